@@ -1,0 +1,1 @@
+"""Pure rules: no Redis, Flask, clock or global random."""

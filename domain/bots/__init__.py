@@ -1,0 +1,24 @@
+"""Bots for any game. Each decides on a table in which its rivals' secrets have been drawn anew."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any, Literal, get_args
+
+from domain.action import Action
+from domain.bots.heuristic import best_rated
+from domain.bots.search import search
+from domain.table import Table
+
+BotName = Literal["random", "standard", "strong"]
+BOT_NAMES: tuple[BotName, ...] = get_args(BotName)
+
+
+def choose(bot: BotName, table: Table[Any], seat: int, rng: Random, go_on: Callable[[int], bool]) -> Action:
+    """The bot's action. A search asks `go_on`, with its count of iterations, before each further one."""
+    actions = table.actions(seat)
+    if bot == "random" or len(actions) == 1:
+        return rng.choice(actions)
+    known = table.as_known_to(seat, rng) if table.game.has_secrets else table
+    if bot == "standard":
+        return best_rated(known, seat, actions, rng)
+    return search(known, seat, actions, rng, go_on)

@@ -1,0 +1,72 @@
+"""Events: facts in a game's own language, each with its effect, its sentence and who may see it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, Generic, TypeVar
+
+from msgspec import Struct
+
+StateT = TypeVar("StateT")
+ContentT = TypeVar("ContentT")
+
+Upcaster = Callable[[dict[str, Any]], dict[str, Any]]
+
+
+class Viewer(Struct, frozen=True):
+    """Who is looking: a seat, or a spectator. Once a match has ended, all is open to everyone."""
+
+    seat: int | None = None
+    all_open: bool = False
+
+    def sees(self, owner: int) -> bool:
+        """Whether this viewer may see a secret that belongs to the seat `owner`."""
+        return self.all_open or self.seat == owner
+
+
+class Notice(Struct, Generic[ContentT], frozen=True, forbid_unknown_fields=True):
+    """Something that a viewer is told. A bare notice is the part of a secret event that others may see."""
+
+    def sentence(self, content: ContentT) -> str:
+        raise NotImplementedError(f"{type(self).__name__} has no sentence")
+
+
+class Event(Notice[ContentT], Generic[StateT, ContentT], frozen=True):
+    """A stored fact. Nobody sees it before the match ends unless `seen_by` says so.
+
+    The class's name is its stored name. To change its fields, raise `schema_version` and add an
+    upcaster, keyed by the version that it reads, which returns the data of the next version.
+    """
+
+    schema_version: ClassVar[int] = 1
+    upcasters: ClassVar[Mapping[int, Upcaster]] = {}
+    reveals: ClassVar[bool] = False
+    """Whether it can show the acting seat a secret. Undo across it then needs consent."""
+
+    def apply(self, state: StateT) -> None:
+        """Write the fact into the state. Check nothing and compute no rule."""
+        raise NotImplementedError(f"{type(self).__name__} has no effect")
+
+    def seen_by(self, viewer: Viewer) -> Notice[ContentT] | None:
+        """The event itself, a notice that tells part of it, or None for nothing."""
+        return None
+
+
+class PublicEvent(Event[StateT, ContentT], frozen=True):
+    """A fact that everyone sees."""
+
+    def seen_by(self, viewer: Viewer) -> Notice[ContentT] | None:
+        return self
+
+
+class PrivateEvent(Event[StateT, ContentT], frozen=True):
+    """A fact that only its seat sees. The others get its cover."""
+
+    seat: int
+
+    def cover(self) -> Notice[ContentT] | None:
+        return None
+
+    def seen_by(self, viewer: Viewer) -> Notice[ContentT] | None:
+        return self if viewer.sees(self.seat) else self.cover()
+
+
+AnyEvent = Event[Any, Any]

@@ -1,0 +1,36 @@
+"""The `turnstream` command."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from domain.refusal import Refusal
+
+# Each is imported only when it is run: the web server must patch sockets before Redis's client loads.
+_MODULES = {
+    "simulate": "simulate",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        members = vars(import_module(f"{__name__}.{_MODULES[cmd_name]}")).values()
+        return next(each for each in members if isinstance(each, click.Command) and each.name == cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="turnstream")
+def main() -> None:
+    """Turnstream: board games by web, with every move on record."""

@@ -1,0 +1,93 @@
+"""`turnstream simulate`."""
+
+import json
+import time
+from typing import Any
+
+import click
+from tqdm import tqdm
+
+from domain.bots import BOT_NAMES, BotName
+from domain.content import check_players
+from domain.registry import find_game
+from turnstream.simulation import DEFAULT_ITERATIONS, Simulation, Summary, play_many
+
+
+@click.command()
+@click.argument("game_id", metavar="GAME")
+@click.option("--matches", type=click.IntRange(1), default=100, show_default=True)
+@click.option("--players", type=int, help="Default: one for each bot named, else two.")
+@click.option("--bots", default="standard", show_default=True, help="One name for all seats, or one a seat.")
+@click.option("--seed", type=int, default=0, show_default=True)
+@click.option("--rotate", is_flag=True, help="Move the bots one seat on after each match.")
+@click.option("--option", "options", multiple=True, metavar="NAME=VALUE", help="A game option.")
+@click.option(
+    "--iterations",
+    type=click.IntRange(1),
+    default=DEFAULT_ITERATIONS,
+    show_default=True,
+    help="The strong bot's search, for each decision.",
+)
+@click.option("--processes", type=click.IntRange(1), help="Default: one for each core.")
+@click.option("--json", "as_json", is_flag=True, help="Print every figure, as JSON.")
+def simulate(
+    game_id: str,
+    matches: int,
+    players: int | None,
+    bots: str,
+    seed: int,
+    rotate: bool,
+    options: tuple[str, ...],
+    iterations: int,
+    processes: int | None,
+    as_json: bool,
+) -> None:
+    """Play bot matches of GAME in process, and print who won."""
+    game = find_game(game_id)
+    names = [_bot_name(name) for name in bots.split(",")]
+    if players is None:
+        players = len(names) if len(names) > 1 else min(max(2, game.min_players), game.max_players)
+    check_players(game, players)
+    if len(names) not in (1, players):
+        raise click.BadParameter(f"name one bot or {players}, not {len(names)}", param_hint="--bots")
+    seats = tuple(names * (players // len(names)))
+    simulation = Simulation(game, seats, seed, dict(map(_option, options)), iterations, rotate)
+    summary, started = Summary(simulation), time.perf_counter()
+    for played in tqdm(play_many(simulation, matches, processes), total=matches, unit="match", disable=None):
+        summary.add(played)
+    figures = summary.figures() | {"seconds": round(time.perf_counter() - started, 2)}
+    click.echo(json.dumps(figures) if as_json else _report(figures))
+
+
+def _bot_name(typed: str) -> BotName:
+    for name in BOT_NAMES:
+        if typed.strip() == name:
+            return name
+    raise click.BadParameter(f"{typed!r} is not one of {', '.join(BOT_NAMES)}", param_hint="--bots")
+
+
+def _option(typed: str) -> tuple[str, object]:
+    name, equals, value = typed.partition("=")
+    if not equals:
+        raise click.BadParameter(f"{typed!r} is not NAME=VALUE", param_hint="--option")
+    try:
+        return name, json.loads(value)
+    except ValueError:
+        return name, value
+
+
+def _report(figures: dict[str, Any]) -> str:
+    def shares(counts: dict[Any, int]) -> str:
+        total = sum(counts.values()) or 1
+        return ", ".join(f"{name}: {count} ({count / total:.1%})" for name, count in counts.items())
+
+    return "\n".join(
+        [
+            f"{figures['matches']} matches, {figures['events']} events, {figures['seconds']} s",
+            f"Wins by seat   {shares(dict(enumerate(figures['wins_by_seat'])))}",
+            f"Wins by bot    {shares(figures['wins_by_bot'])}",
+            f"Mean scores    {', '.join(map(str, figures['mean_scores']))}",
+            f"Endings        {shares(figures['endings'])}",
+            f"Never used     {', '.join(figures['unused']) or 'nothing'}",
+        ]
+    )

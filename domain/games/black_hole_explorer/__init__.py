@@ -1,0 +1,1 @@
+"""Black Hole Explorer, a classroom game by the Harvard-Smithsonian Center for Astrophysics."""

@@ -1,0 +1,214 @@
+"""The standard bot. It plays whatever leaves its ship with the best forecast.
+
+A forecast follows a plain plan: down to one orbit of the Danger Zone, launch every probe there, and climb
+home. It weighs the odds of the prize, the risk of running dry, and the turns that the trip takes. The
+risks are read off the pack's cards, so the bot suits any pack.
+"""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from math import ceil, comb, erf, sqrt
+from typing import NamedTuple
+
+from domain.action import Action
+from domain.games.black_hole_explorer import components as card
+from domain.games.black_hole_explorer import orbits, rules
+from domain.games.black_hole_explorer.actions import BuildShip, Climb, Dock, Drop, LaunchProbe, Move, Stay
+from domain.games.black_hole_explorer.components import Content, Effect, Part, Zone
+from domain.games.black_hole_explorer.state import HOME_ORBIT, Ship, State, Status, Step
+
+SQUARES_A_DIE = 3.5
+SQUARES_A_TURN = rules.FREE_DICE * SQUARES_A_DIE
+
+BEST_BUILDS = {
+    10: BuildShip(probes=1, shielding=0, hull=0, engines=1),
+    20: BuildShip(probes=2, shielding=0, hull=0, engines=2),
+    30: BuildShip(probes=3, shielding=0, hull=0, engines=3),
+    40: BuildShip(probes=3, shielding=1, hull=1, engines=3),
+    50: BuildShip(probes=3, shielding=2, hull=2, engines=3),
+    60: BuildShip(probes=3, shielding=3, hull=3, engines=3),
+}
+"""For each funding, as measured by benchmarks/black_hole_explorer_builds.py."""
+
+NEW_SHIP = 0.4
+"""About how often a ship that is not yet funded brings home the prize."""
+TURNS_A_MISSION = 30
+
+
+class Position(NamedTuple):
+    orbit: int
+    to_choice: int
+    """Squares to fly before it can leave this orbit."""
+    energy: int
+    probes: int
+    results: int
+    shielding: int
+    hull: int
+
+
+class Drain(NamedTuple):
+    """The energy that Event cards take in one turn."""
+
+    mean: float
+    variance: float
+
+
+def energy_taken(effect: Effect) -> int:
+    match effect:
+        case card.ChangeEnergy(by):
+            return -by
+        case card.Lose(part):
+            return rules.energy_in(part)
+        case card.PullIn():
+            return orbits.CLIMB_COST
+        case card.PushOut():
+            return -orbits.CLIMB_COST
+        case _:
+            return 0
+
+
+def nobel_chance(results: int) -> float:
+    return (7 - rules.NOBEL_WINS_FROM[min(results, rules.MOST_RESULTS)]) / 6 if results else 0.0
+
+
+@cache
+def prize_chance(results: int, probes: int, success: float) -> float:
+    """The chance of the prize for a ship that gets home after launching every probe at these odds."""
+    return sum(
+        comb(probes, hits) * success**hits * (1 - success) ** (probes - hits) * nobel_chance(results + hits)
+        for hits in range(probes + 1)
+    )
+
+
+class Navigator:
+    """Forecasts for one pack and one number of players."""
+
+    def __init__(self, content: Content, players: int) -> None:
+        self.content = content
+        # What a turn's delay leaves of a ship's hopes: each rival may win in it.
+        self.patience = 0.995 - 0.01 * (players - 1)
+        self.depths = [n for n, orbit in enumerate(content.orbits, 1) if orbit.zone is Zone.DANGER]
+        self.drain = cache(self._drain)
+        self.forecast = lru_cache(maxsize=20_000)(self._forecast)
+
+    def rate(self, state: State, seat: int, actions: Sequence[Action]) -> list[float]:
+        ship = state.ships[seat]
+        if state.step is Step.SHIPYARD:
+            return [float(action == BEST_BUILDS[ship.funding]) for action in actions]
+        here = self.position(ship)
+        return [self.after(here, action, state.turn.squares_left) for action in actions]
+
+    def hope(self, ship: Ship) -> float:
+        """How well a ship stands, to compare with its rivals."""
+        match ship.status:
+            case Status.FLYING:
+                return self.forecast(self.position(ship))
+            case Status.HOME:
+                return nobel_chance(len(ship.results))
+            case Status.OUT:
+                return 0.0
+            case _:
+                return self.starting_again(0)
+
+    def position(self, ship: Ship) -> Position:
+        to_choice = 0 if orbits.may_dock(ship) else orbits.squares_to_choice(self.content, ship)
+        return Position(
+            ship.orbit, to_choice, ship.energy, ship.probes, len(ship.results), ship.shielding, ship.hull
+        )
+
+    def after(self, here: Position, action: Action, squares_left: int) -> float:
+        match action:
+            case Move(extra):
+                spent = here._replace(energy=here.energy - extra * rules.DIE_COST)
+                if not here.to_choice:
+                    spent = self.entering(spent, here.orbit)
+                return self.forecast(spent._replace(to_choice=spent.to_choice - round(extra * SQUARES_A_DIE)))
+            case Drop() if here.orbit == self.content.innermost:
+                return self.starting_again(0)
+            case Drop():
+                return self.forecast(self.entering(here, here.orbit + 1, squares_left))
+            case Climb():
+                spent = here._replace(energy=here.energy - orbits.CLIMB_COST)
+                if here.orbit - 1 == HOME_ORBIT and not here.probes:
+                    return self.forecast(spent._replace(orbit=HOME_ORBIT, to_choice=0))
+                return self.forecast(self.entering(spent, here.orbit - 1, squares_left))
+            case Stay():
+                return self.forecast(self.entering(here, here.orbit, squares_left))
+            case Dock():
+                return nobel_chance(here.results)
+            case LaunchProbe():
+                success = rules.probe_succeeds_up_to(self.content, here.orbit) / 6
+                failed = here._replace(energy=here.energy - orbits.LAUNCH_COST, probes=here.probes - 1)
+                succeeded = failed._replace(results=here.results + 1)
+                return success * self.forecast(succeeded) + (1 - success) * self.forecast(failed)
+            case _:
+                # Of two equal forecasts, take the one that gets the launch done.
+                return self.forecast(here) * self.patience
+
+    def entering(self, here: Position, orbit: int, squares_left: int = 0) -> Position:
+        return here._replace(orbit=orbit, to_choice=self.lap(orbit) - squares_left)
+
+    def lap(self, orbit: int) -> int:
+        return self.content.orbit(orbit).squares
+
+    def starting_again(self, turns_to_fall: float) -> float:
+        wormhole = 1 / 36
+        return float(self.patience**turns_to_fall * (wormhole + NEW_SHIP * self.patience**TURNS_A_MISSION))
+
+    def _forecast(self, here: Position) -> float:
+        depths = self.depths if here.probes else [here.orbit]
+        return max(self.giving_up(here), *(self.mission(here, depth) for depth in depths))
+
+    def giving_up(self, here: Position) -> float:
+        """The quickest way to a new ship: burn all energy on dice, and sink an orbit a turn."""
+        below = range(here.orbit + 1, self.content.innermost + 1)
+        sinking = here.energy / rules.MOST_EXTRA_DICE + len(below) + 1
+        diving = (here.to_choice + sum(map(self.lap, below))) / SQUARES_A_TURN
+        return self.starting_again(min(sinking, diving) + 0.01 * diving)
+
+    def mission(self, here: Position, depth: int) -> float:
+        turns = mean = variance = 0.0
+        for orbit, squares in self.route(here, depth):
+            drain = self.drain(orbit, here.shielding, here.hull)
+            stay = squares / SQUARES_A_TURN
+            turns += stay
+            mean += max(stay, 0) * drain.mean
+            variance += max(stay, 0) * drain.variance
+        climbs = max(here.orbit, depth) - HOME_ORBIT
+        spare = here.energy - climbs * orbits.CLIMB_COST - here.probes * orbits.LAUNCH_COST
+        gets_home = (1 + erf((spare + 0.5 - mean) / sqrt(2 * variance + 0.01))) / 2
+        if not here.energy and here.orbit != HOME_ORBIT:
+            gets_home = 0
+        success = rules.probe_succeeds_up_to(self.content, depth) / 6 if here.probes else 0
+        prize = prize_chance(here.results, here.probes, success) * self.patience**turns
+        return float(gets_home * prize + (1 - gets_home) * self.starting_again(turns) / 2)
+
+    def route(self, here: Position, depth: int) -> list[tuple[int, int]]:
+        """The orbits on the way to `depth` and home, each with the squares to fly in it."""
+        way = 1 if depth > here.orbit else -1
+        legs = [(here.orbit, here.to_choice)]
+        legs += [(orbit, self.lap(orbit)) for orbit in range(here.orbit + way, depth + way, way)]
+        # One probe a turn: it may take more laps to launch them all.
+        short = (here.probes - 1) * SQUARES_A_TURN - legs[-1][1]
+        if here.probes and short >= 0:
+            legs.append((depth, max(1, ceil(short / self.lap(depth))) * self.lap(depth)))
+        return legs + [(orbit, self.lap(orbit)) for orbit in range(depth - 1, HOME_ORBIT, -1)]
+
+    def _drain(self, number: int, shielding: int, hull: int) -> Drain:
+        orbit = self.content.orbit(number)
+        deck = self.content.deck(orbit.zone)
+        drawn = len(orbit.event_squares) / orbit.squares / len(deck)
+        mean = mean_square = 0.0
+        for event in deck:
+            chance = drawn
+            if hazard := event.hazard:
+                chance *= hazard.chance_of_harm(shielding if hazard.defence is Part.SHIELDING else hull)
+            taken = sum(map(energy_taken, event.effects))
+            mean += chance * taken
+            mean_square += chance * taken**2
+        return Drain(mean, mean_square - mean**2)
+
+
+@lru_cache(maxsize=8)
+def navigator(content: Content, players: int) -> Navigator:
+    return Navigator(content, players)

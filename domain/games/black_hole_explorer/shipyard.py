@@ -1,0 +1,44 @@
+"""Funding and building a ship."""
+
+from functools import cache
+from itertools import product
+
+from domain.games.black_hole_explorer.actions import BuildShip
+from domain.games.black_hole_explorer.events import FundingGranted, ShipBuilt
+
+MILLIONS_A_PIP = 10
+PART_PRICE = 5
+MOST_OF_A_PART = 3
+ENERGY_AN_ENGINE = 6
+
+
+def fund(seat: int, die: int) -> FundingGranted:
+    """BH1."""
+    return FundingGranted(seat, die, die * MILLIONS_A_PIP)
+
+
+def cost(design: BuildShip) -> int:
+    return sum(design.parts) * PART_PRICE
+
+
+def flaw(design: BuildShip, funding: int) -> str | None:
+    """The rule that a design breaks, if any."""
+    if not all(0 <= count <= MOST_OF_A_PART for count in design.parts):
+        return f"A ship has from 0 to {MOST_OF_A_PART} of each part (BH2)."
+    if cost(design) > funding:
+        return f"That ship costs ${cost(design)} million, and you have ${funding} million (BH2)."
+    if not (design.engines and design.probes):
+        return "A ship needs an engine and a probe (BH21)."
+    return None
+
+
+@cache
+def designs(funding: int) -> tuple[BuildShip, ...]:
+    counts = product(range(MOST_OF_A_PART + 1), repeat=4)
+    every = (BuildShip(probes, shielding, hull, engines) for probes, shielding, hull, engines in counts)
+    return tuple(design for design in every if flaw(design, funding) is None)
+
+
+def build(seat: int, design: BuildShip) -> ShipBuilt:
+    """BH3."""
+    return ShipBuilt(seat, design.name, *design.parts, design.engines * ENERGY_AN_ENGINE, cost(design))

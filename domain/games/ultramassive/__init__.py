@@ -1,0 +1,1 @@
+"""ULTRAMASSIVE, by Alex Greenberg and Jacob Phillips. An unofficial version."""

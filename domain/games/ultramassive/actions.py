@@ -1,0 +1,51 @@
+"""What a seat can do."""
+
+from domain.action import Action
+from domain.games.ultramassive.channels import Channel, Token
+from domain.games.ultramassive.resources import Resource
+
+
+class Draft(Action, frozen=True):
+    option: str
+
+
+class PlaceToken(Action, frozen=True):
+    token: Token
+    channel: Channel
+    space: int
+
+
+class OrbitChannel(Action, frozen=True):
+    channel: Channel
+    spaces: int
+
+
+class ActivateWormhole(Action, frozen=True):
+    channel: Channel
+    """The channel that the stack leaves."""
+
+
+class SiphonResource(Action, frozen=True):
+    resource: Resource
+
+
+class LoseResource(Action, frozen=True):
+    """Take next a drafted resource that has no legal place just now, and so lose it."""
+
+    resource: Resource
+
+
+class PlayCard(Action, frozen=True):
+    card: str
+
+
+class Empower(Action, frozen=True):
+    pass
+
+
+class BuyAnomaly(Action, frozen=True):
+    anomaly: str
+
+
+class EndTurn(Action, frozen=True):
+    pass

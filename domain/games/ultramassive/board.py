@@ -1,0 +1,2 @@
+def variables(content, scene):
+    return {}

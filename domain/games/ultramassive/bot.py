@@ -1,0 +1,184 @@
+"""The standard bot. It tries out a card or a draft pick with the real rules, and weighs what is left.
+
+It buys the anomalies of one type at a time, starting with the type of which it holds most cards.
+Values are in solar masses at the end of the match.
+"""
+
+from collections.abc import Iterable, Sequence
+from copy import copy
+from functools import lru_cache
+from math import exp, sqrt
+
+from domain.action import Action
+from domain.games.ultramassive import rounds, turn
+from domain.games.ultramassive.actions import BuyAnomaly, Draft, Empower, PlayCard
+from domain.games.ultramassive.channels import FULL_STACK, RIFT, SPACES, STACK_OF, Lane, counters_of, mass_of
+from domain.games.ultramassive.components import ANOMALIES_PER_TYPE, Anomaly, Content, Reward
+from domain.games.ultramassive.resources import Matter, Resource
+from domain.games.ultramassive.state import PLAYS_PER_TURN, ROUNDS, BlackHole, State
+
+BEAM = 2
+AT_ONCE = 1000.0
+NEVER = -1000.0
+
+DRAG = 0.05
+"""The share of a stack's worth that each space between it and the black hole takes off."""
+SPACES_PER_CARD = 0.9
+"""How far a channel can be expected to move for each card that is still to be played."""
+CROWDING = 0.03
+BLOCKED_ENTRY = 1.0
+COUNTER_PER_CARD = 0.4
+"""What a Discovery Counter is worth, for each card that is still to be played."""
+TIE_BREAK = 0.01
+SAVED_FOR_EMPOWERING = 2.0
+PENDING_WORTH = 2.0
+MASS_PER_CARD = 5.5
+
+
+def rate(content: Content, state: State, seat: int, actions: Sequence[Action]) -> list[float]:
+    planner = Planner(content, state, seat)
+    purchases = planner.purchases()
+    if any(action in purchases for action in actions):
+        return [float(action in purchases) for action in actions]
+    return [planner.rating(action) for action in actions]
+
+
+def prospects(content: Content, state: State) -> list[float]:
+    if state.step == "over":
+        winners = rounds.result(state).winners
+        return [(hole.seat in winners) / len(winners) for hole in state.holes]
+    outlooks = [Planner(content, state, hole.seat).outlook() for hole in state.holes]
+    doubt = 1 + 1.5 * sqrt(max(cards_left(state, hole) for hole in state.holes))
+    odds = [exp((outlook - max(outlooks)) / doubt) for outlook in outlooks]
+    return [each / sum(odds) for each in odds]
+
+
+def cards_left(state: State, hole: BlackHole) -> int:
+    ended = state.step == "turns" and not hole.in_turn
+    return (ROUNDS - state.round) * PLAYS_PER_TURN + (0 if ended else PLAYS_PER_TURN - len(hole.plays))
+
+
+@lru_cache(maxsize=1 << 16)
+def lane_worth(lane: Lane, cards: int, full_stack_bonus: int, rift_bonus: int) -> tuple[float, float]:
+    """The mass and the counters that a channel should yield, with so many cards still to play."""
+    mass = counters = 0.0
+    for space, stack in enumerate(lane, 1):
+        before_rift = isinstance(stack, str) and space < RIFT
+        distance = RIFT - space + 1 if before_rift else SPACES + 1 - space
+        share = (1 - DRAG * distance) * min(1.0, (cards * SPACES_PER_CARD / (distance + 1)) ** 2)
+        bonus = rift_bonus if before_rift else full_stack_bonus if stack == FULL_STACK else 0
+        mass += share * (mass_of(stack) + bonus)
+        counters += share * counters_of(stack) * (0.9 if before_rift else 0.7)
+    if cards > 2:
+        mass -= BLOCKED_ENTRY if isinstance(lane[0], str) else CROWDING * lane[0] ** 2
+    return mass, counters
+
+
+def resources_worth(resources: Iterable[Resource]) -> float:
+    return sum(
+        0.7 * mass_of(STACK_OF[each.token]) if isinstance(each, Matter) else PENDING_WORTH for each in resources
+    )
+
+
+class Planner:
+    """One seat's judgement, for one decision."""
+
+    def __init__(self, content: Content, state: State, seat: int) -> None:
+        self.content = content
+        self.hole = state.holes[seat]
+        self.hand = state.hands[seat]
+        self.last_round = state.round == ROUNDS
+        self.cards = cards_left(state, self.hole)
+        self.powers = content.powers(self.hole.anomalies)
+        self.full_stack_bonus, self.rift_bonus = (
+            sum(reward.mass + round(resources_worth(reward.resources)) for _, reward in rewards)
+            for rewards in (self.powers.rewards["full_stack"], self.powers.rewards["rift"])
+        )
+        self.counter_worth = TIE_BREAK + COUNTER_PER_CARD * self.cards / (1 + len(self.powers.empowered_types))
+
+    def purchases(self) -> list[BuyAnomaly]:
+        """What to buy as soon as it can be paid for."""
+        if not (self.hole.in_turn and self.hole.counters):
+            return []
+        appeals = {anomaly.id: self.appeal(anomaly) for anomaly in self.powers.for_sale if self.is_of_use(anomaly)}
+        return [BuyAnomaly(anomaly) for anomaly, appeal in appeals.items() if appeal == max(appeals.values())]
+
+    def appeal(self, anomaly: Anomaly) -> tuple[int, int]:
+        """The type furthest along, then the one with most cards in hand."""
+        kind = self.content.type_of_anomaly[anomaly.id]
+        return kind.level(self.hole.anomalies), sum(self.content.card[card].type == kind.id for card in self.hand)
+
+    def is_of_use(self, anomaly: Anomaly) -> bool:
+        """In the last round, a counter that buys nothing useful is kept for the tie-break."""
+        if not self.last_round:
+            return True
+        kind = self.content.type_of_anomaly[anomaly.id]
+        playable = [play.card for play in self.hole.plays[-1:]] + (self.hand if self.cards else [])
+        if kind.level(self.hole.anomalies) == ANOMALIES_PER_TYPE - 1 and any(
+            self.content.card[card].type == kind.id for card in playable
+        ):
+            return True
+        is_income = isinstance(anomaly.power, Reward) and anomaly.power.when == "round"
+        return not is_income and bool(self.cards or self.hole.pending)
+
+    def rating(self, action: Action) -> float:
+        match action:
+            case BuyAnomaly():
+                return NEVER
+            case Draft(option):
+                drafted = copy(self.hole)
+                drafted.pending += self.content.option[option].resources
+                for event in turn.settle(self.content, drafted):
+                    event.change(drafted)
+                return self.best_finish(drafted, self.cards)
+            case PlayCard(card):
+                # Playing beats ending the turn, and loses to an Empowered Effect that does any good.
+                after, _ = turn.foresee(self.content, self.hole, action)
+                gain = self.best_finish(after, self.cards - 1) - self.worth(self.hole, self.cards - 1)
+                return gain - self.reluctance(card)
+            case Empower():
+                after, _ = turn.foresee(self.content, self.hole, action)
+                gain = self.best_finish(after, self.cards) - self.worth(self.hole, self.cards)
+                return AT_ONCE if gain >= 0 else NEVER
+            case _ if self.hole.pending:
+                return self.best_finish(turn.foresee(self.content, self.hole, action)[0], self.cards)
+            case _:
+                return -5.0
+
+    def reluctance(self, card: str) -> float:
+        """A card is worth keeping when its Empowered Effect is one purchase away."""
+        level = self.content.type[self.content.card[card].type].level(self.hole.anomalies)
+        return SAVED_FOR_EMPOWERING if level == ANOMALIES_PER_TYPE - 1 and not self.last_round else 0.0
+
+    def best_finish(self, start: BlackHole, cards: int) -> float:
+        """The best worth that a beam search finds once all that is pending, and any Empowered Effect, is done."""
+        best, beam = NEVER, [start]
+        while beam:
+            following = []
+            for hole in beam:
+                if hole.pending:
+                    following += turn.outcomes(self.content, hole)
+                    continue
+                best = max(best, self.worth(hole, cards))
+                if turn.card_to_empower(self.content, hole):
+                    following.append(turn.foresee(self.content, hole, Empower())[0])
+            if len(following) > BEAM:
+                following.sort(key=lambda hole: -self.worth(hole, cards + len(hole.pending)))
+            beam = following[:BEAM]
+        return best
+
+    def worth(self, hole: BlackHole, cards: int) -> float:
+        blue_mass, blue_counters = lane_worth(hole.blue, cards, self.full_stack_bonus, self.rift_bonus)
+        pink_mass, pink_counters = lane_worth(hole.pink, cards, self.full_stack_bonus, self.rift_bonus)
+        counters = hole.counters + blue_counters + pink_counters
+        pending = resources_worth(hole.pending) if hole.pending else 0.0
+        return hole.mass + blue_mass + pink_mass + counters * self.counter_worth + pending
+
+    def outlook(self) -> float:
+        """The mass that the seat can expect to end with."""
+        invested = sum(self.content.anomaly[anomaly].cost for anomaly in self.hole.anomalies)
+        return (
+            self.worth(self.hole, self.cards)
+            + MASS_PER_CARD * self.cards
+            + invested * COUNTER_PER_CARD * self.cards * 1.1
+        )

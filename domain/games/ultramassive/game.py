@@ -1,0 +1,130 @@
+"""ULTRAMASSIVE as the engine sees it. The rules themselves are in `rounds`, `turn` and `channels`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
+from typing import Annotated
+
+from msgspec import Meta
+
+from domain.action import Action
+from domain.chance import Chance, Dice, Draw
+from domain.event import Event, Viewer
+from domain.game import Ask, Game, Options, Result, defined_in
+from domain.games.ultramassive import actions, board, bot, checks, round_events, rounds, seat_events, turn, wording
+from domain.games.ultramassive.actions import Draft
+from domain.games.ultramassive.components import MAX_PLAYERS, STARTING_MASS, Content
+from domain.games.ultramassive.round_events import DeckStocked
+from domain.games.ultramassive.rounds import Events
+from domain.games.ultramassive.seat_events import BlackHoleFormed
+from domain.games.ultramassive.state import BlackHole, State
+from domain.games.ultramassive.view import View, view_of
+from domain.pile import Pile
+from domain.scene import Scene
+
+
+class UltramassiveOptions(Options, frozen=True):
+    one_at_a_time: Annotated[
+        bool, Meta(title="Take turns one at a time", description="Slower, but learners can watch each other.")
+    ] = False
+
+
+class Ultramassive(Game[State, Content, UltramassiveOptions, View]):
+    id = "ultramassive"
+    name = "ULTRAMASSIVE"
+    summary = "Feed your black hole through two spiral channels. Draft, then all solve their turns at once."
+    credit = "By Alex Greenberg and Jacob Phillips. An unofficial version, with cards of our own."
+    min_players, max_players = 2, MAX_PLAYERS
+    endings = {
+        "most_mass": "After six rounds, the heaviest black hole wins.",
+        "most_counters": "The heaviest black holes tie, and the one with most Discovery Counters wins.",
+        "shared_win": "The heaviest black holes tie on Discovery Counters too, and share the win.",
+    }
+    event_types = defined_in(Event, round_events, seat_events)
+    action_types = defined_in(Action, actions)
+
+    def blank_state(self) -> State:
+        seats = range(self.players)
+        return State([BlackHole(seat) for seat in seats], [[] for _ in seats], Pile())
+
+    def set_up(self, state: State) -> Events:
+        yield DeckStocked(self.content.deck)
+        for seat in range(self.players):
+            yield BlackHoleFormed(seat, STARTING_MASS)
+
+    def waiting(self, state: State) -> Ask | Chance | Result:
+        match state.step:
+            case "choose_starter":
+                return Dice("the starting player", sides=self.players)
+            case "deal":
+                return rounds.next_draw(self.content, state)
+            case "draft":
+                draft_set, seat = rounds.picks_left(state)[0]
+                return Ask({seat: f"draft {draft_set + 1}"})
+            case "gain":
+                return Ask({hole.seat: "gain" for hole in state.holes if hole.pending}, f"gain {state.round}")
+            case "turns" if self.options.one_at_a_time:
+                order = rounds.clockwise(state.starter, self.players)
+                return Ask({next(seat for seat in order if state.holes[seat].in_turn): "turn"})
+            case "turns":
+                return Ask({hole.seat: "turn" for hole in state.holes if hole.in_turn}, f"turns {state.round}")
+            case "over":
+                return rounds.result(state)
+
+    def actions(self, state: State, seat: int) -> Sequence[Action]:
+        if state.step == "draft":
+            return [Draft(option) for option in rounds.open_options(state)]
+        return turn.legal_actions(self.content, state.holes[seat], state.hands[seat])
+
+    def act(self, state: State, seat: int, action: Action) -> Events:
+        if isinstance(action, Draft):
+            yield from rounds.draft(self.content, state, action.option)
+        else:
+            yield from turn.take(self.content, state.holes[seat], action)
+        yield from rounds.close_phase(self.content, state)
+
+    def rolled(self, state: State, dice: Dice, faces: tuple[int, ...]) -> Events:
+        return rounds.begin_round(self.content, state, starter=faces[0] - 1)
+
+    def drawn(self, state: State, draw: Draw, items: tuple[str, ...]) -> Events:
+        return rounds.deal(state, draw, items)
+
+    def prompt(self, state: State, seat: int) -> str:
+        return wording.prompt(self.content, state, seat)
+
+    def label(self, state: State, seat: int, action: Action) -> str:
+        return wording.label(self.content, state.holes[seat], action)
+
+    def why_not(self, state: State, seat: int, action: Action) -> str:
+        return wording.why_not(self.content, state, seat, action)
+
+    def view(self, state: State, viewer: Viewer) -> View:
+        waiting = self.waiting(state)
+        return view_of(state, viewer, list(waiting.questions) if isinstance(waiting, Ask) else [])
+
+    def draw(self, scene: Scene[View]) -> Mapping[str, object]:
+        return board.variables(self.content, scene)
+
+    def scores(self, state: State) -> Sequence[int]:
+        return [hole.mass for hole in state.holes]
+
+    def faults(self, state: State) -> Iterable[str]:
+        return checks.faults(self.content, state)
+
+    def redraw(self, state: State, seat: int | None, rng: Random) -> None:
+        hidden = [hand for owner, hand in enumerate(state.hands) if owner != seat]
+        unseen = sorted(state.deck.undrawn + [card for hand in hidden for card in hand])
+        for hand in hidden:
+            hand[:] = sorted(unseen.pop(rng.randrange(len(unseen))) for _ in hand)
+        state.deck.undrawn = unseen
+
+    def rate(self, state: State, seat: int, actions: Sequence[Action]) -> Sequence[float]:
+        return bot.rate(self.content, state, seat, actions)
+
+    def prospects(self, state: State) -> Sequence[float]:
+        return bot.prospects(self.content, state)
+
+    def tally(self, events: Sequence[Event[State, Content]], result: Result) -> Iterable[str]:
+        return checks.tally(events, result)
+
+    def expected_tallies(self) -> Iterable[str]:
+        return checks.expected_tallies(self.content)

@@ -1,0 +1,1 @@
+"""Celestian: a contest for nine star systems, on two superimposed boards."""

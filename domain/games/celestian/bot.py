@@ -1,0 +1,237 @@
+"""The heuristic. Every worth is counted in ships."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from domain.games.celestian.chart import Chart, in_hyperspace
+from domain.games.celestian.moves import Move
+from domain.games.celestian.rules import HYPERSPACE_LIMIT
+from domain.games.celestian.state import State
+from domain.games.celestian.survey import Survey
+
+DECISIVE = 100.0
+SYSTEMS_SHORT = (3.6, 2.6, 1.8, 1.1, 0.5, 0.0)
+"""The worth of being 0, 1, 2, ... systems short of a majority."""
+REACH = (0.26, 0.2, 0.13, 0.07, 0.03, 0.01, 0.0)
+"""The worth of having a spare ship 0, 1, 2, ... moves from a system."""
+EVICTION = 0.3
+REINFORCEMENT = 0.1
+RESCUE = 0.9
+THREAT = 0.03
+FORK = 0.6
+WATCH = 0.8
+EVEN_TRADE = 0.05
+EVEN_TRADE_IN_A_CROWD = 0.4  # It helps the barons who stay out of it.
+LEAD_THAT_DOUBLES_THE_ODDS = 1.0
+
+
+def systems_worth(chart: Chart, systems: int) -> float:
+    short = chart.majority - systems
+    return SYSTEMS_SHORT[min(short, len(SYSTEMS_SHORT) - 1)] if short >= 0 else SYSTEMS_SHORT[0] - short
+
+
+class Reach:
+    """How near a baron's spare ships are to the systems that the baron does not occupy."""
+
+    def __init__(self, survey: Survey, seat: int) -> None:
+        self.distances = survey.chart.distances
+        self.goals = [
+            number
+            for number, system in enumerate(survey.chart.systems)
+            if survey.state.occupiers.get(system) != seat
+        ]
+        self.spare = survey.spare_ships(seat)
+
+    def nearest(self, ships: list[str]) -> list[int]:
+        """The moves from the nearest of these ships to each system."""
+        far = [len(REACH) - 1] * len(self.distances["a1"])
+        return [min(moves) for moves in zip(far, *[self.distances[ship] for ship in ships], strict=True)]
+
+    def worth(self) -> float:
+        nearest = self.nearest(self.spare)
+        return sum([REACH[nearest[goal]] for goal in self.goals])
+
+    def added_by(self, place: str, others: list[int]) -> float:
+        """What a ship here adds to the reach of the others. Even a second ship near a goal adds a little."""
+        moves, gain, closest = self.distances[place], 0.0, len(REACH) - 1
+        for goal in self.goals:
+            distance = moves[goal]
+            if distance < others[goal]:
+                gain += REACH[distance] - REACH[others[goal]]
+            if distance < closest:
+                closest = distance
+        return gain + REINFORCEMENT * REACH[closest]
+
+
+class Admiral:
+    """Rates one baron's moves in one position."""
+
+    def __init__(self, chart: Chart, state: State, seat: int) -> None:
+        self.chart, self.state, self.seat = chart, state, seat
+        self.survey = Survey(chart, state)
+        self.reach = Reach(self.survey, seat)
+        self.rivals = [rival for rival in self.survey.seats if rival != seat]
+        self.aloft = [place for place in state.ships if in_hyperspace(place)]
+        self.hyperspace_full = sum(state.ships[square] == seat for square in self.aloft) >= HYPERSPACE_LIMIT
+        self.trade = EVEN_TRADE if len(self.rivals) == 1 else EVEN_TRADE_IN_A_CROWD
+
+    def rate(self, moves: Sequence[Move]) -> list[float]:
+        ratings, origin, others, leaving = [], "", [0], 0.0
+        for move in moves:
+            if move.origin != origin:
+                origin = move.origin
+                others = self.reach.nearest(self.spare_without(origin))
+                leaving = self.leaving(origin) - self.reach.added_by(origin, others)
+            if self.hyperspace_full and in_hyperspace(move.target) and not in_hyperspace(origin):
+                ratings.append(self.sacrifice(move))
+            else:
+                arriving = self.arriving(move) + self.reach.added_by(move.target, others)
+                ratings.append(leaving + arriving + self.systems(move) + self.watch(move))
+        return ratings
+
+    def spare_without(self, origin: str) -> list[str]:
+        spare, system = self.reach.spare, self.chart.system_at.get(origin)
+        if system is not None and origin not in spare:
+            # Another ship in the sector, if there is one, takes over as its garrison.
+            origin = next((place for place in spare if place in self.chart.systems[system]), origin)
+        return [place for place in spare if place != origin]
+
+    def risk(self, guards: int, enemies: int) -> float:
+        if not enemies:
+            return 0.0
+        return 1.0 if enemies > guards else self.trade
+
+    def risk_at(self, target: str) -> float:
+        """The risk to a ship that moves there, which cannot be its own guard."""
+        guards, enemies = self.survey.balance(self.seat, target)
+        return self.risk(guards - 1, enemies)
+
+    def leaving(self, origin: str) -> float:
+        """The ship escapes any attack on it, and stops guarding its neighbours."""
+        worth = RESCUE * self.risk(*self.survey.balance(self.seat, origin))
+        for quadrant in self.chart.beside[origin]:
+            if self.state.ships.get(quadrant) == self.seat:
+                guards, enemies = self.survey.balance(self.seat, quadrant)
+                worth -= RESCUE * (self.risk(guards - 1, enemies) - self.risk(guards, enemies))
+        return worth
+
+    def arriving(self, move: Move) -> float:
+        """The ship may capture, may be captured, and guards or threatens its new neighbours."""
+        ships = self.state.ships
+        worth = float(move.target in ships)
+        risk = self.risk_at(move.target)
+        if risk == 1.0:
+            return worth - risk
+        threatened = []
+        for quadrant in self.chart.beside[move.target]:
+            if quadrant in ships and quadrant != move.origin:
+                guards, enemies = self.survey.balance(ships[quadrant], quadrant)
+                if ships[quadrant] == self.seat:
+                    worth += RESCUE * (self.risk(guards, enemies) - self.risk(guards + 1, enemies))
+                elif enemies >= guards:
+                    threatened.append(quadrant)
+        return worth - risk + (FORK if len(threatened) > 1 else sum(map(self.threat, threatened)))
+
+    def threat(self, quadrant: str) -> float:
+        """A lone threat is dodged, unless the ship shares its sector with ours. A chase gains nothing."""
+        system = self.chart.system_at.get(quadrant)
+        if system and self.seat in self.survey.present[system]:
+            return EVICTION
+        trail = self.state.barons[self.state.ships[quadrant]].trail
+        return 0.0 if trail and trail.target == quadrant else THREAT
+
+    def occupiers_after(self, move: Move) -> dict[str, int | None]:
+        """The occupier of each system that the move leaves or enters."""
+        present: dict[str, list[int]] = {}
+        if left := self.chart.system_at.get(move.origin):
+            present[left] = self.survey.present[left].copy()
+            present[left].remove(self.seat)
+        if entered := self.chart.system_at.get(move.target):
+            present.setdefault(entered, self.survey.present[entered].copy()).append(self.seat)
+            if move.target in self.state.ships:
+                present[entered].remove(self.state.ships[move.target])
+        return {system: owners[0] if len(set(owners)) == 1 else None for system, owners in present.items()}
+
+    def systems(self, move: Move) -> float:
+        """Systems won, lost and denied, and what that does to a claim."""
+        chart, before = self.chart, self.survey.held
+        held, changes = before.copy(), self.occupiers_after(move)
+        for system, occupier in changes.items():
+            if system in self.state.occupiers:
+                held[self.state.occupiers[system]] -= 1
+            if occupier is not None:
+                held[occupier] += 1
+        worth = 0.0
+        if held != before:
+            worth = self.standing(held) - self.standing(before)
+            if self.risk_at(move.target) == 1.0:
+                worth = min(worth, 0.0)  # The ship will not be there for long.
+        if (claimant := self.state.claimant) is not None and held[claimant] < chart.majority:
+            worth += DECISIVE
+        if held[self.seat] >= chart.majority:
+            occupiers = {**self.state.occupiers, **changes}
+            mine = [system for system, occupier in occupiers.items() if occupier == self.seat]
+            raiders = set(self.survey.raiders(self.seat, mine)) - {move.target}
+            if len(mine) - len({self.state.ships[raider] for raider in raiders}) >= chart.majority:
+                worth += DECISIVE
+        return worth
+
+    def standing(self, held: list[int]) -> float:
+        worths = [systems_worth(self.chart, held[rival]) for rival in self.rivals]
+        return systems_worth(self.chart, held[self.seat]) - (max(worths) + sum(worths) / len(worths)) / 2
+
+    @cached_property
+    def watch_posts(self) -> set[str]:
+        """The places from which a ship could break the claim that a rival is about to make."""
+        near = [rival for rival in self.rivals if self.survey.held[rival] >= self.chart.majority - 1]
+        systems = [system for rival in near for system in self.state.systems(rival)]
+        quadrants = [quadrant for system in systems for quadrant in self.chart.systems[system]]
+        return {
+            post
+            for quadrant in quadrants
+            for post in (*self.chart.beside[quadrant], self.chart.square_touching[quadrant])
+        }
+
+    def watch(self, move: Move) -> float:
+        """Keep at least one ship at such a post."""
+        posts = self.watch_posts
+        if not posts or any(ship in posts for ship in self.survey.fleets[self.seat] if ship != move.origin):
+            return 0.0
+        return WATCH * ((move.target in posts) - (move.origin in posts))
+
+    def sacrifice(self, move: Move) -> float:
+        """Worth it to kill more than five, or to clear away all that could break a claim."""
+        mine = [system for system, holder in self.state.occupiers.items() if holder == self.seat]
+        left = self.chart.system_at.get(move.origin)
+        if left in mine and self.occupiers_after(move)[left] is None:
+            mine.remove(left)
+        if len(mine) >= self.chart.majority and all(map(in_hyperspace, self.survey.raiders(self.seat, mine))):
+            return DECISIVE
+        killed = len(self.aloft) - HYPERSPACE_LIMIT
+        return killed / len(self.rivals) - HYPERSPACE_LIMIT - 1
+
+
+def prospects(chart: Chart, state: State) -> list[float]:
+    """Each baron's strength, turned into odds."""
+    if state.result:
+        winners = state.result.winners
+        return [(seat in winners) / len(winners) for seat in range(len(state.barons))]
+    survey = Survey(chart, state)
+    strengths = {seat: _strength(survey, seat) for seat in survey.seats}
+    best = max(strengths.values())
+    odds = {
+        seat: 2 ** ((strength - best) / LEAD_THAT_DOUBLES_THE_ODDS) for seat, strength in strengths.items()
+    }
+    return [odds.get(seat, 0.0) / sum(odds.values()) for seat in range(len(state.barons))]
+
+
+def _strength(survey: Survey, seat: int) -> float:
+    state = survey.state
+    strength = len(survey.fleets[seat]) + systems_worth(survey.chart, survey.held[seat])
+    # The baron to move can save one ship from attack. The others cannot.
+    hanging = len(survey.hanging(seat)) - (seat == state.turn)
+    if hanging > 0:
+        strength -= RESCUE
+    if seat == state.claimant and not survey.raiders(seat, state.systems(seat)):
+        strength += DECISIVE
+    return strength + Reach(survey, seat).worth()

@@ -1,0 +1,105 @@
+"""The two boards and how they join (CE20). A place is a quadrant, `c3`, or a hyperspace square, `@b2`."""
+
+from collections import deque
+from functools import cached_property, lru_cache
+from itertools import product
+from string import ascii_lowercase
+
+from domain.games.celestian.content import Content
+
+JUMP_RANGE = 4
+DIRECTIONS = ((0, 1), (1, 0), (0, -1), (-1, 0))
+
+
+def quadrant_at(column: int, row: int) -> str:
+    return f"{ascii_lowercase[column]}{row + 1}"
+
+
+def square_at(column: int, row: int) -> str:
+    return f"@{quadrant_at(column, row)}"
+
+
+def in_hyperspace(place: str) -> bool:
+    return place[0] == "@"
+
+
+def coordinates(place: str) -> tuple[int, int]:
+    """A place's column and row on its own board, from 0 at the bottom left."""
+    name = place.removeprefix("@")
+    return ascii_lowercase.index(name[0]), int(name[1:]) - 1
+
+
+class Chart:
+    def __init__(self, content: Content) -> None:
+        self.width = 2 * content.sectors
+        self.quadrants = [quadrant_at(*at) for at in product(range(self.width), repeat=2)]
+        self.squares = [square_at(*at) for at in product(range(content.sectors + 1), repeat=2)]
+
+        self.systems = {
+            system.name: [
+                quadrant_at(2 * system.column - left, 2 * system.row - down)
+                for left, down in product((2, 1), repeat=2)
+            ]
+            for system in content.systems
+        }
+        self.system_at = {quadrant: name for name, sector in self.systems.items() for quadrant in sector}
+        self.majority = len(self.systems) // 2 + 1
+
+        self.square_touching = {quadrant: _corner_of(quadrant) for quadrant in self.quadrants}
+        self.beside: dict[str, list[str]] = {square: [] for square in self.squares}
+        """The quadrants that a ship can move to from each place, and so attacks."""
+        for quadrant, square in self.square_touching.items():
+            self.beside[square].append(quadrant)
+            self.beside[quadrant] = [quadrant_at(*line[0]) for line in _lines(quadrant, 1, self.width)]
+
+        self.lanes = {
+            square: [
+                [square_at(*at) for at in line] for line in _lines(square, JUMP_RANGE, content.sectors + 1)
+            ]
+            for square in self.squares
+        }
+        """The squares within range of each square, nearest first, in each direction."""
+
+    def __contains__(self, place: str) -> bool:
+        return place in self.beside
+
+    @cached_property
+    def distances(self) -> dict[str, tuple[int, ...]]:
+        """The fewest moves from each place into each system, in their order, on an empty board."""
+        by_system = [self._distances_to(sector) for sector in self.systems.values()]
+        return {place: tuple(moves[place] for moves in by_system) for place in self.beside}
+
+    def _distances_to(self, sector: list[str]) -> dict[str, int]:
+        moves, queue = dict.fromkeys(sector, 0), deque(sector)
+        while queue:
+            place = queue.popleft()
+            if in_hyperspace(place):
+                squares = [square for lane in self.lanes[place] for square in lane]
+            else:
+                squares = [self.square_touching[place]]
+            for neighbour in self.beside[place] + squares:
+                if neighbour not in moves:
+                    moves[neighbour] = moves[place] + 1
+                    queue.append(neighbour)
+        return moves
+
+
+def _corner_of(quadrant: str) -> str:
+    column, row = coordinates(quadrant)
+    return square_at((column + 1) // 2, (row + 1) // 2)
+
+
+def _lines(place: str, length: int, width: int) -> list[list[tuple[int, int]]]:
+    """The straight lines out of a place, cut off at the rim."""
+    column, row = coordinates(place)
+    lines = [
+        [(column + across * step, row + up * step) for step in range(1, length + 1)]
+        for across, up in DIRECTIONS
+    ]
+    on_board = [[at for at in line if min(at) >= 0 and max(at) < width] for line in lines]
+    return [line for line in on_board if line]
+
+
+@lru_cache(maxsize=16)
+def chart_of(content: Content) -> Chart:
+    return Chart(content)

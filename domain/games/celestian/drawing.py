@@ -1,0 +1,178 @@
+"""The board's shapes, in SVG units, and what the template shows on them."""
+
+from dataclasses import dataclass
+from itertools import product
+from math import atan2, degrees, hypot
+from random import Random
+
+from domain.games.celestian.chart import Chart, coordinates, in_hyperspace, quadrant_at, square_at
+from domain.games.celestian.moves import Move
+from domain.games.celestian.rules import FLEET_SIZE, HYPERSPACE_LIMIT, is_sacrifice
+from domain.games.celestian.state import State, Trail
+from domain.scene import Scene
+from domain.words import counted, listed
+
+SECTOR = 100
+QUADRANT = SECTOR // 2
+CORNER = 23
+"""How far a hyperspace square cuts into each of its sectors."""
+BERTH = 29
+"""How far a ship in a quadrant stands from the sector's corner, along each axis."""
+STARS_PER_SECTOR = 5
+
+Point = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Target:
+    move: Move
+    kind: str
+    label: str
+    warning: str | None
+
+
+@dataclass(frozen=True)
+class Ship:
+    place: str
+    seat: int
+    label: str
+    targets: list[Target]
+
+
+@dataclass(frozen=True)
+class SystemMark:
+    name: str
+    centre: Point
+    occupier: int | None
+    contested: bool
+    home_of: int | None
+    label: str
+
+
+@dataclass(frozen=True)
+class Arrow:
+    start: Point
+    angle: int
+    length: int
+
+
+class Board:
+    fleet_size, hyperspace_limit = FLEET_SIZE, HYPERSPACE_LIMIT
+
+    def __init__(self, chart: Chart, scene: Scene[State]) -> None:
+        self.chart, self.scene, self.state = chart, scene, scene.view
+        self.sectors = chart.width // 2
+        self.size = self.sectors * SECTOR
+
+    # Shapes
+
+    def corner(self, square: str) -> Point:
+        column, row = coordinates(square)
+        return column * SECTOR, self.size - row * SECTOR
+
+    def _inward(self, quadrant: str) -> tuple[Point, Point]:
+        """The corner of the sector that a quadrant lies in, and the way from there to its centre."""
+        column, row = coordinates(quadrant)
+        return self.corner(self.chart.square_touching[quadrant]), (
+            -1 if column % 2 else 1,
+            1 if row % 2 else -1,
+        )
+
+    def centre(self, place: str) -> Point:
+        if in_hyperspace(place):
+            return self.corner(place)
+        (x, y), (across, down) = self._inward(place)
+        return x + across * BERTH, y + down * BERTH
+
+    def outline(self, place: str) -> str:
+        if in_hyperspace(place):
+            x, y = self.corner(place)
+            points = [(x - CORNER, y), (x, y - CORNER), (x + CORNER, y), (x, y + CORNER)]
+        else:
+            (x, y), (across, down) = self._inward(place)
+            shape = [(CORNER, 0), (QUADRANT, 0), (QUADRANT, QUADRANT), (0, QUADRANT), (0, CORNER)]
+            points = [(x + across * dx, y + down * dy) for dx, dy in shape]
+        return " ".join(f"{x},{y}" for x, y in points)
+
+    def octagon(self, inset: int) -> str:
+        """A sector's outline about its own centre."""
+        far, near = QUADRANT - inset, QUADRANT - CORNER - inset // 2
+        half = [(-near, -far), (near, -far), (far, -near), (far, near)]
+        return " ".join(f"{sign * x},{sign * y}" for sign, (x, y) in product((1, -1), half))
+
+    def arrow(self, trail: Trail) -> Arrow:
+        (x, y), (to_x, to_y) = self.centre(trail.origin), self.centre(trail.target)
+        return Arrow((x, y), round(degrees(atan2(to_y - y, to_x - x))), round(hypot(to_x - x, to_y - y)))
+
+    def stars(self) -> list[str]:
+        """The starfield, as a path of dots for each of three magnitudes. It is the same every time."""
+        sky = Random(self.size)
+        dots = [
+            f"M{sky.randrange(self.size)} {sky.randrange(self.size)}h0"
+            for _ in range(STARS_PER_SECTOR * self.sectors**2)
+        ]
+        return ["".join(dots[::9]), "".join(dots[1::3]), "".join(dots[2::3] + dots[3::3])]
+
+    def quadrant_axes(self) -> list[tuple[str, int, Point]]:
+        """Each column's letter and row's number, with where they lie. The diagonal has one of each."""
+        diagonal = [quadrant_at(line, line) for line in range(self.chart.width)]
+        return [(place[0], line + 1, self.centre(place)) for line, place in enumerate(diagonal)]
+
+    def square_axes(self) -> list[tuple[str, int, Point]]:
+        diagonal = [square_at(line, line) for line in range(self.sectors + 1)]
+        return [(place[:2], line + 1, self.centre(place)) for line, place in enumerate(diagonal)]
+
+    # What is on them
+
+    def systems(self) -> list[SystemMark]:
+        homes = {baron.home: seat for seat, baron in enumerate(self.state.barons)}
+        marks = []
+        for name, sector in self.chart.systems.items():
+            (left, bottom), (right, top) = self.centre(sector[0]), self.centre(sector[-1])
+            occupier = self.state.occupiers.get(name)
+            contested = occupier is None and any(quadrant in self.state.ships for quadrant in sector)
+            if occupier is None:
+                status = "contested" if contested else "empty"
+            else:
+                status = f"occupied by {self.scene.names[occupier]}"
+            centre = (left + right) // 2, (bottom + top) // 2
+            label = f"{name}, {sector[0]} to {sector[-1]}: {status}"
+            marks.append(SystemMark(name, centre, occupier, contested, homes.get(name), label))
+        return marks
+
+    def ships(self) -> list[Ship]:
+        """The viewer's own come last, so that their targets are drawn over the ships they would capture."""
+        moves = self.scene.actions(Move)
+        places = sorted(self.state.ships.items(), key=lambda ship: (ship[1] == self.scene.seat, ship[0]))
+        return [
+            Ship(
+                place,
+                seat,
+                f"{self._whose(seat)} ship on {self._spoken(place)}",
+                [self._target(move, seat) for move in moves if move.origin == place],
+            )
+            for place, seat in places
+        ]
+
+    def _target(self, move: Move, seat: int) -> Target:
+        where = self._spoken(move.target)
+        if is_sacrifice(self.state, seat, move):
+            return Target(move, "sacrifice", f"Sacrifice on {where}", self._sacrifice_warning(seat))
+        if move.target in self.state.ships:
+            return Target(move, "capture", f"Capture on {where}", None)
+        return Target(move, "jump" if in_hyperspace(move.target) else "step", f"Move to {where}", None)
+
+    def _sacrifice_warning(self, mover: int) -> str:
+        losses = [f"{HYPERSPACE_LIMIT + 1} of your ships"]
+        for seat, name in enumerate(self.scene.names):
+            if seat != mover and (aloft := self.state.hyperspace_fleet(seat)):
+                losses.append(f"{counted(len(aloft), 'ship')} of {name}'s")
+        return f"A fifth ship collapses hyperspace. This destroys {listed(losses)}. Make the sacrifice?"
+
+    def _whose(self, seat: int) -> str:
+        return "Your" if seat == self.scene.seat else f"{self.scene.names[seat]}'s"
+
+    def _spoken(self, place: str) -> str:
+        if in_hyperspace(place):
+            return f"{place} in hyperspace"
+        return f"{place} in {self.chart.system_at[place]}" if place in self.chart.system_at else place

@@ -1,0 +1,190 @@
+from random import Random
+
+import pytest
+
+from domain.codec import from_data, to_data
+from domain.game import Ask
+from domain.games.celestian import events
+from domain.games.celestian.game import Celestian
+from domain.games.celestian.moves import Move
+from domain.table import Table
+from tests.domain.games.celestian.positions import count_sequences, move, play, position, reach, refusal
+
+
+def test_ce1_twelve_ships_start_in_and_beside_the_home_system():
+    state = Table.start(Celestian, 2).state
+    assert " ".join(state.fleet(0)) == "b3 b4 c2 c3 c4 c5 d2 d3 d4 d5 e3 e4"
+    assert " ".join(state.fleet(1)) == "j11 j12 k10 k11 k12 k13 l10 l11 l12 l13 m11 m12"
+
+
+@pytest.mark.parametrize(
+    ("players", "counts"), [(2, [28, 784, 26_992]), (3, [28, 784, 21_952]), (4, [28, 784, 21_952])]
+)
+def test_move_counts_from_the_start(players, counts):
+    table = Table.start(Celestian, players)
+    assert [count_sequences(table, depth) for depth in (1, 2, 3)] == counts
+
+
+@pytest.mark.parametrize("onto_a_friend", ["c3-c4", "c3-@b2", "@b2-c3", "@b2-@b3"])
+def test_ce2_a_place_holds_one_ship(onto_a_friend):
+    assert "holds one ship" in refusal(position("c3 c4 @b2 @b3", "n14"), onto_a_friend)
+
+
+def test_ce3_a_ship_steps_one_quadrant_across_a_line():
+    table = position("f6", "n14")
+    assert reach(table, "f6") == {"e6", "g6", "f5", "f7", "@d4"}
+    assert play(table, "f6-g6")[0] == events.ShipMoved(0, "f6", "g6")
+    assert table.state.fleet(0) == ["g6"]
+
+
+@pytest.mark.parametrize("text", ["f6-g7", "f6-e5", "f6-h6"])
+def test_ce3_never_diagonally_or_further(text):
+    assert "one quadrant, across a line" in refusal(position("f6", "n14"), text)
+
+
+def test_ce3_the_board_does_not_wrap():
+    table = position("a1 n14", "g7")
+    assert (reach(table, "a1"), reach(table, "n14")) == ({"a2", "b1", "@a1"}, {"m14", "n13", "@h8"})
+
+
+def test_ce4_moving_onto_an_enemy_destroys_it():
+    table = position("f6", "f5 n14")
+    assert events.ShipCaptured(0, 1, "f5", from_hyperspace=False) in play(table, "f6-f5")
+    assert table.state.ships == {"f5": 0, "n14": 1}
+
+
+def test_ce5_a_ship_enters_hyperspace_at_the_square_it_touches():
+    table = position("c3", "n14")
+    assert "that is @b2" in refusal(table, "c3-@c3")
+    assert play(table, "c3-@b2")[0] == events.HyperspaceEntered(0, "c3", "@b2")
+
+
+def test_ce5_a_ship_leaves_hyperspace_to_a_quadrant_that_touches_its_square():
+    table = position("@b2", "n14")
+    assert {place for place in reach(table, "@b2") if "@" not in place} == {"b2", "b3", "c2", "c3"}
+    assert "touches its square" in refusal(table, "@b2-d3")
+    assert play(table, "@b2-b3")[0] == events.HyperspaceLeft(0, "@b2", "b3")
+
+
+def test_ce6_a_jump_goes_up_to_four_squares():
+    table = position("@b2", "n14")
+    squares = sorted(place for place in reach(table, "@b2") if "@" in place)
+    assert " ".join(squares) == "@a2 @b1 @b3 @b4 @b5 @b6 @c2 @d2 @e2 @f2"
+    assert "4 squares at most" in refusal(table, "@b2-@g2")
+    assert play(table, "@b2-@f2")[0] == events.ShipJumped(0, "@b2", "@f2")
+
+
+@pytest.mark.parametrize("fleets", [("@b2 @d2", "n14"), ("@b2", "@d2")])
+def test_ce6_a_jump_never_passes_a_ship(fleets):
+    table = position(*fleets)
+    assert "@c2" in reach(table, "@b2")
+    assert "pass through" in refusal(table, "@b2-@e2")
+
+
+@pytest.mark.parametrize("attack", ["@b2-@d2", "g3-@d2"])
+def test_ce6_nothing_is_captured_in_hyperspace(attack):
+    assert "Nothing is captured" in refusal(position("@b2 g3", "@d2"), attack)
+
+
+def test_ce7_a_fifth_ship_destroys_every_ship_in_hyperspace():
+    table = position("@a1 @a2 @a3 @a4 c3 f6", "@h8 @h7 n14", "@e5 a14")
+    play(table, "c3-@b2")
+    assert table.state.ships == {"f6": 0, "n14": 1, "a14": 2}
+
+
+def test_ce7_four_ships_each_are_safe_and_may_move():
+    table = position("@a1 @a2 @a3 c3", "@h8 @h7 @h6 @h5")
+    play(table, "c3-@b2 @h5-@g5 @a1-@b1")
+    assert len(table.state.ships) == 8
+
+
+def test_ce20_the_two_boards():
+    chart = Table.start(Celestian, 2).game.chart
+    assert (len(chart.quadrants), chart.quadrants[0], chart.quadrants[-1]) == (196, "a1", "n14")
+    assert (len(chart.squares), chart.squares[0], chart.squares[-1]) == (64, "@a1", "@h8")
+    assert {chart.square_touching[quadrant] for quadrant in ("b2", "c2", "b3", "c3")} == {"@b2"}
+    assert set(chart.system_at) == {f"{column}{row}" for column in "cdghkl" for row in (3, 4, 7, 8, 11, 12)}
+    assert chart.systems["Electra"] == ["g7", "g8", "h7", "h8"]
+
+
+@pytest.mark.parametrize(
+    ("players", "homes"), [(2, ["c3", "k11"]), (3, ["c3", "c11", "k11"]), (4, ["c3", "c11", "k11", "k3"])]
+)
+def test_ce21_homes_and_turns_go_clockwise_from_seat_0(players, homes):
+    table = Table.start(Celestian, players)
+    for seat, home in enumerate(homes):
+        assert table.state.ships[home] == seat
+        assert table.waiting == Ask({seat: "move"})
+        table.act(seat, table.actions(seat)[0])
+    assert (table.state.round, table.state.turn) == (2, 0)
+
+
+def test_ce22_a_move_on_the_wire():
+    wire = {"type": "move", "from": "c3", "to": "@b2"}
+    assert to_data(move("c3-@b2")) == wire
+    assert from_data(wire, Move) == move("c3-@b2")
+
+
+@pytest.mark.parametrize("text", ["c3-@b2", "@e5-i9"])
+def test_ce22_entering_or_leaving_hyperspace_is_a_whole_turn(text):
+    table = position("c3 @e5", "n14")
+    play(table, text)
+    assert table.waiting == Ask({1: "move"})
+
+
+def test_ce22_a_jump_keeps_to_one_line():
+    assert "one row or one column" in refusal(position("@b2", "n14"), "@b2-@c3")
+
+
+def test_ce23_leaving_hyperspace_onto_an_enemy_captures_it():
+    table = position("@b2", "b3 n14")
+    assert events.ShipCaptured(0, 1, "b3", from_hyperspace=True) in play(table, "@b2-b3")
+    assert table.state.ships == {"b3": 0, "n14": 1}
+
+
+def test_ce24_the_sacrifice_is_legal_and_says_what_it_costs():
+    table = position("@a1 @a2 @a3 @a4 c3 f6", "@h8 n14")
+    assert table.game.label(table.state, 0, move("c3-@b2")) == "c3 to @b2: sacrifice, destroying 6 ships"
+    collapse = play(table, "c3-@b2")[1]
+    assert events.Wreck(0, "@b2") in collapse.wrecks
+    assert (
+        collapse.sentence(None) == "Hyperspace collapses: {seat:0} loses 5 ships and {seat:1} loses 1 ship."
+    )
+
+
+def test_ce26_a_baron_who_is_hemmed_in_still_has_a_move_so_nobody_passes():
+    table = position("a1", "a2 b1 @a1")
+    assert reach(table, "a1") == {"a2", "b1"}
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("c3-o3", "not on the board"),
+        ("-c3", "not on the board"),
+        ("c3-@i1", "not on the board"),
+        ("f6-f7", "no ship on f6"),
+        ("n14-n13", "no ship on n14"),
+        ("c3-c3", "somewhere else"),
+    ],
+)
+def test_other_refusals(text, rule):
+    assert rule in refusal(position("c3", "n14"), text)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_random_play_keeps_the_ships_and_systems_in_order(players):
+    table, rng = Table.start(Celestian, players), Random(players)
+    while isinstance(table.waiting, Ask):
+        seat = table.state.turn
+        table.act(seat, rng.choice(table.actions(seat)))
+        assert not list(table.game.faults(table.state))
+
+
+def test_faults_notice_a_missing_ship_and_a_wrong_occupier():
+    table = position("c3 f6", "n14")
+    del table.state.ships["c3"]
+    assert list(table.game.faults(table.state)) == [
+        "Seat 0 has 1 ships and has lost 10.",
+        "The occupier of Altair is not the one that its ships show.",
+    ]

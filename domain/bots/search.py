@@ -1,26 +1,167 @@
-"""The strong bot: a search that works for any game."""
+"""The strong bot: an information-set Monte Carlo tree search that works for any game.
+
+An iteration draws anew all that the seat cannot see, plays a few turns ahead, and scores the position
+with `Game.prospects`. Each seat on the way chooses for itself, from statistics that are kept by what it
+can see, so no choice in the tree leans on another seat's secret. Past the tree, `Game.rate` chooses.
+
+The heuristic's favourite is played unless another action has clearly done better against the same
+secrets and dice. So with little time, or in a game of much luck, the bot plays as `standard` does.
+"""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from math import sqrt
 from random import Random
+from statistics import fmean, stdev
 from typing import Any
 
 from domain.action import Action
-from domain.game import Result
+from domain.bots.heuristic import best_rated
+from domain.codec import pack
+from domain.event import Viewer
+from domain.game import Ask, Result
 from domain.table import Table
+
+TURNS_AHEAD = 2
+"""An iteration ends when play has come back to the searching seat this many times,"""
+MAX_ACTIONS_AHEAD = 40
+"""or after this many actions, which is the only end in a game for one."""
+WIDENING = 1.0
+"""After n visits, a decision considers its best-rated 1 + WIDENING * sqrt(n) actions."""
+EXPLORATION = 1.0
+MIN_TRIALS = 4
+STANDARD_ERRORS = 1.5
+MIN_GAIN = 0.005
+"""To replace the favourite, an action must gain this much chance of winning, beyond the doubt above."""
+
+
+@dataclass
+class Branch:
+    action: Action
+    values: list[float] = field(default_factory=list)
+    total: float = 0.0
+
+    @property
+    def mean(self) -> float:
+        return self.total / len(self.values)
+
+
+class Decision:
+    """One seat's choice, wherever it looks the same to that seat. The branches are best-rated first."""
+
+    def __init__(self, table: Table[Any], seat: int, actions: Sequence[Action], rng: Random) -> None:
+        ratings = table.game.rate(table.state, seat, actions)
+        ranked = sorted(zip(ratings, actions, strict=True), key=lambda rated: (-rated[0], rng.random()))
+        self.seat = seat
+        self.branches = [Branch(action) for _, action in ranked]
+        self.visits = 0
+        self.lowest, self.highest = 1.0, 0.0
+
+    def select(self) -> Branch:
+        """PUCT, with priors by rank and values by their range here, since neither has a known scale."""
+        considered = self.branches[: 1 + int(WIDENING * sqrt(self.visits))]
+        for branch in considered:
+            if not branch.values:
+                return branch
+        curiosity = EXPLORATION * (self.highest - self.lowest or 1.0) * sqrt(self.visits)
+        urges = [
+            branch.mean + curiosity / (sqrt(rank) * (1 + len(branch.values)))
+            for rank, branch in enumerate(considered, 1)
+        ]
+        return considered[urges.index(max(urges))]
+
+    def record(self, branch: Branch, value: float) -> None:
+        self.visits += 1
+        self.lowest, self.highest = min(self.lowest, value), max(self.highest, value)
+        branch.values.append(value)
+        branch.total += value
+
+    def verdict(self) -> Action:
+        favourite, *others = self.branches
+        better = [branch for branch in others if _clearly_better(branch, favourite)]
+        return max(better, key=lambda branch: (len(branch.values), branch.mean), default=favourite).action
+
+
+def _clearly_better(branch: Branch, favourite: Branch) -> bool:
+    """The nth trials of both had the same luck, so their differences are far steadier than their values."""
+    gains = [ours - theirs for ours, theirs in zip(branch.values, favourite.values, strict=False)]
+    if len(gains) < MIN_TRIALS or branch.mean <= favourite.mean:
+        return False
+    return fmean(gains) - STANDARD_ERRORS * stdev(gains) / sqrt(len(gains)) > MIN_GAIN
+
+
+class Tree:
+    def __init__(self, table: Table[Any], seat: int, actions: Sequence[Action], rng: Random) -> None:
+        self.table, self.seat = table, seat
+        self.root = Decision(table, seat, actions, rng)
+        self.decisions: dict[bytes, Decision] = {}
+        self.first_seed = rng.getrandbits(64)
+
+    def iterate(self, in_time: Callable[[], bool]) -> None:
+        """Play one line and learn from it. A line that runs out of time teaches nothing."""
+        first = self.root.select()
+        luck = Random(self.first_seed + len(first.values))
+        ties = Random(luck.getrandbits(64))
+        table = self.table.as_known_to(self.seat, luck)
+        table.act_unchecked(self.seat, first.action)
+        path, in_tree = [(self.root, first)], bool(first.values)
+        acted, returns = self.seat, 0
+        for _ in range(MAX_ACTIONS_AHEAD):
+            waiting = table.settle(luck)
+            if isinstance(waiting, Result):
+                break
+            seat = _next_to_act(waiting, acted)
+            returns += seat == self.seat and acted != self.seat
+            if returns == TURNS_AHEAD:
+                break
+            if not in_time():
+                return
+            actions = table.game.actions(table.state, seat)
+            if len(actions) == 1:
+                action = actions[0]
+            elif in_tree:
+                decision = self.decision_at(table, seat, actions, returns, ties)
+                path.append((decision, decision.select()))
+                action, in_tree = path[-1][1].action, bool(path[-1][1].values)
+            else:
+                action = best_rated(table, seat, actions, ties)
+            table.act_unchecked(seat, action)
+            acted = seat
+        values = _values(table, table.settle(luck))
+        for decision, branch in path:
+            decision.record(branch, values[decision.seat])
+
+    def decision_at(
+        self, table: Table[Any], seat: int, actions: Sequence[Action], returns: int, rng: Random
+    ) -> Decision:
+        known = pack((seat, returns, table.game.view(table.state, Viewer(seat)), actions))
+        if known not in self.decisions:
+            self.decisions[known] = Decision(table, seat, actions, rng)
+        return self.decisions[known]
+
+
+def _next_to_act(ask: Ask, acted: int) -> int:
+    """Seats that decide at once commute, so each may finish before the next begins."""
+    return acted if acted in ask.questions else min(ask.questions)
+
+
+def _values(table: Table[Any], waiting: Ask | Result) -> Sequence[float]:
+    if isinstance(waiting, Ask):
+        return table.game.prospects(table.state)
+    return [
+        1 / len(waiting.winners) if seat in waiting.winners else 0.0 for seat in range(table.game.players)
+    ]
 
 
 def search(
     table: Table[Any], seat: int, actions: Sequence[Action], rng: Random, go_on: Callable[[int], bool]
 ) -> Action:
-    """Try the actions in turn, each time with secrets and chance drawn anew, and take the best on average."""
-    values: dict[Action, list[float]] = {}
-    iterations = 0
-    while not values or go_on(iterations):
-        action = actions[iterations % len(actions)]
-        trial = table.as_known_to(seat, rng)
-        trial.act_unchecked(seat, action)
-        end = trial.settle(rng)
-        value = seat in end.winners if isinstance(end, Result) else trial.game.prospects(trial.state)[seat]
-        values.setdefault(action, []).append(value)
-        iterations += 1
-    return max(values, key=lambda action: sum(values[action]) / len(values[action]))
+    """`go_on` gets the count of finished iterations, and is asked within one too, so a clock can cut it."""
+    tree = Tree(table, seat, actions, rng)
+
+    def in_time() -> bool:
+        return go_on(tree.root.visits)
+
+    while in_time():
+        tree.iterate(in_time)
+    return tree.root.verdict()

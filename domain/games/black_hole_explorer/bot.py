@@ -7,7 +7,7 @@ risks are read off the pack's cards, so the bot suits any pack.
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from math import ceil, comb, erf, sqrt
+from math import ceil, comb, erf, exp, sqrt
 from typing import NamedTuple
 
 from domain.action import Action
@@ -30,7 +30,7 @@ BEST_BUILDS = {
 }
 """For each funding, as measured by benchmarks/black_hole_explorer_builds.py."""
 
-NEW_SHIP = 0.4
+NEW_SHIP = 0.35
 """About how often a ship that is not yet funded brings home the prize."""
 TURNS_A_MISSION = 30
 
@@ -47,10 +47,11 @@ class Position(NamedTuple):
 
 
 class Drain(NamedTuple):
-    """The energy that Event cards take in one turn."""
+    """What Event cards take in one turn: energy, and a share of the ship's hopes."""
 
     mean: float
     variance: float
+    setback: float
 
 
 def energy_taken(effect: Effect) -> int:
@@ -63,6 +64,16 @@ def energy_taken(effect: Effect) -> int:
             return orbits.CLIMB_COST
         case card.PushOut():
             return -orbits.CLIMB_COST
+        case _:
+            return 0
+
+
+def setback(effect: Effect, innermost: bool) -> float:
+    match effect:
+        case card.PullIn() if innermost:
+            return 0.7
+        case card.LoseResult() | card.Lose(Part.PROBES):
+            return 0.2
         case _:
             return 0
 
@@ -164,23 +175,25 @@ class Navigator:
         below = range(here.orbit + 1, self.content.innermost + 1)
         sinking = here.energy / rules.MOST_EXTRA_DICE + len(below) + 1
         diving = (here.to_choice + sum(map(self.lap, below))) / SQUARES_A_TURN
+        # Even a ship that will sink is better off further on.
         return self.starting_again(min(sinking, diving) + 0.01 * diving)
 
     def mission(self, here: Position, depth: int) -> float:
-        turns = mean = variance = 0.0
+        turns = mean = variance = setbacks = 0.0
         for orbit, squares in self.route(here, depth):
             drain = self.drain(orbit, here.shielding, here.hull)
             stay = squares / SQUARES_A_TURN
             turns += stay
             mean += max(stay, 0) * drain.mean
             variance += max(stay, 0) * drain.variance
+            setbacks += max(stay, 0) * drain.setback
         climbs = max(here.orbit, depth) - HOME_ORBIT
         spare = here.energy - climbs * orbits.CLIMB_COST - here.probes * orbits.LAUNCH_COST
         gets_home = (1 + erf((spare + 0.5 - mean) / sqrt(2 * variance + 0.01))) / 2
         if not here.energy and here.orbit != HOME_ORBIT:
             gets_home = 0
         success = rules.probe_succeeds_up_to(self.content, depth) / 6 if here.probes else 0
-        prize = prize_chance(here.results, here.probes, success) * self.patience**turns
+        prize = prize_chance(here.results, here.probes, success) * exp(-setbacks) * self.patience**turns
         return float(gets_home * prize + (1 - gets_home) * self.starting_again(turns) / 2)
 
     def route(self, here: Position, depth: int) -> list[tuple[int, int]]:
@@ -198,7 +211,7 @@ class Navigator:
         orbit = self.content.orbit(number)
         deck = self.content.deck(orbit.zone)
         drawn = len(orbit.event_squares) / orbit.squares / len(deck)
-        mean = mean_square = 0.0
+        mean = mean_square = setbacks = 0.0
         for event in deck:
             chance = drawn
             if hazard := event.hazard:
@@ -206,7 +219,10 @@ class Navigator:
             taken = sum(map(energy_taken, event.effects))
             mean += chance * taken
             mean_square += chance * taken**2
-        return Drain(mean, mean_square - mean**2)
+            setbacks += chance * sum(
+                setback(each, number == self.content.innermost) for each in event.effects
+            )
+        return Drain(mean, mean_square - mean**2, setbacks)
 
 
 @lru_cache(maxsize=8)

@@ -1,0 +1,1 @@
+"""Blackout: Hong Kong. Each phase has a module that holds its actions, its events and its rules."""

@@ -1,0 +1,147 @@
+"""Phase 6: the rows shrink, food and water are sold, and an objective may go (BO18, BO36)."""
+
+from collections.abc import Iterator
+
+from domain.action import Action
+from domain.chance import Chance, Draw
+from domain.games.blackout_hong_kong.buying import refill_chance, refill_row, restock
+from domain.games.blackout_hong_kong.content import Content, Reward
+from domain.games.blackout_hong_kong.state import CleanUpOrder, State
+from domain.games.blackout_hong_kong.step import Events, Phase, PhaseBegan, Public
+from domain.games.blackout_hong_kong.words import names, reward_words
+from domain.words import listed, who
+
+FOOD_PRICE, WATER_PRICE, WATER_PER_GPS = 2, 1, 2
+
+
+class CleanUp(Action, frozen=True):
+    gps: int = 0
+    """The pairs of water to trade. The rest is sold for money."""
+    discard: str | None = None
+
+
+class RowsTrimmed(Public, frozen=True):
+    cards: tuple[str, ...]
+
+    def apply(self, state: State) -> None:
+        state.rows = [[card for card in row if card not in self.cards] for row in state.rows]
+        state.cards.discards += self.cards
+
+    def sentence(self, content: Content) -> str:
+        return f"The rows lose {names(content, self.cards) or 'nothing'}."
+
+
+class CleanUpChosen(Public, frozen=True):
+    seat: int
+    gps: int
+    discard: str | None
+
+    def apply(self, state: State) -> None:
+        state.players[self.seat].clean_up = CleanUpOrder(self.gps, self.discard)
+        state.deciding.remove(self.seat)
+
+    def sentence(self, content: Content) -> str:
+        return f"{who(self.seat)} is ready to clean up."
+
+
+class PerishablesSold(Public, frozen=True):
+    seat: int
+    food: int
+    water: int
+    money: int
+    gps: int
+
+    def apply(self, state: State) -> None:
+        player = state.players[self.seat]
+        player.resources["food"] -= self.food
+        player.resources["water"] -= self.water
+        player.money += self.money
+        player.gps += self.gps
+        player.clean_up = CleanUpOrder(0, player.clean_up.discard)
+
+    def sentence(self, content: Content) -> str:
+        sold = listed(filter(None, [self.food and f"{self.food} food", self.water and f"{self.water} water"]))
+        return f"{who(self.seat)} sells {sold} for {reward_words(Reward(money=self.money, gps=self.gps))}."
+
+
+class ObjectiveDiscarded(Public, frozen=True):
+    seat: int
+    card: str
+
+    def apply(self, state: State) -> None:
+        player = state.players[self.seat]
+        player.objectives.remove(self.card)
+        player.marks.pop(self.card, None)
+        player.clean_up = CleanUpOrder()
+        state.cards.discards.append(self.card)
+
+    def sentence(self, content: Content) -> str:
+        return f"{who(self.seat)} discards the objective {content.card[self.card].name}."
+
+
+def takings(food: int, water: int, gps: int) -> int:
+    return food * FOOD_PRICE + (water - gps * WATER_PER_GPS) * WATER_PRICE
+
+
+class CleaningUp(Phase):
+    name = "clean-up"
+    question = "clean up"
+    rule = "This is the clean-up phase: say how to sell your water, and which objective to discard, if any."
+
+    def begin(self, state: State) -> Events:
+        deciding = tuple(seat for seat in state.turn_order if len(list(self.actions(state, seat))) > 1)
+        yield PhaseBegan(self.name, deciding)
+        yield RowsTrimmed(tuple(row[-1] for row in state.rows if row))
+
+    def advance(self, state: State) -> Events:
+        yield from restock(state)
+        if state.deciding or refill_chance(state):
+            return
+        for seat in state.turn_order:
+            player = state.players[seat]
+            food, water, order = player.resources["food"], player.resources["water"], player.clean_up
+            if food or water:
+                yield PerishablesSold(seat, food, water, takings(food, water, order.gps), order.gps)
+            if order.discard:
+                yield ObjectiveDiscarded(seat, order.discard)
+
+    def chance(self, state: State) -> Chance | None:
+        return refill_chance(state)
+
+    def drawn(self, state: State, draw: Draw, items: tuple[str, ...]) -> Events:
+        return refill_row(state, items)
+
+    def prompt(self, state: State, seat: int) -> str:
+        player = state.players[seat]
+        water = "Each pair of water may become 1 GPS instead of $2." * (player.resources["water"] > 1)
+        discard = "You may discard one objective." * bool(player.objectives)
+        return " ".join(filter(None, ["Food and water are sold now.", water, discard]))
+
+    def actions(self, state: State, seat: int) -> Iterator[Action]:
+        player = state.players[seat]
+        for discard in (None, *player.objectives):
+            for gps in range(player.resources["water"] // WATER_PER_GPS + 1):
+                yield CleanUp(gps, discard)
+
+    def act(self, state: State, seat: int, action: Action) -> Events:
+        assert isinstance(action, CleanUp)
+        yield CleanUpChosen(seat, action.gps, action.discard)
+
+    def label(self, state: State, seat: int, action: Action) -> str:
+        assert isinstance(action, CleanUp)
+        player = state.players[seat]
+        money = takings(player.resources["food"], player.resources["water"], action.gps)
+        parts = [f"take {reward_words(Reward(money=money, gps=action.gps))}"] if money or action.gps else []
+        if action.discard:
+            parts.append(f"discard {self.content.card[action.discard].name}")
+        elif player.objectives:
+            parts.append("keep your objectives")
+        words = ", and ".join(parts)
+        return words[0].upper() + words[1:]
+
+    def why_not(self, state: State, seat: int, action: Action) -> str | None:
+        if not isinstance(action, CleanUp):
+            return None
+        if action.discard is not None and action.discard not in state.players[seat].objectives:
+            return "Only a card in one of your three objective spaces can be discarded."
+        return f"Each GPS takes {WATER_PER_GPS} water from your rondel."

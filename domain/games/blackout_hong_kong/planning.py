@@ -1,0 +1,137 @@
+"""Phase 1: the dice, then secret plans, all at once (BO6, BO33)."""
+
+from collections.abc import Iterator
+
+from domain.action import Action
+from domain.chance import Chance, Dice
+from domain.event import Notice, PrivateEvent
+from domain.games.blackout_hong_kong.content import DIE_COLOURS, Content, DieColour, Good
+from domain.games.blackout_hong_kong.state import SLOTS, State
+from domain.games.blackout_hong_kong.step import Events, Phase, PhaseBegan, Public
+from domain.words import counted, listed, who
+
+
+class PlanCard(Action, frozen=True):
+    card: str
+    slot: int
+
+
+class SealPlan(Action, frozen=True):
+    pass
+
+
+class RoundBegan(Public, frozen=True):
+    round: int
+    start_player: int
+
+    def apply(self, state: State) -> None:
+        state.round, state.start_player, state.dice = self.round, self.start_player, {}
+
+    def sentence(self, content: Content) -> str:
+        return f"Round {self.round} begins, and {who(self.start_player)} is the start player."
+
+
+class ResourceDiceRolled(Public, frozen=True):
+    faces: dict[DieColour, Good]
+    matching: tuple[DieColour, ...]
+
+    def apply(self, state: State) -> None:
+        shown = state.dice | self.faces
+        state.dice = {colour: good for colour, good in shown.items() if colour not in self.matching}
+
+    def sentence(self, content: Content) -> str:
+        faces = listed(f"{colour} on {good}" for colour, good in self.faces.items())
+        again = f" The {listed(self.matching)} dice match, and are rolled again." if self.matching else ""
+        return f"The dice land: {faces}.{again}"
+
+
+class SlotFilled(Notice[Content], frozen=True):
+    seat: int
+    slot: int
+
+    def sentence(self, content: Content) -> str:
+        return f"{who(self.seat)} lays a card face down on slot {self.slot + 1}."
+
+
+class CardPlanned(PrivateEvent[State, Content], frozen=True):
+    card: str
+    slot: int
+
+    def apply(self, state: State) -> None:
+        player = state.players[self.seat]
+        player.hand.remove(self.card)
+        player.planned[self.slot] = self.card
+
+    def cover(self) -> Notice[Content]:
+        return SlotFilled(self.seat, self.slot)
+
+    def sentence(self, content: Content) -> str:
+        return f"{who(self.seat)} lays {content.card[self.card].name} face down on slot {self.slot + 1}."
+
+
+class PlanSealed(Public, frozen=True):
+    seat: int
+
+    def apply(self, state: State) -> None:
+        state.deciding.remove(self.seat)
+
+    def sentence(self, content: Content) -> str:
+        return f"{who(self.seat)} seals a plan."
+
+
+def dice_to_roll(state: State) -> list[DieColour]:
+    return [colour for colour in DIE_COLOURS if colour not in state.dice]
+
+
+def land_dice(content: Content, state: State, pips: tuple[int, ...]) -> Events:
+    faces = {die: content.dice[die][pip - 1] for die, pip in zip(dice_to_roll(state), pips, strict=True)}
+    shown = state.dice | faces
+    goods = list(shown.values())
+    yield ResourceDiceRolled(faces, tuple(die for die in DIE_COLOURS if goods.count(shown[die]) > 1))
+
+
+class Planning(Phase):
+    name = "plan"
+    question = "plan"
+    rule = "This is the planning phase: lay cards face down on your slots, then seal your plan."
+
+    def begin(self, state: State) -> Events:
+        yield RoundBegan(state.round + 1, state.round % len(state.players))
+        yield PhaseBegan(self.name, deciding=tuple(s for s in state.turn_order if state.players[s].hand))
+
+    def chance(self, state: State) -> Chance | None:
+        rolling = dice_to_roll(state)
+        return Dice(f"resources ({listed(rolling)})", count=len(rolling)) if rolling else None
+
+    def prompt(self, state: State, seat: int) -> str:
+        if any(isinstance(action, PlanCard) for action in self.actions(state, seat)):
+            return "Pick a card from your hand, then a slot for it. Seal your plan when you are ready."
+        return "Seal your plan, or take a card back."
+
+    def actions(self, state: State, seat: int) -> Iterator[Action]:
+        player = state.players[seat]
+        free = [slot for slot in range(player.open_slots) if not player.planned[slot]]
+        yield from (PlanCard(card, slot) for card in player.hand for slot in free)
+        yield SealPlan()
+
+    def act(self, state: State, seat: int, action: Action) -> Events:
+        yield (
+            CardPlanned(seat, action.card, action.slot) if isinstance(action, PlanCard) else PlanSealed(seat)
+        )
+
+    def label(self, state: State, seat: int, action: Action) -> str:
+        if isinstance(action, PlanCard):
+            return f"{self.content.card[action.card].name} on slot {action.slot + 1}"
+        return f"Seal the plan with {counted(sum(map(bool, state.players[seat].planned)), 'card')}"
+
+    def why_not(self, state: State, seat: int, action: Action) -> str | None:
+        player = state.players[seat]
+        if not isinstance(action, PlanCard):
+            return None
+        if action.card not in player.hand:
+            return "That card is not in your hand."
+        if not 0 <= action.slot < SLOTS:
+            return f"The slots are numbered 0 to {SLOTS - 1}."
+        if action.slot >= player.open_slots:
+            return "The fourth slot is locked until you meet its Restore Power goal."
+        return "Each slot takes one card a round."

@@ -1,0 +1,159 @@
+"""Laying the table and placing the first cubes (BO1, BO2, BO3)."""
+
+from collections.abc import Iterator
+
+from domain.action import Action
+from domain.chance import Chance, Draw
+from domain.games.blackout_hong_kong.buying import refill_chance, refill_row
+from domain.games.blackout_hong_kong.city import PlaceCube, place_words
+from domain.games.blackout_hong_kong.content import TILES_PER_DISTRICT, Content
+from domain.games.blackout_hong_kong.state import Stack, State
+from domain.games.blackout_hong_kong.step import Events, Phase, PhaseBegan, Public
+from domain.games.blackout_hong_kong.words import names
+from domain.words import who
+
+RESERVE = {2: 36, 3: 21, 4: 15}
+STARTING_MONEY, STARTING_TRANSPORT, STARTING_BATTERIES, STARTING_VOLUNTEERS = 4, 5, 1, 2
+
+
+class TilesStacked(Public, frozen=True):
+    tiles: tuple[str, ...]
+    districts: tuple[str, ...]
+    each: int
+
+    def apply(self, state: State) -> None:
+        state.tiles.add(self.tiles)
+        state.stacks = {district: Stack(self.each) for district in self.districts}
+
+    def sentence(self, content: Content) -> str:
+        return f"{self.each} scout tiles lie face down in each of {len(self.districts)} districts."
+
+
+class DeckFormed(Public, frozen=True):
+    cards: tuple[str, ...]
+    reserve: int
+
+    def apply(self, state: State) -> None:
+        state.cards.add(self.cards)
+        state.draw_deck = len(self.cards) - self.reserve
+
+    def sentence(self, content: Content) -> str:
+        return f"Of {len(self.cards)} objective cards, {self.reserve} are set aside as the Reserve."
+
+
+class PlayerEquipped(Public, frozen=True):
+    seat: int
+    money: int
+    transport: int
+    batteries: int
+    hand: tuple[str, ...]
+    slots: tuple[tuple[str, ...], ...]
+    hospital: tuple[str, ...]
+    houses: tuple[str, ...]
+    power_goals: tuple[str, ...]
+
+    def apply(self, state: State) -> None:
+        player = state.players[self.seat]
+        player.money, player.transport = self.money, self.transport
+        player.resources["battery"] = self.batteries
+        player.hand, player.hospital = sorted(self.hand), list(self.hospital)
+        player.slots[: len(self.slots)] = map(list, self.slots)
+        player.houses, player.power_goals = list(self.houses), list(self.power_goals)
+
+    def sentence(self, content: Content) -> str:
+        return f"{who(self.seat)} takes ${self.money}, {self.transport} transport, a battery and a crew."
+
+
+class StartingVolunteersDealt(Public, frozen=True):
+    seat: int
+    cards: tuple[str, ...]
+
+    def apply(self, state: State) -> None:
+        state.players[self.seat].objectives = list(self.cards)
+
+    def sentence(self, content: Content) -> str:
+        return f"{who(self.seat)} starts with the objectives {names(content, self.cards)}."
+
+
+class EmergencyPlanDealt(Public, frozen=True):
+    seat: int
+    card: str
+
+    def apply(self, state: State) -> None:
+        state.players[self.seat].emergency_plan = self.card
+
+    def sentence(self, content: Content) -> str:
+        return f"{who(self.seat)} gets the emergency plan {content.card[self.card].name}."
+
+
+class FirstCubePlaced(Public, frozen=True):
+    seat: int
+    location: str
+
+    def apply(self, state: State) -> None:
+        state.players[self.seat].cubes.append(self.location)
+        state.queue.remove(self.seat)
+
+    def sentence(self, content: Content) -> str:
+        return f"{who(self.seat)} starts at {content.location[self.location].name}."
+
+
+class SettingUp(Phase):
+    name = "set-up"
+    question = "first cube"
+    rule = "The match begins with your first cube, on an empty location."
+
+    def begin(self, state: State) -> Events:
+        content = self.content
+        yield TilesStacked(tuple(content.tile), tuple(content.district), TILES_PER_DISTRICT)
+        yield DeckFormed(tuple(card.id for card in content.objectives), RESERVE[len(state.players)])
+        for seat in state.turn_order:
+            yield PlayerEquipped(
+                seat,
+                STARTING_MONEY,
+                STARTING_TRANSPORT,
+                STARTING_BATTERIES,
+                hand=self._starting_in("hand"),
+                slots=(self._starting_in("slot 1"), self._starting_in("slot 2")),
+                hospital=self._starting_in("hospital"),
+                houses=tuple(house.id for house in content.houses),
+                power_goals=tuple(goal.id for goal in content.power_goals),
+            )
+        yield PhaseBegan(self.name, queue=tuple(reversed(state.turn_order)))
+
+    def _starting_in(self, place: str) -> tuple[str, ...]:
+        return tuple(card.id for card in self.content.player_cards if card.starts == place)
+
+    def chance(self, state: State) -> Chance | None:
+        for seat, player in enumerate(state.players):
+            if not player.emergency_plan:
+                dealt = [card for other in state.players for card in other.open_cards]
+                deck = self.content.emergency_plans if player.objectives else self.content.starting_volunteers
+                left = tuple(card.id for card in deck if card.id not in dealt)
+                if player.objectives:
+                    return Draw("an emergency plan", left, seat)
+                return Draw("starting volunteers", left, seat, STARTING_VOLUNTEERS)
+        return refill_chance(state)
+
+    def drawn(self, state: State, draw: Draw, items: tuple[str, ...]) -> Events:
+        if draw.seat is None:
+            yield from refill_row(state, items)
+        elif state.players[draw.seat].objectives:
+            yield EmergencyPlanDealt(draw.seat, items[0])
+        else:
+            yield StartingVolunteersDealt(draw.seat, items)
+
+    def prompt(self, state: State, seat: int) -> str:
+        return "Place your first cube on any empty location. Later cubes spread out from it."
+
+    def actions(self, state: State, seat: int) -> Iterator[Action]:
+        taken = [location for player in state.players for location in player.cubes]
+        return (PlaceCube(location) for location in self.content.location if location not in taken)
+
+    def act(self, state: State, seat: int, action: Action) -> Events:
+        assert isinstance(action, PlaceCube)
+        yield FirstCubePlaced(seat, action.location)
+
+    def label(self, state: State, seat: int, action: Action) -> str:
+        assert isinstance(action, PlaceCube)
+        return place_words(self.content, action.location)

@@ -1,0 +1,119 @@
+"""Components in words, for labels, sentences and screen readers."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from domain.games.blackout_hong_kong.content import (
+    NOTHING,
+    Ability,
+    Card,
+    Content,
+    CubeColour,
+    Deal,
+    Goal,
+    Resource,
+    Reward,
+    Tile,
+    TileNeed,
+)
+from domain.games.blackout_hong_kong.state import PhaseName
+from domain.words import counted, listed
+
+PHASE_TITLES: dict[PhaseName, str] = {
+    "plan": "Plan",
+    "deploy": "Deploy",
+    "objectives": "Objectives",
+    "scout": "Scout",
+    "buy": "New objectives",
+    "clean-up": "Clean-up",
+    "secure": "Secure districts",
+    "refresh": "Refresh",
+}
+
+_NOUNS: dict[Resource, tuple[str, str]] = {
+    "medipack": ("medipack", "medipacks"),
+    "food": ("food", "food"),
+    "tools": ("tool", "tools"),
+    "gasoline": ("gasoline", "gasoline"),
+    "water": ("water", "water"),
+    "books": ("book", "books"),
+    "battery": ("battery", "batteries"),
+}
+_UNLOCKS = {"slot": "the fourth slot", "refresh": "a refresh limit of 6"}
+
+
+def amount(count: int, resource: Resource) -> str:
+    return counted(count, *_NOUNS[resource])
+
+
+def amounts(resources: Iterable[Resource]) -> list[str]:
+    return [amount(count, resource) for resource, count in Counter(resources).items()]
+
+
+def names(content: Content, cards: Iterable[str]) -> str:
+    return listed(content.card[card].name for card in cards)
+
+
+def cube_words(colour: CubeColour) -> str:
+    return "a cube on any colour" if colour == "any" else f"a cube on {colour}"
+
+
+def reward_words(reward: Reward) -> str:
+    parts = [
+        reward.vp and f"{reward.vp} VP",
+        reward.money and f"${reward.money}",
+        *amounts(reward.resources),
+        reward.gps and f"{reward.gps} GPS",
+        reward.transport and f"{reward.transport} transport",
+        *map(cube_words, reward.cubes),
+        reward.recoveries and f"{counted(reward.recoveries, 'card')} back from hospital",
+        reward.checkmarks and counted(reward.checkmarks, "checkmark action"),
+        reward.unlocks and _UNLOCKS[reward.unlocks],
+    ]
+    return listed(filter(None, parts)) or "nothing"
+
+
+def price_words(resources: Iterable[Resource], money: int) -> str:
+    return listed([*amounts(resources), *([f"${money}"] if money else [])])
+
+
+def tiles_words(tiles: Iterable[TileNeed]) -> str:
+    return listed(
+        counted(count, "scout tile" if kind == "any" else f"{kind} tile")
+        for kind, count in Counter(tiles).items()
+    )
+
+
+def goal_words(goal: Goal) -> str:
+    parts = [
+        (goal.pay or goal.money) and f"pay {price_words(goal.pay, goal.money)}",
+        goal.slot and f"have {listed(goal.slot)} in one slot",
+        goal.tiles and f"own {tiles_words(goal.tiles)}",
+        goal.route and f"link the crisis centres {goal.route}",
+    ]
+    needs = "; ".join(str(part) for part in parts if part)
+    return needs if goal.reward == NOTHING else f"{needs}, for {reward_words(goal.reward)}"
+
+
+def offer_words(offer: Deal) -> str:
+    return f"pay {price_words(offer.pay, offer.money) or 'nothing'} for {reward_words(offer.reward)}"
+
+
+def ability_words(ability: Ability) -> str:
+    gain = "" if ability.gain == NOTHING else f"gain {reward_words(ability.gain)}"
+    return "; ".join(filter(None, [gain, listed(map(offer_words, ability.offers), "or")]))
+
+
+def card_words(card: Card) -> str:
+    if not card.colour:
+        action = f", checkmark action: {ability_words(card.ability)}" if card.ability else ""
+        return f"{card.name}{action}"
+    work = ability_words(card.ability) if card.ability else counted(card.cubes, "cube")
+    return f"{card.name}, {card.colour}: {work}; {card.search} search, {card.vp} VP"
+
+
+def tile_words(tile: Tile) -> str:
+    simple, advanced = (
+        f"{each.icons} icons for {reward_words(each.reward)}" for each in (tile.simple, tile.advanced)
+    )
+    return f"{tile.name} ({simple}, or {advanced})"

@@ -76,6 +76,15 @@ class Decision:
         branch.values.append(value)
         branch.total += value
 
+
+class Root(Decision):
+    """The choice at hand, in which the other actions challenge the heuristic's favourite."""
+
+    def select(self) -> Branch:
+        """The favourite is tried as often as any challenger, so that each trial has its pair."""
+        branch, favourite = super().select(), self.branches[0]
+        return branch if len(branch.values) < len(favourite.values) else favourite
+
     def verdict(self) -> Action:
         favourite, *others = self.branches
         better = [branch for branch in others if _clearly_better(branch, favourite)]
@@ -93,7 +102,7 @@ def _clearly_better(branch: Branch, favourite: Branch) -> bool:
 class Tree:
     def __init__(self, table: Table[Any], seat: int, actions: Sequence[Action], rng: Random) -> None:
         self.table, self.seat = table, seat
-        self.root = Decision(table, seat, actions, rng)
+        self.root = Root(table, seat, actions, rng)
         self.decisions: dict[bytes, Decision] = {}
         self.first_seed = rng.getrandbits(64)
 

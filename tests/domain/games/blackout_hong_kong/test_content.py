@@ -1,0 +1,89 @@
+from collections import Counter
+from copy import deepcopy
+
+import pytest
+
+from domain.content import BadPack, content_of, standard_content, standard_pack
+from domain.games.blackout_hong_kong.game import BlackoutHongKong
+from tests.domain.games.blackout_hong_kong.kit import dealt, play_until, position, unrolled
+
+CONTENT = standard_content(BlackoutHongKong)
+
+
+def test_the_box_holds_every_component():
+    parts = (
+        "objectives",
+        "starting_volunteers",
+        "emergency_plans",
+        "player_cards",
+        "tiles",
+        "houses",
+        "power_goals",
+    )
+    assert [len(getattr(CONTENT, part)) for part in parts] == [72, 8, 4, 12, 48, 5, 2]
+    assert [len(plan.goals) for plan in CONTENT.emergency_plans] == [3] * 4
+    assert Counter(bool(card.cubes) for card in CONTENT.player_cards) == {True: 8, False: 4}
+    assert {len(district.ring) for district in CONTENT.districts} == {3, 4, 5, 6, 7}
+    assert list(CONTENT.routes) == ["A", "B", "C", "D"]
+
+
+def test_no_two_objectives_or_tiles_are_alike():
+    assert len({each.name for each in (*CONTENT.all_cards, *CONTENT.tiles)}) == len(CONTENT.all_cards) + 48
+    assert len({(card.colour, card.goals) for card in CONTENT.objectives}) == 72
+    assert len({(tile.simple, tile.advanced) for tile in CONTENT.tiles}) == 48
+
+
+def test_starting_slots_hold_no_choice_because_one_cube_volunteers_of_a_colour_are_alike():
+    assert len({(card.colour, card.search, card.vp) for card in CONTENT.player_cards if card.cubes == 1}) == 3
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda pack: pack["crossings"].append(["jordan", "atlantis"]), "no location atlantis"),
+        (lambda pack: pack.update(crossings=[]), "join every location"),
+        (lambda pack: pack["locations"][0].update(crisis="A"), "two centres"),
+        (lambda pack: pack["tiles"].pop(), "3 scout tiles"),
+        (lambda pack: pack["dice"].update(red=["food"] * 6), "three different faces"),
+        (lambda pack: pack["plans"][0].update(id="doctor"), "used 2 times"),
+        (lambda pack: pack["plans"][0]["goals"][0].update(route="Z"), "not on the map"),
+        (lambda pack: pack["volunteers"][0].update(cubes=0), "show cubes"),
+        (lambda pack: pack["houses"][0].update(ability={"gain": {"checkmarks": 1}}), "cannot give another"),
+        (lambda pack: pack.update(volunteers=[]), "at least 48"),
+    ],
+)
+def test_a_faulty_pack_is_refused_with_its_fault(spoil, message):
+    pack = deepcopy(standard_pack(BlackoutHongKong))
+    spoil(pack)
+    with pytest.raises(BadPack, match=message):
+        content_of(BlackoutHongKong, pack)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "fault"),
+    [
+        (lambda state: state.rows[0].pop(), "objective cards"),
+        (lambda state: state.tiles.undrawn.pop(), "scout tiles"),
+        (lambda state: state.players[0].hand.pop(), "player card"),
+        (lambda state: state.players[0].resources.update(food=25), "less than nothing"),
+    ],
+)
+def test_pieces_that_do_not_add_up_are_a_fault(spoil, fault):
+    table = unrolled()
+    assert not list(table.game.faults(table.state))
+    spoil(table.state)
+    assert fault in " ".join(table.game.faults(table.state))
+
+
+def test_the_standard_bot_plays_every_part_of_the_game():
+    table = play_until(dealt(), lambda state: False)
+    done = Counter(name.split()[0] for name in table.game.tally(table.events, table.waiting))
+    assert min(done["completed"], done["took"], done["secured"]) >= 4
+    assert min(table.waiting.scores) >= 80
+
+
+def test_prospects_favour_the_leader_more_as_the_end_nears():
+    table = position(vp=10)
+    early = table.game.prospects(table.state)[0]
+    table.state.last_round = 1
+    assert 0.5 < early < table.game.prospects(table.state)[0] < 1

@@ -30,7 +30,7 @@ class SiphonResource(Action, frozen=True):
 
 
 class LoseResource(Action, frozen=True):
-    """Take next a drafted resource that has no legal place just now, and so lose it."""
+    """Lose a resource that has no legal place just now, rather than make room for it first."""
 
     resource: Resource
 

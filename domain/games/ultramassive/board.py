@@ -1,2 +1,160 @@
-def variables(content, scene):
-    return {}
+"""What the board's templates need beyond the view: things to click, and a preview for each."""
+
+from dataclasses import dataclass, field
+
+from domain.games.ultramassive import rounds, spiral, turn, wording
+from domain.games.ultramassive.actions import (
+    ActivateWormhole,
+    BuyAnomaly,
+    Draft,
+    Empower,
+    EndTurn,
+    LoseResource,
+    OrbitChannel,
+    PlaceToken,
+    PlayCard,
+    SiphonResource,
+)
+from domain.games.ultramassive.channels import (
+    CHANNELS,
+    FULL_STACK,
+    OTHER,
+    RIFT,
+    WORMHOLE,
+    Stack,
+    counters_of,
+    mass_of,
+    stack_name,
+)
+from domain.games.ultramassive.components import Content
+from domain.games.ultramassive.resources import Resource
+from domain.games.ultramassive.seat_events import (
+    ChannelOrbited,
+    SeatEvent,
+    StackAbsorbed,
+    StacksAnnihilated,
+    TokenPlaced,
+    WormholeActivated,
+)
+from domain.games.ultramassive.spiral import Point
+from domain.games.ultramassive.state import PLAYS_PER_TURN, ROUNDS, BlackHole
+from domain.games.ultramassive.view import View
+from domain.scene import Scene
+
+Aimed = PlaceToken | OrbitChannel | ActivateWormhole
+
+ARMS = {channel: spiral.arm(channel) for channel in CHANNELS}
+
+
+@dataclass
+class Preview:
+    """An action on the channels, and what it would do if it were confirmed."""
+
+    key: str
+    action: Aimed
+    deed: str
+    label: str
+    target: Point | None
+    """The space to click. An orbit has none: its whole channel is the target."""
+    forecast: list[tuple[str, str]]
+    mass: int
+    trails: list[str] = field(default_factory=list)
+    landings: list[tuple[Point, Stack]] = field(default_factory=list)
+    absorbed: list[tuple[Point, str]] = field(default_factory=list)
+    annihilated: list[Point] = field(default_factory=list)
+
+
+def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
+    view = scene.view
+    me = None if scene.seat is None else view.players[scene.seat]
+    chosen = chosen_resource(content, me.hole, scene) if me else None
+    ways = turn.ways(content, me.hole, chosen) if me and chosen else []
+    return {
+        "me": me,
+        "chosen": chosen,
+        "previews": [preview(content, me.hole, way) for way in ways if me and isinstance(way, Aimed)],
+        "siphons": {way.resource: way for way in ways if isinstance(way, SiphonResource)},
+        "losses": {action.resource: action for action in scene.actions(LoseResource)},
+        "drafts": {action.option: action for action in scene.actions(Draft)},
+        "card_plays": {action.card: action for action in scene.actions(PlayCard)},
+        "purchases": {action.anomaly: action for action in scene.actions(BuyAnomaly)},
+        "empower": next(iter(scene.actions(Empower)), None),
+        "end_turn": next(iter(scene.actions(EndTurn)), None),
+        "reach": turn.siphon_reach(content, me.hole) if me else len(content.sizes),
+        "empowered_types": content.powers(me.hole.anomalies).empowered_types if me else (),
+        "draft_order": rounds.draft_order(view.starter, len(view.players)),
+        "picks_made": sum(offer.taken_by is not None for offers in view.draft for offer in offers),
+        "starters": [(view.starter + 1 + index - view.round) % len(view.players) for index in range(ROUNDS)],
+        "type_numbers": {kind.id: number for number, kind in enumerate(content.types)},
+        "arms": ARMS,
+        "point": spiral.point,
+        "angle": spiral.angle,
+        "stack_name": stack_name,
+        "rift": RIFT,
+        "wormhole": WORMHOLE,
+        "full_stack": FULL_STACK,
+        "plays_per_turn": PLAYS_PER_TURN,
+    }
+
+
+def chosen_resource(content: Content, hole: BlackHole, scene: Scene[View]) -> Resource | None:
+    """The resource that the board offers to gain: the one picked on the page, or the first with a place."""
+    due = turn.due(hole) if scene.choices and scene.view.step != "draft" else ()
+    picked = [resource for resource in due if str(resource) == scene.picks.get("resource")]
+    usable = [resource for resource in due if turn.ways(content, hole, resource)]
+    return next(iter([*picked, *usable, *due]), None)
+
+
+def preview(content: Content, hole: BlackHole, action: Aimed) -> Preview:
+    after, events = turn.foresee(content, hole, action)
+    deed = wording.deed(content, hole, action)
+    shown = Preview(
+        key=deed.lower().replace(" ", "-"),
+        action=action,
+        deed=deed,
+        label=wording.label(content, hole, action),
+        target=_target(action),
+        forecast=list(wording.forecast(content, events)),
+        mass=after.mass,
+    )
+    for event in events:
+        _mark(shown, event)
+    return shown
+
+
+def _target(action: Aimed) -> Point | None:
+    match action:
+        case PlaceToken(_, channel, space):
+            return spiral.point(channel, space)
+        case ActivateWormhole(channel):
+            return spiral.point(channel, WORMHOLE)
+        case OrbitChannel():
+            return None
+
+
+def _mark(shown: Preview, event: SeatEvent) -> None:
+    match event:
+        case TokenPlaced() if event.stack:
+            shown.landings.append((spiral.point(event.channel, event.space), event.stack))
+        case ChannelOrbited():
+            _mark_orbit(shown, event)
+        case WormholeActivated():
+            end = spiral.point(OTHER[event.channel], event.end)
+            shown.trails.append(spiral.jump(spiral.point(event.channel, event.start), end))
+            if event.stack:
+                shown.landings.append((end, event.stack))
+        case StackAbsorbed() if isinstance(shown.action, ActivateWormhole):
+            shown.absorbed.append((spiral.point(event.channel, RIFT), _payout(event.stack)))
+        case StacksAnnihilated():
+            shown.annihilated.append(spiral.point(event.channel, event.space))
+
+
+def _mark_orbit(shown: Preview, event: ChannelOrbited) -> None:
+    for move in event.moves:
+        shown.trails.append(spiral.trail(event.channel, move.start, RIFT if move.by == "rift" else move.end))
+        if move.by:
+            shown.absorbed.append((spiral.point(event.channel, move.start), _payout(move.stack)))
+
+
+def _payout(stack: Stack) -> str:
+    return f"+{counters_of(stack)} counter" if counters_of(stack) else f"+{mass_of(stack)} mass"

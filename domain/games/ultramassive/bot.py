@@ -21,11 +21,11 @@ BEAM = 2
 AT_ONCE = 1000.0
 NEVER = -1000.0
 
-DRAG = 0.05
+DRAG = 0.03
 """The share of a stack's worth that each space between it and the black hole takes off."""
-SPACES_PER_CARD = 0.9
+SPACES_PER_CARD = 1.3
 """How far a channel can be expected to move for each card that is still to be played."""
-CROWDING = 0.03
+CROWDING = 0.02
 BLOCKED_ENTRY = 1.0
 COUNTER_PER_CARD = 0.4
 """What a Discovery Counter is worth, for each card that is still to be played."""
@@ -76,7 +76,8 @@ def lane_worth(lane: Lane, cards: int, full_stack_bonus: int, rift_bonus: int) -
 
 def resources_worth(resources: Iterable[Resource]) -> float:
     return sum(
-        0.7 * mass_of(STACK_OF[each.token]) if isinstance(each, Matter) else PENDING_WORTH for each in resources
+        0.7 * mass_of(STACK_OF[each.token]) if isinstance(each, Matter) else PENDING_WORTH
+        for each in resources
     )
 
 
@@ -94,19 +95,25 @@ class Planner:
             sum(reward.mass + round(resources_worth(reward.resources)) for _, reward in rewards)
             for rewards in (self.powers.rewards["full_stack"], self.powers.rewards["rift"])
         )
-        self.counter_worth = TIE_BREAK + COUNTER_PER_CARD * self.cards / (1 + len(self.powers.empowered_types))
+        self.counter_worth = TIE_BREAK + COUNTER_PER_CARD * self.cards / (
+            1 + len(self.powers.empowered_types)
+        )
 
     def purchases(self) -> list[BuyAnomaly]:
         """What to buy as soon as it can be paid for."""
         if not (self.hole.in_turn and self.hole.counters):
             return []
-        appeals = {anomaly.id: self.appeal(anomaly) for anomaly in self.powers.for_sale if self.is_of_use(anomaly)}
+        appeals = {
+            anomaly.id: self.appeal(anomaly) for anomaly in self.powers.for_sale if self.is_of_use(anomaly)
+        }
         return [BuyAnomaly(anomaly) for anomaly, appeal in appeals.items() if appeal == max(appeals.values())]
 
     def appeal(self, anomaly: Anomaly) -> tuple[int, int]:
         """The type furthest along, then the one with most cards in hand."""
         kind = self.content.type_of_anomaly[anomaly.id]
-        return kind.level(self.hole.anomalies), sum(self.content.card[card].type == kind.id for card in self.hand)
+        return kind.level(self.hole.anomalies), sum(
+            self.content.card[card].type == kind.id for card in self.hand
+        )
 
     def is_of_use(self, anomaly: Anomaly) -> bool:
         """In the last round, a counter that buys nothing useful is kept for the tie-break."""
@@ -151,10 +158,10 @@ class Planner:
         return SAVED_FOR_EMPOWERING if level == ANOMALIES_PER_TYPE - 1 and not self.last_round else 0.0
 
     def best_finish(self, start: BlackHole, cards: int) -> float:
-        """The best worth that a beam search finds once all that is pending, and any Empowered Effect, is done."""
+        """A beam search for the best way through what is pending, and through any Empowered Effect."""
         best, beam = NEVER, [start]
         while beam:
-            following = []
+            following: list[BlackHole] = []
             for hole in beam:
                 if hole.pending:
                     following += turn.outcomes(self.content, hole)

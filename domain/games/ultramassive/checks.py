@@ -35,7 +35,10 @@ def _hole_faults(content: Content, hole: BlackHole) -> Iterator[str]:
         yield "a channel has the wrong length."
     if any(isinstance(stack, int) and not 0 <= stack <= FULL_STACK for stack in stacks):
         yield "a stack is too large."
-    if (sum(map(mass_of, stacks)), sum(map(counters_of, stacks))) != (hole.mass_in_orbit, hole.counters_in_orbit):
+    if (sum(map(mass_of, stacks)), sum(map(counters_of, stacks))) != (
+        hole.mass_in_orbit,
+        hole.counters_in_orbit,
+    ):
         yield "the channels do not hold what was placed, less what was absorbed and annihilated."
     if hole.counters < 0:
         yield "Discovery Counters are overspent."

@@ -83,7 +83,9 @@ class AnomalyType(Record, frozen=True):
     id: Id
     name: Name
     motto: Annotated[str, Meta(max_length=80)]
-    anomalies: Annotated[tuple[Anomaly, ...], Meta(min_length=ANOMALIES_PER_TYPE, max_length=ANOMALIES_PER_TYPE)]
+    anomalies: Annotated[
+        tuple[Anomaly, ...], Meta(min_length=ANOMALIES_PER_TYPE, max_length=ANOMALIES_PER_TYPE)
+    ]
 
     def __post_init__(self) -> None:
         if any(first.cost >= second.cost for first, second in pairwise(self.anomalies)):

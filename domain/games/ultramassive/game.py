@@ -10,7 +10,17 @@ from domain.action import Action
 from domain.chance import Chance, Dice, Draw
 from domain.event import Event, Viewer
 from domain.game import Ask, Game, Options, Result, defined_in
-from domain.games.ultramassive import actions, board, bot, checks, round_events, rounds, seat_events, turn, wording
+from domain.games.ultramassive import (
+    actions,
+    board,
+    bot,
+    checks,
+    round_events,
+    rounds,
+    seat_events,
+    turn,
+    wording,
+)
 from domain.games.ultramassive.actions import Draft
 from domain.games.ultramassive.components import MAX_PLAYERS, STARTING_MASS, Content
 from domain.games.ultramassive.round_events import DeckStocked
@@ -66,7 +76,9 @@ class Ultramassive(Game[State, Content, UltramassiveOptions, View]):
                 order = rounds.clockwise(state.starter, self.players)
                 return Ask({next(seat for seat in order if state.holes[seat].in_turn): "turn"})
             case "turns":
-                return Ask({hole.seat: "turn" for hole in state.holes if hole.in_turn}, f"turns {state.round}")
+                return Ask(
+                    {hole.seat: "turn" for hole in state.holes if hole.in_turn}, f"turns {state.round}"
+                )
             case "over":
                 return rounds.result(state)
 

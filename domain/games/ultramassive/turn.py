@@ -1,6 +1,7 @@
 """Gaining resources and taking a turn. These rules see one black hole, so turns cannot touch (UM27)."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from itertools import chain
 
 from domain.action import Action
@@ -33,7 +34,7 @@ from domain.games.ultramassive.channels import (
     orbit,
     placing,
 )
-from domain.games.ultramassive.components import Card, Content, Occasion
+from domain.games.ultramassive.components import Anomaly, Card, Content, Occasion
 from domain.games.ultramassive.resources import (
     Antimatter,
     Discovery,
@@ -79,9 +80,14 @@ def legal_actions(content: Content, hole: BlackHole, hand: Iterable[str]) -> lis
             actions.append(Empower())
         if len(hole.plays) < PLAYS_PER_TURN:
             actions += map(PlayCard, dict.fromkeys(hand))
-    for_sale = content.powers(hole.anomalies).for_sale
-    actions += [BuyAnomaly(anomaly.id) for anomaly in for_sale if anomaly.cost <= hole.counters]
+    actions += [BuyAnomaly(anomaly.id) for anomaly in affordable(content, hole)]
     return actions if hole.pending else [*actions, EndTurn()]
+
+
+def affordable(content: Content, hole: BlackHole) -> list[Anomaly]:
+    """UM26."""
+    for_sale = content.powers(hole.anomalies).for_sale if hole.in_turn else ()
+    return [anomaly for anomaly in for_sale if anomaly.cost <= hole.counters]
 
 
 def due(hole: BlackHole) -> tuple[Resource, ...]:
@@ -257,13 +263,15 @@ def settle(content: Content, hole: BlackHole) -> Events:
             yield DiscoveryMade(hole.seat, 1)
         elif any(ways(content, hole, resource) for resource in resources):
             return
+        elif isinstance(resources[0], Matter | Antimatter) and affordable(content, hole):
+            return  # An anomaly bought now might make room for it.
         else:
             yield ResourceLost(hole.seat, resources[0])
 
 
 def foresee(content: Content, hole: BlackHole, action: Action) -> tuple[BlackHole, list[SeatEvent]]:
     """The black hole as a legal action would leave it, and the events on the way. For previews and bots."""
-    after, events = hole.__copy__(), []
+    after, events = copy(hole), []
     for event in take(content, after, action):
         event.change(after)
         events.append(event)
@@ -273,7 +281,7 @@ def foresee(content: Content, hole: BlackHole, action: Action) -> tuple[BlackHol
 def outcomes(content: Content, hole: BlackHole) -> Iterator[BlackHole]:
     """The black hole after each way to gain something now: `foresee`, without listing the ways anew."""
     for action, resource in gains(content, hole).items():
-        after = hole.__copy__()
+        after = copy(hole)
         for event in chain(gain(content, after, action, resource), settle(content, after)):
             event.change(after)
         yield after

@@ -31,4 +31,6 @@ def view_of(state: State, viewer: Viewer, asked: list[int]) -> View:
         for hole, hand in zip(state.holes, state.hands, strict=True)
     ]
     draft = [[copy(offer) for offer in offers] for offers in state.draft]
-    return View(state.step, state.round, state.starter, players, draft, len(state.deck), [*state.deck.discards])
+    return View(
+        state.step, state.round, state.starter, players, draft, len(state.deck), [*state.deck.discards]
+    )

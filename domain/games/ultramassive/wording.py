@@ -62,7 +62,7 @@ def prompt(content: Content, state: State, seat: int) -> str:
         options.append(f"empower {card.name}")
     if left := PLAYS_PER_TURN - len(hole.plays):
         options.append(f"play a card ({counted(left, 'play')} left)")
-    if any(anomaly.cost <= hole.counters for anomaly in content.powers(hole.anomalies).for_sale):
+    if turn.affordable(content, hole):
         options.append("buy an anomaly")
     words = listed([*options, "end your turn"], "or")
     return f"{words[0].upper()}{words[1:]}."
@@ -154,7 +154,11 @@ def _not_due(hole: BlackHole) -> str:
 
 
 def _why_not_place(content: Content, hole: BlackHole, action: PlaceToken) -> str:
-    held = [each for each in turn.due(hole) if isinstance(each, Matter | Antimatter) and each.token == action.token]
+    held = [
+        each
+        for each in turn.due(hole)
+        if isinstance(each, Matter | Antimatter) and each.token == action.token
+    ]
     if not held:
         return _not_due(hole)
     what, rule = ("Matter", "UM2") if isinstance(held[0], Matter) else ("Antimatter", "UM5")
@@ -198,7 +202,9 @@ def _why_not_buy(content: Content, hole: BlackHole, anomaly_id: str) -> str:
         return f"You already have {anomaly.name} (UM26)."
     if anomaly not in content.powers(hole.anomalies).for_sale:
         return "The anomalies of a type are bought in order (UM26)."
-    return f"{anomaly.name} costs {counted(anomaly.cost, 'Discovery Counter')}. You have {hole.counters} (UM26)."
+    return (
+        f"{anomaly.name} costs {counted(anomaly.cost, 'Discovery Counter')}. You have {hole.counters} (UM26)."
+    )
 
 
 def _why_not_go_on(hole: BlackHole, action: Action) -> str:

@@ -1,0 +1,204 @@
+"""Cards, Siphons, anomalies and Empowered Effects."""
+
+import pytest
+
+from domain.games.ultramassive.actions import (
+    ActivateWormhole,
+    BuyAnomaly,
+    Empower,
+    EndTurn,
+    OrbitChannel,
+    PlaceToken,
+    PlayCard,
+    SiphonResource,
+)
+from domain.games.ultramassive.resources import BlueGiant, Orbit, Siphon, Supergiant, Wormhole
+from tests.domain.games.ultramassive.kit import CONTENT, GATES, MINOR, gaining, lane, refusal, turns
+
+
+def track_up_to(size):
+    return [SiphonResource(resource) for each in CONTENT.sizes[: size + 1] for resource in each.siphon]
+
+
+def play_star(table):
+    table.act(0, PlayCard("star"))
+    table.act(0, PlaceToken("supergiant", "blue", 1))
+    table.act(0, OrbitChannel("blue", 1))
+
+
+@pytest.mark.parametrize("size", range(5))
+def test_um4_a_siphon_offers_this_size_and_every_smaller_one(size):
+    table, _ = turns(Siphon(), size=size)
+    assert table.actions(0) == track_up_to(size)
+
+
+def test_um4_a_siphon_gives_one_resource_before_the_card_goes_on():
+    table, hole = turns(Siphon(), Orbit(2))
+    assert "UM4" in refusal(table, SiphonResource(Supergiant()))
+    table.act(0, SiphonResource(BlueGiant()))
+    assert hole.pending == (BlueGiant(), Orbit(2))
+
+
+def test_um4_growth_in_the_middle_of_a_card_counts_for_its_siphon():
+    table, _ = turns(Orbit(1), Siphon(), mass=18, blue={5: 2})
+    table.act(0, OrbitChannel("blue", 1))
+    assert table.actions(0) == track_up_to(1)
+
+
+@pytest.mark.parametrize(
+    ("mass", "name"),
+    [
+        (19, "Primordial"),
+        (20, "Stellar"),
+        (44, "Stellar"),
+        (45, "Intermediate"),
+        (69, "Intermediate"),
+        (70, "Supermassive"),
+        (99, "Supermassive"),
+        (100, "Ultramassive"),
+    ],
+)
+def test_um21_sizes_begin_at_20_45_70_and_100(mass, name):
+    table, hole = turns(Orbit(1), mass=mass - 2, blue={5: 2})
+    table.act(0, OrbitChannel("blue", 1))
+    assert CONTENT.sizes[hole.size].name == name
+
+
+def test_um11_the_empowered_effect_opens_with_the_third_anomaly_of_the_cards_type():
+    table, hole = turns(hand=["star"], anomalies=("feast-1", "feast-2", "feast-3", *GATES[:2]), counters=3)
+    play_star(table)
+    assert "third anomaly" in refusal(table, Empower())
+    table.act(0, BuyAnomaly("gate-3"))
+    table.act(0, Empower())
+    assert hole.pending == (BlueGiant(), Orbit(2))
+
+
+def test_um11_the_empowered_effect_follows_the_primary_action():
+    table, _ = turns(hand=["star"], anomalies=GATES)
+    table.act(0, PlayCard("star"))
+    assert "follows the whole primary action" in refusal(table, Empower())
+
+
+def test_um11_the_empowered_effect_is_optional():
+    table, _ = turns(hand=["star", "spin"], anomalies=GATES)
+    play_star(table)
+    assert table.actions(0) == [Empower(), PlayCard("spin"), EndTurn()]
+
+
+def test_um11_the_empowered_effect_is_all_or_nothing():
+    table, _ = turns(hand=["star", "spin"], anomalies=GATES)
+    play_star(table)
+    table.act(0, Empower())
+    table.act(0, PlaceToken("blue_giant", "pink", 1))
+    assert "all or nothing" in refusal(table, EndTurn())
+    assert "all or nothing" in refusal(table, PlayCard("spin"))
+
+
+def test_um29_a_card_is_empowered_once():
+    table, hole = turns(hand=["find"], anomalies=GATES)
+    table.act(0, PlayCard("find"))
+    table.act(0, Empower())
+    assert hole.counters == 3
+    assert "used once" in refusal(table, Empower())
+
+
+def test_um29_playing_the_next_card_gives_up_the_empowered_effect():
+    table, _ = turns(hand=["find", "spin"], anomalies=GATES)
+    table.act(0, PlayCard("find"))
+    table.act(0, PlayCard("spin"))
+    table.act(0, OrbitChannel("blue", 1))
+    assert Empower() not in table.actions(0)
+
+
+def test_um28_a_card_is_followed_in_its_printed_order():
+    table, _ = turns(hand=["star"])
+    table.act(0, PlayCard("star"))
+    assert "Supergiant is next (UM28)" in refusal(table, OrbitChannel("blue", 1))
+
+
+def test_um26_a_turn_plays_up_to_3_cards_from_the_hand():
+    table, _ = turns(hand=["find"] * 5)
+    assert "not in your hand" in refusal(table, PlayCard("star"))
+    assert EndTurn() in table.actions(0)
+    for _ in range(3):
+        table.act(0, PlayCard("find"))
+    assert "at most 3" in refusal(table, PlayCard("find"))
+    assert table.state.hands[0] == ["find"] * 2
+
+
+def test_um26_anomalies_are_bought_in_order_with_discovery_counters():
+    table, hole = turns(counters=4)
+    assert "in order" in refusal(table, BuyAnomaly("gate-2"))
+    table.act(0, BuyAnomaly("gate-1"))
+    table.act(0, BuyAnomaly("gate-2"))
+    assert (hole.anomalies, hole.counters) == (GATES[:2], 1)
+    assert "costs 3 Discovery Counters" in refusal(table, BuyAnomaly("gate-3"))
+    assert "already have" in refusal(table, BuyAnomaly("gate-1"))
+
+
+def test_um26_an_anomaly_bought_in_the_middle_of_a_card_works_at_once():
+    table, _ = turns(hand=["star"], counters=1)
+    table.act(0, PlayCard("star"))
+    table.act(0, BuyAnomaly("gate-1"))
+    assert PlaceToken("supergiant", "blue", 2) in table.actions(0)
+
+
+def test_um26_a_token_waits_for_an_anomaly_that_would_make_room_for_it():
+    table, hole = turns(hand=["star"], counters=1, blue={1: 8}, pink={1: 8})
+    table.act(0, PlayCard("star"))
+    table.act(0, BuyAnomaly("gate-1"))
+    table.act(0, PlaceToken("supergiant", "blue", 2))
+    assert hole.lost == ()
+
+
+def test_um26_anomalies_are_bought_only_in_a_turn():
+    table, _ = gaining(Orbit(1), counters=5)
+    assert "UM9" in refusal(table, BuyAnomaly("gate-1"))
+
+
+def test_um26_everyone_has_their_own_anomalies_to_buy():
+    table, hole = turns(counters=1)
+    table.state.holes[1].counters = 1
+    table.act(0, BuyAnomaly("gate-1"))
+    table.act(1, BuyAnomaly("gate-1"))
+    assert hole.anomalies == table.state.holes[1].anomalies == ("gate-1",)
+
+
+def test_a_longer_reach_siphons_from_the_next_size():
+    table, _ = turns(Siphon(), size=1, anomalies=GATES)
+    assert table.actions(0) == track_up_to(2)
+
+
+@pytest.mark.parametrize(("stack", "gain"), [(7, 7), (8, 10)])
+def test_a_full_stack_reward_needs_exactly_8(stack, gain):
+    table, hole = turns(Orbit(1), blue={5: stack}, anomalies=("feast-1",))
+    table.act(0, OrbitChannel("blue", 1))
+    assert hole.mass == 1 + gain
+
+
+@pytest.mark.parametrize(
+    ("stacks", "gain"), [({5: 2}, 2), ({5: 2, 1: MINOR}, 5), ({5: 2, 4: 2, 1: MINOR}, 7)]
+)
+def test_a_double_absorption_reward_pays_once_for_an_orbit(stacks, gain):
+    table, hole = turns(Orbit(2), blue=stacks, anomalies=("feast-1", "feast-2"))
+    table.act(0, OrbitChannel("blue", 2))
+    assert hole.mass == 1 + gain
+
+
+def test_a_siphon_reward_pays_for_each_siphon():
+    table, hole = turns(Siphon(), anomalies=("feast-1", "feast-2", "feast-3"))
+    table.act(0, SiphonResource(BlueGiant()))
+    assert hole.mass == 2
+
+
+def test_a_rift_reward_is_not_paid_by_the_black_hole():
+    table, hole = turns(Orbit(1), blue={5: MINOR}, anomalies=("rift-1",))
+    table.act(0, OrbitChannel("blue", 1))
+    assert (hole.counters, hole.pending) == (1, ())
+
+
+def test_a_wormhole_onto_the_rift_sets_off_both_rewards():
+    table, hole = turns(Wormhole(), Orbit(1), blue={2: MINOR}, anomalies=("rift-1", "rift-2"))
+    table.act(0, ActivateWormhole("blue"))
+    assert (hole.mass, hole.counters, hole.pink) == (2, 1, lane({}))
+    assert hole.pending == (BlueGiant(), Orbit(1))

@@ -1,0 +1,1 @@
+"""High Frontier: rockets, claims and factories across the Solar System."""

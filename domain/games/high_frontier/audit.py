@@ -1,0 +1,95 @@
+"""Invariants, secrets drawn anew, and the tallies that simulations count."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from domain.event import Event
+from domain.games.high_frontier.components import Content
+from domain.games.high_frontier.events.earth import CardBoosted
+from domain.games.high_frontier.events.flight import RadiationRolled, StackWrecked
+from domain.games.high_frontier.events.sites import (
+    CardProduced,
+    FactoryBuilt,
+    ProjectBuilt,
+    SiteClaimed,
+    SiteClosed,
+)
+from domain.games.high_frontier.fuel import MAX_WET_MASS, begun
+from domain.games.high_frontier.rules import auction, loads
+from domain.games.high_frontier.state import State
+
+
+def faults(content: Content, state: State) -> Iterator[str]:
+    held = [card for player in state.players for card in player.cards]
+    piled = [
+        card
+        for deck in state.decks.values()
+        for card in (deck.top, *deck.pile.undrawn, *deck.pile.bottom)
+        if card
+    ]
+    if Counter(card for card in held + piled if not content.is_crew(card)) != Counter(content.card.keys()):
+        yield "The cards do not add up."
+    drawn = state.turn.award.drawn if state.turn.award else []
+    kept = [token for player in state.players for token in player.tokens]
+    if sorted([*map(int, state.bag.undrawn), *drawn, *kept]) != sorted(content.tokens):
+        yield "The VP tokens do not add up."
+    if state.claims.keys() & state.closed_sites:
+        yield "A closed site is claimed."
+    if any(claim.project and not claim.factory for claim in state.claims.values()):
+        yield "A project has no factory."
+    for seat in range(len(state.players)):
+        yield from _faults_of(content, state, seat)
+
+
+def _faults_of(content: Content, state: State, seat: int) -> Iterator[str]:
+    player = state.players[seat]
+    if player.water < (state.auction.bids.get(seat, 0) if state.auction else 0):
+        yield f"Seat {seat} is in debt."
+    if state.round and [card for card in player.cards if content.is_crew(card)] != [player.crew]:
+        yield f"Seat {seat} does not have exactly its own crew."
+    for stack in player.stacks.values():
+        if stack.fuel < 0 or loads.dry_mass(content, stack) + stack.fuel > MAX_WET_MASS:
+            yield f"A stack of seat {seat} holds {stack.fuel} tanks."
+        if not all(0 <= tanks <= begun(stack.fuel) for tanks in (stack.tanks_moved, stack.tanks_landed)):
+            yield f"A stack of seat {seat} has flown tanks that it does not hold."
+
+
+def redraw(content: Content, state: State, seat: int | None, rng: Random) -> None:
+    """Rivals' tokens go back into the bag and are drawn again. Their standing bids are guessed."""
+    unseen = [player.tokens for owner, player in enumerate(state.players) if owner != seat and player.tokens]
+    if state.turn.award and state.turn.seat != seat:
+        unseen.append(state.turn.award.drawn)
+    if unseen:
+        bag = sorted(state.bag.undrawn + [str(token) for tokens in unseen for token in tokens])
+        for tokens in unseen:
+            tokens[:] = sorted(int(bag.pop(rng.randrange(len(bag)))) for _ in tokens)
+        state.bag.undrawn = bag
+    if sale := state.auction:
+        for owner in sorted(sale.limits.keys() - {seat}):
+            sale.limits[owner] = rng.randint(sale.bids[owner], auction.highest_bid(content, state, owner))
+
+
+def tally(content: Content, events: Sequence[Event[State, Content]]) -> Iterator[str]:
+    for event in events:
+        match event:
+            case CardBoosted(card=card):
+                yield f"boosted: {content.white[card].name}"
+            case CardProduced(card=card):
+                yield f"produced: {content.card[card].black.name}"
+            case SiteClaimed(site=site):
+                yield f"claimed: {content.map.name(site)}"
+            case FactoryBuilt(spectral=spectral):
+                yield f"factory of type {spectral}"
+            case RadiationRolled(lost=lost) if lost:
+                yield "cards lost to radiation"
+            case ProjectBuilt() | SiteClosed() | StackWrecked():
+                yield type(event).__name__
+
+
+def expected_tallies(content: Content) -> Iterator[str]:
+    yield from {f"boosted: {side.name}": None for side in content.white.values()}
+    yield from (f"produced: {card.black.name}" for card in content.cards)
+    yield from (
+        f"factory of type {spectral}" for spectral in sorted({card.spectral for card in content.cards})
+    )

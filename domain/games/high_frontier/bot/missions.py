@@ -1,0 +1,219 @@
+"""Choosing where a rocket should go: the most VP for each turn spent."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal
+from zlib import crc32
+
+from msgspec import Struct
+
+from domain.games.high_frontier.chart import Chart, Site
+from domain.games.high_frontier.components import Content, Part
+from domain.games.high_frontier.fuel import MASS_CLASSES, move_steps, tanks_for
+from domain.games.high_frontier.rig import Engine, Rig, rig_of
+from domain.games.high_frontier.routes.legs import Course, courses_from
+from domain.games.high_frontier.rules.dangers import DIE_FACES, harmful_faces
+from domain.games.high_frontier.rules.sites import water_yield
+from domain.games.high_frontier.rules.tokens import FACTORY_POINTS, PROJECT_POINTS
+from domain.games.high_frontier.state import State
+
+TOKEN_POINTS = 2.3
+CREW_HOME_POINTS = 1.2
+OVERHEAD_TURNS = 5.0
+"""The turns that any mission takes besides its flight."""
+TURNS_A_HAZARD = 1.5
+TURNS_A_BOUGHT_TANK = 0.35
+FASTEST_CLASS = 7
+"""Rockets that accelerate harder share this class: their fuel gives out before their burns do."""
+LONGEST_WAIT = 6
+"""No more turns than this are spent mining fuel."""
+
+Supply = Literal["home", "factory", "site", "none"]
+
+
+class Frontier(Struct, frozen=True, cache_hash=True):
+    """What the map still offers to one seat."""
+
+    gone: frozenset[str]
+    unbuilt: frozenset[str]
+    """Its own claims with no factory."""
+    bare_factories: frozenset[str]
+    """Its own factories with no project."""
+
+    @classmethod
+    def of(cls, state: State, seat: int) -> "Frontier":
+        own = [(site, claim) for site, claim in state.claims.items() if claim.seat == seat]
+        return cls(
+            frozenset([*state.claims, *state.closed_sites]),
+            frozenset([site for site, claim in own if not claim.factory]),
+            frozenset([site for site, claim in own if claim.factory and not claim.project]),
+        )
+
+
+class Goal(Struct, frozen=True):
+    points: float
+    orbit: str
+    site: Site | None
+    """None if there is no need to land."""
+
+
+class Mission(Struct, frozen=True):
+    merit: float
+    goal: Goal
+    tanks: int
+    """To be taken on before leaving."""
+    engine: Engine | None = None
+    """None for a trip across the surface, or for none at all."""
+    course: Course = Course()
+
+
+@lru_cache(maxsize=4096)
+def _open_goals(content: Content, parts: tuple[Part, ...]) -> tuple[tuple[str, Goal], ...]:
+    """What each site would be worth to this rocket if it were still unclaimed."""
+    rig = rig_of(content, parts)
+    goals = []
+    for site in content.map.sites:
+        able = [each for each in rig.prospectors if each.isru <= site.hydration]
+        if not able:
+            continue
+        miss = max(0, DIE_FACES - site.size) / DIE_FACES
+        odds = 1 - miss ** (2 if any(each.buggy for each in able) else 1)
+        points = _token_points(site) + (_factory_points(rig, site) if rig.works else 0)
+        # Rockets differ a little in taste, or rivals would all race for the same site.
+        taste = 1 + crc32(f"{site.id} {parts[-1].card} {parts[0].card}".encode()) % 100 / 250
+        lands = bool(rig.works) or not any(each.raygun for each in able)
+        goals.append((site.id, Goal(odds * points * taste, site.orbit, site if lands else None)))
+    return tuple(sorted(goals, key=lambda goal: -goal[1].points))
+
+
+def _token_points(site: Site) -> float:
+    return TOKEN_POINTS * (2 if site.science else 1)
+
+
+def _factory_points(rig: Rig, site: Site) -> float:
+    return _token_points(site) + FACTORY_POINTS + (PROJECT_POINTS if rig.crew else 0)
+
+
+def _goals(content: Content, parts: tuple[Part, ...], frontier: Frontier) -> list[Goal]:
+    rig, chart = rig_of(content, parts), content.map
+    goals = [goal for site, goal in _open_goals(content, parts) if site not in frontier.gone]
+    if rig.works:
+        # A claim in hand cannot fail or be taken, which is worth as much again as its token.
+        for site in map(chart.site.__getitem__, sorted(frontier.unbuilt)):
+            goals.append(Goal(1.4 * (_factory_points(rig, site) + _token_points(site)), site.orbit, site))
+    elif rig.crew:
+        for site in map(chart.site.__getitem__, sorted(frontier.bare_factories)):
+            goals.append(Goal(PROJECT_POINTS + CREW_HOME_POINTS, site.orbit, site))
+        goals.append(Goal(CREW_HOME_POINTS, chart.home, None))
+    return sorted(goals, key=lambda goal: -goal.points)
+
+
+class _Trip:
+    """A rocket about to leave, and the sums that all its possible missions share."""
+
+    def __init__(self, chart: Chart, rig: Rig, place: str, steps: int, wet_mass: int, supply: Supply) -> None:
+        self.chart, self.rig, self.steps, self.wet_mass, self.supply = chart, rig, steps, wet_mass, supply
+        self.place, self.site = place, chart.site.get(place)
+        self.orbit = self.site.orbit if self.site else place
+        isru = min((each.isru for each in rig.prospectors), default=None)
+        self.mined = water_yield(self.site, isru) if self.site and isru is not None else 0
+        self._landings: dict[tuple[int, int], int | None] = {}
+        self.cruises = list(self._cruises())
+
+    def _cruises(self) -> Iterator[tuple[Engine, int, int, dict[str, list[Course]]]]:
+        """For each engine and mass class: (engine, heaviest wet mass, steps to lift off, courses)."""
+        classes = [heaviest for heaviest, _ in MASS_CLASSES if heaviest >= self.wet_mass]
+        # The afterburner is lit only where nothing else cools the engine.
+        engines = {engine.card: engine for engine in reversed(self.rig.engines)}
+        for engine in engines.values():
+            for heaviest in classes[: 1 if self.supply == "none" else None]:
+                lift = self._surface_steps(self.site, heaviest) if self.site else 0
+                acceleration = engine.acceleration(heaviest, self.chart.sunlight[self.orbit])
+                if lift is not None:
+                    yield engine, heaviest, lift, self._courses(acceleration)
+
+    def _courses(self, acceleration: int) -> dict[str, list[Course]]:
+        fragile = harmful_faces(acceleration, self.rig.hardness) > 0
+        return courses_from(self.chart, self.orbit, min(acceleration, FASTEST_CLASS), fragile)
+
+    def _surface_steps(self, site: Site, wet_mass: int | None = None) -> int | None:
+        """The cheapest landing or lift-off. With no mass given, it arrives with just enough fuel."""
+        sunlight, dry = self.chart.sunlight[site.id], self.rig.dry_mass
+        costs = []
+        for engine in self.rig.engines:
+            steps = engine.surface_steps([site.size])
+            mass = wet_mass or dry + 1 + (tanks_for(dry, steps) or 0)
+            if engine.acceleration(mass, sunlight) > site.size:
+                costs.append(steps)
+        return min(costs, default=None)
+
+    def _landing_steps(self, site: Site | None) -> int | None:
+        if site is None:
+            return 0
+        alike = (site.size, self.chart.sunlight[site.id])
+        if alike not in self._landings:
+            self._landings[alike] = self._surface_steps(site)
+        return self._landings[alike]
+
+    def _refuelling(self, steps: int, heaviest: int) -> tuple[int, float] | None:
+        """(tanks, turns) to have so many steps aboard, within a mass class."""
+        if steps <= self.steps:
+            return 0, 0
+        dry = self.rig.dry_mass
+        full = tanks_for(dry, steps)
+        if full is None or dry + full > heaviest:
+            return None
+        tanks = max(1, dry + full - self.wet_mass)
+        if self.supply == "home":
+            return tanks, tanks * TURNS_A_BOUGHT_TANK
+        if self.supply == "factory":
+            return tanks, 0.5 + tanks / 100
+        if self.supply == "site" and 0 < tanks <= self.mined * LONGEST_WAIT:
+            return tanks, -(-tanks // self.mined)
+        return None
+
+    def missions(self, goal: Goal) -> Iterator[Mission]:
+        site = goal.site
+        if self.place == (site.id if site else goal.orbit):
+            yield Mission(goal.points / OVERHEAD_TURNS, goal, 0)
+            return
+        hazard = bool(site and site.hazard)
+        if site and self.site and self.rig.has_buggy and site.id in self.chart.overland[self.place]:
+            yield Mission(goal.points / (OVERHEAD_TURNS + 0.5 + hazard * TURNS_A_HAZARD), goal, 0)
+            return
+        landing = self._landing_steps(site)
+        if landing is None:
+            return
+        for engine, heaviest, lift, courses in self.cruises:
+            for course in courses.get(goal.orbit, ()):
+                steps = lift + landing
+                for leg in course.legs:
+                    steps += engine.lighting_steps + move_steps(leg.burns, engine.consumption)
+                if (refuelling := self._refuelling(steps, heaviest)) is None:
+                    continue
+                tanks, turns = refuelling
+                turns += len(course.legs) + TURNS_A_HAZARD * (course.hazards + hazard) + steps / 100
+                yield Mission(goal.points / (OVERHEAD_TURNS + turns), goal, tanks, engine, course)
+
+
+@lru_cache(maxsize=4096)
+def best_mission(
+    content: Content,
+    parts: tuple[Part, ...],
+    place: str,
+    steps: int,
+    wet_mass: int,
+    supply: Supply,
+    frontier: Frontier,
+) -> Mission | None:
+    rig = rig_of(content, parts)
+    if not rig.prospectors:
+        return None
+    trip, best = _Trip(content.map, rig, place, steps, wet_mass, supply), None
+    for goal in _goals(content, parts, frontier):
+        if best and goal.points / OVERHEAD_TURNS <= best.merit:
+            break
+        for mission in trip.missions(goal):
+            if best is None or mission.merit > best.merit:
+                best = mission
+    return best

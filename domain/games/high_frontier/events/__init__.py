@@ -1,0 +1,1 @@
+"""The stored facts of a match."""

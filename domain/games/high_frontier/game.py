@@ -1,0 +1,102 @@
+"""High Frontier, as the engine sees it. The rules are in `rules/`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
+from typing import Annotated
+
+from msgspec import Meta
+
+from domain.action import Action
+from domain.chance import Chance, Dice, Draw
+from domain.event import Event, Viewer
+from domain.game import ROUND_LIMIT, Ask, Game, Options, Result, defined_in
+from domain.games.high_frontier import actions, audit, wording
+from domain.games.high_frontier.bot import heuristic
+from domain.games.high_frontier.components import MAX_PLAYERS, Content
+from domain.games.high_frontier.events import earth, flight, sites, stacks
+from domain.games.high_frontier.events.base import Events
+from domain.games.high_frontier.rules import sequence, tokens
+from domain.games.high_frontier.state import Player, State, Turn
+from domain.games.high_frontier.view import View, view_of
+from domain.pile import Pile
+from domain.scene import Scene
+
+
+class HighFrontierOptions(Options, frozen=True):
+    round_limit: Annotated[int, Meta(ge=1, le=200, title="Round limit")] = 48
+
+
+class HighFrontier(Game[State, Content, HighFrontierOptions, View]):
+    id = "high-frontier"
+    name = "High Frontier"
+    summary = "Bid for patents, build rockets, and fly them to claim and industrialise the Solar System."
+    credit = "An unofficial version of Phil Eklund's game, after Karsta's player aid of 2014."
+    min_players, max_players = 2, MAX_PLAYERS
+    endings = {
+        "factories": "Enough factories were built, and the round was played out.",
+        ROUND_LIMIT: "The last round was played.",
+    }
+    event_types = defined_in(Event, earth, flight, sites, stacks)
+    action_types = defined_in(Action, actions)
+
+    def blank_state(self) -> State:
+        return State([Player() for _ in range(self.players)], Turn(), Pile())
+
+    def set_up(self, state: State) -> Events:
+        return sequence.set_up(self.content)
+
+    def waiting(self, state: State) -> Ask | Chance | Result:
+        if state.ending:
+            return Result(tokens.winners(state), state.ending, tuple(self.scores(state)))
+        if chance := sequence.chance_due(self.content, state):
+            return chance
+        seat, question = sequence.question(state)
+        return Ask({seat: question})
+
+    def actions(self, state: State, seat: int) -> Sequence[Action]:
+        return sequence.actions(self.content, state)
+
+    def act(self, state: State, seat: int, action: Action) -> Events:
+        return sequence.play(self.content, state, seat, action, self.options.round_limit)
+
+    def rolled(self, state: State, dice: Dice, faces: tuple[int, ...]) -> Events:
+        return sequence.rolled(self.content, state, faces[0])
+
+    def drawn(self, state: State, draw: Draw, items: tuple[str, ...]) -> Events:
+        return sequence.drawn(self.content, state, draw, items)
+
+    def prompt(self, state: State, seat: int) -> str:
+        return wording.prompt(self.content, state)
+
+    def label(self, state: State, seat: int, action: Action) -> str:
+        return wording.label(self.content, state, action)
+
+    def why_not(self, state: State, seat: int, action: Action) -> str:
+        return sequence.objection(self.content, state, action) or "No rule forbids that."
+
+    def view(self, state: State, viewer: Viewer) -> View:
+        return view_of(self.content, state, viewer)
+
+    def draw(self, scene: Scene[View]) -> Mapping[str, object]:
+        return {}
+
+    def scores(self, state: State) -> Sequence[int]:
+        return [tokens.points(state, seat) for seat in range(self.players)]
+
+    def faults(self, state: State) -> Iterable[str]:
+        return audit.faults(self.content, state)
+
+    def redraw(self, state: State, seat: int | None, rng: Random) -> None:
+        audit.redraw(self.content, state, seat, rng)
+
+    def rate(self, state: State, seat: int, actions: Sequence[Action]) -> Sequence[float]:
+        return heuristic.ratings(self.content, state, seat, actions)
+
+    def prospects(self, state: State) -> Sequence[float]:
+        return heuristic.prospects(self.content, state)
+
+    def tally(self, events: Sequence[Event[State, Content]], result: Result) -> Iterable[str]:
+        return audit.tally(self.content, events)
+
+    def expected_tallies(self) -> Iterable[str]:
+        return audit.expected_tallies(self.content)

@@ -1,0 +1,1 @@
+"""Route finding, for the page and for the bots."""

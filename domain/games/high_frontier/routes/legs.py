@@ -1,0 +1,122 @@
+"""Where one space move can go, and estimates built on that. All of it depends on the map alone."""
+
+import heapq
+from functools import lru_cache
+
+from msgspec import Struct
+
+from domain.games.high_frontier.chart import Chart
+
+
+class Leg(Struct, frozen=True):
+    """One space move. Its path begins with the space that it leaves."""
+
+    burns: int
+    hazards: int
+    belts: int
+    path: tuple[str, ...]
+
+    @property
+    def end(self) -> str:
+        return self.path[-1]
+
+
+@lru_cache(maxsize=8)
+def _steps(chart: Chart) -> dict[tuple[str | None, str], list[tuple[str, int, bool, bool]]]:
+    """By (came from, here): each next space, with its burns and whether it is a hazard or a belt."""
+    return {
+        (came_from, here): [
+            (to, chart.burns(came_from, here, to), risk == "hazard", risk == "belt")
+            for to in exits
+            if to != came_from
+            for risk in [chart.space[to].risk]
+        ]
+        for here, exits in chart.exits.items()
+        for came_from in (None, *exits)
+    }
+
+
+@lru_cache(maxsize=4096)
+def legs_from(chart: Chart, so_far: tuple[str, ...], most_burns: int) -> tuple[Leg, ...]:
+    """HF14: every way to go on from a path, by rising burns. Of ways alike in end and burns, the safest."""
+    steps = _steps(chart)
+    best: dict[tuple[str, int], tuple[int, int, int, tuple[str, ...]]] = {}
+    unexplored = [(so_far, 0, 0, 0)]
+    while unexplored:
+        path, burns, hazards, belts = unexplored.pop()
+        for space, more, hazard, belt in steps[path[-2] if len(path) > 1 else None, path[-1]]:
+            if burns + more > most_burns or space in path:
+                continue
+            onward, key = (*path, space), (space, burns + more)
+            found = (hazards + hazard, belts + belt, len(onward), onward)
+            if key not in best or found < best[key]:
+                best[key] = found
+            unexplored.append((onward, burns + more, found[0], found[1]))
+    legs = (
+        Leg(burns, hazards, belts, path[len(so_far) - 1 :])
+        for (_, burns), (hazards, belts, _, path) in best.items()
+    )
+    return tuple(sorted(legs, key=lambda leg: leg.burns))
+
+
+@lru_cache(maxsize=512)
+def fewest_burns_to(chart: Chart, goal: str) -> dict[str, int]:
+    """From each place that is joined to the goal, with all the time in the world and landings free."""
+    burns: dict[str, int] = {}
+    nearest = [(0, goal)]
+    while nearest:
+        count, place = heapq.heappop(nearest)
+        if place in burns:
+            continue
+        burns[place] = count
+        if place in chart.site:
+            before = [(0, other) for other in (chart.site[place].orbit, *chart.overland[place])]
+        else:
+            entering = int(chart.space[place].kind == "burn")
+            before = [(entering, other) for other in chart.exits[place]]
+            before += [(0, site) for site in chart.below[place]]
+        for more, other in before:
+            heapq.heappush(nearest, (count + more, other))
+    return burns
+
+
+class Course(Struct, frozen=True):
+    """Moves on consecutive turns, for a rocket whose acceleration is taken to stay the same."""
+
+    legs: tuple[Leg, ...] = ()
+    burns: int = 0
+    hazards: int = 0
+    belts: int = 0
+
+
+@lru_cache(maxsize=8192)
+def _direct_legs(chart: Chart, origin: str, acceleration: int, shun_belts: bool) -> tuple[Leg, ...]:
+    direct: dict[str, Leg] = {}
+    for leg in legs_from(chart, (origin,), acceleration):
+        if not (shun_belts and leg.belts):
+            direct.setdefault(leg.end, leg)
+    return tuple(direct.values())
+
+
+@lru_cache(maxsize=4096)
+def courses_from(chart: Chart, origin: str, acceleration: int, shun_belts: bool) -> dict[str, list[Course]]:
+    """For each space: the fastest course, then each slower one that saves burns.
+
+    A class of rocket shares one table, which is what makes the bots quick.
+    """
+    courses = {origin: [Course()]}
+    improved = {origin: Course()}
+    while improved:
+        starts, improved = improved, {}
+        for start, course in starts.items():
+            for leg in _direct_legs(chart, start, acceleration, shun_belts):
+                end, burns = leg.path[-1], course.burns + leg.burns
+                if end in courses and burns >= courses[end][-1].burns:
+                    continue
+                hazards, belts = course.hazards + leg.hazards, course.belts + leg.belts
+                rival = improved.get(end)
+                if rival is None or (burns, hazards, belts) < (rival.burns, rival.hazards, rival.belts):
+                    improved[end] = Course((*course.legs, leg), burns, hazards, belts)
+        for end, course in improved.items():
+            courses.setdefault(end, []).append(course)
+    return courses

@@ -1,0 +1,102 @@
+"""The auction (HF3, HF34)."""
+
+from collections.abc import Sequence
+
+from domain.action import Action
+from domain.games.high_frontier.actions import Bid, BidUpTo, Pass
+from domain.games.high_frontier.components import Content, DeckName
+from domain.games.high_frontier.events.base import Events
+from domain.games.high_frontier.events.earth import (
+    AuctionWon,
+    BidderPassed,
+    BidPlaced,
+    PenaltyPaid,
+    StandingBidLapsed,
+    StandingBidLeft,
+    StandingBidRaised,
+)
+from domain.games.high_frontier.state import Player, State, due
+
+HIGHEST_BID = 99
+
+AuctionChoice = Bid | BidUpTo | Pass
+
+
+def penalty(content: Content, player: Player, decks: Sequence[DeckName]) -> int:
+    """HF3: 1 WT for each card from these decks, in hand or in a stack."""
+    return sum(content.kind[card] in decks for card in player.cards)
+
+
+def penalty_owed(content: Content, state: State, seat: int) -> int:
+    """The auctioneer has paid on opening. The others pay with their first bid."""
+    auction = due(state.auction)
+    has_paid = seat == state.turn.seat or seat in auction.bids
+    return 0 if has_paid else penalty(content, state.players[seat], auction.decks)
+
+
+def bidder(state: State) -> int | None:
+    """Who speaks next: the auctioneer first, then round the table. None once the leader is left alone."""
+    auction, count = due(state.auction), len(state.players)
+    if auction.last_to_speak is None:
+        return state.turn.seat
+    order = ((auction.last_to_speak + step) % count for step in range(1, count + 1))
+    return next((seat for seat in order if seat != auction.leader and seat not in auction.passed), None)
+
+
+def lowest_bid(state: State, seat: int) -> int:
+    """The auctioneer wins ties, so only the others have to raise."""
+    return due(state.auction).price + (seat != state.turn.seat)
+
+
+def highest_bid(content: Content, state: State, seat: int) -> int:
+    return min(HIGHEST_BID, state.players[seat].water - penalty_owed(content, state, seat))
+
+
+def actions(content: Content, state: State, seat: int) -> list[Action]:
+    amounts = range(lowest_bid(state, seat), highest_bid(content, state, seat) + 1)
+    passing: list[Action] = [] if due(state.auction).leader is None else [Pass()]
+    return [*passing, *map(Bid, amounts), *map(BidUpTo, amounts)]
+
+
+def objection(content: Content, state: State, seat: int, action: AuctionChoice) -> str | None:
+    if isinstance(action, Pass):
+        return (
+            "The auctioneer opens the bidding, if only at 0." if due(state.auction).leader is None else None
+        )
+    amount = action.amount if isinstance(action, Bid) else action.limit
+    lowest, highest = lowest_bid(state, seat), highest_bid(content, state, seat)
+    if amount < lowest:
+        return f"The lowest bid open to you is {lowest} WT. Only the auctioneer may match a bid."
+    if amount > highest:
+        return f"You must be able to pay both bid and penalty, so you can bid {highest} WT at most."
+    return None
+
+
+def play(content: Content, state: State, seat: int, action: AuctionChoice) -> Events:
+    if isinstance(action, Bid | BidUpTo) and (fine := penalty_owed(content, state, seat)):
+        yield PenaltyPaid(seat, fine)
+    match action:
+        case Bid(amount):
+            yield BidPlaced(seat, amount)
+        case BidUpTo(limit):
+            yield StandingBidLeft(seat, limit)
+            yield BidPlaced(seat, lowest_bid(state, seat))
+        case Pass():
+            yield BidderPassed(seat, priced_out=False)
+    yield from _run_until_someone_must_choose(content, state)
+
+
+def _run_until_someone_must_choose(content: Content, state: State) -> Events:
+    auction = due(state.auction)
+    while (seat := bidder(state)) is not None:
+        lowest = lowest_bid(state, seat)
+        if seat in auction.limits:
+            yield (
+                StandingBidRaised(seat, lowest) if lowest <= auction.limits[seat] else StandingBidLapsed(seat)
+            )
+        elif lowest > highest_bid(content, state, seat):
+            yield BidderPassed(seat, priced_out=True)
+        else:
+            return
+    winner, auctioneer = due(auction.leader), state.turn.seat
+    yield AuctionWon(winner, auction.cards, auction.price, None if winner == auctioneer else auctioneer)

@@ -1,0 +1,78 @@
+"""Hazards and radiation (HF18, HF19, HF37)."""
+
+from domain.action import Action
+from domain.games.high_frontier.actions import HireTigerTeam, RiskHazard
+from domain.games.high_frontier.chart import Chart, Risk
+from domain.games.high_frontier.components import Content
+from domain.games.high_frontier.events.base import Events
+from domain.games.high_frontier.events.flight import (
+    DangerMet,
+    HazardRisked,
+    HazardSurvived,
+    MoveEnded,
+    RadiationRolled,
+    StackWrecked,
+    TigerTeamHired,
+)
+from domain.games.high_frontier.rig import rig_of
+from domain.games.high_frontier.state import State, due
+
+TIGER_TEAM_COST = 4
+WRECKING_ROLL = 1
+DIE_FACES = 6
+
+HazardChoice = HireTigerTeam | RiskHazard
+
+
+def risk_at(chart: Chart, place: str) -> Risk | None:
+    if place in chart.site:
+        return "hazard" if chart.site[place].hazard else None
+    return chart.space[place].risk
+
+
+def harmful_faces(acceleration: int, hardness: int) -> int:
+    """How many faces of a belt's die would cost a card of this hardness."""
+    return max(0, DIE_FACES - acceleration - hardness)
+
+
+def on_arrival(content: Content, state: State, number: int) -> Events:
+    place = state.active.stacks[number].place
+    if risk := risk_at(content.map, place):
+        yield DangerMet(state.turn.seat, number, place, risk)
+
+
+def actions(state: State) -> list[Action]:
+    return [HireTigerTeam(), RiskHazard()] if state.active.water >= TIGER_TEAM_COST else [RiskHazard()]
+
+
+def objection(state: State, action: HazardChoice) -> str | None:
+    if isinstance(action, HireTigerTeam) and state.active.water < TIGER_TEAM_COST:
+        return f"A tiger team costs {TIGER_TEAM_COST} WT, and you have {state.active.water}."
+    return None
+
+
+def play(state: State, action: HazardChoice) -> Events:
+    seat, number = state.turn.seat, due(state.turn.peril).stack
+    if isinstance(action, HireTigerTeam):
+        yield TigerTeamHired(seat, state.active.stacks[number].place, TIGER_TEAM_COST)
+    else:
+        yield HazardRisked(seat, number)
+
+
+def hazard_rolled(state: State, die: int) -> Events:
+    seat, number = state.turn.seat, due(state.turn.peril).stack
+    stack = state.active.stacks[number]
+    if die == WRECKING_ROLL:
+        yield StackWrecked(seat, number, stack.place, die, stack.parts, stack.fuel)
+    else:
+        yield HazardSurvived(seat, number, stack.place, die)
+
+
+def radiation_rolled(content: Content, state: State, die: int) -> Events:
+    seat, move = state.turn.seat, due(state.turn.move)
+    stack = state.active.stacks[move.stack]
+    level = max(0, die - move.acceleration)
+    lost = tuple(part for part in stack.parts if content.side(part).hardness < level)
+    yield RadiationRolled(seat, move.stack, stack.place, die, level, lost)
+    if rig_of(content, stack.parts).engine(move.thruster, move.afterburn) is None:
+        yield MoveEnded(seat, move.stack, stack.place, move.burns)

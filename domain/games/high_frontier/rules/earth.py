@@ -1,0 +1,128 @@
+"""The terrestrial actions: income, research and boost (HF1 to HF4)."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from domain.action import Action
+from domain.games.high_frontier.actions import Boost, Research, SellCard, TakeIncome
+from domain.games.high_frontier.components import DECKS, SUPPORT_DECKS, Content, DeckName
+from domain.games.high_frontier.events.base import Events
+from domain.games.high_frontier.events.earth import (
+    AuctionOpened,
+    CardBoosted,
+    CardSold,
+    IncomeTaken,
+    PenaltyPaid,
+)
+from domain.games.high_frontier.rules import auction, loads
+from domain.games.high_frontier.state import EarthAction, State, Turn, due
+
+INCOME = 2
+SALE_PRICES = (3, 2, 1)
+ONE_A_TURN = "You have one Earth action a turn: income, research or boost."
+
+EarthChoice = TakeIncome | SellCard | Research | Boost
+
+LOTS = tuple(
+    Research(deck, supports)
+    for deck in DECKS
+    for count in range(len(SUPPORT_DECKS) + 1)
+    for supports in combinations([other for other in SUPPORT_DECKS if other != deck], count)
+)
+
+
+def _is_under_way(turn: Turn, kind: EarthAction) -> bool:
+    return turn.earth_action == kind and turn.earth_action_open
+
+
+def _may_boost(turn: Turn) -> bool:
+    return turn.earth_action is None or _is_under_way(turn, "boost")
+
+
+def _may_sell(turn: Turn) -> bool:
+    return _is_under_way(turn, "income") and turn.cards_sold < len(SALE_PRICES)
+
+
+def actions(content: Content, state: State) -> Iterator[Action]:
+    turn, player = state.turn, state.active
+    if turn.earth_action is None:
+        yield TakeIncome()
+        yield from _lots(content, state)
+    if _may_sell(turn):
+        yield from (SellCard(card) for card in player.hand if not content.is_crew(card))
+    if _may_boost(turn):
+        for number in loads.receivers(player, content.map.home):
+            most = min(player.water, loads.room(content, player.stacks.get(number)))
+            yield from (Boost(card, number) for card in player.hand if content.white[card].mass <= most)
+
+
+def _lots(content: Content, state: State) -> Iterator[Research]:
+    held = [content.kind[card] for card in state.active.cards]
+    water = state.active.water
+    # An empty deck is priced out of reach.
+    cost = {name: held.count(name) if deck.top else water + 1 for name, deck in state.decks.items()}
+    return (lot for lot in LOTS if cost[lot.deck] + sum(map(cost.__getitem__, lot.supports)) <= water)
+
+
+def objection(content: Content, state: State, action: EarthChoice) -> str | None:
+    match action:
+        case TakeIncome():
+            return ONE_A_TURN if state.turn.earth_action else None
+        case SellCard(card):
+            return _against_sale(content, state, card)
+        case Research():
+            return _against_research(content, state, action)
+        case Boost():
+            return _against_boost(content, state, action)
+
+
+def _against_sale(content: Content, state: State, card: str) -> str | None:
+    if not _may_sell(state.turn):
+        return f"Cards are sold straight after taking income, {len(SALE_PRICES)} at most."
+    if card not in state.active.hand:
+        return loads.NOT_IN_HAND
+    return "A crew cannot be sold." if content.is_crew(card) else None
+
+
+def _against_research(content: Content, state: State, lot: Research) -> str | None:
+    if state.turn.earth_action:
+        return ONE_A_TURN
+    if lot not in LOTS:
+        return "A lot is one deck's top card, with any of the generator, reactor and radiator, in that order."
+    if empty := [deck for deck in decks_of(lot) if state.decks[deck].top is None]:
+        return f"The {empty[0]} deck is empty."
+    fine = auction.penalty(content, state.active, decks_of(lot))
+    if fine > state.active.water:
+        return f"You cannot pay the {fine} WT for the cards that you already have from these decks."
+    return None
+
+
+def _against_boost(content: Content, state: State, boost: Boost) -> str | None:
+    if not _may_boost(state.turn):
+        return ONE_A_TURN
+    if boost.card not in state.active.hand:
+        return loads.NOT_IN_HAND
+    mass = content.white[boost.card].mass
+    if mass > state.active.water:
+        return f"Boosting it costs {mass} WT, 1 for each point of mass, and you have {state.active.water}."
+    return loads.cannot_receive(content, state.active, boost.stack, content.map.home, mass)
+
+
+def decks_of(lot: Research) -> tuple[DeckName, ...]:
+    return (lot.deck, *lot.supports)
+
+
+def play(content: Content, state: State, action: EarthChoice) -> Events:
+    seat = state.turn.seat
+    match action:
+        case TakeIncome():
+            yield IncomeTaken(seat, INCOME)
+        case SellCard(card):
+            yield CardSold(seat, card, content.card[card].deck, SALE_PRICES[state.turn.cards_sold])
+        case Research():
+            decks = decks_of(action)
+            yield AuctionOpened(seat, decks, tuple(due(state.decks[deck].top) for deck in decks))
+            if fine := auction.penalty(content, state.active, decks):
+                yield PenaltyPaid(seat, fine)
+        case Boost(card, stack):
+            yield CardBoosted(seat, card, stack, content.map.home, content.white[card].mass)

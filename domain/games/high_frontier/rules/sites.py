@@ -1,0 +1,255 @@
+"""The extraterrestrial actions: refuel, claim, build and produce (HF5 to HF10, HF35)."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from domain.action import Action
+from domain.games.high_frontier.actions import (
+    BuildFactory,
+    BuildProject,
+    ClaimSite,
+    Produce,
+    Refuel,
+    RefuelAtFactory,
+)
+from domain.games.high_frontier.chart import Site
+from domain.games.high_frontier.components import Content, reserve_crew
+from domain.games.high_frontier.events.base import Events
+from domain.games.high_frontier.events.sites import (
+    CardProduced,
+    ClaimAttempted,
+    ClaimRollMissed,
+    FactoryBuilt,
+    FactoryFuelTaken,
+    ProjectBuilt,
+    SiteClaimed,
+    SiteClosed,
+    WaterMined,
+)
+from domain.games.high_frontier.fuel import MAX_WET_MASS
+from domain.games.high_frontier.rig import Prospector, lack, rig_of
+from domain.games.high_frontier.rules import loads, tokens
+from domain.games.high_frontier.state import Player, Stack, State, due
+
+SiteChoice = Refuel | RefuelAtFactory | ClaimSite | BuildFactory | BuildProject | Produce
+
+ONE_EACH = "Each crew, robonaut and factory takes part in one site action a turn."
+NOT_ON_A_SITE = "The stack has to be on a site."
+
+
+def water_yield(site: Site, isru: int) -> int:
+    """HF6."""
+    return site.hydration + 1 - isru
+
+
+def stack_holding(player: Player, card: str) -> Stack | None:
+    return next((stack for stack in player.stacks.values() if stack.part(card)), None)
+
+
+def conceivable(content: Content, stack: Stack) -> Iterator[SiteChoice]:
+    """What the stack's working cards might do where it is."""
+    rig, chart = rig_of(content, stack.parts), content.map
+    if stack.place in chart.space:
+        for prospector in rig.prospectors:
+            yield from (ClaimSite(site, prospector.card) for site in chart.below[stack.place])
+        return
+    for prospector in rig.prospectors:
+        yield Refuel(prospector.card)
+        yield ClaimSite(stack.place, prospector.card)
+    for works in rig.works:
+        yield BuildFactory(works.robonaut, works.refinery)
+        yield BuildFactory(works.robonaut, works.refinery, project=True)
+
+
+def actions(content: Content, state: State) -> Iterator[Action]:
+    seat, player = state.turn.seat, state.active
+    candidates = [each for held in player.stacks.values() for each in conceivable(content, held)]
+    for site in state.factories_of(seat):
+        if site in state.turn.factories_worked:
+            continue
+        candidates.append(BuildProject(site))
+        spectral = content.map.site[site].spectral
+        matching = [
+            card for card in player.hand if card in content.card and content.card[card].spectral == spectral
+        ]
+        for number in loads.receivers(player, site):
+            candidates += [Produce(card, site, number) for card in matching]
+            if stack := player.stacks.get(number):
+                yield from (RefuelAtFactory(number, tanks + 1) for tanks in range(loads.room(content, stack)))
+    yield from (action for action in candidates if objection(content, state, seat, action) is None)
+
+
+def objection(content: Content, state: State, seat: int, action: SiteChoice) -> str | None:
+    match action:
+        case Refuel(card):
+            return _against_mining(content, state, seat, card)
+        case RefuelAtFactory():
+            return _against_factory_fuel(content, state, seat, action)
+        case ClaimSite():
+            return _against_claim(content, state, seat, action)
+        case BuildFactory():
+            return _against_factory(content, state, seat, action)
+        case BuildProject(site):
+            return _against_using_factory(state, seat, site) or _against_project(state, seat, site)
+        case Produce():
+            return _against_production(content, state, seat, action)
+
+
+def _ready(content: Content, state: State, seat: int, card: str) -> tuple[Stack, Prospector] | str:
+    """The crew or robonaut with its stack, or why it cannot act."""
+    stack = stack_holding(state.players[seat], card)
+    if stack is None:
+        return loads.NOT_IN_A_STACK
+    prospector = rig_of(content, stack.parts).prospector(card)
+    if prospector is None:
+        return lack(content, due(stack.part(card)), stack.parts) or "That takes a crew or a robonaut."
+    return ONE_EACH if card in state.turn.cards_worked else (stack, prospector)
+
+
+def _against_mining(content: Content, state: State, seat: int, card: str) -> str | None:
+    if isinstance(ready := _ready(content, state, seat, card), str):
+        return ready
+    stack, miner = ready
+    site = content.map.site.get(stack.place)
+    if site is None:
+        return NOT_ON_A_SITE
+    if water_yield(site, miner.isru) < 1:
+        return f"ISRU {miner.isru} gets no water from {site.name}, whose hydration is {site.hydration}."
+    return loads.TOO_HEAVY if loads.wet_mass(content, stack) >= MAX_WET_MASS else None
+
+
+def _against_using_factory(state: State, seat: int, site: str) -> str | None:
+    if site not in state.factories_of(seat):
+        return "That takes a factory of your own at the site."
+    return ONE_EACH if site in state.turn.factories_worked else None
+
+
+def _against_factory_fuel(content: Content, state: State, seat: int, action: RefuelAtFactory) -> str | None:
+    stack = state.players[seat].stacks.get(action.stack)
+    if stack is None:
+        return loads.NO_SUCH_STACK
+    if action.tanks < 1:
+        return "Take at least one tank."
+    too_heavy = loads.TOO_HEAVY if action.tanks > loads.room(content, stack) else None
+    return _against_using_factory(state, seat, stack.place) or too_heavy
+
+
+def _against_claim(content: Content, state: State, seat: int, claim: ClaimSite) -> str | None:
+    if isinstance(ready := _ready(content, state, seat, claim.card), str):
+        return ready
+    stack, prospector = ready
+    site = content.map.site.get(claim.site)
+    if site is None:
+        return "There is no such site."
+    if site.id in state.claims:
+        return f"{site.name} is already claimed."
+    if site.id in state.closed_sites:
+        return f"A failed claim has closed {site.name} for good."
+    if prospector.isru > site.hydration:
+        return f"ISRU {prospector.isru} is above the hydration of {site.name}, which is {site.hydration}."
+    if stack.place != site.id and not (prospector.raygun and stack.place == site.orbit):
+        return f"Land on {site.name} first. Only a raygun claims from the space beside a site."
+    return None
+
+
+def _against_factory(content: Content, state: State, seat: int, build: BuildFactory) -> str | None:
+    if isinstance(ready := _ready(content, state, seat, build.robonaut), str):
+        return ready
+    stack, refinery = ready[0], ready[0].part(build.refinery)
+    if (
+        content.kind[build.robonaut] != "robonaut"
+        or not refinery
+        or content.kind[refinery.card] != "refinery"
+    ):
+        return "A factory takes a robonaut and a refinery in one stack."
+    if reason := lack(content, refinery, stack.parts):
+        return reason
+    claim = state.claims.get(stack.place)
+    if claim is None or claim.seat != seat:
+        return "A factory is built on a site that you have claimed."
+    if claim.factory:
+        return "The site already has a factory."
+    return _against_project(state, seat, stack.place) if build.project else None
+
+
+def _against_project(state: State, seat: int, site: str) -> str | None:
+    player = state.players[seat]
+    stack = stack_holding(player, due(player.crew))
+    if state.claims[site].project:
+        return "A factory has one project at most."
+    if stack is None or stack.place != site:
+        return "A project takes your crew, at the site."
+    return ONE_EACH if player.crew in state.turn.cards_worked else None
+
+
+def _against_production(content: Content, state: State, seat: int, order: Produce) -> str | None:
+    player = state.players[seat]
+    if reason := _against_using_factory(state, seat, order.site):
+        return reason
+    if order.card not in player.hand:
+        return loads.NOT_IN_HAND
+    card, site = content.card.get(order.card), content.map.site[order.site]
+    if card is None or card.spectral != site.spectral:
+        return f"The factory at {site.name} produces only cards of spectral type {site.spectral}."
+    return loads.cannot_receive(content, player, order.stack, site.id, card.black.mass)
+
+
+def play(content: Content, state: State, action: SiteChoice) -> Events:
+    seat, player = state.turn.seat, state.active
+    match action:
+        case Refuel(card):
+            stack = due(stack_holding(player, card))
+            tanks = mined(content, stack, card)
+            yield WaterMined(seat, due(player.holder(card)), stack.place, due(stack.part(card)), tanks)
+        case RefuelAtFactory(number, count):
+            yield FactoryFuelTaken(seat, number, player.stacks[number].place, count)
+        case ClaimSite(site, card):
+            part = due(due(stack_holding(player, card)).part(card))
+            yield ClaimAttempted(seat, site, part, rolls=2 if content.side(part).buggy else 1)
+        case BuildFactory():
+            yield from _build_factory(content, state, action)
+        case BuildProject(site):
+            yield _project(state, site)
+        case Produce(card, site, number):
+            yield CardProduced(seat, number, site, card)
+
+
+def mined(content: Content, stack: Stack, card: str) -> Fraction:
+    rig = rig_of(content, stack.parts)
+    tanks = water_yield(content.map.site[stack.place], due(rig.prospector(card)).isru)
+    return min(Fraction(tanks), MAX_WET_MASS - rig.dry_mass - stack.fuel)
+
+
+def _project(state: State, site: str) -> ProjectBuilt:
+    seat, crew = state.turn.seat, due(state.active.crew)
+    return ProjectBuilt(seat, due(state.active.holder(crew)), site, crew, reserve_crew(seat))
+
+
+def _build_factory(content: Content, state: State, build: BuildFactory) -> Events:
+    number = due(state.active.holder(build.robonaut))
+    stack = state.active.stacks[number]
+    site, pair = content.map.site[stack.place], (build.robonaut, build.refinery)
+    works = next(
+        each for each in rig_of(content, stack.parts).works if (each.robonaut, each.refinery) == pair
+    )
+    award = tokens.earned(content, state, site, "factory")
+    parts = tuple(part for part in stack.parts if part.card in works.cards)
+    yield FactoryBuilt(state.turn.seat, number, site.id, site.spectral, build.robonaut, parts)
+    if build.project:
+        yield _project(state, site.id)
+    yield award
+    yield from tokens.settle(state)
+
+
+def claim_rolled(content: Content, state: State, die: int) -> Events:
+    seat, survey = state.turn.seat, due(state.turn.survey)
+    site = content.map.site[survey.site]
+    if die <= site.size:
+        award = tokens.earned(content, state, site, "claim")
+        yield SiteClaimed(seat, site.id, site.spectral, die)
+        yield award
+        yield from tokens.settle(state)
+    elif survey.rolls_left > 1:
+        yield ClaimRollMissed(seat, site.id, die, survey.rolls_left - 1)
+    else:
+        yield SiteClosed(seat, site.id, die)

@@ -1,6 +1,6 @@
 """Black Hole Explorer as the engine sees it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from math import prod
 from typing import Annotated
@@ -12,12 +12,13 @@ from domain.chance import Chance, Dice, Draw
 from domain.codec import clone
 from domain.event import Event, Viewer
 from domain.game import ROUND_LIMIT, Ask, Game, Options, Result, defined_in
-from domain.games.black_hole_explorer import actions, bot, events, mission_events, shipyard, wording
+from domain.games.black_hole_explorer import actions, bot, drawing, events, mission_events, shipyard, wording
 from domain.games.black_hole_explorer.components import Content, Part, Zone
 from domain.games.black_hole_explorer.events import CardDrawn, Events, TurnStarted
 from domain.games.black_hole_explorer.rules import ALL_OUT, MOST_RESULTS, NOBEL_PRIZE, WORMHOLE, Rules
 from domain.games.black_hole_explorer.state import Ship, State, Status, Step, Turn, View
 from domain.pile import Pile
+from domain.scene import Scene
 
 QUESTIONS = {Step.CHOOSE_DICE: "dice", Step.CHOOSE_ORBIT: "orbit", Step.CHOOSE_LAUNCH: "launch"}
 ROLLS = {
@@ -158,6 +159,9 @@ class BlackHoleExplorer(Game[State, Content, ExplorerOptions, View]):
             ending=state.ending,
             winner=state.winner,
         )
+
+    def draw(self, scene: Scene[View]) -> Mapping[str, object]:
+        return drawing.variables(self.content, scene)
 
     def scores(self, state: State) -> Sequence[int]:
         """Results aboard. A solo match is scored by its rounds instead (BH28), and fewer is better."""

@@ -1,0 +1,177 @@
+"""What the board's templates need beyond the view: the builder, the controls and the cards' faces."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from domain.action import Action
+from domain.games.black_hole_explorer import chart, orbits, rules, shipyard, wording
+from domain.games.black_hole_explorer import components as card
+from domain.games.black_hole_explorer.actions import BuildShip, Climb, Dock, Drop, LaunchProbe, Move
+from domain.games.black_hole_explorer.components import Content, EventCard, Part, Zone
+from domain.games.black_hole_explorer.state import HOME_ORBIT, Ship, Status, Step, Turn, View
+from domain.scene import Scene
+from domain.words import counted
+
+CHEAPEST = BuildShip(probes=1, engines=1)
+COUNTS = range(shipyard.MOST_OF_A_PART + 1)
+
+
+@dataclass(frozen=True)
+class Builder:
+    design: BuildShip
+    funding: int
+    innermost: int
+
+    @property
+    def left(self) -> int:
+        return self.funding - shipyard.cost(self.design)
+
+    @property
+    def energy(self) -> int:
+        return self.design.engines * shipyard.ENERGY_AN_ENGINE
+
+    def allows(self, part: str, count: int) -> bool:
+        return shipyard.flaw(replace(self.design, **{part: count}), self.funding) is None
+
+    def energy_for(self, orbit: int) -> int:
+        """What it takes to launch every probe from this orbit, and climb home."""
+        return self.design.probes * orbits.LAUNCH_COST + (orbit - HOME_ORBIT) * orbits.CLIMB_COST
+
+
+@dataclass(frozen=True)
+class Control:
+    action: Action
+    kind: str
+    title: str
+    note: str
+    warning: str | None
+    """Why the page should ask before it plays the action."""
+    orbit: int | None
+    """The orbit whose zone plays it on the map."""
+    on_course: bool
+    """Whether it is the plain next step of the mission. It comes first, where a hasty click lands."""
+
+
+def builder(content: Content, funding: int, picks: Mapping[str, str]) -> Builder:
+    """The design that the viewer has picked, less any pick that is nonsense or too dear."""
+    design = CHEAPEST
+    for part in Part:
+        for count in COUNTS:
+            picked = replace(design, **{part.value: count})
+            if picks.get(part) == str(count) and shipyard.flaw(picked, funding) is None:
+                design = picked
+    return Builder(design, funding, content.innermost)
+
+
+def control(content: Content, ship: Ship, action: Action) -> Control:
+    title, _, price = wording.label(content, ship, action).removesuffix(")").partition(" (")
+    note, warning, orbit = price or "free", None, None
+    match action:
+        case Move(extra) if extra * rules.DIE_COST == ship.energy:
+            warning = "That is your last energy. With none, your ship sinks an orbit every turn. Spend it?"
+        case Climb():
+            orbit = ship.orbit - 1
+        case Drop() if ship.orbit == content.innermost:
+            note, warning = "two sixes win", "Unless you roll two sixes, this ship is lost. Dive in?"
+        case Drop():
+            orbit = ship.orbit + 1
+        case Dock() if ship.results:
+            note = nobel_odds(len(ship.results))
+        case Dock():
+            note, warning = "no result to show", "With no result you will be out of the race. Dock anyway?"
+        case LaunchProbe():
+            note = f"{price}; {wording.probe_odds(content, ship.orbit)}"
+    return Control(action, action.type_name(), title, note, warning, orbit, action == course(content, ship))
+
+
+def course(content: Content, ship: Ship) -> Action | None:
+    if ship.probes:
+        return None if content.orbit(ship.orbit).zone is Zone.DANGER else Drop()
+    if ship.results:
+        return Dock() if orbits.may_dock(ship) else Climb()
+    return None
+
+
+def nobel_odds(results: int) -> str:
+    lowest = rules.NOBEL_WINS_FROM[results]
+    return "a sure Nobel Prize" if lowest == 1 else f"a Nobel Prize on a roll of {lowest}+"
+
+
+def advice(content: Content, ship: Ship) -> str:
+    """What the ship's mission asks of it next."""
+    if not ship.energy and not orbits.may_dock(ship):
+        return "Out of energy! Your ship sinks one orbit every turn."
+    if ship.probes and content.orbit(ship.orbit).zone is Zone.DANGER:
+        return "Launch your probes. The deeper you go, the surer they are."
+    if ship.probes:
+        return "Head inwards: probes launch from the Danger Zone."
+    if ship.results:
+        return f"Head home with your {counted(len(ship.results), 'result')}, for {nobel_odds(len(ship.results))}."
+    return "No probes and no results. Falling into the hole would get you a new ship."
+
+
+def whereabouts(ship: Ship) -> str:
+    if ship.status is Status.FLYING:
+        return f"Orbit {ship.orbit}"
+    return {
+        Status.UNFUNDED: "Waiting for funding",
+        Status.FUNDED: f"Building, with ${ship.funding} million",
+        Status.FALLEN: "Inside the black hole",
+        Status.HOME: "Home",
+        Status.OUT: "Home, and out of the race",
+    }[ship.status]
+
+
+def card_icon(event: EventCard) -> str:
+    if event.hazard:
+        return event.hazard.kind
+    match event.effects[0]:
+        case card.ChangeEnergy():
+            return "energy"
+        case card.Gain(part) | card.Lose(part):
+            return part.value
+        case card.MissTurn():
+            return "clock"
+        case card.GainResult() | card.LoseResult():
+            return "result"
+        case _:
+            return "boost"
+
+
+def turns_on_show(scene: Scene[View]) -> list[int]:
+    """The latest turn, then the viewer's own or, if that is the latest, the one before it."""
+    view = scene.view
+    if view.last_mover is None:
+        return []
+    players = len(view.ships)
+    newest_first = [(view.last_mover - back) % players for back in range(players)]
+    played = [seat for seat in newest_first if view.turns[seat] != Turn()]
+    others = sorted(played[1:], key=lambda seat: seat != scene.seat)
+    return played[:1] + others[:1]
+
+
+def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
+    view, rings = scene.view, chart.rings(content)
+    own = None if scene.seat is None else view.ships[scene.seat]
+    shown: dict[str, object] = {"builder": None, "controls": [], "own": None}
+    if own and scene.actions(BuildShip):
+        shown["builder"] = builder(content, own.funding, scene.picks)
+    elif own and own.status is Status.FLYING and view.step is not Step.OVER:
+        shown |= {
+            "own": own,
+            "controls": [control(content, own, choice.action) for choice in scene.choices],
+            "advice": advice(content, own),
+            "squares_to_choice": orbits.squares_to_choice(content, own),
+            "climb_home": (own.orbit - HOME_ORBIT) * orbits.CLIMB_COST,
+        }
+    return shown | {
+        "rings": rings,
+        "tokens": chart.tokens(rings, view.ships),
+        "stars": chart.STARS,
+        "turns_on_show": turns_on_show(scene),
+        "whereabouts": [whereabouts(ship) for ship in view.ships],
+        "card_text": wording.card_text,
+        "card_icon": card_icon,
+    }

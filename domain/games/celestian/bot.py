@@ -35,6 +35,7 @@ class Reach:
 
     def __init__(self, survey: Survey, seat: int) -> None:
         self.distances = survey.chart.distances
+        self.out_of_reach = [len(REACH) - 1] * len(survey.chart.systems)
         self.goals = [
             number
             for number, system in enumerate(survey.chart.systems)
@@ -44,8 +45,7 @@ class Reach:
 
     def nearest(self, ships: list[str]) -> list[int]:
         """The moves from the nearest of these ships to each system."""
-        far = [len(REACH) - 1] * len(self.distances["a1"])
-        return [min(moves) for moves in zip(far, *[self.distances[ship] for ship in ships], strict=True)]
+        return list(map(min, zip(self.out_of_reach, *[self.distances[ship] for ship in ships], strict=True)))
 
     def worth(self) -> float:
         nearest = self.nearest(self.spare)
@@ -78,15 +78,16 @@ class Admiral:
     def rate(self, moves: Sequence[Move]) -> list[float]:
         ratings, origin, others, leaving = [], "", [0], 0.0
         for move in moves:
-            if move.origin != origin:
+            if move.origin != origin:  # A ship's moves are listed together, and share this work.
                 origin = move.origin
                 others = self.reach.nearest(self.spare_without(origin))
                 leaving = self.leaving(origin) - self.reach.added_by(origin, others)
             if self.hyperspace_full and in_hyperspace(move.target) and not in_hyperspace(origin):
-                ratings.append(self.sacrifice(move))
+                rating = self.sacrifice(move)
             else:
                 arriving = self.arriving(move) + self.reach.added_by(move.target, others)
-                ratings.append(leaving + arriving + self.systems(move) + self.watch(move))
+                rating = leaving + arriving + self.systems(move) + self.watch(move)
+            ratings.append(round(rating, 6))  # So that equal moves tie, and matches vary.
         return ratings
 
     def spare_without(self, origin: str) -> list[str]:
@@ -155,6 +156,9 @@ class Admiral:
     def systems(self, move: Move) -> float:
         """Systems won, lost and denied, and what that does to a claim."""
         chart, before = self.chart, self.survey.held
+        in_open_space = move.origin not in chart.system_at and move.target not in chart.system_at
+        if in_open_space and before[self.seat] < chart.majority:
+            return 0.0
         held, changes = before.copy(), self.occupiers_after(move)
         for system, occupier in changes.items():
             if system in self.state.occupiers:
@@ -195,9 +199,10 @@ class Admiral:
     def watch(self, move: Move) -> float:
         """Keep at least one ship at such a post."""
         posts = self.watch_posts
-        if not posts or any(ship in posts for ship in self.survey.fleets[self.seat] if ship != move.origin):
+        change = (move.target in posts) - (move.origin in posts)
+        if not change or any(ship in posts for ship in self.survey.fleets[self.seat] if ship != move.origin):
             return 0.0
-        return WATCH * ((move.target in posts) - (move.origin in posts))
+        return WATCH * change
 
     def sacrifice(self, move: Move) -> float:
         """Worth it to kill more than five, or to clear away all that could break a claim."""

@@ -16,7 +16,7 @@ SECTOR = 100
 QUADRANT = SECTOR // 2
 CORNER = 23
 """How far a hyperspace square cuts into each of its sectors."""
-BERTH = 29
+BERTH = 28
 """How far a ship in a quadrant stands from the sector's corner, along each axis."""
 STARS_PER_SECTOR = 5
 
@@ -37,6 +37,11 @@ class Ship:
     seat: int
     label: str
     targets: list[Target]
+
+    @property
+    def scale(self) -> float:
+        """Smaller in hyperspace, so that the white square shows around it."""
+        return 0.76 if in_hyperspace(self.place) else 0.9
 
 
 @dataclass(frozen=True)

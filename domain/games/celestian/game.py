@@ -73,7 +73,10 @@ class Celestian(Game[State, Content, CelestianOptions, State]):
 
     def prompt(self, state: State, seat: int) -> str:
         if state.claimant is not None:
-            return f"{who(state.claimant)} is about to win. Move a ship into one of their systems to stop it."
+            return (
+                f"Move one ship. {who(state.claimant)} is about to win, "
+                f"unless left with fewer than {self.chart.majority} systems."
+            )
         if state.round == self.options.round_limit:
             return "Move one ship. This is your last turn: most systems wins, then most ships."
         return "Move one ship."

@@ -82,7 +82,7 @@ def control(content: Content, ship: Ship, action: Action) -> Control:
         case Dock():
             note, warning = "no result to show", "With no result you will be out of the race. Dock anyway?"
         case LaunchProbe():
-            note = f"{price}; {wording.probe_odds(content, ship.orbit)}"
+            note = f"{price}, {wording.probe_odds(content, ship.orbit)}"
     return Control(action, action.type_name(), title, note, warning, orbit, action == course(content, ship))
 
 
@@ -108,7 +108,8 @@ def advice(content: Content, ship: Ship) -> str:
     if ship.probes:
         return "Head inwards: probes launch from the Danger Zone."
     if ship.results:
-        return f"Head home with your {counted(len(ship.results), 'result')}, for {nobel_odds(len(ship.results))}."
+        results = len(ship.results)
+        return f"Take your {counted(results, 'result')} home, for {nobel_odds(results)}."
     return "No probes and no results. Falling into the hole would get you a new ship."
 
 

@@ -1,0 +1,80 @@
+import pytest
+
+from domain.action import Choice
+from domain.event import Viewer
+from domain.games.black_hole_explorer import chart, drawing
+from domain.games.black_hole_explorer.actions import BuildShip, Climb, Drop, Move
+from domain.scene import Scene
+from projections.drawing import draw_board
+from tests.domain.games.black_hole_explorer import positions
+from tests.domain.games.black_hole_explorer.positions import at_the_zone, flying, funded, pass_turn
+
+
+def scene(table, seat=0, **picks):
+    game = table.game
+    choices = tuple(Choice(action, game.label(table.state, seat, action)) for action in table.actions(seat))
+    names = tuple(f"Player {n + 1}" for n in range(game.players))
+    return Scene(game.view(table.state, Viewer(seat)), seat, names, choices, picks)
+
+
+def controls(table):
+    return {control.action: control for control in table.game.draw(scene(table))["controls"]}
+
+
+@pytest.mark.parametrize(
+    ("picks", "design"),
+    [
+        ({}, BuildShip(1, 0, 0, 1)),
+        ({"probes": "3", "hull": "2"}, BuildShip(3, 0, 2, 1)),
+        ({"probes": "3", "shielding": "3"}, BuildShip(3, 0, 0, 1)),
+        ({"probes": "0", "hull": "lots", "engines": "-1", "name": "2"}, BuildShip(1, 0, 0, 1)),
+    ],
+)
+def test_the_builder_holds_a_legal_ship_whatever_is_picked(picks, design):
+    table = funded(3)
+    assert table.game.draw(scene(table, **picks))["builder"].design == design
+
+
+def test_the_builder_offers_only_what_the_money_buys():
+    builder = drawing.builder(funded(2).game.content, 20, {"probes": "2"})
+    assert (builder.left, builder.allows("hull", 1), builder.allows("hull", 2)) == (5, True, False)
+
+
+def test_ships_fly_counterclockwise_from_the_top_of_the_map():
+    ring = chart.rings(flying().game.content)[1]
+    assert [ring.centre(square) for square in (0, 6, 12)] == [(0, -362), (-362, 0), (0, 362)]
+
+
+def test_ships_on_one_square_are_drawn_apart():
+    table = flying(players=6)
+    tokens = table.game.draw(scene(table))["tokens"]
+    assert len({(token.angle, token.radius) for token in tokens}) == 6
+
+
+def test_the_board_asks_before_a_dive_and_before_the_last_energy_goes():
+    assert controls(at_the_zone(orbit=8))[Drop()].warning
+    assert not controls(at_the_zone(orbit=7))[Drop()].warning
+    assert [bool(control.warning) for control in controls(flying(energy=2)).values()] == [False, False, True]
+
+
+def test_the_board_points_inwards_with_probes_and_home_with_results():
+    assert controls(at_the_zone(orbit=3))[Drop()].on_course
+    assert controls(at_the_zone(orbit=3, probes=0, results=1))[Climb()].on_course
+    assert not controls(flying())[Move()].on_course
+
+
+def test_your_card_stays_on_the_table_while_the_others_move():
+    table = flying(players=4, square=1)
+    positions.move(table, 1, 1)
+    table.draw("supply-drone")
+    for _ in range(3):
+        pass_turn(table)
+    assert "Supply Drone" in draw_board(table.game, scene(table, seat=0))
+    assert "Supply Drone" not in draw_board(table.game, scene(table, seat=1))
+
+
+def test_a_ships_name_is_drawn_as_text():
+    table = flying(name="<script>")
+    board = draw_board(table.game, scene(table))
+    assert "&lt;script&gt;" in board
+    assert "<script>" not in board

@@ -19,6 +19,10 @@ class IdempotencyMismatch(Refusal):
     code = "idempotency_mismatch"
 
 
+class Unauthorized(Refusal):
+    code = "unauthorized"
+
+
 class NotFound(Refusal):
     code = "not_found"
 
@@ -29,6 +33,10 @@ class Forbidden(Refusal):
 
 class NotYourSeat(Forbidden):
     code = "not_your_seat"
+
+
+class NotHost(Forbidden):
+    code = "not_host"
 
 
 class BadInvite(Forbidden):

@@ -55,12 +55,15 @@ class Table(Generic[StateT]):
             self.events.append(event)
         return self.events[first:]
 
-    def act(self, seat: int, action: Action) -> list[AnyEvent]:
+    def check(self, seat: int, action: Action) -> None:
         legal = self.actions(seat)
         if not legal:
             raise IllegalAction("It is not this seat's turn.")
         if action.without_text() not in legal:
             raise IllegalAction(self.game.why_not(self.state, seat, action))
+
+    def act(self, seat: int, action: Action) -> list[AnyEvent]:
+        self.check(seat, action)
         return self.act_unchecked(seat, action)
 
     def act_unchecked(self, seat: int, action: Action) -> list[AnyEvent]:

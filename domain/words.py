@@ -15,6 +15,12 @@ def who(seat: int) -> str:
     return f"{{seat:{seat}}}"
 
 
+def in_seat_numbers(text: str) -> str:
+    """The text with its marks in plain words, for where no names are at hand."""
+    numbered = re.sub(r"\{seat:(\d{1,3})\}", lambda mark: f"player {int(mark[1]) + 1}", text)
+    return MARK.sub("it", numbered)
+
+
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """'1 probe', '2 probes'."""
     return f"{count} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,202 @@
+"""The events that the engine records around a game's own. They write to the ledger."""
+
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from domain.bots import BotName
+from domain.chance import Chance, Dice, Outcome
+from domain.event import Event, Notice, Viewer
+from domain.game import Result
+from domain.match.ledger import Ledger, Proposal, Seat, Terms
+from domain.words import counted, listed, who
+
+STAND_IN: BotName = "standard"
+
+
+class EngineEvent(Event[Ledger, Any], frozen=True):
+    def apply(self, state: Ledger) -> None:
+        pass
+
+    def seen_by(self, viewer: Viewer) -> Notice[Any] | None:
+        return self
+
+
+class MatchCreated(EngineEvent, frozen=True):
+    match: str
+    terms: Terms
+    commitment: str
+
+    def sentence(self, content: Any) -> str:
+        origin = f", from version {self.terms.parent.version} of another" if self.terms.parent else ""
+        return f"The match is made for {counted(self.terms.players, 'player')}{origin}."
+
+
+class SeatTaken(EngineEvent, frozen=True):
+    seat: int
+    player: str | None
+    bot: BotName | None
+    entropy: str
+
+    def apply(self, state: Ledger) -> None:
+        state.put_seat(self.seat, Seat(self.player, self.bot))
+        state.entropy += (self.entropy,)
+
+    def sentence(self, content: Any) -> str:
+        return f"{who(self.seat)} takes a seat."
+
+
+class MatchStarted(EngineEvent, frozen=True):
+    def apply(self, state: Ledger) -> None:
+        state.status = "playing"
+
+    def sentence(self, content: Any) -> str:
+        return "The match begins."
+
+
+class ActionHidden(Notice[Any], frozen=True):
+    seat: int
+
+    def sentence(self, content: Any) -> str:
+        return f"{who(self.seat)} makes a choice."
+
+
+class ActionTaken(EngineEvent, frozen=True):
+    seat: int
+    action: dict[str, Any]
+    label: str
+    bot: BotName | None
+
+    def apply(self, state: Ledger) -> None:
+        state.asked = {seat: asked for seat, asked in state.asked.items() if seat != self.seat}
+
+    def seen_by(self, viewer: Viewer) -> Notice[Any] | None:
+        return self if viewer.sees(self.seat) else ActionHidden(self.seat)
+
+    def sentence(self, content: Any) -> str:
+        return f"{who(self.seat)} chooses: {self.label.rstrip('.')}."
+
+
+class ChanceResolved(EngineEvent, frozen=True):
+    """The match's nth outcome, undone ones counted, with what was asked."""
+
+    n: int
+    asked: Chance
+    outcome: Outcome
+
+    @property
+    def seat(self) -> int | None:
+        return self.asked.seat
+
+    def apply(self, state: Ledger) -> None:
+        state.chances = self.n
+
+    def seen_by(self, viewer: Viewer) -> Notice[Any] | None:
+        # A draw names all that is left in its pile, which would give away what rivals hold.
+        return self if isinstance(self.asked, Dice) and not self.asked.secret else None
+
+    def sentence(self, content: Any) -> str:
+        verb = "Rolled" if isinstance(self.asked, Dice) else "Drawn"
+        whose = "" if self.seat is None else f" ({who(self.seat)})"
+        return f"{verb} for {self.asked.purpose}{whose}: {listed(self.outcome)}."
+
+
+class Resigned(EngineEvent, frozen=True):
+    seat: int
+
+    def apply(self, state: Ledger) -> None:
+        state.put_seat(self.seat, replace(state.seats[self.seat], resigned=True, bot=STAND_IN))
+
+    def sentence(self, content: Any) -> str:
+        return f"{who(self.seat)} resigns."
+
+
+class MatchAbandoned(EngineEvent, frozen=True):
+    def sentence(self, content: Any) -> str:
+        return "The host abandons the match."
+
+
+class MatchFinished(EngineEvent, frozen=True):
+    result: Result
+    seed: str
+
+    def apply(self, state: Ledger) -> None:
+        state.status, state.result, state.proposal = "finished", self.result, None
+
+    def sentence(self, content: Any) -> str:
+        return f"The match is over: {verdict(self.result)}."
+
+
+class RewindProposed(EngineEvent, frozen=True):
+    seat: int
+    to: int
+    voters: tuple[int, ...]
+
+    def apply(self, state: Ledger) -> None:
+        state.proposal = Proposal(str(state.version), self.seat, self.to, self.voters, (), state.updated)
+
+    def sentence(self, content: Any) -> str:
+        return f"{who(self.seat)} asks to go back to version {self.to}."
+
+
+class RewindVoted(EngineEvent, frozen=True):
+    """One vote stands for every seat of its player."""
+
+    seat: int
+    approve: bool
+    proposal: str
+
+    def apply(self, state: Ledger) -> None:
+        if state.proposal and self.approve:
+            own = state.seats_of(state.seats[self.seat].player)
+            waiting = tuple(seat for seat in state.proposal.waiting if seat not in own)
+            agreed = tuple(seat for seat in state.proposal.waiting if seat in own)
+            state.proposal = replace(state.proposal, waiting=waiting, agreed=state.proposal.agreed + agreed)
+
+    def sentence(self, content: Any) -> str:
+        return f"{who(self.seat)} says {'yes' if self.approve else 'no'} to going back."
+
+
+class ProposalClosed(EngineEvent, frozen=True):
+    proposal: str
+    why: Literal["declined", "withdrawn", "lapsed"]
+
+    def apply(self, state: Ledger) -> None:
+        state.proposal = None
+
+    def sentence(self, content: Any) -> str:
+        return f"The request to go back {'lapses' if self.why == 'lapsed' else 'is ' + self.why}."
+
+
+class Rewound(EngineEvent, frozen=True):
+    seat: int
+    to: int
+    agreed: tuple[int, ...]
+
+    def apply(self, state: Ledger) -> None:
+        state.asked, state.proposal = {}, None
+
+    def sentence(self, content: Any) -> str:
+        consent = f", agreed by {listed(map(who, self.agreed))}" if self.agreed else ""
+        return f"{who(self.seat)} takes the match to version {self.to}{consent}."
+
+
+class Retracted(EngineEvent, frozen=True):
+    seat: int
+    of: int
+
+    def apply(self, state: Ledger) -> None:
+        state.asked = {seat: asked for seat, asked in state.asked.items() if seat != self.seat}
+
+    def sentence(self, content: Any) -> str:
+        return f"{who(self.seat)} takes back their last action."
+
+
+def verdict(result: Result) -> str:
+    match result.winners:
+        case ():
+            return "nobody wins"
+        case (winner,):
+            return f"{who(winner)} wins"
+        case winners:
+            return f"{listed(map(who, winners))} share the win"

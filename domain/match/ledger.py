@@ -1,0 +1,105 @@
+"""What the engine knows of a match. No rewind touches it; only the game's own state goes back."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from domain.bots import BotName
+from domain.game import Result
+
+Status = Literal["open", "playing", "finished"]
+UndoSetting = Literal["consent", "free", "none"]
+Visibility = Literal["unlisted", "public", "private"]
+Span = tuple[int, int]
+
+
+class Seat(Struct, frozen=True):
+    player: str | None = None
+    bot: BotName | None = None
+    resigned: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        return self.player is None and self.bot is None
+
+    @property
+    def human(self) -> str | None:
+        """The person who is still playing here."""
+        return None if self.resigned else self.player
+
+
+class Waits(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What a match waits for. Each command records it, so that reading a log needs no rules."""
+
+    on: Literal["seats", "chance"] | None = None
+    questions: dict[int, str] = {}
+    phase: str | None = None
+
+
+class Asked(Struct, frozen=True):
+    question: str
+    phase: str | None
+    since: int
+
+
+class Proposal(Struct, frozen=True):
+    id: str
+    by: int
+    to: int
+    waiting: tuple[int, ...]
+    agreed: tuple[int, ...]
+    time: int
+
+
+class Parent(Struct, frozen=True, forbid_unknown_fields=True):
+    """The position that a fork began from."""
+
+    id: str
+    version: int
+    hash: str
+
+
+class Terms(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """All that is settled when a match is made."""
+
+    game: str
+    content: str
+    options: dict[str, Any]
+    players: int
+    host: str
+    undo: UndoSetting = "consent"
+    visibility: Visibility = "unlisted"
+    parent: Parent | None = None
+
+
+class Ledger(Struct):
+    """Each command makes a shallow copy, so replace a field's value and never change it in place."""
+
+    id: str
+    terms: Terms
+    seats: tuple[Seat, ...]
+    created: int
+    updated: int = 0
+    version: int = 0
+    status: Status = "open"
+    has_board: bool = False
+    entropy: tuple[str, ...] = ()
+    chances: int = 0
+    waits: Waits = Waits()
+    asked: dict[int, Asked] = {}
+    proposal: Proposal | None = None
+    undone: tuple[Span, ...] = ()
+    result: Result | None = None
+
+    def seats_of(self, player: str | None) -> list[int]:
+        return [number for number, seat in enumerate(self.seats) if player and seat.player == player]
+
+    def prompt_id(self, seat: int) -> str | None:
+        """It outlasts a rival's move and a roll in flight, and is never used again."""
+        return f"{seat}.{self.asked[seat].since}" if seat in self.asked else None
+
+    def bots_asked(self) -> list[int]:
+        return [seat for seat in self.waits.questions if self.seats[seat].bot]
+
+    def put_seat(self, number: int, seat: Seat) -> None:
+        self.seats = (*self.seats[:number], seat, *self.seats[number + 1 :])

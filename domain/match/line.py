@@ -1,0 +1,117 @@
+"""The line of play that leads to a version.
+
+Rewinds make the log a tree. Walking backwards, a rewind is a jump to its target and a retraction
+is a commit to skip, so the cost depends on how far one walks and not on the length of the match.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, Protocol
+
+from domain.match.commit import Commit
+from domain.match.engine_events import Retracted, Rewound
+from domain.match.ledger import Span
+
+SNAPSHOT_INTERVAL = 200
+
+
+class History(Protocol):
+    def backwards(self, version: int) -> Iterator[Commit]:
+        """The commits that end at or before the version, latest first."""
+
+    def saved_state(self, version: int) -> Any | None:
+        """A private copy of the game's state at exactly this version, if one was kept."""
+
+
+def earns_snapshot(commit: Commit) -> bool:
+    return (commit.first - 1) // SNAPSHOT_INTERVAL != commit.version // SNAPSHOT_INTERVAL
+
+
+def commit_at(history: History, version: int) -> Commit | None:
+    commit = next(history.backwards(version), None)
+    return commit if commit and commit.version == version else None
+
+
+class Step(NamedTuple):
+    commit: Commit
+    retracted: frozenset[int]
+    """The retracted actions that the walk has heard of and not yet passed."""
+
+    @property
+    def is_live(self) -> bool:
+        return self.commit.is_play and self.commit.version not in self.retracted
+
+
+def walk(history: History, version: int, retracted: frozenset[int] = frozenset()) -> Iterator[Step]:
+    commits = history.backwards(version)
+    while commit := next(commits, None):
+        yield Step(commit, retracted)
+        retracted -= {commit.version}
+        if retraction := commit.find(Retracted):
+            retracted |= {retraction.of}
+        elif rewind := commit.find(Rewound):
+            commits = history.backwards(rewind.to)
+
+
+def live_line(history: History, version: int) -> list[Commit]:
+    """All the play that stands at the version, earliest first."""
+    return [step.commit for step in walk(history, version) if step.is_live][::-1]
+
+
+def since_snapshot(history: History, version: int, retracted: frozenset[int]) -> tuple[Any, list[Commit]]:
+    """The nearest saved state on the line, or None, and the play that leads on from it."""
+    commits: list[Commit] = []
+    for step in walk(history, version, retracted):
+        if earns_snapshot(step.commit) and not step.retracted:
+            state = history.saved_state(step.commit.version)
+            if state is not None:
+                return state, commits[::-1]
+        if step.is_live:
+            commits.append(step.commit)
+    return None, commits[::-1]
+
+
+class Change(NamedTuple):
+    """What going from one version to another does to the play, earliest first."""
+
+    taken_back: list[Commit]
+    restored: list[Commit]
+
+    @property
+    def commits(self) -> list[Commit]:
+        return self.taken_back + self.restored
+
+
+def change_between(history: History, start: int, end: int) -> Change:
+    leaving, reaching = walk(history, start), walk(history, end)
+    old, new = next(leaving), next(reaching)
+    taken_back: list[Commit] = []
+    restored: list[Commit] = []
+    while (old.commit.version, old.retracted) != (new.commit.version, new.retracted):
+        latest = max(old.commit.version, new.commit.version)
+        on_old, on_new = old.commit.version == latest, new.commit.version == latest
+        was_live, will_be_live = on_old and old.is_live, on_new and new.is_live
+        if was_live and not will_be_live:
+            taken_back.append(old.commit)
+        if will_be_live and not was_live:
+            restored.append(new.commit)
+        old, new = next(leaving) if on_old else old, next(reaching) if on_new else new
+    return Change(taken_back[::-1], restored[::-1])
+
+
+def undone_after(undone: tuple[Span, ...], change: Change) -> tuple[Span, ...]:
+    """The sorted, merged spans of seqs that do not stand once the change is made."""
+    spans = _merged([*undone, *((commit.first, commit.version) for commit in change.taken_back)])
+    for low, high in _merged((commit.first, commit.version) for commit in change.restored):
+        sides = (((first, min(last, low - 1)), (max(first, high + 1), last)) for first, last in spans)
+        spans = [(first, last) for both in sides for first, last in both if first <= last]
+    return tuple(spans)
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for first, last in sorted(spans):
+        if merged and merged[-1][1] + 1 == first:
+            merged[-1] = (merged[-1][0], last)
+        else:
+            merged.append((first, last))
+    return merged

@@ -1,0 +1,114 @@
+"""A match at one version, and the fold that takes it to the next."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any
+
+from domain.codec import clone
+from domain.game import AnyGame
+from domain.match.commit import Commit
+from domain.match.engine_events import EngineEvent, Retracted, Rewound
+from domain.match.ledger import Asked, Ledger, Seat, Terms, Waits
+from domain.match.line import Change, History, change_between, commit_at, since_snapshot, undone_after
+from domain.refusal import Refusal, RulesError
+from domain.table import Table
+
+logger = logging.getLogger(__name__)
+
+RULES_FAILED = (
+    "The game's rules failed here. Nothing was lost: the match can still be read, rewound or ended."
+)
+
+
+@contextmanager
+def rules_guard(match_id: str) -> Iterator[None]:
+    """Turns a failure of a game's own code into a refusal, and logs it for the operator."""
+    try:
+        yield
+    except Refusal:
+        raise
+    except Exception as error:
+        logger.exception("The rules failed in match %s", match_id)
+        raise RulesError(RULES_FAILED) from error
+
+
+@dataclass(frozen=True)
+class Match:
+    """Never changed, so that threads can share it. `state` is None if the game could not apply its events."""
+
+    ledger: Ledger
+    game: AnyGame
+    state: Any
+    seed: bytes = field(repr=False)
+
+    @classmethod
+    def blank(cls, match_id: str, terms: Terms, game: AnyGame, seed: bytes, time: int) -> "Match":
+        """The match before its first event."""
+        return cls(Ledger(match_id, terms, (Seat(),) * terms.players, time), game, game.blank_state(), seed)
+
+    @contextmanager
+    def table(self, private: bool = True) -> Iterator[Table[Any]]:
+        """The position, under the rules guard. Only a private table may be played on."""
+        if self.state is None:
+            raise RulesError(RULES_FAILED)
+        with rules_guard(self.ledger.id):
+            yield Table(self.game, clone(self.state) if private else self.state)
+
+    def after(self, commits: Iterable[Commit], history: History) -> "Match":
+        """The match after these commits. The history must hold all that comes before the last."""
+        ledger, state = copy(self.ledger), self.state
+        for commit in commits:
+            note(ledger, commit)
+            before = commit.first - 1
+            if rewind := commit.find(Rewound):
+                ledger.undone = undone_after(ledger.undone, change_between(history, before, rewind.to))
+                state = self.state_at(history, rewind.to)
+            elif retraction := commit.find(Retracted):
+                taken_back = list(filter(None, [commit_at(history, retraction.of)]))
+                ledger.undone = undone_after(ledger.undone, Change(taken_back, []))
+                state = self.state_at(history, before, without=retraction.of)
+            elif commit.is_play and state is not None:
+                state = self._played(clone(state) if state is self.state else state, [commit])
+        return Match(ledger, self.game, state, self.seed)
+
+    def state_at(self, history: History, version: int, without: int | None = None) -> Any:
+        """A private copy of the game's state at a version, less one action if it is named."""
+        state, commits = since_snapshot(history, version, frozenset([without] if without else []))
+        return self._played(self.game.blank_state() if state is None else state, commits)
+
+    def _played(self, state: Any, commits: list[Commit]) -> Any:
+        try:
+            for commit in commits:
+                for event in commit.game_events:
+                    event.apply(state)
+        except Exception:
+            logger.exception("An event of match %s could not be applied", self.ledger.id)
+            return None
+        return state
+
+
+def note(ledger: Ledger, commit: Commit) -> None:
+    """Write a commit's engine events, and what it left the match waiting for, into the ledger."""
+    ledger.version = commit.version
+    ledger.has_board = ledger.has_board or commit.is_play
+    if commit.inherited:
+        return
+    ledger.updated = commit.time
+    for event in commit.events:
+        if isinstance(event, EngineEvent):
+            event.apply(ledger)
+    ledger.waits = commit.waits
+    if commit.waits.on != "chance":
+        ledger.asked = _asked(ledger, commit.waits)
+
+
+def _asked(ledger: Ledger, waits: Waits) -> dict[int, Asked]:
+    def still_or_newly(seat: int, question: str) -> Asked:
+        old = ledger.asked.get(seat)
+        same = old and (old.question, old.phase) == (question, waits.phase)
+        return old if old and same else Asked(question, waits.phase, ledger.version)
+
+    return {seat: still_or_newly(seat, question) for seat, question in waits.questions.items()}

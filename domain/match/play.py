@@ -1,0 +1,175 @@
+"""The commands that play a match. Each takes the match and returns a decision, or raises a refusal."""
+
+import operator
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache, reduce
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from domain.action import Action
+from domain.bots import BotName
+from domain.chance import Dice, Draw
+from domain.codec import from_data, to_data
+from domain.event import AnyEvent
+from domain.game import AnyGame, Ask, Result
+from domain.match import fair_dice
+from domain.match.commit import Decision
+from domain.match.engine_events import (
+    ActionTaken,
+    ChanceResolved,
+    MatchAbandoned,
+    MatchFinished,
+    ProposalClosed,
+    Resigned,
+)
+from domain.match.ledger import Ledger, Waits
+from domain.match.match import Match
+from domain.refusal import Busy, IllegalAction, InvalidRequest, NotYourSeat, RulesError, StalePrompt
+from domain.refusal import MatchFinished as AlreadyFinished
+from domain.table import Table
+
+RESIGNATION = "resignation"
+ABANDONED = "abandoned"
+ENGINE_ENDINGS = {RESIGNATION: "The match ended by resignation.", ABANDONED: "The host abandoned the match."}
+
+KeepText = Callable[[str], str | None]
+"""Keeps typed text outside the log, and returns the mark that stands for it."""
+
+
+class RollInFlight(Busy):
+    """The command is good, but must wait for the dice and be decided again."""
+
+    def __init__(self) -> None:
+        super().__init__("The dice are still rolling. Try again in a moment.")
+
+
+def check_seat(ledger: Ledger, player: str | None, seat: int) -> None:
+    if seat not in ledger.seats_of(player):
+        raise NotYourSeat(f"Seat {seat} is not yours.")
+
+
+def check_unfinished(ledger: Ledger) -> None:
+    if ledger.status == "finished":
+        raise AlreadyFinished("The match is over.")
+
+
+def check_still_playing(ledger: Ledger, seat: int) -> None:
+    check_unfinished(ledger)
+    if ledger.status == "open":
+        raise InvalidRequest("The match has not started.")
+    if ledger.seats[seat].resigned:
+        raise NotYourSeat(f"Seat {seat} is no longer yours: you resigned.")
+
+
+def act(
+    match: Match, seat: int, prompt: str, data: object, keep_text: KeepText, bot: BotName | None = None
+) -> Decision:
+    ledger = match.ledger
+    check_unfinished(ledger)
+    if ledger.seats[seat].resigned and not bot:
+        check_still_playing(ledger, seat)
+    if prompt != ledger.prompt_id(seat):
+        raise StalePrompt(
+            "That question is no longer open: the match has moved on."
+            if seat in ledger.asked
+            else "The match is not waiting for this seat."
+        )
+    if ledger.waits.on == "chance":
+        raise RollInFlight
+    action = read_action(match.game, data)
+    typed = {name: text for name in action.text_fields() if (text := getattr(action, name)) is not None}
+    action = replace(action, **{name: keep_text(text) for name, text in typed.items()})
+    with match.table() as table:
+        table.check(seat, action)
+        label = match.game.label(table.state, seat, action.without_text())
+        taken = ActionTaken(seat, to_data(action), label, bot)
+        lapsed = [] if bot else lapse(ledger)
+        return conclude(match, table, [taken, *lapsed, *table.act_unchecked(seat, action)])
+
+
+def resolve_chance(match: Match) -> Decision | None:
+    """The outcome that is due, if one is. Only workers call this."""
+    ledger = match.ledger
+    if ledger.waits.on != "chance":
+        return None
+    with match.table() as table:
+        chance = table.waiting
+        if not isinstance(chance, Dice | Draw):
+            raise TypeError(f"The log waits for chance, but the rules wait for {chance}")
+        n = ledger.chances + 1
+        outcome = fair_dice.outcome(match.seed, ledger.entropy, n, chance)
+        return conclude(match, table, [ChanceResolved(n, chance, outcome), *table.resolve(chance, outcome)])
+
+
+def resign(match: Match, seat: int) -> Decision:
+    """A bot plays on for the seat, unless that leaves one seat or none."""
+    ledger = match.ledger
+    check_still_playing(ledger, seat)
+    left = tuple(other for other, each in enumerate(ledger.seats) if other != seat and not each.resigned)
+    if len(left) > 1:
+        return aside(match, Resigned(seat), *lapse(ledger))
+    return end(match, [Resigned(seat)], Result(left, RESIGNATION, scores_so_far(match)))
+
+
+def abandon(match: Match) -> Decision:
+    check_unfinished(match.ledger)
+    return end(match, [MatchAbandoned()], Result((), ABANDONED, scores_so_far(match)))
+
+
+def scores_so_far(match: Match) -> tuple[int, ...]:
+    if match.ledger.has_board:
+        # A match whose rules fail must still be able to end.
+        with suppress(RulesError), match.table(private=False) as table:
+            return tuple(match.game.scores(table.state))
+    return (0,) * match.game.players
+
+
+def conclude(match: Match, table: Table[Any], events: Iterable[AnyEvent]) -> Decision:
+    """The decision for these events, which have left the table as it is."""
+    waiting = table.waiting
+    if isinstance(waiting, Result):
+        winners = tuple(seat for seat in waiting.winners if not match.ledger.seats[seat].resigned)
+        return end(match, events, Result(winners, waiting.reason, tuple(waiting.scores)))
+    return Decision(tuple(events), waits_of(table), match.game.rules_version)
+
+
+def waits_of(table: Table[Any]) -> Waits:
+    match table.waiting:
+        case Ask(questions, phase):
+            return Waits("seats", dict(sorted(questions.items())), phase)
+        case Result():
+            return Waits()
+        case _:
+            return Waits("chance")
+
+
+def end(match: Match, events: Iterable[AnyEvent], result: Result) -> Decision:
+    return Decision((*events, MatchFinished(result, match.seed.hex())), Waits(), match.game.rules_version)
+
+
+def aside(match: Match, *events: AnyEvent) -> Decision:
+    """A decision that leaves the game as it is."""
+    return Decision(events, match.ledger.waits, match.game.rules_version)
+
+
+def lapse(ledger: Ledger) -> list[AnyEvent]:
+    return [ProposalClosed(ledger.proposal.id, "lapsed")] if ledger.proposal else []
+
+
+def read_action(game: AnyGame, data: object) -> Action:
+    kinds = [kind.type_name() for kind in game.action_types]
+    if not isinstance(data, dict) or data.get("type") not in kinds:
+        raise IllegalAction(f"An action of {game.name} needs a `type`, one of: {', '.join(kinds)}.")
+    try:
+        action: Action = from_data(data, _any_action(type(game)))
+    except msgspec.ValidationError as error:
+        raise IllegalAction(f"That is no action of {game.name}: {error}.") from error
+    return action
+
+
+@cache
+def _any_action(game: type[AnyGame]) -> Any:
+    return reduce(operator.or_, game.action_types)

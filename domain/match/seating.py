@@ -1,0 +1,53 @@
+"""The commands that make a match and fill its seats."""
+
+from collections.abc import Iterator
+
+from domain.bots import BotName
+from domain.match import fair_dice
+from domain.match.commit import Commit, Decision
+from domain.match.engine_events import MatchCreated, MatchStarted, SeatTaken
+from domain.match.match import Match, rules_guard
+from domain.match.play import aside, check_unfinished, conclude, waits_of
+from domain.refusal import MatchFull
+from domain.table import Table
+
+
+def create(blank: Match) -> Decision:
+    return aside(blank, MatchCreated(blank.ledger.id, blank.ledger.terms, fair_dice.commitment(blank.seed)))
+
+
+def lowest_open_seat(match: Match) -> int:
+    for number, seat in enumerate(match.ledger.seats):
+        if seat.is_open:
+            check_unfinished(match.ledger)
+            return number
+    raise MatchFull("Every seat of this match is taken.")
+
+
+def take_seat(match: Match, seat: int, player: str | None, bot: BotName | None, entropy: str) -> Decision:
+    """The match starts when its last seat is taken."""
+    ledger = match.ledger
+    check_unfinished(ledger)
+    if not (0 <= seat < len(ledger.seats) and ledger.seats[seat].is_open):
+        raise MatchFull(f"Seat {seat} is not open.")
+    taken = SeatTaken(seat, player, bot, entropy)
+    if sum(each.is_open for each in ledger.seats) > 1:
+        return aside(match, taken)
+    with match.table() as table:
+        set_up = [] if ledger.terms.parent else table.apply(match.game.set_up(table.state))
+        return conclude(match, table, [taken, MatchStarted(), *set_up])
+
+
+def inherit(fork: Match, line: list[Commit]) -> Iterator[tuple[Decision, int]]:
+    """A parent's live line as a fork's own commits, each with the time at which it was played."""
+    with rules_guard(fork.ledger.id):
+        table = Table(fork.game, fork.game.blank_state())
+        for commit in line:
+            events = table.apply(commit.game_events)
+            cause = commit.find(MatchStarted) or commit.events[0]
+            # A fork of a fork has a second start, which set nothing up.
+            if isinstance(cause, MatchStarted) and commit is not line[0]:
+                continue
+            # Retracted actions are left out, so what the match then waited for may differ.
+
+            yield Decision((cause, *events), waits_of(table), commit.rules, inherited=True), commit.time

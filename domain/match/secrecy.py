@@ -1,0 +1,58 @@
+"""The one filter. Every view and event that leaves the engine for a viewer passes through here."""
+
+from typing import Any
+
+from domain.event import AnyEvent, Notice, Viewer
+from domain.match.ledger import Ledger
+from domain.match.match import Match
+from domain.match.play import check_seat
+from domain.refusal import HasSecrets, NotFound
+
+
+class Hidden(Notice[Any], frozen=True):
+    """Stands in for an event that the viewer may not see, so that everyone gets every seq."""
+
+    def sentence(self, content: Any) -> str:
+        return "Something happens in secret."
+
+
+def no_such_match() -> NotFound:
+    return NotFound("There is no such match, or it is private.")
+
+
+def may_watch(ledger: Ledger, player: str | None) -> bool:
+    return (
+        ledger.terms.visibility != "private" or player == ledger.terms.host or bool(ledger.seats_of(player))
+    )
+
+
+def viewer_for(match: Match, player: str | None, seat: int | None) -> Viewer:
+    """What this caller may see of the match as it stands, from a seat of theirs or as a spectator."""
+    if not may_watch(match.ledger, player):
+        raise no_such_match()
+    if seat is not None:
+        check_seat(match.ledger, player, seat)
+    return Viewer(seat, all_open=not holds_secrets(match))
+
+
+def holds_secrets(match: Match) -> bool:
+    return match.game.has_secrets and match.ledger.status != "finished"
+
+
+def event_for(viewer: Viewer, event: AnyEvent) -> Notice[Any]:
+    return event if viewer.all_open else event.seen_by(viewer) or Hidden()
+
+
+def board_for(viewer: Viewer, match: Match) -> Any:
+    with match.table(private=False) as table:
+        return match.game.view(table.state, viewer)
+
+
+def check_forkable(match: Match) -> None:
+    if holds_secrets(match):
+        raise HasSecrets("A running match with secrets cannot be forked: the fork would give them away.")
+
+
+def looking_back(viewer: Viewer, then: Match) -> Viewer:
+    """The same viewer, seeing no more than they could at an earlier version."""
+    return Viewer(viewer.seat, all_open=viewer.all_open and not holds_secrets(then))

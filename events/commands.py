@@ -1,0 +1,105 @@
+"""A player's commands on a stored match: who may give each, and which rule decides it."""
+
+import hmac
+from functools import cache
+
+from domain.match import play, seating, secrecy, undo
+from domain.match.commit import Decision
+from domain.match.ledger import Ledger
+from domain.refusal import BadInvite, IllegalAction, NotHost
+from domain.words import in_seat_numbers
+from events.founding import fresh_entropy, invite_for
+from events.loader import Loaded
+from events.players import Players
+from events.writer import Answer, Command, Decide, Reply, Writer, plain_reply
+
+
+def check_invite(loaded: Loaded, player: str | None, invite: str | None) -> None:
+    if loaded.ledger.terms.visibility == "public" and invite is None:
+        return
+    if not hmac.compare_digest((invite or "").encode(), invite_for(loaded.match.seed).encode()):
+        secrecy.viewer_for(loaded.match, player, None)
+        raise BadInvite("That invite is not for this match. Ask its host for the link again.")
+
+
+class Commands:
+    def __init__(self, writer: Writer, players: Players) -> None:
+        self._writer = writer
+        self._players = players
+
+    def join(self, command: Command, match_id: str, invite: str | None, entropy: str | None = None) -> Answer:
+        """Take the lowest open seat. Someone who has a seat already is told which."""
+
+        def decide(loaded: Loaded) -> Decision | None:
+            check_invite(loaded, command.player, invite)
+            if loaded.ledger.seats_of(command.player):
+                return None
+            seat = seating.lowest_open_seat(loaded.match)
+            return seating.take_seat(loaded.match, seat, command.player, None, fresh_entropy(entropy))
+
+        def reply(ledger: Ledger, head: str) -> Answer:
+            return Answer(ledger.version, head, seat=ledger.seats_of(command.player)[0])
+
+        return self._writer.execute(match_id, command, decide, reply)
+
+    def act(self, command: Command, match_id: str, seat: int, prompt: str, action: object) -> Answer:
+        keep_text = cache(lambda text: self._players.keep_text(command.player, text))
+
+        def decide(now: Loaded) -> Decision:
+            try:
+                return play.act(now.match, seat, prompt, action, keep_text)
+            except IllegalAction as refusal:
+                raise IllegalAction(in_seat_numbers(str(refusal))) from refusal
+
+        return self._as_seat(command, match_id, seat, decide)
+
+    def resign(self, command: Command, match_id: str, seat: int) -> Answer:
+        return self._as_seat(command, match_id, seat, lambda now: play.resign(now.match, seat))
+
+    def abandon(self, command: Command, match_id: str) -> Answer:
+        return self._as_host(command, match_id, lambda now: play.abandon(now.match))
+
+    def retract(self, command: Command, match_id: str, seat: int, of: int) -> Answer:
+        return self._as_seat(
+            command, match_id, seat, lambda now: undo.retract(now.match, now.history, seat, of)
+        )
+
+    def rewind(
+        self, command: Command, match_id: str, seat: int, to: int, version: int | None = None
+    ) -> Answer:
+        def reply(ledger: Ledger, head: str) -> Answer:
+            proposal = ledger.proposal
+            is_this = proposal and (proposal.by, proposal.to) == (seat, to)
+            return Answer(ledger.version, head, proposal=proposal.id if proposal and is_this else None)
+
+        return self._as_seat(
+            command, match_id, seat, lambda now: undo.rewind(now.match, now.history, seat, to, version), reply
+        )
+
+    def vote(self, command: Command, match_id: str, proposal: str, seat: int, approve: bool) -> Answer:
+        return self._as_seat(
+            command, match_id, seat, lambda now: undo.vote(now.match, now.history, seat, proposal, approve)
+        )
+
+    def _as_host(self, command: Command, match_id: str, decide: Decide) -> Answer:
+        def decide_if_host(loaded: Loaded) -> Decision | None:
+            secrecy.viewer_for(loaded.match, command.player, None)
+            if command.player != loaded.ledger.terms.host:
+                raise NotHost("Only the match's host may do that.")
+            return decide(loaded)
+
+        return self._writer.execute(match_id, command, decide_if_host)
+
+    def _as_seat(
+        self,
+        command: Command,
+        match_id: str,
+        seat: int,
+        decide: Decide,
+        reply: Reply = plain_reply,
+    ) -> Answer:
+        def decide_if_seated(loaded: Loaded) -> Decision | None:
+            secrecy.viewer_for(loaded.match, command.player, seat)
+            return decide(loaded)
+
+        return self._writer.execute(match_id, command, decide_if_seated, reply)

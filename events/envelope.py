@@ -1,0 +1,68 @@
+"""A commit as it is stored: a canonical JSON body and a hash for each of its events."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+import rfc8785
+from msgspec import Struct
+
+from domain.codec import to_data
+from domain.match.commit import Commit
+from domain.match.ledger import Waits
+from events.chain import link
+from events.vocabulary import Vocabulary
+
+
+class Body(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """All that is hashed of one event. Only a command's last event has `rules` and `waits`."""
+
+    seq: int
+    type: str
+    v: int
+    time: int
+    data: dict[str, Any]
+    inherited: bool = False
+    rules: int | None = None
+    waits: Waits | None = None
+
+
+class Entry(Struct, frozen=True):
+    version: int
+    bodies: list[bytes]
+    hashes: list[str]
+
+    @property
+    def first(self) -> int:
+        return self.version - len(self.bodies) + 1
+
+    @property
+    def head(self) -> str:
+        return self.hashes[-1]
+
+
+_body_reader = msgspec.json.Decoder(Body)
+
+
+def seal(commits: Iterable[Commit], seed: bytes, previous: str) -> list[Entry]:
+    """The commits as entries that carry on the chain from the hash `previous`."""
+    entries = []
+    for commit in commits:
+        bodies, hashes = [], []
+        for seq, event in enumerate(commit.events, commit.first):
+            rules, waits = (commit.rules, commit.waits) if seq == commit.version else (None, None)
+            name, version = type(event).__name__, event.schema_version
+            body = Body(seq, name, version, commit.time, to_data(event), commit.inherited, rules, waits)
+            bodies.append(rfc8785.dumps(to_data(body)))
+            hashes.append(previous := link(previous, seed, seq, bodies[-1]))
+        entries.append(Entry(commit.version, bodies, hashes))
+    return entries
+
+
+def unseal(entry: Entry, vocabulary: Vocabulary) -> Commit:
+    bodies = [_body_reader.decode(body) for body in entry.bodies]
+    events = tuple(vocabulary.read(body.type, body.v, body.data) for body in bodies)
+    last = bodies[-1]
+    return Commit(
+        events, last.waits or Waits(), last.rules or 0, last.inherited, first=entry.first, time=last.time
+    )

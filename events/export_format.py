@@ -1,0 +1,100 @@
+"""The export file: a header line, then an event a line. See docs/export-format.md."""
+
+import codecs
+import gzip
+import io
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from domain.content import Pack
+from events.envelope import Entry
+
+FORMAT = "turnstream-export"
+VERSION = 1
+MAX_BYTES = 256 * 2**20
+
+
+class Header(Struct, frozen=True, kw_only=True):
+    format: Literal["turnstream-export"]
+    format_version: int
+    match: str
+    game: str
+    events: int
+    head: str
+    complete: bool
+    seed: str | None
+    words: dict[str, str]
+    content: Pack
+
+
+class Unsound(Exception):
+    """Why an export cannot be trusted, and the first event at fault if there is one."""
+
+    def __init__(self, reason: str, seq: int | None = None) -> None:
+        super().__init__(reason if seq is None else f"Event {seq}: {reason}")
+        self.seq = seq
+
+
+@dataclass(frozen=True)
+class Export:
+    header: Header
+    lines: list[bytes]
+
+
+def whole_lines(header: Header, entries: Iterable[Entry]) -> Iterator[bytes]:
+    """A complete export: each stored body as it is, with its hash added."""
+    yield msgspec.json.encode(header) + b"\n"
+    for entry in entries:
+        for body, event_hash in zip(entry.bodies, entry.hashes, strict=True):
+            yield b'%s,"hash":"%s"}\n' % (body.removesuffix(b"}"), event_hash.encode())
+
+
+def read_export(saved: bytes) -> Export:
+    """However the file was saved: gzipped or not, UTF-8 or UTF-16, with any line ends and blank lines."""
+    lines = [line for line in map(bytes.strip, _as_utf8(_unzipped(saved)).splitlines()) if line]
+    if not lines:
+        raise Unsound("The file is empty.")
+    first = parse_line(lines[0])
+    if first is None and len(lines) == 1 and FORMAT.encode() in lines[0]:
+        raise Unsound("The file is truncated: it ends inside its header.")
+    if first is None or first.get("format") != FORMAT:
+        raise Unsound("The file is not a Turnstream export: its first line is not an export's header.")
+    if first.get("format_version") != VERSION:
+        raise Unsound(
+            f"The export has format {first.get('format_version')}. This Turnstream reads {VERSION}."
+        )
+    try:
+        return Export(msgspec.convert(first, Header), lines[1:])
+    except msgspec.ValidationError as error:
+        raise Unsound(f"The header is not valid: {error}.") from error
+
+
+def parse_line(line: bytes) -> dict[str, Any] | None:
+    try:
+        return msgspec.json.decode(line, type=dict[str, Any])
+    except (msgspec.DecodeError, RecursionError, UnicodeDecodeError):
+        return None
+
+
+def _unzipped(saved: bytes) -> bytes:
+    if saved.startswith(b"\x1f\x8b"):
+        try:
+            saved = gzip.GzipFile(fileobj=io.BytesIO(saved)).read(MAX_BYTES + 1)
+        except EOFError as error:
+            raise Unsound("The file is truncated: its compressed data ends early.") from error
+        except (OSError, zlib.error) as error:
+            raise Unsound(f"The file cannot be unzipped: {error}.") from error
+    if len(saved) > MAX_BYTES:
+        raise Unsound(f"An export may be at most {MAX_BYTES // 2**20} MB.")
+    return saved
+
+
+def _as_utf8(saved: bytes) -> bytes:
+    if saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return saved.decode("utf-16", errors="replace").encode()
+    return saved.removeprefix(codecs.BOM_UTF8)

@@ -1,0 +1,169 @@
+"""New matches and forks. Each is drafted in memory, then stored in one append."""
+
+import base64
+import hmac
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from domain.bots import BOT_NAMES, BotName
+from domain.codec import to_data
+from domain.content import check_players, options_of
+from domain.match import seating, secrecy, undo
+from domain.match.commit import Commit
+from domain.match.ledger import Parent, Seat, Terms, UndoSetting, Visibility
+from domain.match.line import live_line
+from domain.match.local import LocalMatch
+from domain.match.match import Match
+from domain.refusal import Busy, Forbidden, InvalidRequest
+from domain.registry import find_game
+from events import clock
+from events.chain import GENESIS
+from events.envelope import seal
+from events.loader import Loaded, Loader
+from events.log import Annex
+from events.packs import Packs
+from events.store import Store
+from events.writer import Answer, Command, Writer
+
+_BOT_SEATS: dict[str, BotName] = {f"bot:{name}": name for name in BOT_NAMES}
+SEAT_KINDS = ("me", "open", *_BOT_SEATS)
+SAME_SEAT: Literal["same"] = "same"
+
+
+class Founded(Struct, frozen=True):
+    id: str
+    version: int
+    hash: str
+    invite: str
+
+
+def invite_for(seed: bytes) -> str:
+    """Derived, so it is stored nowhere. The seed comes out only when there is no seat left to take."""
+    return _short(hmac.digest(seed, b"invite", "sha256"), 24)
+
+
+def fresh_entropy(given: str | None) -> str:
+    return secrets.token_hex(16) if given is None else given
+
+
+class Founding:
+    def __init__(
+        self,
+        store: Store,
+        packs: Packs,
+        loader: Loader,
+        writer: Writer,
+        new_seed: Callable[[], bytes] = secrets.token_bytes,
+    ) -> None:
+        self._new_seed = new_seed
+        self._store = store
+        self._packs = packs
+        self._loader = loader
+        self._writer = writer
+
+    def create(
+        self,
+        command: Command,
+        game: str,
+        seats: Sequence[str],
+        options: Mapping[str, object] | None = None,
+        undo: UndoSetting = "consent",
+        visibility: Visibility = "unlisted",
+        entropy: str | None = None,
+    ) -> Founded:
+        if earlier := self._earlier(command):
+            return earlier
+        rules = find_game(game)
+        check_players(rules, len(seats))
+        terms = Terms(
+            game=game,
+            options=to_data(options_of(rules, options or {})),
+            content=self._packs.save_standard(rules),
+            players=len(seats),
+            host=command.player,
+            undo=undo,
+            visibility=visibility,
+        )
+        return self._found(command, terms, [_seat(kind, command.player) for kind in seats], entropy)
+
+    def fork(
+        self, command: Command, parent_id: str, at: int, seats: Sequence[str], entropy: str | None = None
+    ) -> Founded:
+        if earlier := self._earlier(command):
+            return earlier
+        parent = self._loader.load(parent_id)
+        secrecy.viewer_for(parent.match, command.player, None)
+        secrecy.check_forkable(parent.match)
+        undo.check_decision(parent.match, parent.history, at)
+        if len(seats) != len(parent.ledger.seats):
+            raise InvalidRequest(
+                f"A fork has its parent's {len(parent.ledger.seats)} seats, not {len(seats)}."
+            )
+        sitters = [
+            _same_seat(parent, number, command.player) if kind == SAME_SEAT else _seat(kind, command.player)
+            for number, kind in enumerate(seats)
+        ]
+        origin = Parent(parent_id, at, next(parent.history.entries(at)).head)
+        terms = replace(parent.ledger.terms, host=command.player, parent=origin)
+        texts = {mark: text for mark, text in parent.annex.words.items() if mark.startswith("{text:")}
+        return self._found(command, terms, sitters, entropy, live_line(parent.history, at), texts)
+
+    def _found(
+        self,
+        command: Command,
+        terms: Terms,
+        seats: list[Seat],
+        entropy: str | None,
+        line: list[Commit] | None = None,
+        words: dict[str, str] | None = None,
+    ) -> Founded:
+        seed, now = self._new_seed(), clock.now()
+        draft = LocalMatch(Match.blank(self._id_for(command), terms, self._packs.rules(terms), seed, now))
+        draft.append(seating.create(draft.match), now)
+        for decision, time in seating.inherit(draft.match, line or []):
+            draft.append(decision, time)
+        for number, seat in enumerate(seats):
+            if not seat.is_open:
+                own = fresh_entropy(entropy) if seat.player == command.player else ""
+                taken = seating.take_seat(draft.match, number, seat.player, seat.bot, own)
+                draft.append(taken, now)
+        entries, annex = seal(draft.commits, seed, GENESIS), Annex(seed.hex(), words=words or {})
+        answer = self._writer.append(draft.match.ledger, entries, command, annex=annex)
+        if answer is None:
+            raise Busy("The match could not be made. Try again with another Idempotency-Key.")
+        return self._founded(command, answer)
+
+    def _earlier(self, command: Command) -> Founded | None:
+        answer = self._writer.earlier_answer(self._id_for(command), command)
+        return self._founded(command, answer) if answer else None
+
+    def _founded(self, command: Command, answer: Answer) -> Founded:
+        # The seed is read back: if this command is a repeat, its first copy chose it.
+        match = self._loader.load(self._id_for(command)).match
+        return Founded(match.ledger.id, answer.version, answer.hash, invite_for(match.seed))
+
+    def _id_for(self, command: Command) -> str:
+        """A repeat makes the same id, and so meets its first copy in the append."""
+        return _short(self._store.sign("match", command.id), 14)
+
+
+def _seat(kind: str, player: str) -> Seat:
+    if kind not in SEAT_KINDS:
+        raise InvalidRequest(f"A seat is one of: {', '.join(SEAT_KINDS)}.")
+    return Seat(player if kind == "me" else None, _BOT_SEATS.get(kind))
+
+
+def _same_seat(parent: Loaded, number: int, player: str) -> Seat:
+    ledger = parent.ledger
+    if ledger.status != "finished" or parent.annex.imported or not ledger.seats_of(player):
+        raise Forbidden("Only a player of a finished match can seat the same players again.")
+    seat = ledger.seats[number]
+    return Seat(seat.player, None if seat.player else seat.bot)
+
+
+def _short(digest: bytes, length: int) -> str:
+    return base64.b32encode(digest).decode().lower()[:length]

@@ -1,0 +1,138 @@
+"""Loads a match: from this process's cache or a snapshot, then caught up from its stream."""
+
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import msgspec
+from cachetools import LRUCache
+from redis import ResponseError
+
+from domain.game import AnyGame
+from domain.match.commit import Commit
+from domain.match.engine_events import MatchCreated
+from domain.match.ledger import Ledger
+from domain.match.line import earns_snapshot
+from domain.match.match import Match
+from domain.match.secrecy import no_such_match
+from domain.refusal import InvalidRequest, RulesError
+from events.chain import GENESIS
+from events.envelope import Entry, unseal
+from events.log import Annex, Log
+from events.packs import Packs
+from events.snapshots import Snapshots
+from events.vocabulary import Vocabulary, vocabulary
+
+MATCH_ID = re.compile(r"[a-z0-9]{1,32}")
+_CACHED_MATCHES = 2000
+
+
+@dataclass(frozen=True)
+class StoredHistory:
+    log: Log
+    snapshots: Snapshots
+    blank: Match
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        game: type[AnyGame] = type(self.blank.game)
+        return vocabulary(game)
+
+    def entries(self, seq: int = 1) -> Iterator[Entry]:
+        return self.log.forwards(self.blank.ledger.id, seq)
+
+    def backwards(self, version: int) -> Iterator[Commit]:
+        return (unseal(entry, self.vocabulary) for entry in self.log.backwards(self.blank.ledger.id, version))
+
+    def saved_state(self, version: int) -> Any | None:
+        match, _ = self.snapshots.latest(self.blank, version) or (self.blank, "")
+        return match.state if match.ledger.version == version else None
+
+
+@dataclass(frozen=True)
+class Loaded:
+    match: Match
+    hash: str
+    annex: Annex
+    history: StoredHistory
+
+    @property
+    def ledger(self) -> Ledger:
+        return self.match.ledger
+
+
+class Loader:
+    def __init__(self, log: Log, snapshots: Snapshots, packs: Packs) -> None:
+        self._log = log
+        self._snapshots = snapshots
+        self._packs = packs
+        self._cache: LRUCache[str, Loaded] = LRUCache(_CACHED_MATCHES)
+        self._lock = threading.Lock()
+
+    def load(self, match_id: str) -> Loaded:
+        """The match as it stands in the store now."""
+        with self._lock:
+            cached = self._cache.get(match_id)
+        loaded = (cached and self._caught_up(cached)) or self._from_snapshot(self._blank(match_id))
+        with self._lock:
+            self._cache[match_id] = loaded
+        return loaded
+
+    def at(self, now: Loaded, version: int) -> Loaded:
+        """The match just after the command that holds this version."""
+        if not 1 <= version <= now.ledger.version:
+            raise InvalidRequest(f"There is no version {version}: the match has 1 to {now.ledger.version}.")
+        if version == now.ledger.version:
+            return now
+        return self._from_snapshot(replace(now, match=now.history.blank, hash=GENESIS), version)
+
+    def _blank(self, match_id: str) -> Loaded:
+        entry = self._log.entry_with(match_id, 1) if MATCH_ID.fullmatch(match_id) else None
+        annex = self._log.annex(match_id) if entry else None
+        if entry is None or annex is None:
+            raise no_such_match()
+        first = unseal(entry, vocabulary(None))
+        created = first.find(MatchCreated)
+        if created is None:
+            raise RulesError("The match was made by a later Turnstream, and cannot be opened on this server.")
+        # The players of an imported match have no accounts here, so its link is the only way in.
+        terms = (
+            msgspec.structs.replace(created.terms, visibility="unlisted") if annex.imported else created.terms
+        )
+        blank = Match.blank(match_id, terms, self._packs.rules(terms), bytes.fromhex(annex.seed), first.time)
+        return Loaded(blank, GENESIS, annex, StoredHistory(self._log, self._snapshots, blank))
+
+    def _from_snapshot(self, blank: Loaded, up_to: int | None = None) -> Loaded:
+        match, head = self._snapshots.latest(blank.match, up_to) or (blank.match, blank.hash)
+        start = replace(blank, match=match, hash=head)
+        if match.ledger.version == up_to:
+            return start
+        return self._fold(start, blank.history.entries(match.ledger.version + 1), up_to)
+
+    def _caught_up(self, cached: Loaded) -> Loaded | None:
+        """None if the log no longer holds what the cache was made from, as after a restore."""
+        entries = cached.history.entries(cached.ledger.version)
+        known = next(entries, None)
+        return self._fold(cached, entries) if known and known.head == cached.hash else None
+
+    def _fold(self, start: Loaded, entries: Iterator[Entry], up_to: int | None = None) -> Loaded:
+        history, match, head = start.history, start.match, start.hash
+        commits: list[Commit] = []
+        for entry in entries:
+            commits.append(unseal(entry, history.vocabulary))
+            head = entry.head
+            if earns_snapshot(commits[-1]):
+                match, commits = match.after(commits, history), []
+                self._keep(match, head)
+            if up_to is not None and entry.version >= up_to:
+                break
+        return replace(start, match=match.after(commits, history) if commits else match, hash=head)
+
+    def _keep(self, match: Match, head: str) -> None:
+        # A Redis that is full takes no snapshot, and must still be readable.
+        with suppress(ResponseError):
+            if match.state is not None:
+                self._snapshots.save(match, head)

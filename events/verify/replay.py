@@ -1,0 +1,180 @@
+"""Decides every command of an export again, and compares the outcome with what was recorded."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from msgspec.structs import replace
+
+from domain.chance import Chance, Dice, Outcome
+from domain.codec import to_data
+from domain.content import BadPack, check_players, inexact_places, pack_hash
+from domain.event import AnyEvent
+from domain.game import AnyGame
+from domain.match import engine_events as engine
+from domain.match import fair_dice, play, seating, undo
+from domain.match.commit import Commit, Decision
+from domain.match.local import LocalMatch
+from domain.match.match import Match
+from domain.refusal import Refusal
+from domain.registry import find_game
+from events.envelope import Entry, unseal
+from events.export_format import Header, Unsound
+from events.packs import rules_for
+from events.vocabulary import Unreadable, vocabulary
+
+_CAVEATS = {
+    "rules": "The rules version differs for {} commands, so their legality and effects could not be checked.",
+    "inherited": "A fork inherited {} rolls and draws, which only its parent's export can prove.",
+    "label": "{} actions are labelled in other words than today's rules would use.",
+}
+
+
+class Replay:
+    def __init__(self, header: Header, seed: bytes, first: Entry, check_rules: bool) -> None:
+        commit = unseal(first, vocabulary(None))
+        created = commit.events[0]
+        if not isinstance(created, engine.MatchCreated):
+            raise Unsound("a match must begin with MatchCreated.", 1)
+        if created.commitment != fair_dice.commitment(seed):
+            raise Unsound("the seed is not the one that this event committed to.", 1)
+        if (created.match, created.terms.game) != (header.match, header.game):
+            raise Unsound("the header names another match or game.", 1)
+        if any(inexact_places(header.content)) or created.terms.content != pack_hash(header.content):
+            raise Unsound("the header's content pack is not the one that the match was made with.", 1)
+        try:
+            check_players(find_game(header.game), created.terms.players)
+            rules = rules_for(created.terms, header.content)
+        except (Refusal, BadPack) as error:
+            raise Unsound(f"the match cannot be played here. {error}", 1) from error
+        game: type[AnyGame] = type(rules)
+        self._vocabulary = vocabulary(game)
+        self._check_rules = check_rules
+        self._unchecked = Counter[str]()
+        self.local = LocalMatch(Match.blank(created.match, created.terms, rules, seed, commit.time))
+        self._compare(commit, seating.create(self.local.match).events)
+        self.local.append(commit, commit.time)
+
+    def caveats(self) -> list[str]:
+        return [_CAVEATS[kind].format(count) for kind, count in self._unchecked.items()]
+
+    def check(self, entry: Entry) -> None:
+        commit = unseal(entry, self._vocabulary)
+        try:
+            if self._check_rules:
+                self._check(commit)
+            self.local.append(commit, commit.time)
+        except Refusal as refusal:
+            raise Unsound(f"it was not allowed. {refusal}", commit.first) from refusal
+        except (LookupError, StopIteration) as error:
+            raise Unsound(
+                "it names a seat or a version that the match does not have.", commit.first
+            ) from error
+
+    def _check(self, commit: Commit) -> None:
+        match = self.local.match
+        play.check_unfinished(match.ledger)
+        if commit.inherited and (not match.ledger.terms.parent or match.ledger.entropy or not commit.is_play):
+            raise Unsound("only the play that a fork begins with can be inherited.", commit.first)
+        if isinstance(cause := commit.events[0], engine.ChanceResolved):
+            self._check_outcome(commit, cause)
+        if commit.rules != match.game.rules_version:
+            self._unchecked["rules"] += 1
+            self._check_without_rules(commit)
+            return
+        for seq, event in enumerate(commit.events, commit.first):
+            if isinstance(event, Unreadable):
+                raise Unsound(f"it cannot be read as {event.stored_as}: {event.why}.", seq)
+        expected = self._inherit(commit) if commit.inherited else self._decide(commit)
+        self._compare(commit, expected.events)
+        if commit.waits != expected.waits:
+            raise Unsound("the rules wait for something other than it records.", commit.version)
+
+    def _check_outcome(self, commit: Commit, chance: engine.ChanceResolved) -> None:
+        match, asked = self.local.match, chance.asked
+        if not _is_possible(asked, chance.outcome):
+            raise Unsound("its outcome does not fit what was asked.", commit.first)
+        if commit.inherited:
+            self._unchecked["inherited"] += 1
+            return
+        n = match.ledger.chances + 1
+        fair = fair_dice.outcome(match.seed, match.ledger.entropy, n, asked)
+        if (chance.n, chance.outcome) != (n, fair):
+            raise Unsound(f"the roll is forged: outcome {n} of the seed is {list(fair)}.", commit.first)
+
+    def _check_without_rules(self, commit: Commit) -> None:
+        """Whose turn it was, and who had to agree to an undo, are the engine's to say in any version."""
+        waits = self.local.match.ledger.waits
+        if commit.inherited or commit.find(engine.MatchStarted):
+            return
+        if not commit.is_play:
+            self._compare(replace(commit, events=_less_ending(commit)), _less_ending(self._decide(commit)))
+        elif commit.action.seat not in waits.questions if commit.action else waits.on != "chance":
+            raise Unsound("the match was not waiting for it.", commit.first)
+
+    def _decide(self, commit: Commit) -> Decision:
+        decision = self._command(
+            next((e for e in commit.events if not isinstance(e, engine.ProposalClosed)), None)
+        )
+        if decision is None:
+            raise Unsound("no command could have begun with it then.", commit.first)
+        return decision
+
+    def _command(self, cause: AnyEvent | None) -> Decision | None:
+        match, history = self.local.match, self.local
+        if not 0 <= (getattr(cause, "seat", None) or 0) < len(match.ledger.seats):
+            return None
+        match cause:
+            case engine.SeatTaken(seat, player, bot, entropy):
+                return seating.take_seat(match, seat, player, bot, entropy)
+            case engine.ActionTaken(seat, action, _, bot) if bot == match.ledger.seats[seat].bot:
+                return play.act(match, seat, match.ledger.prompt_id(seat) or "", action, str, bot)
+            case engine.ChanceResolved():
+                return play.resolve_chance(match)
+            case engine.Resigned(seat):
+                return play.resign(match, seat)
+            case engine.MatchAbandoned():
+                return play.abandon(match)
+            case engine.RewindProposed(seat, to) | engine.Rewound(seat, to):
+                return undo.rewind(match, history, seat, to)
+            case engine.RewindVoted(seat, approve, proposal):
+                return undo.vote(match, history, seat, proposal, approve)
+            case engine.Retracted(seat, of):
+                return undo.retract(match, history, seat, of)
+        return None
+
+    def _inherit(self, commit: Commit) -> Decision:
+        match, cause = self.local.match, commit.events[0]
+        with match.table() as table:
+            match cause:
+                case engine.MatchStarted() if not match.ledger.has_board:
+                    events = table.apply(match.game.set_up(table.state))
+                case engine.ActionTaken(seat, action):
+                    events = table.act(seat, play.read_action(match.game, action))
+                case engine.ChanceResolved(_, asked, outcome) if asked == table.waiting:
+                    events = table.resolve(asked, outcome)
+                case _:
+                    raise Refusal("The rules were not waiting for it.")
+            return Decision((cause, *events), play.waits_of(table), commit.rules)
+
+    def _compare(self, commit: Commit, expected: Sequence[AnyEvent]) -> None:
+        for seq, (found, wanted) in enumerate(zip_longest(commit.events, expected), commit.first):
+            if isinstance(found, engine.ActionTaken) and isinstance(wanted, engine.ActionTaken):
+                self._unchecked.update(["label"] if found.label != wanted.label else [])
+                found = replace(found, label=wanted.label)
+            if (type(found), to_data(found)) != (type(wanted), to_data(wanted)):
+                instead = f"{type(wanted).__name__} {to_data(wanted)}" if wanted else "nothing"
+                raise Unsound(f"it is not what the rules give here, which is {instead}.", seq)
+
+
+def _less_ending(decision: Decision) -> tuple[AnyEvent, ...]:
+    """Scores are the rules' to give, so an ending is left out."""
+    return tuple(event for event in decision.events if not isinstance(event, engine.MatchFinished))
+
+
+def _is_possible(asked: Chance, outcome: Outcome) -> bool:
+    if len(outcome) != asked.count:
+        return False
+    if isinstance(asked, Dice):
+        return 0 < asked.sides < 2**32 and all(isinstance(f, int) and 1 <= f <= asked.sides for f in outcome)
+    return Counter(outcome) <= Counter(asked.items)

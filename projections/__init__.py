@@ -1,0 +1,1 @@
+"""Read models: a viewer's board, the history, exports and lists of matches."""

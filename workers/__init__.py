@@ -1,0 +1,1 @@
+"""RQ jobs, the sweeper behind them, and the loop that feeds projections."""

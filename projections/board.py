@@ -1,0 +1,126 @@
+"""A viewer's view of a match: the seats, the board, their prompt and the result."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from domain.action import Choice
+from domain.game import Result
+from domain.match import secrecy
+from domain.match.ledger import Parent, Status, UndoSetting, Visibility
+from domain.refusal import RulesError
+from events.founding import invite_for
+from projections.reading import Reading
+from projections.undo_offers import consequences
+
+
+class SeatView(Struct, frozen=True):
+    seat: int
+    name: str | None
+    bot: str | None
+    resigned: bool
+
+
+class ProposalView(Struct, frozen=True):
+    id: str
+    by: int
+    to: int
+    waiting: tuple[int, ...]
+    takes_back: list[str]
+    restores: list[str]
+    seen: list[str]
+
+
+class WaitingView(Struct, frozen=True):
+    on: str | None
+    seats: list[int]
+
+
+class Prompt(Struct, frozen=True):
+    id: str
+    text: str
+    actions: tuple[Choice, ...]
+
+
+class MatchView(Struct, frozen=True):
+    id: str
+    game: str
+    version: int
+    hash: str
+    status: Status
+    seats: list[SeatView]
+    you: list[int]
+    proposal: ProposalView | None
+    waiting: WaitingView
+    board: Any
+    prompt: Prompt | None
+    result: Result | None
+    options: dict[str, Any]
+    undo: UndoSetting
+    visibility: Visibility
+    parent: Parent | None
+    invite: str | None
+    fault: str | None
+
+
+def match_view(reading: Reading) -> MatchView:
+    ledger, names = reading.ledger, reading.wording.plain_names
+    board: Any = {}
+    prompt = fault = None
+    try:
+        if ledger.has_board:
+            board = reading.wording.fill_record(secrecy.board_for(reading.viewer, reading.loaded.match))
+            prompt = _prompt(reading)
+    except RulesError as error:
+        fault = str(error)
+    may_invite = ledger.status == "open" and (reading.own_seats or reading.player == ledger.terms.host)
+    return MatchView(
+        id=ledger.id,
+        game=ledger.terms.game,
+        version=ledger.version,
+        hash=reading.loaded.hash,
+        status=ledger.status,
+        seats=[SeatView(n, names[n], seat.bot, seat.resigned) for n, seat in enumerate(ledger.seats)],
+        you=reading.own_seats,
+        proposal=_proposal(reading),
+        waiting=WaitingView(ledger.waits.on, list(ledger.waits.questions)),
+        board=board,
+        prompt=prompt,
+        result=ledger.result,
+        options=ledger.terms.options,
+        undo=ledger.terms.undo,
+        visibility=ledger.terms.visibility,
+        parent=ledger.terms.parent,
+        invite=invite_for(reading.loaded.match.seed) if may_invite else None,
+        fault=fault,
+    )
+
+
+def past_view(reading: Reading, version: int) -> MatchView:
+    """A command is seen whole or not at all, so a version inside one shows the board at its end."""
+    view = match_view(reading.at(version))
+    entry = next(reading.loaded.history.entries(version))
+    return replace(view, version=version, hash=entry.hashes[version - entry.first])
+
+
+def _prompt(reading: Reading) -> Prompt | None:
+    ledger, match, seat = reading.ledger, reading.loaded.match, reading.viewer.seat
+    prompt_id = None if seat is None else ledger.prompt_id(seat)
+    if seat is None or prompt_id is None or ledger.waits.on != "seats" or ledger.seats[seat].resigned:
+        return None
+    with match.table(private=False) as table:
+        text = match.game.prompt(table.state, seat)
+        labelled = [(action, match.game.label(table.state, seat, action)) for action in table.actions(seat)]
+    fill = reading.wording.fill
+    return Prompt(prompt_id, fill(text), tuple(Choice(action, fill(label)) for action, label in labelled))
+
+
+def _proposal(reading: Reading) -> ProposalView | None:
+    proposal = reading.ledger.proposal
+    if proposal is None:
+        return None
+    told = consequences(reading, proposal.to)
+    return ProposalView(
+        proposal.id, proposal.by, proposal.to, proposal.waiting, told.takes_back, told.restores, told.seen
+    )

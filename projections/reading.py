@@ -1,0 +1,77 @@
+"""A match as one caller may read it. Every read model starts from here, and so from the secrecy filter."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from domain.event import Viewer
+from domain.match import secrecy
+from domain.match.ledger import Ledger
+from events.engine import Engine
+from events.loader import Loaded
+from projections.wording import Wording
+
+HEARTBEAT_SECONDS = 15
+
+
+@dataclass(frozen=True)
+class Reading:
+    engine: Engine
+    loaded: Loaded
+    player: str | None
+    viewer: Viewer
+
+    @classmethod
+    def of(cls, engine: Engine, match_id: str, player: str | None, seat: int | None = None) -> "Reading":
+        loaded = engine.loader.load(match_id)
+        return cls(engine, loaded, player, secrecy.viewer_for(loaded.match, player, seat))
+
+    @property
+    def ledger(self) -> Ledger:
+        return self.loaded.ledger
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording.of(self.loaded, self.engine.players)
+
+    @property
+    def own_seats(self) -> list[int]:
+        return self.ledger.seats_of(self.player)
+
+    def from_seat(self, seat: int | None) -> "Reading":
+        return replace(self, viewer=secrecy.viewer_for(self.loaded.match, self.player, seat))
+
+    def again(self) -> "Reading":
+        """The match as it stands now."""
+        return Reading.of(self.engine, self.ledger.id, self.player, self.viewer.seat)
+
+    def when(self, holds: Callable[[Ledger], bool], seconds: float) -> "Reading":
+        """The match as soon as something holds of it, or as it stands when the time is up."""
+        if holds(self.ledger):
+            return self
+        deadline = time.monotonic() + seconds
+        with self.engine.live.watch(self.ledger.id) as bell:
+            while not holds((now := self.again()).ledger) and time.monotonic() < deadline:
+                bell.wait_and_reset(deadline - time.monotonic())
+        return now
+
+    def follow(self) -> Iterator["Reading"]:
+        """The match now, then whenever it may have changed, and at least once a heartbeat."""
+        with self.engine.live.watch(self.ledger.id) as bell:
+            while True:
+                yield self.again()
+                bell.wait_and_reset(HEARTBEAT_SECONDS)
+
+    def at(self, version: int) -> "Reading":
+        """The match at a past version, with the secrets that it then held."""
+        then = self.engine.loader.at(self.loaded, version)
+        return replace(self, loaded=then, viewer=secrecy.looking_back(self.viewer, then.match))
+
+    def seen_as(self, then: "Reading") -> "Reading":
+        """Today's match, with what is undone today, through the eyes of an earlier reading."""
+        return replace(self, viewer=then.viewer)
+
+    def with_hindsight(self, version: int) -> "Reading":
+        """The match at a past version, with whatever has become open since."""
+        return replace(self, loaded=self.engine.loader.at(self.loaded, version))

@@ -1,0 +1,53 @@
+"""Plays bots' seats, through the same command as people's."""
+
+import time
+from contextlib import suppress
+from random import Random
+
+from domain.bots import BotName, choose
+from domain.codec import to_data
+from domain.match import play
+from domain.match.commit import Decision
+from domain.match.undo import bots_wait_until
+from domain.refusal import Conflict
+from events import clock
+from events.engine import Engine
+from events.loader import Loaded
+from events.store import CACHE_PREFIX
+from events.writer import Command
+
+THINKING_SECONDS = 0.8
+"""Leaves room, within a second, for the search's last iteration and the append."""
+
+_CLAIM_MS = 5000
+
+
+def move_due_bot(engine: Engine, match_id: str, seconds: float = THINKING_SECONDS) -> None:
+    claim = f"{CACHE_PREFIX}thinking:{match_id}"
+    if not engine.store.redis.set(claim, 1, nx=True, px=_CLAIM_MS):
+        # Another worker is thinking here. Pause, or a drain with nothing else to do would spin.
+        time.sleep(0.05)
+        return
+    try:
+        loaded = engine.loader.load(match_id)
+        for seat in loaded.ledger.bots_asked()[:1]:
+            move_as_bot(engine, loaded, seat, loaded.ledger.seats[seat].bot or "standard", seconds)
+    finally:
+        engine.store.redis.delete(claim)
+
+
+def move_as_bot(engine: Engine, loaded: Loaded, seat: int, bot: BotName, seconds: float) -> None:
+    stop = time.monotonic() + seconds
+    # The bot gets a table, which holds no seed, and its own random numbers.
+    with loaded.match.table() as table:
+        action = to_data(choose(bot, table, seat, Random(), lambda _: time.monotonic() < stop))
+    prompt = loaded.ledger.prompt_id(seat) or ""
+
+    def decide(now: Loaded) -> Decision | None:
+        if clock.now() < bots_wait_until(now.ledger) or not now.ledger.seats[seat].bot:
+            return None
+        return play.act(now.match, seat, prompt, action, lambda text: None, bot)
+
+    # The match may have moved on while the bot thought. If so, what is due has moved on too.
+    with suppress(Conflict):
+        engine.writer.execute(loaded.ledger.id, Command(f"bot {prompt}"), decide)

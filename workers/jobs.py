@@ -1,0 +1,75 @@
+"""The RQ job. It drains all that is due of one kind, so that RQ's cost is shared under load."""
+
+import logging
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from redis import RedisError
+from rq import SimpleWorker
+from rq.serializers import JSONSerializer
+
+from domain.refusal import NotFound
+from events import clock
+from events.due import DueKind, due_times
+from events.engine import Engine
+from events.store import connect
+from workers.queues import Queues
+
+logger = logging.getLogger(__name__)
+
+Step = Callable[[str], None]
+"""Does the next thing that is due in one match."""
+
+RETRY_MS = 30_000
+_DRAIN_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Crew:
+    engine: Engine
+    queues: Queues
+    steps: Mapping[DueKind, Step]
+
+    def drain(self, kind: DueKind) -> None:
+        self.queues.job_started(kind)
+        stop = time.monotonic() + _DRAIN_SECONDS
+        while due := self.engine.due.matches(kind, clock.now()):
+            for match_id in due:
+                if time.monotonic() > stop:
+                    self.queues.nudge(kind)
+                    return
+                self._attend(kind, match_id)
+
+    def _attend(self, kind: DueKind, match_id: str) -> None:
+        engine = self.engine
+        try:
+            ledger = engine.loader.load(match_id).ledger
+            when = due_times(ledger).get(kind)
+            if when is None or when > clock.now():
+                engine.due.correct(kind, match_id, ledger.version, when)
+            else:
+                self.steps[kind](match_id)
+        except RedisError:
+            raise
+        except NotFound:
+            engine.due.correct(kind, match_id, 0, None)
+        except Exception as error:
+            # One broken match must not hold up the others.
+            logger.error("Match %s is set aside for %d s: %r", match_id, RETRY_MS // 1000, error)
+            engine.due.postpone(kind, match_id, clock.now() + RETRY_MS)
+
+
+# RQ calls a job by its name, with JSON arguments, so the job finds its crew here.
+_crews: dict[DueKind, Crew] = {}
+
+
+def drain(kind: DueKind) -> None:
+    _crews[kind].drain(kind)
+
+
+def work(crew: Crew, kind: DueKind, queue_url: str, burst: bool = False) -> None:
+    """Run an RQ worker on this kind's queue. It has a connection of its own, whose timeout RQ changes."""
+    _crews[kind] = crew
+    worker = SimpleWorker([crew.queues.name(kind)], connection=connect(queue_url), serializer=JSONSerializer)
+    worker.work(burst=burst, logging_level="WARNING")

@@ -1,0 +1,49 @@
+"""The process that sweeps and feeds projections. Neither goes through RQ."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from redis import RedisError
+
+from events.engine import Engine
+from events.live import EVERY_MATCH
+from workers.projector import Projection, Projector
+from workers.queues import Queues
+from workers.sweeper import SWEEP_SECONDS, sweep
+
+logger = logging.getLogger(__name__)
+
+_BATCH_SECONDS = 0.1
+
+
+def keep(engine: Engine, queues: Queues, projections: Sequence[Projection]) -> None:
+    """Runs for ever. Each projection has a thread, so that a long catch-up delays nothing else."""
+    for projection in projections:
+        follow = partial(_follow, engine, Projector(engine, projection))
+        threading.Thread(target=_repeat, args=(follow,), daemon=True).start()
+    _repeat(lambda: sweep(engine.due, queues))
+
+
+def _follow(engine: Engine, projector: Projector) -> None:
+    with engine.live.watch(EVERY_MATCH) as bell:
+        while True:
+            if not projector.catch_up():
+                bell.wait_and_reset(SWEEP_SECONDS)
+            else:
+                time.sleep(_BATCH_SECONDS)
+
+
+def _repeat(task: Callable[[], object]) -> None:
+    failing = False
+    while True:
+        try:
+            task()
+            failing = False
+        except RedisError as error:
+            if not failing:
+                logger.warning("Redis cannot be used. Trying again each second: %s", error)
+            failing = True
+        time.sleep(SWEEP_SECONDS)

@@ -1,0 +1,1 @@
+"""Flask: the JSON API, the live stream and the pages."""

@@ -1,0 +1,48 @@
+"""Makes the Flask app."""
+
+from datetime import timedelta
+
+from flask import Flask, Response, request
+
+from api import health, pages, problems, v1
+from api.json_body import MAX_BODY_BYTES
+from api.services import Services
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+def create_app(services: Services) -> Flask:
+    app = Flask(__name__)
+    store = services.engine.store
+    app.extensions["turnstream"] = services
+    app.config.update(
+        # One byte more, so that a chunked body which is cut off at the limit is seen to be too long.
+        MAX_CONTENT_LENGTH=MAX_BODY_BYTES + 1,
+        SECRET_KEY=store.sign("cookies"),
+        # Browsers share cookies between the ports of a host, so each store names its own.
+        SESSION_COOKIE_NAME=f"turnstream-{store.sign('cookie name').hex()[:6]}",
+        SESSION_COOKIE_SAMESITE="Lax",
+        PERMANENT_SESSION_LIFETIME=timedelta(days=400),
+        SESSION_REFRESH_EACH_REQUEST=False,
+    )
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    app.url_map.merge_slashes = False
+    v1.register(app)
+    pages.register(app)
+    app.register_blueprint(health.routes)
+    problems.register(app)
+    app.after_request(_harden)
+    return app
+
+
+def _harden(response: Response) -> Response:
+    response.headers["Content-Security-Policy"] = _POLICY
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    # Addresses can hold invites.
+    response.headers["Referrer-Policy"] = "same-origin"
+    if request.endpoint != "static":
+        response.headers.setdefault("Cache-Control", "no-store")
+    return response

@@ -1,0 +1,56 @@
+"""Each game's rulebook and files."""
+
+from functools import cache
+
+from flask import Blueprint, Response, render_template, send_file
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from domain.game import AnyGame
+from domain.refusal import NotFound
+from domain.registry import UnknownGame, find_game, installed_games
+
+routes = Blueprint("games", __name__, url_prefix="/games/<game_id>")
+
+
+def game_named(game_id: str) -> type[AnyGame]:
+    try:
+        return find_game(game_id)
+    except UnknownGame as error:
+        raise NotFound(str(error)) from error
+
+
+@routes.app_template_global()
+def game_has(game: type[AnyGame], name: str) -> bool:
+    return (game.folder / name).is_file()
+
+
+@routes.get("/rules")
+def rules(game_id: str) -> str:
+    game = game_named(game_id)
+    return render_template("rules.html", game=game, rulebook=_rulebook(game))
+
+
+@routes.get("/<any('board.css', 'board.js', 'cover.svg'):name>")
+def file(game_id: str, name: str) -> Response:
+    game = game_named(game_id)
+    if not game_has(game, name):
+        raise NotFound(f"{game.name} has no {name}.")
+    return send_file(game.folder / name)
+
+
+@cache
+def _rulebook(game: type[AnyGame]) -> Markup:
+    if not game_has(game, "rulebook.md"):
+        return Markup("<h1>{}</h1><p>{}</p>").format(game.name, game.summary)
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    html = markdown.render((game.folder / "rulebook.md").read_text(encoding="utf-8"))
+    # Alignment comes as a style, which the content security policy forbids. What scrolls must take focus.
+    html = html.replace(' style="text-align:', ' class="align-').replace("<pre>", '<pre tabindex="0">')
+    return Markup(html.replace("<table>", '<table tabindex="0">'))
+
+
+@routes.app_template_global()
+def game_name(game_id: str) -> str:
+    """A list may hold matches of a game that has since been removed."""
+    return next((game.name for game in installed_games() if game.id == game_id), game_id)

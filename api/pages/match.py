@@ -1,0 +1,132 @@
+"""A match's page, and its replay. With `part`, only what the live script swaps in."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from flask import Blueprint, Response, render_template, request
+
+from api.auth import caller_id
+from api.event_stream import event_stream
+from api.pages.forms import number
+from api.pages.stage import seat_to_show, stage_for
+from api.services import engine, services
+from domain.codec import to_json
+from domain.match import secrecy, undo
+from domain.match.line import commit_at
+from domain.words import listed
+from events.commands import check_invite
+from projections.history import Move, is_undone, latest_moves, neighbours
+from projections.reading import Reading
+from projections.undo_offers import consequences, may_undo, offers, rewind_offer
+from projections.wording import Wording
+
+routes = Blueprint("match", __name__, url_prefix="/matches/<match_id>")
+
+_MOVES_SHOWN = 50
+
+
+@routes.app_template_filter()
+def runs_of_undone(moves: Iterable[Move]) -> list[tuple[bool, list[Move]]]:
+    return [(undone, list(run)) for undone, run in groupby(moves, lambda move: move.undone)]
+
+
+@routes.app_template_filter()
+def as_json(record: object) -> str:
+    return to_json(record).decode()
+
+
+@routes.app_template_filter()
+def named(seats: Iterable[int], names: Sequence[str]) -> str:
+    return listed(names[seat] for seat in seats)
+
+
+@routes.get("")
+def page(match_id: str) -> str:
+    spectator = Reading.of(engine(), match_id, caller_id())
+    seat, hand_over_to = seat_to_show(spectator, number(request.args, "seat"))
+    reading = spectator.from_seat(seat)
+    finished = reading.ledger.status == "finished"
+    return _render(
+        "match/play.html",
+        reading,
+        stage=stage_for(reading, request.args),
+        stamp=_stamp(reading),
+        hand_over_to=hand_over_to,
+        offers=offers(reading),
+        moves=latest_moves(reading, _MOVES_SHOWN),
+        forks=services().match_list.forks_for(reading.player, match_id)
+        if reading.player and finished
+        else [],
+        last_decision=neighbours(reading, reading.ledger.version)[0] if finished else None,
+    )
+
+
+@routes.get("/bell")
+def bell(match_id: str) -> Response:
+    """Tells the page's script when to draw again. It says nothing of the match but that it changed."""
+    readings = Reading.of(engine(), match_id, caller_id()).follow()
+    return event_stream(b"data: %s\n\n" % _stamp(reading).encode() for reading in readings)
+
+
+@routes.get("/join")
+def invitation(match_id: str) -> str:
+    loaded = engine().loader.load(match_id)
+    check_invite(loaded, caller_id(), request.args.get("invite"))
+    return render_template(
+        "join.html",
+        game=loaded.match.game,
+        ledger=loaded.ledger,
+        names=Wording.of(loaded, engine().players).plain_names,
+        seated=bool(loaded.ledger.seats_of(caller_id())),
+    )
+
+
+@routes.get("/replay")
+def replay(match_id: str) -> str:
+    now = reading_from_own_seat(match_id)
+    finished, wanted = now.ledger.status == "finished", number(request.args, "at")
+    at = wanted or neighbours(now, 0)[1] or now.ledger.version
+    all_open = finished and "open" in request.args
+    then = now.with_hindsight(at) if all_open else now.at(at)
+    version, seat = then.ledger.version, now.viewer.seat
+    commit = commit_at(now.loaded.history, version)
+    is_decision = bool(commit and undo.is_decision(commit))
+    offer = rewind_offer(now, seat, version) if seat is not None and is_decision and may_undo(now) else None
+    return _render(
+        "match/replay.html",
+        now,
+        stage=stage_for(then, request.args, playable=False),
+        at=version,
+        neighbours=neighbours(now, version),
+        undone=is_undone(now.ledger, version),
+        all_open=all_open,
+        offer=offer,
+        told=consequences(now, version) if offer else None,
+        forkable=is_decision and not secrecy.holds_secrets(now.loaded.match),
+        moves=latest_moves(now.seen_as(then), _MOVES_SHOWN, version),
+    )
+
+
+def reading_from_own_seat(match_id: str) -> Reading:
+    """From the seat that is named, or the caller's only one. A shared screen watches as a spectator."""
+    reading = Reading.of(engine(), match_id, caller_id(), number(request.args, "seat"))
+    own = reading.own_seats
+    keeps_secrets = len(own) > 1 and secrecy.holds_secrets(reading.loaded.match)
+    return reading.from_seat(own[0]) if own and reading.viewer.seat is None and not keeps_secrets else reading
+
+
+def _stamp(reading: Reading) -> str:
+    return str(reading.ledger.version)
+
+
+def _render(part: str, reading: Reading, **context: object) -> str:
+    return render_template(
+        part if "part" in request.args else "match/page.html",
+        part=part,
+        reading=reading,
+        ledger=reading.ledger,
+        game=reading.loaded.match.game,
+        names=reading.wording.names,
+        seat=reading.viewer.seat,
+        **context,
+    )

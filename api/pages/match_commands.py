@@ -1,0 +1,100 @@
+"""The forms of a match's page. They work as plain forms, and the live script posts the same ones."""
+
+from contextlib import suppress
+from typing import Any
+
+from flask import Blueprint, redirect, request, url_for
+from werkzeug import Response
+
+from api.auth import required_caller
+from api.json_body import read_json
+from api.pages.forms import caller_or_new_guest, checked, entropy, form_command, form_number, number
+from api.services import engine
+from api.v1 import schemas
+from domain.refusal import Conflict, IllegalAction, InvalidRequest
+from events.writer import Command
+from projections.reading import Reading
+
+routes = Blueprint("match_commands", __name__, url_prefix="/matches/<match_id>")
+
+_MOST_STEPS = 100
+_ROLL_SECONDS = 1.0
+
+
+@routes.post("/join")
+def join(match_id: str) -> Response:
+    body = checked(schemas.Joining, invite=request.form.get("invite") or None, entropy=entropy())
+    caller_or_new_guest()
+    engine().commands.join(form_command(), match_id, **body)
+    return back_to(match_id)
+
+
+@routes.post("/actions")
+def act(match_id: str) -> Response:
+    seat, (first, *rest) = form_number("seat"), _steps()
+    texts = {
+        name.removeprefix("text."): text for name, text in request.form.items() if name.startswith("text.")
+    }
+    first |= {name: text for name, text in texts.items() if name in first and first[name] is None}
+    answer = engine().commands.act(form_command(), match_id, seat, request.form.get("prompt", ""), first)
+    with suppress(IllegalAction, Conflict):
+        for step in rest:
+            prompt = _once_rolled(match_id).ledger.prompt_id(seat) or ""
+            # The id follows from the step before, so a doubled click plays no step twice.
+            command = Command.of(required_caller().id, request.path, f"after {answer.version}")
+            answer = engine().commands.act(command, match_id, seat, prompt, step)
+    _once_rolled(match_id)
+    return back_to(match_id)
+
+
+@routes.post("/retractions")
+def retract(match_id: str) -> Response:
+    engine().commands.retract(form_command(), match_id, form_number("seat"), form_number("of"))
+    return back_to(match_id)
+
+
+@routes.post("/rewinds")
+def rewind(match_id: str) -> Response:
+    seat, to, version = form_number("seat"), form_number("to"), form_number("version")
+    engine().commands.rewind(form_command(), match_id, seat, to, version)
+    return back_to(match_id)
+
+
+@routes.post("/rewinds/<proposal>/votes")
+def vote(match_id: str, proposal: str) -> Response:
+    approve = request.form.get("approve") == "yes"
+    engine().commands.vote(form_command(), match_id, proposal, form_number("seat"), approve)
+    return back_to(match_id)
+
+
+@routes.post("/resign")
+def resign(match_id: str) -> Response:
+    engine().commands.resign(form_command(), match_id, form_number("seat"))
+    return back_to(match_id)
+
+
+@routes.post("/abandon")
+def abandon(match_id: str) -> Response:
+    engine().commands.abandon(form_command(), match_id)
+    return back_to(match_id)
+
+
+def back_to(match_id: str) -> Response:
+    if "part" in request.args:
+        return Response(status=204)
+    return redirect(url_for("match.page", match_id=match_id, seat=number(request.form, "seat")), 303)
+
+
+def _steps() -> list[dict[str, Any]]:
+    steps = read_json(request.form.get("plays", "").encode())
+    if not (
+        isinstance(steps, list) and 0 < len(steps) <= _MOST_STEPS and all(isinstance(s, dict) for s in steps)
+    ):
+        raise InvalidRequest(f"`plays` must list 1 to {_MOST_STEPS} actions.")
+    return steps
+
+
+def _once_rolled(match_id: str) -> Reading:
+    """Dice take a few milliseconds. Waiting for them spares the page a flicker."""
+    reading = Reading.of(engine(), match_id, required_caller().id)
+    return reading.when(lambda ledger: ledger.waits.on != "chance", _ROLL_SECONDS)

@@ -1,0 +1,92 @@
+"""The forms that make a match or a fork."""
+
+import secrets
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from werkzeug import Response
+
+from api.auth import caller_id
+from api.json_body import read_json
+from api.pages.forms import caller_or_new_guest, checked, entropy, form_command, form_number, number
+from api.pages.games import game_named
+from api.services import engine
+from api.v1 import schemas
+from domain.game import AnyGame
+from domain.match import secrecy, undo
+from domain.options import options_schema
+from events.founding import Founded
+from projections.reading import Reading
+
+routes = Blueprint("new_match", __name__)
+
+
+@routes.app_template_global()
+def nonce() -> str:
+    return secrets.token_hex(8)
+
+
+@routes.app_template_global()
+def option_fields(game: type[AnyGame]) -> dict[str, dict[str, Any]]:
+    """Each option's schema, with references to enums followed."""
+    schema = options_schema(game)
+    named = {f"#/$defs/{name}": part for name, part in schema.get("$defs", {}).items()}
+    return {
+        name: named.get(field.get("$ref") or field.get("anyOf", [{}])[0].get("$ref"), {}) | field
+        for name, field in schema["properties"].items()
+    }
+
+
+@routes.get("/games/<game_id>")
+def form(game_id: str) -> str:
+    return render_template("new_match.html", game=game_named(game_id))
+
+
+@routes.post("/games/<game_id>")
+def create(game_id: str) -> Response:
+    terms = terms_from_form(game_named(game_id))
+    caller_or_new_guest()
+    return _open(engine().founding.create(form_command(), **terms))
+
+
+def terms_from_form(game: type[AnyGame]) -> dict[str, Any]:
+    given = {name: request.form.get(f"option.{name}") for name in option_fields(game)}
+    return checked(
+        schemas.NewMatch,
+        game=game.id,
+        seats=_seats(),
+        options={name: _option(game, name, text) for name, text in given.items() if text},
+        undo=request.form.get("undo"),
+        visibility=request.form.get("visibility"),
+        entropy=entropy(),
+    )
+
+
+@routes.get("/matches/<match_id>/fork")
+def fork_form(match_id: str) -> str:
+    reading = Reading.of(engine(), match_id, caller_id())
+    at = number(request.args, "at") or reading.ledger.version
+    secrecy.check_forkable(reading.loaded.match)
+    undo.check_decision(reading.loaded.match, reading.loaded.history, at)
+    return render_template("fork.html", game=reading.loaded.match.game, reading=reading, at=at)
+
+
+@routes.post("/matches/<match_id>/fork")
+def fork(match_id: str) -> Response:
+    body = checked(schemas.NewFork, at=form_number("at"), seats=_seats(), entropy=entropy())
+    caller_or_new_guest()
+    return _open(engine().founding.fork(form_command(), match_id, **body))
+
+
+def _seats() -> list[str]:
+    return [kind for kind in request.form.getlist("seats") if kind]
+
+
+def _option(game: type[AnyGame], name: str, text: str) -> object:
+    """A free-text option comes as it is. The form writes every other as JSON."""
+    field = option_fields(game)[name]
+    return text if field.get("type") == "string" and "enum" not in field else read_json(text.encode())
+
+
+def _open(founded: Founded) -> Response:
+    return redirect(url_for("match.page", match_id=founded.id), 303)

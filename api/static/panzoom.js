@@ -1,0 +1,84 @@
+// Pan and zoom for an <svg data-panzoom>: drag, wheel, pinch and buttons.
+
+const DRAG_PIXELS = 6;
+const MOST_ZOOM = 12;
+const homes = new WeakMap();
+
+function place(svg, x, y, width) {
+  const home = homes.get(svg);
+  const height = (width * home.height) / home.width;
+  const keepInSight = (value, start, span, size) => Math.min(Math.max(value, start - size / 2), start + span - size / 2);
+  const left = keepInSight(x, home.x, home.width, width);
+  svg.setAttribute("viewBox", `${left} ${keepInSight(y, home.y, home.height, height)} ${width} ${height}`);
+}
+
+function zoom(svg, factor, around) {
+  const { x, y, width, height } = svg.viewBox.baseVal;
+  const full = homes.get(svg).width;
+  const scale = Math.min(Math.max(width / factor, full / MOST_ZOOM), full) / width;
+  const fixed = around ? new DOMPoint(around.x, around.y).matrixTransform(svg.getScreenCTM().inverse()) : { x: x + width / 2, y: y + height / 2 };
+  place(svg, fixed.x - (fixed.x - x) * scale, fixed.y - (fixed.y - y) * scale, width * scale);
+}
+
+function pan(svg, right, down) {
+  const { x, y, width } = svg.viewBox.baseVal;
+  const pixels = svg.getScreenCTM().a;
+  place(svg, x - right / pixels, y - down / pixels, width);
+}
+
+function listen(svg) {
+  const pointers = new Map();
+  let travelled = 0;
+  svg.addEventListener("pointerdown", ({ pointerId, x, y }) => {
+    pointers.set(pointerId, { x, y });
+    travelled = 0;
+  });
+  svg.addEventListener("pointermove", ({ pointerId, x, y }) => {
+    const last = pointers.get(pointerId);
+    if (!last) return;
+    pointers.set(pointerId, { x, y });
+    travelled += Math.hypot(x - last.x, y - last.y);
+    if (travelled < DRAG_PIXELS) return;
+    svg.setPointerCapture(pointerId);
+    const other = [...pointers].find(([id]) => id !== pointerId)?.[1];
+    if (other) zoom(svg, Math.hypot(x - other.x, y - other.y) / (Math.hypot(last.x - other.x, last.y - other.y) || 1), other);
+    else pan(svg, x - last.x, y - last.y);
+  });
+  for (const type of ["pointerup", "pointercancel", "pointerleave"]) svg.addEventListener(type, ({ pointerId }) => pointers.delete(pointerId));
+  svg.addEventListener("click", (event) => travelled >= DRAG_PIXELS && event.stopPropagation(), true);
+  svg.addEventListener("wheel", (event) => {
+    event.preventDefault();
+    zoom(svg, Math.exp(-Math.sign(event.deltaY) * 0.2), event);
+  }, { passive: false });
+  // The keyboard can reach a piece that is out of sight.
+  svg.addEventListener("focusin", ({ target }) => {
+    const [piece, frame] = [target, svg].map((element) => element.getBoundingClientRect());
+    const outside = piece.right < frame.left || piece.left > frame.right || piece.bottom < frame.top || piece.top > frame.bottom;
+    if (outside) pan(svg, frame.x + frame.width / 2 - piece.x, frame.y + frame.height / 2 - piece.y);
+  });
+}
+
+function buttonsFor(svg) {
+  const home = homes.get(svg);
+  const bar = Object.assign(document.createElement("div"), { className: "zoom-buttons", id: `${svg.id}-zoom` });
+  const buttons = [
+    ["+", "Zoom in", () => zoom(svg, 1.5)],
+    ["−", "Zoom out", () => zoom(svg, 1 / 1.5)],
+    ["Fit", "Fit the whole map", () => place(svg, home.x, home.y, home.width)],
+  ];
+  for (const [textContent, ariaLabel, onclick] of buttons) {
+    bar.append(Object.assign(document.createElement("button"), { type: "button", className: "quiet", textContent, ariaLabel, onclick }));
+  }
+  return bar;
+}
+
+export function enablePanZoom() {
+  for (const svg of document.querySelectorAll("svg[data-panzoom]")) {
+    if (!homes.has(svg)) {
+      const { x, y, width, height } = svg.viewBox.baseVal;
+      homes.set(svg, { x, y, width, height });
+      listen(svg);
+    }
+    if (!document.getElementById(`${svg.id}-zoom`)) svg.after(buttonsFor(svg));
+  }
+}

@@ -1,0 +1,112 @@
+// The match page: posts moves without leaving it, and follows the live stream.
+import { address, asPart, clearPicks, controlAt, redraw, showConnected, stage, toast, whileBusy } from "./stage.js";
+
+const RETRY_MS = 1000;
+// The server speaks at least every 15 s. A longer silence means a connection that died unnoticed.
+const SILENCE_MS = 40000;
+
+let posting = false;
+let drawing = false;
+let latestStamp = stage.dataset.stamp;
+let stream;
+let timer;
+
+function confirmed(question) {
+  if (!question) return true;
+  const dialog = document.getElementById("confirm");
+  document.getElementById("confirm-text").textContent = question;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));
+}
+
+async function post(form, fields, question) {
+  const url = asPart(form.getAttribute("action"));
+  if (posting || !(await confirmed(question))) return;
+  posting = true;
+  await whileBusy(async () => {
+    try {
+      const response = await fetch(url, { method: "POST", body: new URLSearchParams(fields) });
+      if (response.ok) form.reset();
+      else toast((await response.json()).detail);
+      if (response.ok && !form.hasAttribute("data-keeps-picks")) clearPicks();
+    } catch {
+      toast("The server did not answer. If the board does not change, try again.");
+    }
+    await redraw();
+    posting = false;
+  });
+  catchUp();
+}
+
+/** Draws the match again if the server has told of another state than the one that is showing. */
+async function catchUp() {
+  if (posting || drawing || !latestStamp || latestStamp === stage.dataset.stamp) return;
+  [drawing, latestStamp] = [true, null];
+  if (!(await redraw())) lost();
+  drawing = false;
+  catchUp();
+}
+
+function connect() {
+  disconnect();
+  if (document.hidden) return;
+  stream = new EventSource(stage.dataset.bell);
+  stream.onerror = lost;
+  stream.onmessage = ({ data: stamp }) => {
+    showConnected(true);
+    heard();
+    latestStamp = stamp;
+    catchUp();
+  };
+}
+
+function heard() {
+  clearTimeout(timer);
+  timer = setTimeout(lost, SILENCE_MS);
+}
+
+function lost() {
+  disconnect();
+  showConnected(false);
+  timer = setTimeout(connect, RETRY_MS);
+}
+
+function disconnect() {
+  clearTimeout(timer);
+  stream?.close();
+}
+
+stage.addEventListener("click", (event) => {
+  const { plays, texts, confirm } = controlAt(event)?.dataset ?? {};
+  const form = document.getElementById("actions");
+  if (!plays || !form) return;
+  const fields = new FormData(form);
+  fields.set("plays", plays);
+  for (const name of texts?.split(" ") ?? []) {
+    const typed = stage.querySelector(`[data-text="${name}"]`);
+    if (typed) fields.set(`text.${name}`, typed.value);
+  }
+  post(form, fields, confirm);
+});
+
+stage.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.hasAttribute("data-leaves")) return;
+  event.preventDefault();
+  post(form, new FormData(form, event.submitter), form.dataset.confirm);
+});
+
+// At a shared screen the server picks the seat, starting from the one that is showing.
+function keepSeat() {
+  if (stage.dataset.seat) address.searchParams.set("seat", stage.dataset.seat);
+  else address.searchParams.delete("seat");
+}
+stage.addEventListener("drawn", keepSeat);
+keepSeat();
+
+// A browser allows six connections to a host, so a tab in the background gives its own up.
+document.addEventListener("visibilitychange", connect);
+addEventListener("online", connect);
+addEventListener("offline", lost);
+connect();

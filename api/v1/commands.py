@@ -1,0 +1,88 @@
+"""Routes that change a match."""
+
+from functools import partial
+from typing import Any
+
+from flask import Response
+
+from api.services import engine
+from api.v1 import schemas
+from api.v1.routing import Routes, answer, command
+from events.founding import Founded
+from events.writer import Answer
+
+routes = Routes("commands", __name__, description="Making and playing matches")
+repeatable = partial(routes.endpoint_for, repeatable=True)
+
+
+@repeatable("POST /matches", Founded, body=schemas.NewMatch, statuses=(201,))
+def create_match(**body: Any) -> Founded:
+    """Make a match
+
+    It starts when every seat is taken. Several "me" seats are hotseat play; with none, you only host.
+    """
+    return engine().founding.create(command(), **body)
+
+
+@repeatable("POST /matches/<match_id>/join", Answer, body=schemas.Joining)
+def join(match_id: str, **body: Any) -> Answer:
+    """Take the lowest open seat
+
+    If you have a seat already, the answer names it.
+    """
+    return engine().commands.join(command(), match_id, **body)
+
+
+@repeatable("POST /matches/<match_id>/actions", Answer, body=schemas.NewAction)
+def act(match_id: str, **body: Any) -> Answer:
+    """Answer a prompt
+
+    The answer may come before the action's dice are rolled.
+    """
+    return engine().commands.act(command(), match_id, **body)
+
+
+@repeatable("POST /matches/<match_id>/retractions", Answer, body=schemas.NewRetraction)
+def retract(match_id: str, **body: Any) -> Answer:
+    """Take back your latest action of a simultaneous phase"""
+    return engine().commands.retract(command(), match_id, **body)
+
+
+@repeatable("POST /matches/<match_id>/rewinds", Answer, body=schemas.NewRewind, statuses=(200, 202))
+def rewind(match_id: str, **body: Any) -> Response:
+    """Rewind or redo
+
+    The answer is 202, with a proposal's id, when others must agree.
+    """
+    outcome = engine().commands.rewind(command(), match_id, **body)
+    return answer(outcome, 202 if outcome.proposal else 200)
+
+
+@repeatable("POST /matches/<match_id>/rewinds/<proposal>/votes", Answer, body=schemas.NewVote)
+def vote(match_id: str, proposal: str, **body: Any) -> Answer:
+    """Approve, decline or withdraw a proposal"""
+    return engine().commands.vote(command(), match_id, proposal, **body)
+
+
+@repeatable("POST /matches/<match_id>/forks", Founded, body=schemas.NewFork, statuses=(201,))
+def fork(match_id: str, **body: Any) -> Founded:
+    """Make a new match from a position
+
+    A player of a finished match may give a seat as "same", for whoever sat there.
+    """
+    return engine().founding.fork(command(), match_id, **body)
+
+
+@repeatable("POST /matches/<match_id>/resign", Answer, body=schemas.OwnSeat)
+def resign(match_id: str, seat: int) -> Answer:
+    """Resign
+
+    A bot plays on for you, unless only one seat is left.
+    """
+    return engine().commands.resign(command(), match_id, seat)
+
+
+@repeatable("POST /matches/<match_id>/abandon", Answer, body=schemas.Nothing)
+def abandon(match_id: str) -> Answer:
+    """As the host, end the match with no winner"""
+    return engine().commands.abandon(command(), match_id)

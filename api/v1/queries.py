@@ -1,0 +1,105 @@
+"""Routes that read."""
+
+from typing import Any
+
+from flask import Response
+from msgspec import Struct
+
+from api.auth import caller_id, required_caller
+from api.services import engine, services
+from api.v1 import schemas
+from api.v1.routing import Routes
+from domain.match.ledger import Status
+from domain.options import options_schema
+from domain.registry import installed_games
+from projections.board import MatchView, match_view, past_view
+from projections.export import export_lines
+from projections.history import EventPage, event_page
+from projections.match_list import Listed, Shelf
+from projections.reading import Reading
+from projections.undo_offers import Offers, offers
+
+routes = Routes("queries", __name__, description="Reading games and matches")
+
+
+class GameInfo(Struct):
+    id: str
+    name: str
+    summary: str
+    min_players: int
+    max_players: int
+    has_secrets: bool
+    options: dict[str, Any]
+
+
+class Games(Struct):
+    games: list[GameInfo]
+
+
+class Matches(Struct):
+    matches: list[Listed]
+
+
+def reading(match_id: str, seat: int | None) -> Reading:
+    if seat is not None:
+        required_caller()
+    return Reading.of(engine(), match_id, caller_id(), seat)
+
+
+@routes.endpoint_for("GET /games", Games)
+def games() -> Games:
+    """The games on this server"""
+    return Games(
+        [
+            GameInfo(g.id, g.name, g.summary, g.min_players, g.max_players, g.has_secrets, options_schema(g))
+            for g in installed_games()
+        ]
+    )
+
+
+@routes.endpoint_for("GET /matches", Matches, query=schemas.LobbyQuery)
+def lobby(status: Status, offset: int, limit: int) -> Matches:
+    """Public matches, latest first
+
+    Lists follow the log, and may be a moment behind it.
+    """
+    return Matches(services().match_list.public(caller_id(), status, offset, limit))
+
+
+@routes.endpoint_for("GET /me/matches", Matches, query=schemas.MyMatchesQuery, token=True)
+def my_matches(shelf: Shelf | None, offset: int, limit: int) -> Matches:
+    """The matches that you play in or host"""
+    return Matches(services().match_list.of_player(required_caller().id, shelf, offset, limit))
+
+
+@routes.endpoint_for("GET /matches/<match_id>", MatchView, query=schemas.ViewQuery)
+def view(match_id: str, seat: int | None, at: int | None, after: int | None, wait: float) -> MatchView:
+    """A match as one seat, or a spectator, sees it"""
+    now = reading(match_id, seat)
+    if after is not None and wait:
+        now = now.when(lambda ledger: ledger.version > after, min(wait, schemas.MAX_WAIT_SECONDS))
+    return match_view(now) if at is None else past_view(now, at)
+
+
+@routes.endpoint_for("GET /matches/<match_id>/events", EventPage, query=schemas.EventsQuery)
+def events(match_id: str, seat: int | None, after: int, limit: int) -> EventPage:
+    """A page of the history"""
+    return event_page(reading(match_id, seat), after, limit)
+
+
+@routes.endpoint_for("GET /matches/<match_id>/undo", Offers, query=schemas.Looking)
+def undo_offers(match_id: str, seat: int | None) -> Offers:
+    """What Undo and Redo would do for a seat"""
+    return offers(reading(match_id, seat))
+
+
+@routes.endpoint_for("GET /matches/<match_id>/export", "application/x-ndjson", query=schemas.Looking)
+def export(match_id: str, seat: int | None) -> Response:
+    """The match as JSON Lines
+
+    It is whole and verifiable once the match has ended. Before that it holds what you may see.
+    """
+    now = reading(match_id, seat)
+    response = Response(export_lines(now), content_type="application/x-ndjson; charset=utf-8")
+    response.headers.set("Content-Disposition", "attachment", filename=f"{now.ledger.id}.jsonl")
+    return response

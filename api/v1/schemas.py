@@ -1,0 +1,140 @@
+"""The shapes of requests. An unknown field is refused."""
+
+from typing import Any, get_args
+
+from marshmallow import Schema, fields, validate
+
+from domain.match.ledger import UndoSetting, Visibility
+from events.founding import SAME_SEAT, SEAT_KINDS
+from projections.match_list import Shelf
+
+MAX_WAIT_SECONDS = 30
+MAX_EVENTS_A_PAGE = 1000
+MAX_ENTROPY_LENGTH = 256
+_MOST_SEATS = 32
+
+
+class Flag(fields.Boolean):
+    """JSON's true or false, and nothing that merely looks like one."""
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> bool:
+        if not isinstance(value, bool):
+            raise self.make_error("invalid")
+        return value
+
+
+def about(description: str) -> dict[str, Any]:
+    return {"metadata": {"description": description}}
+
+
+def whole(description: str, strict: bool = True, **options: Any) -> fields.Integer:
+    """A seat, a version or a count. A query's numbers come as text, so they are not strict."""
+    options.setdefault("validate", validate.Range(0, 2**53))
+    return fields.Integer(strict=strict, **options, **about(description))
+
+
+def _seat() -> fields.Integer:
+    return whole("Your seat, counted from 0.", required=True)
+
+
+def _seats(kinds: tuple[str, ...]) -> fields.List[str]:
+    kind = fields.String(validate=validate.OneOf(kinds))
+    return fields.List(
+        kind, required=True, validate=validate.Length(1, _MOST_SEATS), **about("Who sits where.")
+    )
+
+
+def _entropy() -> fields.String:
+    return fields.String(
+        validate=validate.Length(max=MAX_ENTROPY_LENGTH),
+        **about("Random text of yours, which goes into every roll. It is public, and kept for ever."),
+    )
+
+
+class NewPlayer(Schema):
+    name = fields.String(required=True, **about("At most 40 characters. It need not be unique."))
+
+
+class NewMatch(Schema):
+    game = fields.String(required=True, **about("A game's id."))
+    seats = _seats(SEAT_KINDS)
+    options = fields.Dict(**about("As the game's `options` schema describes."))
+    undo = fields.String(validate=validate.OneOf(get_args(UndoSetting)), **about("Default: consent."))
+    visibility = fields.String(validate=validate.OneOf(get_args(Visibility)), **about("Default: unlisted."))
+    entropy = _entropy()
+
+
+class NewFork(Schema):
+    at = whole("A version at which the match waited for a player, or had ended.", required=True)
+    seats = _seats((*SEAT_KINDS, SAME_SEAT))
+    entropy = _entropy()
+
+
+class Joining(Schema):
+    invite = fields.String(load_default=None, **about("The bare token. A public match needs none."))
+    entropy = _entropy()
+
+
+class Nothing(Schema):
+    pass
+
+
+class OwnSeat(Schema):
+    seat = _seat()
+
+
+class NewAction(OwnSeat):
+    prompt = fields.String(required=True, **about("The id of the prompt that this answers."))
+    action = fields.Dict(required=True, **about("One of the prompt's actions."))
+
+
+class NewRetraction(OwnSeat):
+    of = whole("The version that the action was answered with.", required=True)
+
+
+class NewRewind(OwnSeat):
+    to = whole("A version at which the match waited for a player.", required=True)
+    version = whole("Refuse, unless the match is still at this version.")
+
+
+class NewVote(OwnSeat):
+    approve = Flag(required=True, **about("The proposer's false withdraws the proposal."))
+
+
+class Looking(Schema):
+    seat = whole("A seat of yours. With none, you watch.", strict=False, load_default=None)
+
+
+class ViewQuery(Looking):
+    at = whole("A past version.", strict=False, load_default=None)
+    after = whole("With `wait`: wait for a version above this.", strict=False, load_default=None)
+    wait = fields.Float(load_default=0, validate=validate.Range(0), **about("Seconds, cut to 30."))
+
+
+class EventsQuery(Looking):
+    after = whole("The last seq that you have.", strict=False, load_default=0)
+    limit = whole(
+        "Events a page.", strict=False, load_default=100, validate=validate.Range(1, MAX_EVENTS_A_PAGE)
+    )
+
+
+class StreamQuery(Looking):
+    after = whole("Where to start, if no Last-Event-ID is sent.", strict=False, load_default=0)
+    view = fields.Boolean(load_default=False, **about("Follow each run of events with a `view` event."))
+
+
+class Paging(Schema):
+    offset = whole("How many to pass over.", strict=False, load_default=0)
+    limit = whole("How many to list.", strict=False, load_default=50, validate=validate.Range(1, 200))
+
+
+class MyMatchesQuery(Paging):
+    shelf = fields.String(
+        load_default=None,
+        validate=validate.OneOf(get_args(Shelf)),
+        **about("Default: all, with those that wait for you first."),
+    )
+
+
+class LobbyQuery(Paging):
+    status = fields.String(load_default="open", validate=validate.OneOf(["open", "playing", "finished"]))

@@ -1,0 +1,54 @@
+"""A match's events as Server-Sent Events."""
+
+from collections.abc import Iterator
+
+from flask import Response, request
+
+from api.event_stream import event_stream
+from api.v1 import schemas
+from api.v1.queries import reading
+from api.v1.routing import Routes
+from domain.codec import to_json
+from domain.refusal import InvalidRequest
+from projections.board import match_view
+from projections.history import events_after
+from projections.reading import Reading
+
+routes = Routes("stream", __name__, description="Following a match live")
+
+
+@routes.endpoint_for(
+    "GET /matches/<match_id>/stream", "text/event-stream", query=schemas.StreamQuery, statuses=(200, 204)
+)
+def stream(match_id: str, seat: int | None, after: int, view: bool) -> Response:
+    """Follow a match
+
+    Each event has its `seq` as its id, and `Last-Event-ID` resumes with no gap. The stream ends with the
+    match; after that the answer is 204, which tells a browser not to connect again.
+    """
+    now = reading(match_id, seat)
+    if resumed := request.headers.get("Last-Event-ID"):
+        if not (resumed.isascii() and resumed.isdigit() and len(resumed) < 16):
+            raise InvalidRequest("Last-Event-ID must be the seq of an event.")
+        after = int(resumed)
+    if now.ledger.status == "finished" and after >= now.ledger.version:
+        return Response(status=204)
+    return event_stream(_follow(now, after, view))
+
+
+def _follow(start: Reading, after: int, with_view: bool) -> Iterator[bytes]:
+    for now in start.follow():
+        yield from _news(now, after, with_view) if now.ledger.version > after else [b": still here\n\n"]
+        after = max(after, now.ledger.version)
+        if now.ledger.status == "finished":
+            return
+
+
+def _news(now: Reading, after: int, with_view: bool) -> Iterator[bytes]:
+    chunk = bytearray()
+    for event in events_after(now, after):
+        chunk += b"id: %d\ndata: %s\n\n" % (event.seq, to_json(event))
+        if len(chunk) > 2**16:
+            yield bytes(chunk)
+            chunk.clear()
+    yield bytes(chunk) + (b"event: view\ndata: %s\n\n" % to_json(match_view(now)) if with_view else b"")

@@ -6,9 +6,17 @@ from typing import Any
 import click
 
 from domain.refusal import Refusal
+from turnstream.settings import CannotRun, start_logging
 
 # Each is imported only when it is run: the web server must patch sockets before Redis's client loads.
 _MODULES = {
+    "serve": "serve",
+    "api": "api",
+    "worker": "serve",
+    "rebuild": "rebuild",
+    "export": "exports",
+    "verify": "exports",
+    "import": "exports",
     "simulate": "simulate",
 }
 
@@ -26,7 +34,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except Refusal as error:
+        except (Refusal, CannotRun) as error:
             raise click.ClickException(str(error)) from error
 
 
@@ -34,3 +42,4 @@ class _Commands(click.Group):
 @click.version_option(package_name="turnstream")
 def main() -> None:
     """Turnstream: board games by web, with every move on record."""
+    start_logging()

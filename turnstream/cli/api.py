@@ -1,0 +1,20 @@
+"""`turnstream api`."""
+
+import click
+
+from turnstream.cli.options import EVERYTHING, require_redis_url, with_settings
+from turnstream.launcher.web import WebServer, address_of, listen
+from turnstream.settings import Settings
+
+
+@click.command()
+@click.option("--listening-on", type=int, hidden=True)
+@with_settings(*EVERYTHING)
+def api(settings: Settings, listening_on: int | None) -> None:
+    """Run the web server alone, over an outside Redis."""
+    require_redis_url(settings)
+    if listening_on is None:
+        listener = listen(settings.host, settings.port)
+        click.echo(f"Listening on {address_of(listener)}")
+        listening_on = listener.detach()
+    WebServer(settings, listening_on).run()

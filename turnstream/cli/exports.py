@@ -1,0 +1,78 @@
+"""`turnstream export`, `verify` and `import`."""
+
+from typing import BinaryIO
+
+import click
+
+from events.export_format import MAX_BYTES, Export, Unsound, read_export
+from events.importing import import_match
+from events.verify import verify as verify_export
+from projections.export import export_lines
+from projections.reading import Reading
+from turnstream.cli.options import STORE, with_settings
+from turnstream.launcher.serving import opened
+from turnstream.settings import CannotRun, Settings
+
+
+@click.command()
+@click.argument("match_id", metavar="MATCH")
+@click.option(
+    "--output", "-o", type=click.File("wb", atomic=True), default="-", help="Default: standard output."
+)
+@with_settings(*STORE)
+def export(settings: Settings, match_id: str, output: BinaryIO) -> None:
+    """Write a match as JSON Lines. Of a running match, only what a spectator may see."""
+    with opened(settings) as parts:
+        host = parts.engine.loader.load(match_id).ledger.terms.host
+        output.writelines(export_lines(Reading.of(parts.engine, match_id, host)))
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@click.option(
+    "--receipt", "receipts", multiple=True, metavar="HASH", help="A hash that must be in the chain."
+)
+def verify(file: BinaryIO, receipts: tuple[str, ...]) -> None:
+    """Audit an export, with no server. Exits 1 if it is not sound, naming the first bad event."""
+    try:
+        verified = verify_export(_read(file))
+    except Unsound as fault:
+        click.echo(f"Not sound. {fault}")
+        raise SystemExit(1) from fault
+    for receipt in receipts:
+        if (seq := verified.seq_of(receipt)) is None:
+            click.echo(
+                f"Not sound. The receipt {receipt} is not in the chain: this is not the match you saw."
+            )
+            raise SystemExit(1)
+        click.echo(f"The receipt {receipt[:12]} is the hash of event {seq}.")
+    ledger = verified.local.match.ledger
+    click.echo(f"Sound: match {ledger.id}, {ledger.version} events, {ledger.chances} rolls and draws.")
+    for caveat in verified.caveats:
+        click.echo(caveat)
+
+
+@click.command("import")
+@click.argument("file", type=click.File("rb"))
+@click.option(
+    "--skip-rules", is_flag=True, help="Check only the chain, as for a failure saved by check-game."
+)
+@with_settings(*STORE)
+def import_(settings: Settings, file: BinaryIO, skip_rules: bool) -> None:
+    """Verify an export, and load it as a match to replay and fork."""
+    try:
+        found = _read(file)
+        verified = verify_export(found, check_rules=not skip_rules)
+    except Unsound as fault:
+        raise CannotRun(f"Nothing was imported. {fault}") from fault
+    with opened(settings, create=True) as parts:
+        is_new = import_match(parts.engine, found, verified)
+    click.echo(
+        f"{'Imported' if is_new else 'Already here'}: open /matches/{found.header.match} on the server."
+    )
+    for caveat in verified.caveats:
+        click.echo(caveat)
+
+
+def _read(file: BinaryIO) -> Export:
+    return read_export(file.read(MAX_BYTES + 1))

@@ -1,0 +1,94 @@
+"""Which children `serve` and `worker` run, and the store that the other commands use."""
+
+import http.client
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from events.due import DUE_KINDS
+from events.store import durability_warnings
+from turnstream.launcher.private_redis import FolderInUse, PrivateRedis
+from turnstream.launcher.supervisor import Child, Supervisor
+from turnstream.launcher.web import address_of, listen
+from turnstream.settings import CannotRun, Settings
+from turnstream.wiring import Parts, reach_store
+
+KEEPER = "keeper"
+_TURNSTREAM = (sys.executable, "-P", "-m", "turnstream")
+
+
+def serve(settings: Settings) -> None:
+    with ExitStack() as stack:
+        private = None if settings.redis_url else PrivateRedis(settings.data_dir)
+        if private:
+            stack.enter_context(private.claimed())
+        listener = stack.enter_context(listen(settings.host, settings.port))
+        supervisor = stack.enter_context(Supervisor())
+        supervisor.stop_on_signals()
+        if private:
+            private.start(supervisor)
+            settings = replace(settings, redis_url=private.url)
+        if supervisor.stopping.is_set():
+            return
+        warn_of_weak_store(settings)
+        command = [*_TURNSTREAM, "api", "--listening-on", str(listener.fileno())]
+        web = Child("web server", command, settings.environment(), [listener.fileno()])
+        supervisor.start(web, *workers(settings))
+        address = address_of(listener)
+        while not supervisor.stopping.is_set() and not _answers(address):
+            if web.has_exited:
+                raise CannotRun("The web server did not start.")
+        print(f"Turnstream is ready. Open {address}", flush=True)
+        supervisor.run()
+
+
+def run_workers(settings: Settings) -> None:
+    warn_of_weak_store(settings)
+    with Supervisor() as supervisor:
+        supervisor.stop_on_signals()
+        supervisor.start(*workers(settings))
+        supervisor.run()
+
+
+def workers(settings: Settings) -> list[Child]:
+    roles = [*DUE_KINDS, *["bot"] * (settings.bot_workers - 1), KEEPER]
+    return [
+        Child(f"{role} worker", [*_TURNSTREAM, "worker", "--role", role], settings.environment())
+        for role in roles
+    ]
+
+
+def warn_of_weak_store(settings: Settings) -> None:
+    with reach_store(settings, patience=5).redis as redis:
+        for warning in durability_warnings(redis):
+            print(f"Warning: {warning}", file=sys.stderr)
+
+
+@contextmanager
+def opened(settings: Settings, create: bool = False) -> Iterator[Parts]:
+    """The store for a command: the Redis that is named, a running server's, or the folder's, run for now."""
+    with ExitStack() as stack:
+        if not settings.redis_url:
+            private = PrivateRedis(settings.data_dir)
+            if not create and not (private.folder / "lock").exists():
+                raise CannotRun(
+                    f"There is no Turnstream data in {private.folder}. Pass --data-dir or --redis-url."
+                )
+            with suppress(FolderInUse):
+                stack.enter_context(private.claimed())
+                private.start(stack.enter_context(Supervisor()))
+            settings = replace(settings, redis_url=private.url)
+        yield Parts.wire(settings)
+
+
+def _answers(address: str) -> bool:
+    connection = http.client.HTTPConnection(urlsplit(address).netloc, timeout=0.5)
+    try:
+        connection.request("GET", "/healthz")
+        return connection.getresponse().status == 200
+    except (OSError, http.client.HTTPException):
+        return False
+    finally:
+        connection.close()

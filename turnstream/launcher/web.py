@@ -1,0 +1,65 @@
+"""The web server: gunicorn with gevent, so that an idle stream costs no thread."""
+
+import errno
+import socket
+import time
+from typing import Any
+
+from gunicorn.app.base import BaseApplication
+
+from turnstream.launcher.supervisor import die_with_parent
+from turnstream.settings import CannotRun, Settings
+
+_BACKLOG = 2048
+_RELEASE_SECONDS = 1.0
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Bound before anything starts, so that a port in use gets one clear line."""
+    # A server that was just killed may hold its port for a moment longer.
+    deadline = time.monotonic() + _RELEASE_SECONDS
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    while True:
+        try:
+            return socket.create_server((host, port), family=family, backlog=_BACKLOG)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
+                raise CannotRun(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
+            if time.monotonic() > deadline:
+                raise CannotRun(f"Port {port} is in use. Stop what is using it, or pass --port.") from error
+            time.sleep(0.1)
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+class WebServer(BaseApplication):  # type: ignore[misc]
+    def __init__(self, settings: Settings, descriptor: int) -> None:
+        self._settings = settings
+        self._descriptor = descriptor
+        super().__init__()
+
+    def load_config(self) -> None:
+        config = {
+            "bind": f"fd://{self._descriptor}",
+            "workers": self._settings.web_processes,
+            "worker_class": "gevent",
+            "worker_connections": 10_000,
+            "keepalive": 75,
+            # Streams never end by themselves, and browsers resume them.
+            "graceful_timeout": 1,
+            "loglevel": "warning",
+            "control_socket_disable": True,
+            "post_fork": lambda server, worker: die_with_parent(),
+        }
+        for name, value in config.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        # Imported here, in the worker, after gevent has patched sockets and threads.
+        from turnstream.wiring import Parts
+
+        return Parts.wire(self._settings, patience=20).app()

@@ -1,0 +1,35 @@
+"""What an operator can set. Each setting is an option, and a TURNSTREAM_* variable."""
+
+import logging
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+class CannotRun(Exception):
+    """Something that the operator must mend, said in one line."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    host: str = "127.0.0.1"
+    port: int = 8000
+    data_dir: Path = user_data_path("turnstream")  # noqa: RUF009 - a path never changes
+    redis_url: str | None = None
+    queue_url: str | None = None
+    web_processes: int = 1
+    bot_workers: int = 1
+
+    def environment(self) -> dict[str, str]:
+        """The settings as a child process takes them. A command line would show passwords to other users."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {variable(name): str(value) for name, value in values.items() if value is not None}
+
+
+def variable(name: str) -> str:
+    return f"TURNSTREAM_{name.upper()}"
+
+
+def start_logging() -> None:
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")

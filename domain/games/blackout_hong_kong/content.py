@@ -26,7 +26,7 @@ FEWEST_OBJECTIVES = 48
 Id = Annotated[str, Meta(pattern=r"^[a-z0-9-]{1,40}$")]
 Name = Annotated[str, Meta(min_length=1, max_length=40)]
 Count = Annotated[int, Meta(ge=0, le=99)]
-Point = tuple[Annotated[int, Meta(ge=-200, le=1200)], Annotated[int, Meta(ge=-200, le=1100)]]
+Point = tuple[Annotated[int, Meta(ge=-200, le=1200)], Annotated[int, Meta(ge=-200, le=1200)]]
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -130,6 +130,7 @@ class District(Record, frozen=True):
     name: Name
     ring: Annotated[tuple[Id, ...], Meta(min_length=3, max_length=7)]
     """Its locations in order. A street joins each to the next."""
+    label_at: Point | None = None
 
 
 Faces = Annotated[tuple[Good, ...], Meta(min_length=6, max_length=6)]

@@ -14,6 +14,7 @@ from domain.games.blackout_hong_kong import (
     city,
     cleaning_up,
     deploying,
+    drawing,
     objectives,
     payment,
     planning,
@@ -93,7 +94,7 @@ class BlackoutHongKong(Game[State, Content, Options, View]):
         return build_view(state, viewer, waiting.questions if isinstance(waiting, Ask) else {})
 
     def draw(self, scene: Scene[View]) -> Mapping[str, object]:
-        return {}
+        return drawing.variables(self.content, scene)
 
     def scores(self, state: State) -> Sequence[int]:
         return [player.vp for player in state.players]

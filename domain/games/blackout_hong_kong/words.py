@@ -112,6 +112,10 @@ def card_words(card: Card) -> str:
     return f"{card.name}, {card.colour}: {work}; {card.search} search, {card.vp} VP"
 
 
+def objective_words(card: Card) -> str:
+    return f"{card_words(card)}. To complete it: {'. '.join(map(goal_words, card.goals))}"
+
+
 def tile_words(tile: Tile) -> str:
     simple, advanced = (
         f"{each.icons} icons for {reward_words(each.reward)}" for each in (tile.simple, tile.advanced)

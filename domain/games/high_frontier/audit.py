@@ -63,7 +63,7 @@ def redraw(content: Content, state: State, seat: int | None, rng: Random) -> Non
     if unseen:
         bag = sorted(state.bag.undrawn + [str(token) for tokens in unseen for token in tokens])
         for tokens in unseen:
-            tokens[:] = sorted(int(bag.pop(rng.randrange(len(bag)))) for _ in tokens)
+            tokens[:] = [int(bag.pop(int(rng.random() * len(bag)))) for _ in tokens]
         state.bag.undrawn = bag
     if sale := state.auction:
         for owner in sorted(sale.limits.keys() - {seat}):

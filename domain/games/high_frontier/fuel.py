@@ -77,13 +77,19 @@ def mass_modifier(wet_mass: int) -> int:
 
 def move_steps(burns: int, consumption: Fraction) -> int:
     """HF31: a move's fractional steps are added up, then rounded up."""
-    return -(-burns * consumption.numerator // consumption.denominator)
+    steps, per = consumption.as_integer_ratio()
+    return -(-burns * steps // per)
+
+
+def landing_steps(size: int, consumption: Fraction) -> int:
+    """HF30: rounded to the nearest, halves up."""
+    return _rounded_landing(size, *consumption.as_integer_ratio())
 
 
 @cache
-def landing_steps(size: int, consumption: Fraction) -> int:
-    """HF30: rounded to the nearest, halves up."""
-    return floor(LANDING_BURNS.get(size, 0) * consumption + Fraction(1, 2))
+def _rounded_landing(size: int, steps: int, per: int) -> int:
+    """Keyed by whole numbers, which hash far faster than a fraction."""
+    return floor(LANDING_BURNS.get(size, 0) * Fraction(steps, per) + Fraction(1, 2))
 
 
 def mixed(amount: Fraction | int) -> str:

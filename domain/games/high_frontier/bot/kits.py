@@ -1,23 +1,24 @@
 """Choosing which cards to fly together. Costs are rough, and counted in WT."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 
 from msgspec import Struct
 
-from domain.games.high_frontier.components import Content, DeckName, Part, Side
+from domain.games.high_frontier.components import SUPPORT_DECKS, Content, DeckName, Part, Side
 from domain.games.high_frontier.fuel import mass_modifier, move_steps, tanks_for
-from domain.games.high_frontier.rules.dangers import harmful_faces
+from domain.games.high_frontier.rules.dangers import DIE_FACES, harmful_faces
+from domain.games.high_frontier.state import due
 
 TYPICAL_BURNS = 4
 COST_OF_A_GAP = 7.0
 """What a missing card is reckoned at, its mass included."""
-COST_OF_NO_ENGINE = 24.0
+MASS_OF_A_GAP = 2
+COST_OF_NO_THRUSTER = 9.0
+COST_OF_NO_ACCELERATION = 24.0
+COST_OF_NO_PROSPECTOR = 6.0
 COST_BY_LARGEST_LANDING = (20.0, 14.0, 9.0, 4.0, 1.5, 0.5)
 """Small sites are hard to claim, so a rocket that can land on nothing else is worth little."""
-
-_Slot = tuple[Part, Side] | None
 
 
 class Kit(Struct, frozen=True):
@@ -29,85 +30,125 @@ class Kit(Struct, frozen=True):
         return any(part.card == card for part in self.parts)
 
 
+class _Bundle(Struct, frozen=True):
+    """Some cards, summed up as far as choosing between them needs."""
+
+    parts: tuple[Part, ...]
+    gaps: tuple[DeckName, ...]
+    mass: int
+    hardness: int
+    needs: tuple[int, int, int]
+    """Generator grade, reactor grade, cooling."""
+    solar: bool
+    thrust: int
+    """The best on any card, for landing."""
+    poorness: float
+
+
 @lru_cache(maxsize=16384)
-def best_kit(content: Content, pool: tuple[Part, ...], builder: bool = True) -> Kit:
-    """The best rocket among these cards: a builder, or else a scout, which has no refinery and no crew."""
-    slots: dict[str, list[_Slot]] = {kind: [] for kind in set(content.kind.values())}
-    for part in pool:
-        slots[content.kind[part.card]].append((part, content.side(part)))
-    crew = slots["crew"][0] if builder and slots["crew"] else None
-    refineries = slots.get("refinery") if builder else None
-    kits = []
-    for thruster, robonaut, refinery in product(
-        slots.get("thruster") or [None], slots.get("robonaut") or [None], refineries or [None]
-    ):
-        wanted: list[tuple[DeckName, bool]] = [
-            ("thruster", not thruster),
-            ("robonaut", not robonaut),
-            ("refinery", builder and not refinery),
-        ]
-        core = [slot for slot in (thruster, robonaut, refinery, crew) if slot]
-        for supports, lacking in _supports([side for _, side in core], slots):
-            gaps = (*(deck for deck, missing in wanted if missing), *lacking)
-            sides = [side for _, side in core + supports]
-            cost = _cost(sides, thruster[1] if thruster else None, len(gaps))
-            kits.append((cost, [part for part, _ in core + supports], gaps))
-    cost, parts, gaps = min(kits, key=lambda kit: kit[0])
-    return Kit(cost, tuple(sorted(parts)), gaps)
-
-
-def _supports(
-    core: list[Side], slots: dict[str, list[_Slot]]
-) -> Iterator[tuple[list[tuple[Part, Side]], list[DeckName]]]:
-    """Each choice of a generator and a reactor, with a radiator to suit, and the decks still lacking."""
-    for generator, reactor in product([None, *slots.get("generator", ())], [None, *slots.get("reactor", ())]):
-        chosen = [slot for slot in (generator, reactor) if slot]
-        sides = core + [side for _, side in chosen]
-        power = max([side.generator for side in sides], default=0)
-        fission = max([side.reactor for side in sides], default=0)
-        if (generator and not 0 < power <= generator[1].output) or (
-            reactor and not 0 < fission <= reactor[1].output
-        ):
-            continue
-        if generator and reactor and generator[1].reactor and reactor[1].generator:
-            continue
-        lacking: list[DeckName] = []
-        if power and not generator:
-            lacking.append("generator")
-        if fission and not reactor:
-            lacking.append("reactor")
-        if heat := max([side.heat for side in core], default=0) + sum(side.heat for _, side in chosen):
-            enough = [slot for slot in slots.get("radiator", ()) if slot and slot[1].cooling >= heat]
-            if enough:
-                chosen.append(min(enough, key=lambda slot: (slot[1].mass, -slot[1].hardness)))
-            else:
-                lacking.append("radiator")
-        yield chosen, lacking
-
-
-def _cost(sides: list[Side], cruiser: Side | None, gaps: int) -> float:
-    mass = sum([side.mass for side in sides])
-    cost = mass + COST_OF_A_GAP * gaps
-    # A gap will be filled by a card of some mass, which the engine must then push.
-    mass += 2 * gaps
-    prospector = min((side for side in sides if side.isru is not None), key=_poorness, default=None)
-    cost += _poorness(prospector) if prospector else 6
-    thrusts = [
-        side.thruster.thrust + (side.thruster.afterburner is not None) for side in sides if side.thruster
-    ]
-    largest = max(thrusts, default=0) + mass_modifier(mass + 1) - 1
-    if largest < len(COST_BY_LARGEST_LANDING):
-        cost += COST_BY_LARGEST_LANDING[max(0, largest)]
-    if cruiser is None or cruiser.thruster is None:
-        return cost + 9
-    tanks = tanks_for(mass, move_steps(TYPICAL_BURNS, cruiser.thruster.consumption))
-    on_sun = any(side.solar for side in sides) and (cruiser.solar or cruiser.generator > 0)
-    acceleration = cruiser.thruster.thrust + mass_modifier(mass + (tanks or 0)) - on_sun
-    if tanks is None or acceleration < 1:
-        return cost + COST_OF_NO_ENGINE
-    fragile = harmful_faces(acceleration, min([side.hardness for side in sides])) > 0
-    return cost + tanks + 1.5 * TYPICAL_BURNS / acceleration + fragile
+def _bundle(content: Content, parts: tuple[Part, ...], gaps: tuple[DeckName, ...] = ()) -> _Bundle:
+    sides = [content.side(part) for part in parts]
+    thrusters = [side.thruster for side in sides if side.thruster]
+    return _Bundle(
+        parts,
+        gaps,
+        mass=sum([side.mass for side in sides]),
+        hardness=min([side.hardness for side in sides], default=DIE_FACES),
+        needs=(
+            max([side.generator for side in sides], default=0),
+            max([side.reactor for side in sides], default=0),
+            max([side.heat for side in sides], default=0),
+        ),
+        solar=any(side.solar for side in sides),
+        thrust=max([each.thrust + (each.afterburner is not None) for each in thrusters], default=0),
+        poorness=min(
+            [_poorness(side) for side in sides if side.isru is not None], default=COST_OF_NO_PROSPECTOR
+        ),
+    )
 
 
 def _poorness(prospector: Side) -> float:
     return 1.5 * (prospector.isru or 0) - prospector.buggy - prospector.raygun / 2
+
+
+@lru_cache(maxsize=16384)
+def best_kit(content: Content, pool: tuple[Part, ...], builder: bool = True) -> Kit:
+    """The best rocket among these cards: a builder, or else a scout, which has no refinery and no crew."""
+    by_kind: dict[str, tuple[Part, ...]] = dict.fromkeys([*SUPPORT_DECKS, "crew"], ())
+    for part in pool:
+        kind = content.kind[part.card]
+        by_kind[kind] = (*by_kind.get(kind, ()), part)
+    wanted: tuple[DeckName, ...] = (
+        ("thruster", "robonaut", "refinery") if builder else ("thruster", "robonaut")
+    )
+    gaps = tuple(deck for deck in wanted if deck not in by_kind)
+    crew = by_kind["crew"] if builder else ()
+    options = []
+    for chosen in product(*(by_kind[deck] for deck in wanted if deck in by_kind)):
+        core = _bundle(content, chosen + crew, gaps)
+        supports = _supports(
+            content, core.needs, by_kind["generator"], by_kind["reactor"], by_kind["radiator"]
+        )
+        cruiser = chosen[0] if "thruster" in by_kind else None
+        options.append((_cost(content, core, supports, cruiser), core, supports))
+    cost, core, supports = min(options, key=lambda option: option[0])
+    return Kit(cost, tuple(sorted(core.parts + supports.parts)), core.gaps + supports.gaps)
+
+
+@lru_cache(maxsize=16384)
+def _supports(
+    content: Content,
+    needs: tuple[int, int, int],
+    generators: tuple[Part, ...],
+    reactors: tuple[Part, ...],
+    radiators: tuple[Part, ...],
+) -> _Bundle:
+    """The lightest supports that meet the needs, or that leave the fewest gaps."""
+    options = []
+    for generator, reactor in product([None, *generators], [None, *reactors]):
+        chosen = [part for part in (generator, reactor) if part]
+        sides = [content.side(part) for part in chosen]
+        power = max([needs[0], *(side.generator for side in sides)])
+        fission = max([needs[1], *(side.reactor for side in sides)])
+        lean_on_each_other = generator and reactor and sides[0].reactor and sides[1].generator
+        if lean_on_each_other or not (
+            _suits(content, generator, power) and _suits(content, reactor, fission)
+        ):
+            continue
+        heat = needs[2] + sum([side.heat for side in sides])
+        enough = [part for part in radiators if 0 < heat <= content.side(part).cooling]
+        radiator = min(enough, key=lambda part: content.side(part).mass, default=None)
+        supplied = zip(SUPPORT_DECKS, (power, fission, heat), (generator, reactor, radiator), strict=True)
+        gaps = tuple(deck for deck, needed, part in supplied if needed and not part)
+        options.append(_bundle(content, (*chosen, radiator) if radiator else tuple(chosen), gaps))
+    return min(options, key=lambda each: (len(each.gaps), each.mass + each.solar / 2, -each.hardness))
+
+
+def _suits(content: Content, support: Part | None, grade: int) -> bool:
+    return support is None or 0 < grade <= content.side(support).output
+
+
+def _cost(content: Content, core: _Bundle, supports: _Bundle, cruiser: Part | None) -> float:
+    gaps = len(core.gaps) + len(supports.gaps)
+    cost = core.mass + supports.mass + COST_OF_A_GAP * gaps + core.poorness
+    mass = core.mass + supports.mass + MASS_OF_A_GAP * gaps
+    largest = core.thrust + mass_modifier(mass + 1) - 1
+    if largest < len(COST_BY_LARGEST_LANDING):
+        cost += COST_BY_LARGEST_LANDING[max(0, largest)]
+    if cruiser is None:
+        return cost + COST_OF_NO_THRUSTER
+    return cost + _cost_of_cruise(
+        content, cruiser, mass, supports.solar, min(core.hardness, supports.hardness)
+    )
+
+
+@lru_cache(maxsize=16384)
+def _cost_of_cruise(content: Content, cruiser: Part, mass: int, solar_supports: bool, hardness: int) -> float:
+    side = content.side(cruiser)
+    thruster = due(side.thruster)
+    tanks = tanks_for(mass, move_steps(TYPICAL_BURNS, thruster.consumption))
+    on_sun = side.solar or (solar_supports and side.generator > 0)
+    acceleration = thruster.thrust + mass_modifier(mass + (tanks or 0)) - on_sun
+    if tanks is None or acceleration < 1:
+        return COST_OF_NO_ACCELERATION
+    return tanks + 1.5 * TYPICAL_BURNS / acceleration + (harmful_faces(acceleration, hardness) > 0)

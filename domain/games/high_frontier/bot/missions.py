@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from math import inf
 from typing import Literal
 from zlib import crc32
 
@@ -71,6 +72,7 @@ class Mission(Struct, frozen=True):
 def _open_goals(content: Content, parts: tuple[Part, ...]) -> tuple[tuple[str, Goal], ...]:
     """What each site would be worth to this rocket if it were still unclaimed."""
     rig = rig_of(content, parts)
+    temper = crc32(" ".join(part.card for part in parts).encode())
     goals = []
     for site in content.map.sites:
         able = [each for each in rig.prospectors if each.isru <= site.hydration]
@@ -80,7 +82,7 @@ def _open_goals(content: Content, parts: tuple[Part, ...]) -> tuple[tuple[str, G
         odds = 1 - miss ** (2 if any(each.buggy for each in able) else 1)
         points = _token_points(site) + (_factory_points(rig, site) if rig.works else 0)
         # Rockets differ a little in taste, or rivals would all race for the same site.
-        taste = 1 + crc32(f"{site.id} {parts[-1].card} {parts[0].card}".encode()) % 100 / 250
+        taste = 1 + crc32(site.id.encode(), temper) % 100 / 250
         lands = bool(rig.works) or not any(each.raygun for each in able)
         goals.append((site.id, Goal(odds * points * taste, site.orbit, site if lands else None)))
     return tuple(sorted(goals, key=lambda goal: -goal[1].points))
@@ -108,6 +110,19 @@ def _goals(content: Content, parts: tuple[Part, ...], frontier: Frontier) -> lis
     return sorted(goals, key=lambda goal: -goal.points)
 
 
+@lru_cache(maxsize=65536)
+def _surface_steps(
+    engines: tuple[Engine, ...], dry: int, size: int, sunlight: int, wet: int | None
+) -> int | None:
+    """The cheapest landing or lift-off. With no wet mass given, it arrives with just enough fuel."""
+    costs = []
+    for engine in engines:
+        steps = engine.surface_steps([size])
+        if engine.acceleration(wet or dry + 1 + (tanks_for(dry, steps) or 0), sunlight) > size:
+            costs.append(steps)
+    return min(costs, default=None)
+
+
 class _Trip:
     """A rocket about to leave, and the sums that all its possible missions share."""
 
@@ -117,7 +132,6 @@ class _Trip:
         self.orbit = self.site.orbit if self.site else place
         isru = min((each.isru for each in rig.prospectors), default=None)
         self.mined = water_yield(self.site, isru) if self.site and isru is not None else 0
-        self._landings: dict[tuple[int, int], int | None] = {}
         self.cruises = list(self._cruises())
 
     def _cruises(self) -> Iterator[tuple[Engine, int, int, dict[str, list[Course]]]]:
@@ -127,7 +141,7 @@ class _Trip:
         engines = {engine.card: engine for engine in reversed(self.rig.engines)}
         for engine in engines.values():
             for heaviest in classes[: 1 if self.supply == "none" else None]:
-                lift = self._surface_steps(self.site, heaviest) if self.site else 0
+                lift = self._surface_steps(self.site, heaviest)
                 acceleration = engine.acceleration(heaviest, self.chart.sunlight[self.orbit])
                 if lift is not None:
                     yield engine, heaviest, lift, self._courses(acceleration)
@@ -136,24 +150,11 @@ class _Trip:
         fragile = harmful_faces(acceleration, self.rig.hardness) > 0
         return courses_from(self.chart, self.orbit, min(acceleration, FASTEST_CLASS), fragile)
 
-    def _surface_steps(self, site: Site, wet_mass: int | None = None) -> int | None:
-        """The cheapest landing or lift-off. With no mass given, it arrives with just enough fuel."""
-        sunlight, dry = self.chart.sunlight[site.id], self.rig.dry_mass
-        costs = []
-        for engine in self.rig.engines:
-            steps = engine.surface_steps([site.size])
-            mass = wet_mass or dry + 1 + (tanks_for(dry, steps) or 0)
-            if engine.acceleration(mass, sunlight) > site.size:
-                costs.append(steps)
-        return min(costs, default=None)
-
-    def _landing_steps(self, site: Site | None) -> int | None:
+    def _surface_steps(self, site: Site | None, wet_mass: int | None = None) -> int | None:
         if site is None:
             return 0
-        alike = (site.size, self.chart.sunlight[site.id])
-        if alike not in self._landings:
-            self._landings[alike] = self._surface_steps(site)
-        return self._landings[alike]
+        rig = self.rig
+        return _surface_steps(rig.engines, rig.dry_mass, site.size, self.chart.sunlight[site.id], wet_mass)
 
     def _refuelling(self, steps: int, heaviest: int) -> tuple[int, float] | None:
         """(tanks, turns) to have so many steps aboard, within a mass class."""
@@ -172,7 +173,8 @@ class _Trip:
             return tanks, -(-tanks // self.mined)
         return None
 
-    def missions(self, goal: Goal) -> Iterator[Mission]:
+    def missions(self, goal: Goal, most_turns: float) -> Iterator[Mission]:
+        """The ways to a goal, less those that plainly take too long."""
         site = goal.site
         if self.place == (site.id if site else goal.orbit):
             yield Mission(goal.points / OVERHEAD_TURNS, goal, 0)
@@ -181,11 +183,13 @@ class _Trip:
         if site and self.site and self.rig.has_buggy and site.id in self.chart.overland[self.place]:
             yield Mission(goal.points / (OVERHEAD_TURNS + 0.5 + hazard * TURNS_A_HAZARD), goal, 0)
             return
-        landing = self._landing_steps(site)
+        landing = self._surface_steps(site)
         if landing is None:
             return
         for engine, heaviest, lift, courses in self.cruises:
             for course in courses.get(goal.orbit, ()):
+                if len(course.legs) >= most_turns:
+                    break
                 steps = lift + landing
                 for leg in course.legs:
                     steps += engine.lighting_steps + move_steps(leg.burns, engine.consumption)
@@ -211,9 +215,10 @@ def best_mission(
         return None
     trip, best = _Trip(content.map, rig, place, steps, wet_mass, supply), None
     for goal in _goals(content, parts, frontier):
-        if best and goal.points / OVERHEAD_TURNS <= best.merit:
+        most_turns = goal.points / best.merit - OVERHEAD_TURNS if best else inf
+        if most_turns <= 0:
             break
-        for mission in trip.missions(goal):
+        for mission in trip.missions(goal, most_turns):
             if best is None or mission.merit > best.merit:
                 best = mission
     return best

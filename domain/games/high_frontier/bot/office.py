@@ -50,7 +50,9 @@ def worth_of_lot(content: Content, state: State, seat: int, cards: Sequence[str]
     unwanted = len(cards) + len(before.parts) - len(after.parts)
     types = {content.map.site[site].spectral for site in state.factories_of(seat)}
     producible = sum(content.card[card].spectral in types for card in cards)
-    return 0.6 * (before.cost - after.cost) + RESALE[max(0, min(unwanted, len(RESALE) - 1))] + producible / 2
+    return (
+        0.6 * (before.cost - after.cost) + RESALE[max(0, min(unwanted, len(RESALE) - 1))] + 1.5 * producible
+    )
 
 
 def launch(pilot: Pilot) -> Wishes:
@@ -121,10 +123,20 @@ def _research(pilot: Pilot, pool: list[Part], kit: Kit, has_sales: bool) -> Wish
         ):
             yield _lot(decks)
     if not has_sales:
+        yield from _for_the_factories(pilot, tops)
         # Nothing on show helps, so turn over a deck that might.
         yield from (_lot([deck]) for deck in kit.gaps)
         if player.water >= RICH:
             yield _lot([DECKS[pilot.state.round % len(DECKS)]])
+
+
+def _for_the_factories(pilot: Pilot, tops: dict[DeckName, str]) -> Wishes:
+    """Cards that a factory could produce, from the decks that its next rocket lacks."""
+    content = pilot.content
+    for site in pilot.factories:
+        lacking = best_kit(content, tuple(sorted(pilot.producible(site, pilot.player.hand)))).gaps
+        matching = {part.card for part in pilot.producible(site, list(tops.values()))}
+        yield from (_lot([deck]) for deck in lacking if tops.get(deck) in matching)
 
 
 def _lot(decks: list[DeckName]) -> Research:

@@ -98,10 +98,10 @@ class Pilot:
         if self.state.factories + 2 >= tokens.FACTORIES_TO_END[len(self.state.players)]:
             return False
         staying = [part for part in stack.parts if part.card not in freed]
-        pool = staying + self._producible(stack.place, [*self.player.hand, *freed])
+        pool = staying + self.producible(stack.place, [*self.player.hand, *freed])
         return not best_kit(self.content, tuple(sorted(pool))).gaps
 
-    def _producible(self, site: str, cards: list[str]) -> list[Part]:
+    def producible(self, site: str, cards: list[str]) -> list[Part]:
         spectral, known = self.chart.site[site].spectral, self.content.card
         return [Part(card, True) for card in cards if card in known and known[card].spectral == spectral]
 
@@ -111,7 +111,7 @@ class Pilot:
         if not numbers:
             return
         number, stack = numbers[0], self.player.stacks.get(numbers[0]) or Stack(site)
-        pool = tuple(sorted([*stack.parts, *self._producible(site, self.player.hand)]))
+        pool = tuple(sorted([*stack.parts, *self.producible(site, self.player.hand)]))
         if not pool and number not in self.player.stacks:
             return
         kits = (best_kit(self.content, pool, builder) for builder in (True, False))

@@ -1,7 +1,9 @@
 """The terrestrial actions: income, research and boost (HF1 to HF4)."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import combinations
+from math import inf
 
 from domain.action import Action
 from domain.games.high_frontier.actions import Boost, Research, SellCard, TakeIncome
@@ -56,12 +58,17 @@ def actions(content: Content, state: State) -> Iterator[Action]:
             yield from (Boost(card, number) for card in player.hand if content.white[card].mass <= most)
 
 
-def _lots(content: Content, state: State) -> Iterator[Research]:
+def _lots(content: Content, state: State) -> tuple[Research, ...]:
     held = [content.kind[card] for card in state.active.cards]
-    water = state.active.water
-    # An empty deck is priced out of reach.
-    cost = {name: held.count(name) if deck.top else water + 1 for name, deck in state.decks.items()}
-    return (lot for lot in LOTS if cost[lot.deck] + sum(map(cost.__getitem__, lot.supports)) <= water)
+    penalties = tuple([held.count(deck) if state.decks[deck].top else None for deck in DECKS])
+    return _affordable_lots(penalties, min(state.active.water, len(held)))
+
+
+@lru_cache(maxsize=8192)
+def _affordable_lots(penalties: tuple[int | None, ...], water: int) -> tuple[Research, ...]:
+    """An empty deck has None for its penalty."""
+    cost = {deck: fine for deck, fine in zip(DECKS, penalties, strict=True) if fine is not None}
+    return tuple(lot for lot in LOTS if sum([cost.get(deck, inf) for deck in decks_of(lot)]) <= water)
 
 
 def objection(content: Content, state: State, action: EarthChoice) -> str | None:

@@ -1,0 +1,147 @@
+"""Stacks, transfers and gifts."""
+
+from fractions import Fraction
+
+import pytest
+
+from domain.games.high_frontier.actions import (
+    AcceptOffer,
+    Bid,
+    CreateStack,
+    Decommission,
+    Discard,
+    EndMove,
+    Enter,
+    Jettison,
+    LoadFuel,
+    OfferCard,
+    OfferFuel,
+    RefuseOffer,
+    RemoveStack,
+    Research,
+    TransferCard,
+    TransferFuel,
+)
+from tests.domain.games.high_frontier.positions import CREW, parts
+
+
+def test_hf16_an_empty_stack_is_created_and_removed(table):
+    table.do(CreateStack("leo"), LoadFuel(1, 1))
+    table.refuses(RemoveStack(1), "Only an empty stack")
+    table.do(Jettison(1), RemoveStack(1))
+    assert (table.me.stacks, table.me.water) == ({}, 3)
+
+
+def test_hf45_four_stacks_at_most_and_only_where_they_can_be_filled(table):
+    table.stack("vesta", seat=1)
+    table.claim("psyche", factory=True)
+    table.refuses(CreateStack("eros"), "beside another stack")
+    table.do(*map(CreateStack, ["vesta", "psyche", "leo", "leo"]))
+    table.refuses(CreateStack("leo"), "4 stacks at most")
+
+
+def test_hf16_cards_and_fuel_pass_freely_between_stacks_in_one_place(table):
+    source, target = table.stack("vesta", "arcjet*", fuel="7/2"), table.stack("vesta")
+    table.stack("psyche")
+    table.refuses(TransferCard("arcjet", 3), "stack at Vesta")
+    table.refuses(TransferFuel(1, 3, 1), "stack at Vesta")
+    table.do(TransferCard("arcjet", 2), TransferFuel(1, 2, 2))
+    assert (source.fuel, target.fuel, target.parts) == (Fraction(3, 2), 2, parts("arcjet*"))
+    assert table.me.water == 4
+
+
+def test_hf46_fuel_is_shifted_in_portions_or_all_at_once(table):
+    stack = table.stack("vesta", fuel="11/2")
+    assert [action.tanks for action in table.actions(0) if isinstance(action, Jettison)] == [1, 2, 3, 5, None]
+    table.do(Jettison(1, 5))
+    assert stack.fuel == Fraction(1, 2)
+
+
+def test_hf16_a_crew_is_decommissioned_in_leo_only(table):
+    stack = table.stack("lunar-orbit", CREW, "arcjet")
+    table.do(Decommission("arcjet"))
+    table.refuses(Decommission(CREW), "only in low Earth orbit")
+    stack.place = "leo"
+    table.do(Decommission(CREW))
+    assert table.me.hand == ["arcjet", CREW]
+
+
+def test_hf16_a_discard_goes_to_the_bottom_of_its_deck(table):
+    table.hand("vasimr")
+    table.stack("vesta", "arcjet")
+    table.do(Discard("vasimr"), Discard("arcjet"))
+    assert table.state.decks["thruster"].pile.bottom == ["vasimr", "arcjet"]
+    table.refuses(Discard(CREW), "no deck")
+
+
+@pytest.mark.parametrize("joining", [TransferCard("arcjet", 1), TransferFuel(2, 1, 1), LoadFuel(1, 1)])
+def test_hf16_nothing_joins_a_stack_during_its_move(table, joining):
+    table.stack("leo", "solar-sail")
+    table.stack("leo", "arcjet", fuel=2)
+    table.fly("solar-sail")
+    table.refuses(joining, "Nothing joins")
+    table.do(EndMove(), joining)
+
+
+def test_hf16_a_moving_stack_may_drop_things_off_but_stops_without_its_thruster(table):
+    table.stack("leo", "solar-sail", "arcjet")
+    table.fly("solar-sail", "polar-climb")
+    table.do(TransferCard("arcjet", 2), Enter("polar-exit"), Decommission("solar-sail"))
+    assert table.me.stacks[2].place == "polar-climb"
+    table.refuses(Enter("earth-moon-l1"), "no longer works")
+
+
+def meet(table):
+    return table.stack("vesta", "arcjet", "vasimr", CREW, fuel=3), table.stack("vesta", seat=1)
+
+
+def test_hf16_hf38_a_card_changes_owner_by_consent_and_the_receiver_pays_the_bank(table):
+    _, theirs = meet(table)
+    table.do(OfferCard("arcjet", 1))
+    assert (table.asked, theirs.parts) == ((1, "offer"), ())
+    table.do(AcceptOffer(1))
+    assert theirs.parts == parts("arcjet")
+    assert [player.water for player in table.state.players] == [4, 3]
+
+
+def test_hf38_fuel_changes_owner_with_no_fee(table):
+    mine, theirs = meet(table)
+    table.do(OfferFuel(1, 1, 2), AcceptOffer(1))
+    assert (mine.fuel, theirs.fuel, table.state.players[1].water) == (1, 2, 4)
+
+
+def test_hf38_a_receiver_who_cannot_pay_can_only_refuse(table):
+    meet(table)
+    table.state.players[1].water = 0
+    table.do(OfferCard("arcjet", 1))
+    assert table.actions(1) == [RefuseOffer()]
+
+
+def test_hf38_a_refused_offer_is_not_repeated_that_turn(table):
+    meet(table)
+    table.do(OfferCard("arcjet", 1), RefuseOffer(), OfferFuel(1, 1, 1), RefuseOffer())
+    table.refuses(OfferCard("arcjet", 1), "not repeated")
+    table.refuses(OfferFuel(1, 1, 2), "not repeated")
+    assert table.allows(OfferCard("vasimr", 1))
+    table.next_round()
+    assert table.allows(OfferCard("arcjet", 1))
+
+
+def test_hf45_a_gift_needs_a_stack_in_the_same_place_and_is_never_a_crew(table):
+    _, theirs = meet(table)
+    table.refuses(OfferCard(CREW, 1), "does not change owner")
+    theirs.place = "psyche"
+    table.refuses(OfferCard("arcjet", 1), "same place")
+
+
+def test_hf38_free_actions_wait_for_ones_own_turn(table):
+    assert table.actions(1) == []
+    table.do(Research("thruster"), Bid(0))
+    table.refuses(CreateStack("leo"), "only bid or pass")
+
+
+def test_hf38_thirty_free_actions_a_turn(table):
+    table.do(*[CreateStack("leo"), RemoveStack(1)] * 15)
+    table.refuses(CreateStack("leo"), "30 free actions")
+    table.next_round()
+    assert table.allows(CreateStack("leo"))

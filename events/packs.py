@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import msgspec
 
-from domain.content import BadPack, Pack, content_of, options_of, pack_hash, standard_pack
+from domain.content import BadPack, Pack, check_players, content_of, options_of, pack_hash, standard_pack
 from domain.game import AnyGame
 from domain.match.ledger import Terms
 from domain.refusal import InvalidRequest, RulesError
@@ -12,8 +12,8 @@ from domain.registry import find_game
 from events.store import Store
 
 
-def rules_for(terms: Terms, pack: Pack) -> AnyGame:
-    game = find_game(terms.game)
+def rules_for(game: type[AnyGame], terms: Terms, pack: Pack) -> AnyGame:
+    check_players(game, terms.players)
     return game(terms.players, content_of(game, pack), options_of(game, terms.options))
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from domain.chance import Chance, Dice, Outcome
 from domain.codec import to_data
-from domain.content import BadPack, check_players, inexact_places, pack_hash
+from domain.content import BadPack, inexact_places, pack_hash
 from domain.event import AnyEvent
 from domain.game import AnyGame
 from domain.match import engine_events as engine
@@ -43,8 +43,7 @@ class Replay:
         if any(inexact_places(header.content)) or created.terms.content != pack_hash(header.content):
             raise Unsound("the header's content pack is not the one that the match was made with.", 1)
         try:
-            check_players(find_game(header.game), created.terms.players)
-            rules = rules_for(created.terms, header.content)
+            rules = rules_for(find_game(header.game), created.terms, header.content)
         except (Refusal, BadPack) as error:
             raise Unsound(f"the match cannot be played here. {error}", 1) from error
         game: type[AnyGame] = type(rules)

@@ -18,6 +18,7 @@ _MODULES = {
     "verify": "exports",
     "import": "exports",
     "simulate": "simulate",
+    "check-game": "check_game",
 }
 
 

@@ -12,6 +12,8 @@ from domain.content import check_players
 from domain.registry import find_game
 from turnstream.simulation import DEFAULT_ITERATIONS, Simulation, Summary, play_many
 
+game_options = click.option("--option", "options", multiple=True, metavar="NAME=VALUE", help="A game option.")
+
 
 @click.command()
 @click.argument("game_id", metavar="GAME")
@@ -20,7 +22,7 @@ from turnstream.simulation import DEFAULT_ITERATIONS, Simulation, Summary, play_
 @click.option("--bots", default="standard", show_default=True, help="One name for all seats, or one a seat.")
 @click.option("--seed", type=int, default=0, show_default=True)
 @click.option("--rotate", is_flag=True, help="Move the bots one seat on after each match.")
-@click.option("--option", "options", multiple=True, metavar="NAME=VALUE", help="A game option.")
+@game_options
 @click.option(
     "--iterations",
     type=click.IntRange(1),
@@ -51,7 +53,7 @@ def simulate(
     if len(names) not in (1, players):
         raise click.BadParameter(f"name one bot or {players}, not {len(names)}", param_hint="--bots")
     seats = tuple(names * (players // len(names)))
-    simulation = Simulation(game, seats, seed, dict(map(_option, options)), iterations, rotate)
+    simulation = Simulation(game, seats, seed, parse_options(options), iterations, rotate)
     summary, started = Summary(simulation), time.perf_counter()
     for played in tqdm(play_many(simulation, matches, processes), total=matches, unit="match", disable=None):
         summary.add(played)
@@ -64,6 +66,10 @@ def _bot_name(typed: str) -> BotName:
         if typed.strip() == name:
             return name
     raise click.BadParameter(f"{typed!r} is not one of {', '.join(BOT_NAMES)}", param_hint="--bots")
+
+
+def parse_options(typed: tuple[str, ...]) -> dict[str, object]:
+    return dict(map(_option, typed))
 
 
 def _option(typed: str) -> tuple[str, object]:

@@ -1,0 +1,76 @@
+"""`turnstream check-game`."""
+
+import logging
+import traceback
+from pathlib import Path
+
+import click
+from tqdm import tqdm
+
+from domain.content import check_players
+from domain.registry import find_game
+from turnstream.cli.simulate import game_options, parse_options
+from turnstream.conformance import Broken, Trial
+
+
+@click.command("check-game")
+@click.argument("game_id", metavar="GAME")
+@click.option("--players", type=int, help="Default: every count that the game takes.")
+@click.option("--matches", type=click.IntRange(1), default=2, show_default=True, help="At each player count.")
+@click.option("--seed", type=int, default=0, show_default=True)
+@click.option(
+    "--stride",
+    type=click.IntRange(1),
+    default=1,
+    show_default=True,
+    help="Run the costly checks only at every Nth step.",
+)
+@game_options
+@click.option(
+    "--failures",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="conformance-failures",
+    show_default=True,
+    help="Where to save a match that fails.",
+)
+def check_game(
+    game_id: str,
+    players: int | None,
+    matches: int,
+    seed: int,
+    stride: int,
+    options: tuple[str, ...],
+    failures: Path,
+) -> None:
+    """Run the conformance suite on GAME. Matches are played by the random and standard bots in turn."""
+    game = find_game(game_id)
+    if players is not None:
+        check_players(game, players)
+    # The cause of a failure is printed once, below.
+    logging.getLogger("domain").setLevel(logging.CRITICAL)
+    trials = [
+        Trial(
+            game, count, seed + number, "standard" if number % 2 else "random", parse_options(options), stride
+        )
+        for count in ([players] if players else range(game.min_players, game.max_players + 1))
+        for number in range(matches)
+    ]
+    steps = 0
+    for trial in tqdm(trials, unit="match", disable=None):
+        try:
+            steps += trial.run()
+        except Broken as fault:
+            _report(trial, fault, failures)
+            raise SystemExit(1) from fault
+    click.echo(f"{game.name} conforms: {len(trials)} matches, {steps} steps.")
+
+
+def _report(trial: Trial, fault: Broken, failures: Path) -> None:
+    if fault.__cause__:
+        traceback.print_exception(fault.__cause__)
+    click.echo(f"Failed with {trial.players} players, the {trial.bot} bot and seed {trial.seed}. {fault}")
+    if trial.recording:
+        failures.mkdir(parents=True, exist_ok=True)
+        path = failures / f"{trial.game.id}-{trial.players}-{trial.seed}.jsonl"
+        path.write_bytes(trial.recording.export())
+        click.echo(f"To see the match in a browser: turnstream import --skip-rules {path}")

@@ -1,0 +1,81 @@
+"""The conformance suite, which every game gets by registering."""
+
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from domain.bots import BotName
+from domain.codec import pack
+from domain.game import AnyGame, Ask
+from domain.match import play
+from domain.match.commit import Commit
+from domain.refusal import RulesError
+from domain.table import Table
+from turnstream.conformance import choices, leaks, record, telling
+from turnstream.conformance.broken import Broken, require
+from turnstream.recording import Recording
+
+__all__ = ["Broken", "Trial"]
+
+
+@dataclass
+class Trial:
+    """One match, checked as it is played.
+
+    The costly checks run at every `stride`th step, and whenever a question or a chance is of a new kind.
+    """
+
+    game: type[AnyGame]
+    players: int
+    seed: int = 0
+    bot: BotName = "random"
+    options: Mapping[str, object] = field(default_factory=dict)
+    stride: int = 1
+    most_steps: int = 50_000
+    recording: Recording | None = None
+
+    def run(self) -> int:
+        """Returns how many steps it took, or raises Broken. `recording` then holds the match so far."""
+        try:
+            self.recording = Recording(self.game, [self.bot] * self.players, self.seed, self.options)
+            return self._play(self.recording)
+        except Broken:
+            raise
+        except Exception as error:
+            cause = error.__cause__ if isinstance(error, RulesError) and error.__cause__ else error
+            raise Broken("errors", f"The game raised {cause!r}") from cause
+
+    def _play(self, recording: Recording) -> int:
+        game, rng = recording.match.game, random.Random(self.seed)
+        met: set[object] = set()
+        has_hidden = False
+        record.check_set_up(recording)
+        for step in range(self.most_steps):
+            table, saved = Table(game, recording.match.state), pack(recording.match.state)
+            waiting, global_dice = table.waiting, random.getstate()
+            kinds = set(waiting.questions.values()) if isinstance(waiting, Ask) else {type(waiting)}
+            thorough = step % self.stride == 0 or not kinds <= met
+            met |= kinds
+            choices.check_not_stalled(table)
+            if thorough:
+                telling.check_position(table, rng)
+                choices.check_actions(recording, table, rng)
+                choices.check_commuting(table, rng)
+                has_hidden |= leaks.check_secrets(table, rng)
+            if recording.ledger.status == "finished":
+                require(has_hidden or not game.has_secrets, "secrets", "`redraw` never changed anything.")
+                record.check_whole(recording)
+                return step
+            commit = self._step(recording)
+            require(
+                random.getstate() == global_dice, "chance", "The game uses the global random. Ask for chance."
+            )
+            require(pack(table.state) == saved, "purity", "A method that should only read changed the state.")
+            record.check_step(table, commit)
+            telling.check_sentences(game, commit.game_events)
+        raise Broken("stalls", f"The match has not ended after {self.most_steps} steps.")
+
+    def _step(self, recording: Recording) -> Commit:
+        if recording.ledger.waits.on == "chance":
+            return recording.record(play.resolve_chance(recording.match))
+        return recording.act(*recording.pick())

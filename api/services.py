@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from flask import current_app
 
 from events.engine import Engine
+from projections.analytics import Analytics
 from projections.match_list import MatchList
 
 
@@ -12,6 +13,7 @@ from projections.match_list import MatchList
 class Services:
     engine: Engine
     match_list: MatchList
+    analytics: Analytics
 
 
 def services() -> Services:

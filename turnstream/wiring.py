@@ -14,12 +14,13 @@ from api.services import Services
 from events.due import DueKind
 from events.engine import Engine
 from events.store import Store, UnusableStore, connect, open_store
+from projections.analytics import Analytics
 from projections.match_list import MatchList
+from projections.projection import Projection
 from turnstream.settings import CannotRun, Settings
 from workers.bots import move_due_bot
 from workers.chance import resolve_due_chance
 from workers.jobs import Crew
-from workers.projector import Projection
 from workers.queues import Queues
 
 
@@ -29,6 +30,7 @@ class Parts:
     engine: Engine
     queues: Queues
     match_list: MatchList
+    analytics: Analytics
 
     @classmethod
     def wire(cls, settings: Settings, draining: DueKind | None = None, patience: float = 5) -> Self:
@@ -36,14 +38,14 @@ class Parts:
         store = reach_store(settings, patience)
         queues = Queues(connect(queue_url(settings)), store)
         engine = Engine(store, lambda kind: None if kind == draining else queues.nudge(kind))
-        return cls(settings, engine, queues, MatchList(engine))
+        return cls(settings, engine, queues, MatchList(engine), Analytics(engine))
 
     @property
     def projections(self) -> Sequence[Projection]:
-        return (self.match_list,)
+        return (self.match_list, *self.analytics.projections)
 
     def app(self) -> Flask:
-        return create_app(Services(self.engine, self.match_list))
+        return create_app(Services(self.engine, self.match_list, self.analytics))
 
     def crew(self) -> Crew:
         return Crew(

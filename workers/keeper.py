@@ -10,7 +10,8 @@ from redis import RedisError
 
 from events.engine import Engine
 from events.live import EVERY_MATCH
-from workers.projector import Projection, Projector
+from projections.projection import Projection
+from workers.projector import Projector
 from workers.queues import Queues
 from workers.sweeper import SWEEP_SECONDS, sweep
 

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Protocol
 
 from redis import RedisError
 
@@ -11,16 +10,9 @@ from events.engine import Engine
 from events.feed import feed_ends, read_feed
 from events.loader import Loaded
 from events.store import CACHE_PREFIX
+from projections.projection import Projection
 
 logger = logging.getLogger(__name__)
-
-
-class Projection(Protocol):
-    prefix: str
-    """All its keys start with this, its checkpoint too, so that they are deleted together."""
-
-    def update(self, loaded: Loaded) -> None:
-        """Take in a match as it now stands. It must be safe to repeat."""
 
 
 class Projector:

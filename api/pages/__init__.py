@@ -4,11 +4,11 @@ from flask import Flask
 from flask_wtf.csrf import CSRFProtect
 
 from api.auth import caller
-from api.pages import audit, games, home, match, match_commands, new_match, reference
+from api.pages import audit, games, home, match, match_commands, new_match, reference, stats
 from domain.words import counted, listed
 from projections.drawing import seat_badge
 
-_MODULES = (home, games, new_match, match, match_commands, audit, reference)
+_MODULES = (home, games, new_match, match, match_commands, audit, reference, stats)
 
 
 def register(app: Flask) -> None:

@@ -69,11 +69,14 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
     me = None if scene.seat is None else view.players[scene.seat]
     chosen = chosen_resource(content, me.hole, scene) if me else None
     ways = turn.ways(content, me.hole, chosen) if me and chosen else []
+    aimed = [choice.action for choice in scene.choices if isinstance(choice.action, Aimed)]
+    previews = [preview(content, me.hole, action) for action in aimed] if me else []
     return {
         "me": me,
         "chosen": chosen,
-        "previews": [preview(content, me.hole, way) for way in ways if me and isinstance(way, Aimed)],
-        "siphons": {way.resource: way for way in ways if isinstance(way, SiphonResource)},
+        "previews": previews,
+        "targets": [each for each in previews if each.action in ways],
+        "siphons": {action.resource: action for action in scene.actions(SiphonResource)},
         "losses": {action.resource: action for action in scene.actions(LoseResource)},
         "drafts": {action.option: action for action in scene.actions(Draft)},
         "card_plays": {action.card: action for action in scene.actions(PlayCard)},
@@ -84,7 +87,7 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
         "empowered_types": content.powers(me.hole.anomalies).empowered_types if me else (),
         "draft_order": rounds.draft_order(view.starter, len(view.players)),
         "picks_made": sum(offer.taken_by is not None for offers in view.draft for offer in offers),
-        "starters": [(view.starter + 1 + index - view.round) % len(view.players) for index in range(ROUNDS)],
+        "rounds": ROUNDS,
         "type_numbers": {kind.id: number for number, kind in enumerate(content.types)},
         "arms": ARMS,
         "point": spiral.point,

@@ -20,19 +20,22 @@ from domain.games.ultramassive.state import PLAYS_PER_TURN, ROUNDS, BlackHole, S
 BEAM = 2
 AT_ONCE = 1000.0
 NEVER = -1000.0
+END_EARLY = -5.0
+"""A card is played unless it does this much harm, since each one played is replaced."""
 
 DRAG = 0.03
 """The share of a stack's worth that each space between it and the black hole takes off."""
 SPACES_PER_CARD = 1.3
 """How far a channel can be expected to move for each card that is still to be played."""
 CROWDING = 0.02
+"""Matter on space 1 costs this times its square, since it leaves less room for the next token."""
 BLOCKED_ENTRY = 1.0
 COUNTER_PER_CARD = 0.4
 """What a Discovery Counter is worth, for each card that is still to be played."""
 TIE_BREAK = 0.01
 SAVED_FOR_EMPOWERING = 2.0
 PENDING_WORTH = 2.0
-MASS_PER_CARD = 5.5
+MASS_PER_CARD = 4.0
 
 
 def rate(content: Content, state: State, seat: int, actions: Sequence[Action]) -> list[float]:
@@ -139,7 +142,6 @@ class Planner:
                     event.change(drafted)
                 return self.best_finish(drafted, self.cards)
             case PlayCard(card):
-                # Playing beats ending the turn, and loses to an Empowered Effect that does any good.
                 after, _ = turn.foresee(self.content, self.hole, action)
                 gain = self.best_finish(after, self.cards - 1) - self.worth(self.hole, self.cards - 1)
                 return gain - self.reluctance(card)
@@ -150,7 +152,7 @@ class Planner:
             case _ if self.hole.pending:
                 return self.best_finish(turn.foresee(self.content, self.hole, action)[0], self.cards)
             case _:
-                return -5.0
+                return END_EARLY
 
     def reluctance(self, card: str) -> float:
         """A card is worth keeping when its Empowered Effect is one purchase away."""
@@ -184,8 +186,5 @@ class Planner:
     def outlook(self) -> float:
         """The mass that the seat can expect to end with."""
         invested = sum(self.content.anomaly[anomaly].cost for anomaly in self.hole.anomalies)
-        return (
-            self.worth(self.hole, self.cards)
-            + MASS_PER_CARD * self.cards
-            + invested * COUNTER_PER_CARD * self.cards * 1.1
-        )
+        per_card = MASS_PER_CARD + invested * COUNTER_PER_CARD
+        return self.worth(self.hole, self.cards) + per_card * self.cards

@@ -1,6 +1,6 @@
 """Tokens, stacks, and how they move along a channel."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -84,6 +84,7 @@ def meeting(arriving: Stack, resting: Stack) -> Stack | None:
     return EMPTY
 
 
+@cache
 def placing(token: Token, resting: Stack) -> Stack | None:
     """UM2, UM5. As `meeting`, but nothing is ever placed on antimatter."""
     return None if is_antimatter(resting) else meeting(STACK_OF[token], resting)

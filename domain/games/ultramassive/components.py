@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from domain.games.ultramassive.channels import FULL_STACK
-from domain.games.ultramassive.resources import Matter, Resource, Siphon, Space, together
+from domain.games.ultramassive.resources import Matter, Resource, Siphon, Space, with_article
 from domain.words import counted, listed
 
 HAND_SIZE = 5
@@ -69,7 +69,7 @@ class Reward(Record, frozen=True, tag_field="kind", tag="reward"):
 
 
 def gains_in_words(mass: int, resources: tuple[Resource, ...]) -> str:
-    return listed([*([f"{mass} mass"] if mass else []), *resources])
+    return listed([*([f"{mass} mass"] if mass else []), *map(with_article, resources)])
 
 
 class Anomaly(Record, frozen=True):
@@ -121,7 +121,7 @@ class DraftOption(Record, frozen=True):
     copies: Copies = 1
 
     def __str__(self) -> str:
-        return together(self.resources)
+        return listed(self.resources)
 
 
 class Powers(Struct, frozen=True):

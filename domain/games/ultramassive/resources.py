@@ -86,5 +86,9 @@ def in_order(resources: Iterable[Resource]) -> str:
     return ", then ".join(map(str, resources))
 
 
+def with_article(resource: Resource) -> str:
+    return f"{'an' if isinstance(resource, Orbit) else 'a'} {resource}"
+
+
 def together(resources: Iterable[Resource]) -> str:
-    return listed(resources)
+    return listed(map(with_article, resources))

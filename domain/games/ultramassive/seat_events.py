@@ -22,6 +22,7 @@ from domain.games.ultramassive.resources import (
     Siphon,
     Wormhole,
     in_order,
+    with_article,
 )
 from domain.games.ultramassive.state import BlackHole, Play, State
 from domain.words import counted, who
@@ -155,7 +156,7 @@ class ResourceSiphoned(SeatEvent, frozen=True):
         hole.pending = (self.resource, *hole.pending)
 
     def sentence(self, content: Content) -> str:
-        return f"{who(self.seat)} siphons: {self.resource}."
+        return f"{who(self.seat)} siphons {with_article(self.resource)}."
 
 
 class DiscoveryMade(SeatEvent, frozen=True):
@@ -177,7 +178,7 @@ class ResourceLost(SeatEvent, frozen=True):
         hole.lost = (*hole.lost, self.resource)
 
     def sentence(self, content: Content) -> str:
-        return f"{who(self.seat)} has no legal place for {self.resource}, and loses it."
+        return f"{who(self.seat)} has no legal place for {with_article(self.resource)}, and loses it."
 
 
 class SizeReached(SeatEvent, frozen=True):

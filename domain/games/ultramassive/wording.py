@@ -72,7 +72,10 @@ def deed(content: Content, hole: BlackHole, action: Action) -> str:
     """An action in a few words."""
     match action:
         case Draft(option):
-            return f"Draft {content.option[option]}"
+            gift = content.option[option].rivals_gain
+            return f"Draft {content.option[option]}" + (
+                f" (each rival gains {together(gift)})" if gift else ""
+            )
         case PlaceToken(token, channel, space):
             return f"{TOKEN_NAMES[token]} on {channel} {space}"
         case OrbitChannel(channel, spaces):

@@ -1,0 +1,70 @@
+"""What the board shows before an action is confirmed."""
+
+from domain.action import Choice
+from domain.codec import clone
+from domain.event import Viewer
+from domain.games.ultramassive.resources import BlueGiant, MinorAntimatter, Orbit, Wormhole
+from domain.games.ultramassive.spiral import point
+from domain.scene import Scene
+from projections.drawing import draw_board
+from tests.domain.games.ultramassive.kit import MAJOR, MINOR, gaining, turns
+
+
+def scene_of(table, seat=0, **picks):
+    actions = [] if seat is None else table.actions(seat)
+    choices = tuple(Choice(action, table.game.label(table.state, seat, action)) for action in actions)
+    return Scene(table.game.view(table.state, Viewer(seat)), seat, ("Ada", "Bo"), choices, picks)
+
+
+def targets(table, **picks):
+    return table.game.draw(scene_of(table, **picks))["targets"]
+
+
+def test_an_orbits_preview_shows_what_would_be_absorbed_and_changes_nothing():
+    table, _ = turns(Orbit(2), blue={1: MINOR, 2: 3, 5: 8}, anomalies=("feast-1",))
+    before = clone(table.state)
+    blue, pink = targets(table)
+    assert blue.absorbed == [(point("blue", 5), "+8 mass"), (point("blue", 1), "+1 counter")]
+    assert [line for _, line in blue.forecast] == [
+        "Your black hole absorbs a stack of 8: +8 mass.",
+        "feast 1 gives 2 mass.",
+        "The Rift absorbs a Minor Antimatter: +1 Discovery Counter.",
+    ]
+    assert (blue.mass, len(blue.trails)) == (11, 3)
+    assert (pink.absorbed, pink.forecast) == ([], [("bad", "The channel is empty, so nothing moves.")])
+    assert table.state == before
+
+
+def test_a_placements_preview_shows_what_would_be_annihilated():
+    table, _ = turns(MinorAntimatter(), blue={1: 6})
+    blue, pink = targets(table)
+    assert (blue.annihilated, blue.landings) == ([point("blue", 1)], [])
+    assert (pink.annihilated, pink.landings) == ([], [(point("pink", 1), MINOR)])
+    assert "Annihilates a stack of 6 and a Minor Antimatter." in draw_board(table.game, scene_of(table))
+
+
+def test_a_wormholes_preview_shows_where_the_stack_would_end():
+    table, _ = turns(Wormhole(), blue={2: MAJOR, 3: 5}, pink={2: 3})
+    blue, pink = targets(table)
+    assert blue.absorbed == [(point("pink", 3), "+4 mass")]
+    assert pink.landings == [(point("blue", 3), 8)]
+
+
+def test_a_preview_warns_that_the_rest_of_the_card_would_be_lost():
+    table, _ = turns(Orbit(1), Wormhole(), blue={1: 8}, pink={3: 2})
+    assert targets(table)[1].forecast == [("bad", "Wormhole then has no legal place, and is lost.")]
+
+
+def test_the_player_picks_which_drafted_resource_to_aim():
+    table, _ = gaining(Orbit(1), BlueGiant())
+    assert targets(table, resource="Blue Giant")[0].deed == "Blue Giant on blue 1"
+    assert targets(table, resource="no such thing")[0].deed == "Orbit blue by 1"
+
+
+def test_a_spectator_sees_every_black_hole_but_no_card_and_nothing_to_play():
+    table, _ = turns(blue={2: 5})
+    board = draw_board(table.game, scene_of(table, seat=None))
+    assert "Blue channel: a stack of 5 on 2" in board
+    assert board.count('class="um-disc"') == 2
+    assert "um-card" not in board
+    assert "data-plays" not in board

@@ -1,0 +1,69 @@
+import json
+from html.parser import HTMLParser
+
+from domain.action import Choice
+from domain.codec import to_data
+from domain.event import Viewer
+from domain.scene import Scene
+from projections.drawing import draw_board
+from tests.domain.games.celestian.positions import FOUR_SYSTEMS, play, position
+
+
+class Drawn(HTMLParser):
+    """The board as a seat sees it: its text, and the attributes of each tag."""
+
+    def __init__(self, table, seat):
+        super().__init__()
+        self.tags, self.text = [], ""
+        choices = tuple(Choice(action, "") for action in table.actions(seat))
+        view = table.game.view(table.state, Viewer(seat))
+        self.feed(draw_board(table.game, Scene(view, seat, ("Red", "Blue"), choices)))
+        self.text = " ".join(self.text.split())
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(dict(attrs))
+
+    def handle_data(self, data):
+        self.text += f" {data}"
+
+    def all(self, attribute):
+        return [tag[attribute] for tag in self.tags if attribute in tag]
+
+
+def test_every_legal_move_and_no_other_can_be_clicked():
+    table = position("c3 @d4 a1", "c4 @d6")
+    offered = [action for plays in Drawn(table, 0).all("data-plays") for action in json.loads(plays)]
+    assert offered == to_data(table.actions(0))
+
+
+def test_a_waiting_baron_and_a_spectator_can_click_nothing():
+    table = position("c3", "n14")
+    assert Drawn(table, 0).all("data-selects") == ["c3"]
+    assert Drawn(table, 1).all("data-selects") == Drawn(table, None).all("data-selects") == []
+
+
+def test_ce24_the_page_asks_before_a_sacrifice_and_before_nothing_else():
+    board = Drawn(position("@a1 @a2 @a3 @a4 c3", "@h8 @h7 n1"), 0)
+    assert board.all("data-confirm") == [
+        "A fifth ship collapses hyperspace. This destroys 5 of your ships and 2 ships of Blue's. "
+        "Make the sacrifice?"
+    ]
+    assert "Hyperspace 4/4" in board.text
+
+
+def test_systems_say_who_holds_them():
+    assert {
+        "Altair, c3 to d4: occupied by Red",
+        "Bharani, g3 to h4: contested",
+        "Capella, k3 to l4: empty",
+    } <= set(Drawn(position("c3 g3", "h4"), 0).all("aria-label"))
+
+
+def test_ce25_the_board_shows_the_last_move_and_warns_of_a_claim():
+    table = position(f"{FOUR_SYSTEMS} f7", "n14")
+    assert "claims the throne" not in Drawn(table, 1).text
+    play(table, "f7-g7")
+    board = Drawn(table, 1)
+    assert "Red claims the throne" in board.text
+    assert "Last move f7 to g7" in board.text
+    assert board.all("class").count("system occupied seat-0 claimed") == 5

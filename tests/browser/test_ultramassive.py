@@ -29,7 +29,7 @@ def mass(page):
 
 
 def aim_and_confirm(page, confirm):
-    """Returns the mass that the preview promised, having checked that it was gained, and only on confirming."""
+    """Returns the mass that the preview promised, which must be gained on confirming and no sooner."""
     version_before, mass_before = version(page), mass(page)
     click(page, ".um-aim")
     forecast = page.locator(".um-forecast:visible").inner_text()
@@ -67,6 +67,7 @@ def test_two_players_play_a_round_by_clicking(server, visitors):
     # Both play at once, and Undo takes back only one's own card.
     for page in pages:
         click(page, ".um-card.um-live")
+    expect(phone.locator(".um-mine .um-disc")).to_be_in_viewport(ratio=1)
     click(laptop, "#undo button")
     expect(laptop.locator(".um-card")).to_have_count(5)
     expect(laptop.locator(".um-rivals .um-played li:not(.um-slot)")).to_have_count(1)

@@ -52,7 +52,7 @@ def _hole_faults(content: Content, hole: BlackHole) -> Iterator[str]:
 def main_type(events: Sequence[AnyEvent], seat: int) -> str | None:
     """The type of which the seat bought most anomalies. Of equals, the one that got there first."""
     bought = [event for event in events if isinstance(event, AnomalyBought) and event.seat == seat]
-    return max(bought, key=lambda event: event.level).type if bought else None
+    return max(bought, key=lambda event: event.level).anomaly_type if bought else None
 
 
 def tally(events: Sequence[AnyEvent], result: Result) -> Iterator[str]:

@@ -221,7 +221,7 @@ class CardEmpowered(SeatEvent, frozen=True):
 
 class AnomalyBought(SeatEvent, frozen=True):
     anomaly: str
-    type: str
+    anomaly_type: str
     level: int
     cost: int
 
@@ -232,7 +232,7 @@ class AnomalyBought(SeatEvent, frozen=True):
     def sentence(self, content: Content) -> str:
         return (
             f"{who(self.seat)} buys {content.anomaly[self.anomaly].name} "
-            f"({content.type[self.type].name} {self.level}) for {counted(self.cost, 'Discovery Counter')}."
+            f"({content.type[self.anomaly_type].name} {self.level}) for {counted(self.cost, 'Discovery Counter')}."
         )
 
 

@@ -10,9 +10,9 @@
 
   // An update may redraw the board in mid-motion, so each motion carries on from the time that it began.
   function play(element, frames, duration, began) {
+    element.getAnimations().forEach((animation) => animation.cancel());
     const elapsed = performance.now() - began;
     if (elapsed >= duration) return;
-    element.getAnimations().forEach((animation) => animation.cancel());
     element.animate(frames, { duration, easing: "ease-out" }).currentTime = elapsed;
   }
 
@@ -48,7 +48,6 @@
     landedAt = onTable;
   }
 
-  const changes = { subtree: true, childList: true, attributeFilter: ["data-angle", "data-radius", "data-lands"] };
-  new MutationObserver(update).observe(document.documentElement, changes);
+  document.addEventListener("drawn", update);
   update();
 })();

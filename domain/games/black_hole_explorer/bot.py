@@ -24,7 +24,7 @@ BEST_BUILDS = {
     10: BuildShip(probes=1, shielding=0, hull=0, engines=1),
     20: BuildShip(probes=2, shielding=0, hull=0, engines=2),
     30: BuildShip(probes=3, shielding=0, hull=0, engines=3),
-    40: BuildShip(probes=3, shielding=1, hull=1, engines=3),
+    40: BuildShip(probes=3, shielding=0, hull=2, engines=3),
     50: BuildShip(probes=3, shielding=2, hull=2, engines=3),
     60: BuildShip(probes=3, shielding=3, hull=3, engines=3),
 }

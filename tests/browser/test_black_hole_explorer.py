@@ -1,0 +1,117 @@
+"""Black Hole Explorer, played by clicking its board."""
+
+from dataclasses import dataclass
+from itertools import count
+from random import Random
+
+from playwright.sync_api import expect
+
+from domain.action import Action
+from domain.bots.heuristic import best_rated
+from domain.game import Ask, Result
+from domain.games.black_hole_explorer.actions import BuildShip
+from domain.games.black_hole_explorer.game import BlackHoleExplorer
+from domain.games.black_hole_explorer.state import State
+from domain.match.fair_dice import outcome
+from domain.table import Table
+from tests.support.browser import await_turn, fits_its_window, idle, screenshot
+
+GUEST_ENTROPY = "guest"
+MOST_CLICKS = 75
+# Where the search for a seed starts. If the cards or the bot change, it only takes longer.
+FIRST_SEED = 660
+
+
+@dataclass
+class Click:
+    seat: int
+    action: Action
+    label: str
+
+
+@dataclass
+class Script:
+    seed: bytes
+    clicks: list[Click]
+    end: State
+
+
+def foresee(number):
+    """The match that two standard bots would play on this seed's dice."""
+    seed, clicks, chances = number.to_bytes(32), [], count(1)
+    table = Table.start(BlackHoleExplorer, players=2)
+    while not isinstance(waiting := table.waiting, Result) and len(clicks) <= MOST_CLICKS:
+        if isinstance(waiting, Ask):
+            seat = min(waiting.questions)
+            action = best_rated(table, seat, table.actions(seat), Random(0))
+            clicks.append(Click(seat, action, table.game.label(table.state, seat, action)))
+            table.act(seat, action)
+        else:
+            table.resolve(waiting, outcome(seed, ["", GUEST_ENTROPY], next(chances), waiting))
+    return Script(seed, clicks, table.state)
+
+
+def is_won_by_a_nobel_roll(script):
+    return script.end.ending == "nobel_prize" and script.end.turn.nobel.dice
+
+
+def build(page, design, name):
+    for part in ("probes", "engines", "shielding", "hull"):
+        button = page.locator(f"#bh-{part}-{getattr(design, part)}")
+        if button.get_attribute("aria-pressed") == "false":
+            button.click()
+            expect(button).to_have_attribute("aria-pressed", "true")
+    page.get_by_label("Ship's name").fill(name)
+    page.get_by_role("button", name="Build this ship").click()
+
+
+def steer(page, label):
+    control = page.locator(".helm button", has_text=label.partition(" (")[0])
+    asks_first = control.get_attribute("data-confirm")
+    control.click()
+    if asks_first:
+        prompt = page.get_attribute("#match", "data-prompt")
+        page.click("#confirm button[value=yes]")
+        expect(page.locator("#match")).not_to_have_attribute("data-prompt", prompt)
+
+
+def test_two_people_play_from_the_invite_to_the_nobel_roll(server, visitors):
+    script = next(filter(is_won_by_a_nobel_roll, map(foresee, range(FIRST_SEED, FIRST_SEED + 5000))))
+    ada = server.person("Ada")
+    match = server.seeded_match(ada, "black-hole-explorer", ["me", "open"], script.seed)
+    host = visitors.open(f"/matches/{match.id}", ada, reduced_motion="reduce")
+    guest = visitors.open(host.input_value("#invite"), width=390, reduced_motion="reduce")
+    guest.get_by_label("Your name").fill("Bo")
+    guest.locator("[name=entropy]").evaluate("(field, value) => field.value = value", GUEST_ENTROPY)
+    guest.get_by_role("button", name="Join the match").click()
+
+    pages, ship_names = (host, guest), ("Star Skipper", "<script>")
+    for click in script.clicks:
+        page = pages[click.seat]
+        assert await_turn(page)
+        if isinstance(click.action, BuildShip):
+            build(page, click.action, ship_names[click.seat])
+        else:
+            steer(page, click.label)
+        idle(page)
+
+    winner, [die] = ("Ada", "Bo")[script.end.winner], script.end.turn.nobel.dice
+    for page, name in zip(pages, ("laptop", "phone"), strict=True):
+        expect(page.locator(".ending h2")).to_have_text(f"{winner} wins the Nobel Prize")
+        nobel_roll = page.locator(".explorer .verdict", has_text="The Nobel Prize!")
+        expect(nobel_roll.get_by_role("img")).to_have_accessible_name(f"a die showing {die}")
+        expect(page.locator(".sheet h2")).to_have_text(list(ship_names))
+        expect(page.locator(".energy strong")).to_have_text([str(ship.energy) for ship in script.end.ships])
+        assert fits_its_window(page)
+        screenshot(page, f"black-hole-explorer-{name}")
+
+
+def test_a_ship_is_built_and_flown_from_the_keyboard(server, visitors):
+    [ada] = server.match("black-hole-explorer", players=1)
+    page = visitors.at(ada)
+    page.get_by_label("Ship's name").fill("Tab Key")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator(".sheet h2")).to_have_text("Tab Key")
+    page.locator(".helm button", has_text="Roll 3 dice").press("Enter")
+    expect(page.locator(".roll").get_by_role("img")).to_have_count(3)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import cos, radians, sin
 
-from domain.action import Action, Choice
+from domain.action import Choice
 from domain.games.blackout_hong_kong import words
 from domain.games.blackout_hong_kong.abilities import Recover, UseAbility
 from domain.games.blackout_hong_kong.buying import PRICE_BY_ROW_LENGTH, BuyCard
@@ -19,8 +19,8 @@ from domain.games.blackout_hong_kong.refreshing import Refresh
 from domain.games.blackout_hong_kong.rewards import Forgo, ReclaimCube
 from domain.games.blackout_hong_kong.scoring import points_for
 from domain.games.blackout_hong_kong.scouting import (
+    ICONS_PER_GPS,
     JoinTeam,
-    Level,
     ScoutDistrict,
     SendTeam,
     challenge_of,
@@ -36,7 +36,7 @@ from domain.games.blackout_hong_kong.view import PlayerView, View
 from domain.scene import Scene
 
 _ACTIONS = (
-    *(BuyCard, CleanUp, ClosePlan, EndTurn, Forgo, PlaceCube, PlaceHouse, PlanCard),
+    *(BuyCard, CleanUp, ClosePlan, EndTurn, Forgo, JoinTeam, PlaceCube, PlaceHouse, PlanCard),
     *(Procure, ReclaimCube, Recover, Refresh, ScoutDistrict, SealPlan),
 )
 _USUAL_ORDER = ("city", "objectives", "crew", "market")
@@ -54,12 +54,11 @@ _FIRST_FOR_QUESTION = {
 
 @dataclass(frozen=True)
 class Attempt:
-    """A challenge as the picked team would face it. It has steps only if the team can meet it."""
+    """A challenge, and the GPS that the team so far would need for it."""
 
-    level: Level
+    action: SendTeam
     icons: int
     gps: int
-    steps: list[Action]
 
 
 class Board:
@@ -83,9 +82,9 @@ class Board:
         return [Choice(way, self.labels[way].rpartition(": ")[2]) for way in ways]
 
     def battery_note(self, way: MeetGoal | UseAbility) -> str:
-        if bought := batteries_to_buy(self.me, way.batteries):
-            return f"buying {words.amount(bought, 'battery')} for ${bought * BATTERY_PRICE}"
-        return f"with {words.amount(len(way.batteries), 'battery')}" if way.batteries else ""
+        note = f"with {words.amount(len(way.batteries), 'battery')}" if way.batteries else ""
+        bought = batteries_to_buy(self.me, way.batteries)
+        return f"{note}, buying {bought} for ${bought * BATTERY_PRICE}" if bought else note
 
     def is_ready(self, goal: Goal) -> bool:
         """Whether the viewer could meet the goal with what they hold, buying nothing."""
@@ -104,39 +103,28 @@ class Board:
     def shift_to(self, card: str, good: Good) -> int:
         return shift(self.content, self.view.dice, self.content.card[card], good)
 
-    # A search team is picked in the browser, and sent together with its challenge.
-
     @property
     def team(self) -> list[str]:
-        joined = self.view.search.team if self.view.search else []
-        picked = self.scene.picks.get("team", "").split(",")
-        return [*joined, *(join.card for join in self.scene.actions(JoinTeam) if join.card in picked)]
+        return self.view.search.team if self.view.search else []
 
     @property
     def team_icons(self) -> int:
         return team_icons(self.content, self.team, self.me.face_down_tiles)
 
-    def can_join(self, card: str) -> bool:
-        return JoinTeam(card) in self.labels
-
-    def toggled(self, card: str) -> str:
-        return ",".join(sorted({*self.team} ^ {card}))
+    @property
+    def most_icons(self) -> int:
+        """With the whole hand and every GPS."""
+        able = [card for card in self.me.hand if not self.content.card[card].never_scouts]
+        icons = team_icons(self.content, able, self.me.face_down_tiles) + self.me.gps * ICONS_PER_GPS
+        return icons if able else 0
 
     def attempts(self, tiles: list[str], tile: Tile) -> Iterator[Attempt]:
-        joins: list[Action] = [JoinTeam(card) for card in self.team if self.can_join(card)]
         for level in (level for each, level in challenges(self.content, tiles) if each is tile):
             challenge = challenge_of(tile, level)
-            gps = gps_needed(self.team_icons, challenge)
-            met = self.team and gps <= self.me.gps
-            yield Attempt(level, challenge.icons, gps, [*joins, SendTeam(tile.id, level)] if met else [])
+            yield Attempt(SendTeam(tile.id, level), challenge.icons, gps_needed(self.team_icons, challenge))
 
     def is_second(self, tile: Tile) -> bool:
         return owns_kind(self.content, self.me, tile)
-
-    @property
-    def discard(self) -> str | None:
-        picked = self.scene.picks.get("discard")
-        return picked if CleanUp(0, picked) in self.labels else None
 
     def outline(self, district: District) -> str:
         return " ".join("{},{}".format(*self.content.location[place].at) for place in district.ring)
@@ -180,6 +168,7 @@ def variables(content: Content, scene: Scene[View]) -> Mapping[str, object]:
         "coast": coast,
         "polar": polar,
         "points_for": points_for,
+        "icons_per_gps": ICONS_PER_GPS,
         "row_prices": PRICE_BY_ROW_LENGTH,
         **{action.__name__: action for action in _ACTIONS},
     }

@@ -37,10 +37,10 @@ class ResourceDiceRolled(Public, frozen=True):
 
     def apply(self, state: State) -> None:
         shown = state.dice | self.faces
-        state.dice = {colour: good for colour, good in shown.items() if colour not in self.matching}
+        state.dice = {die: shown[die] for die in DIE_COLOURS if die not in self.matching}
 
     def sentence(self, content: Content) -> str:
-        faces = listed(f"{colour} on {good}" for colour, good in self.faces.items())
+        faces = listed(f"{die} on {self.faces[die]}" for die in DIE_COLOURS if die in self.faces)
         again = f" The {listed(self.matching)} dice match, and are rolled again." if self.matching else ""
         return f"The dice land: {faces}.{again}"
 
@@ -106,7 +106,7 @@ class Planning(Phase):
     def prompt(self, state: State, seat: int) -> str:
         if any(isinstance(action, PlanCard) for action in self.actions(state, seat)):
             return "Pick a card from your hand, then a slot for it. Seal your plan when you are ready."
-        return "Seal your plan, or take a card back."
+        return "Seal your plan, or take a card back with Undo."
 
     def actions(self, state: State, seat: int) -> Iterator[Action]:
         player = state.players[seat]

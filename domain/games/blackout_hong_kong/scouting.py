@@ -10,7 +10,7 @@ from domain.games.blackout_hong_kong.content import NOTHING, Challenge, Content,
 from domain.games.blackout_hong_kong.rewards import grant
 from domain.games.blackout_hong_kong.state import Player, Search, Stack, State
 from domain.games.blackout_hong_kong.step import EndTurn, Events, Phase, Public, Step, TurnEnded
-from domain.games.blackout_hong_kong.words import names, reward_words, tile_words
+from domain.games.blackout_hong_kong.words import names, reward_words
 from domain.words import counted, listed, who
 
 ICONS_PER_GPS, ICONS_PER_TILE = 3, 1
@@ -155,7 +155,7 @@ class TilesTurnedUp(Public, frozen=True):
         state.stacks[self.district].shown = True
 
     def sentence(self, content: Content) -> str:
-        tiles = listed(tile_words(content.tile[tile]) for tile in self.tiles)
+        tiles = listed(content.tile[tile].name for tile in self.tiles)
         return f"Now face up in {content.district[self.district].name}: {tiles}."
 
 

@@ -10,10 +10,8 @@ from domain.games.blackout_hong_kong.content import (
     Content,
     CubeColour,
     Deal,
-    Goal,
     Resource,
     Reward,
-    Tile,
     TileNeed,
 )
 from domain.games.blackout_hong_kong.state import PhaseName
@@ -84,17 +82,6 @@ def tiles_words(tiles: Iterable[TileNeed]) -> str:
     )
 
 
-def goal_words(goal: Goal) -> str:
-    parts = [
-        (goal.pay or goal.money) and f"pay {price_words(goal.pay, goal.money)}",
-        goal.slot and f"have {listed(goal.slot)} in one slot",
-        goal.tiles and f"own {tiles_words(goal.tiles)}",
-        goal.route and f"link the crisis centres {goal.route}",
-    ]
-    needs = "; ".join(str(part) for part in parts if part)
-    return needs if goal.reward == NOTHING else f"{needs}, for {reward_words(goal.reward)}"
-
-
 def offer_words(offer: Deal) -> str:
     return f"pay {price_words(offer.pay, offer.money) or 'nothing'} for {reward_words(offer.reward)}"
 
@@ -110,14 +97,3 @@ def card_words(card: Card) -> str:
         return f"{card.name}{action}"
     work = ability_words(card.ability) if card.ability else counted(card.cubes, "cube")
     return f"{card.name}, {card.colour}: {work}; {card.search} search, {card.vp} VP"
-
-
-def objective_words(card: Card) -> str:
-    return f"{card_words(card)}. To complete it: {'. '.join(map(goal_words, card.goals))}"
-
-
-def tile_words(tile: Tile) -> str:
-    simple, advanced = (
-        f"{each.icons} icons for {reward_words(each.reward)}" for each in (tile.simple, tile.advanced)
-    )
-    return f"{tile.name} ({simple}, or {advanced})"

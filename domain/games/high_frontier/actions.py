@@ -170,6 +170,13 @@ class Jettison(Action, frozen=True):
     tanks: int | None = None
 
 
+class Lighten(Action, frozen=True):
+    """Jettison the fewest whole steps that bring the wet mass, rounded down, to the top of a mass class."""
+
+    stack: int
+    wet_mass: int
+
+
 class LoadFuel(Action, frozen=True):
     stack: int
     tanks: int

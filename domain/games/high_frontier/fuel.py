@@ -75,6 +75,19 @@ def mass_modifier(wet_mass: int) -> int:
     return next((change for heaviest, change in MASS_CLASSES if wet_mass <= heaviest), MASS_CLASSES[-1][1])
 
 
+@lru_cache(maxsize=4096)
+def steps_to_shed(dry_mass: int, fuel: Fraction) -> dict[int, int]:
+    """HF46: for each lighter mass class that the fuel allows, by its heaviest mass, the steps down to it."""
+    masses = [
+        dry_mass + whole(fuel_after(dry_mass, fuel, step)) for step in range(steps_in(dry_mass, fuel) + 1)
+    ]
+    return {
+        heaviest: next(step for step, mass in enumerate(masses) if mass <= heaviest)
+        for heaviest, _ in reversed(MASS_CLASSES)
+        if masses[-1] <= heaviest < masses[0]
+    }
+
+
 def move_steps(burns: int, consumption: Fraction) -> int:
     """HF31: a move's fractional steps are added up, then rounded up."""
     steps, per = consumption.as_integer_ratio()

@@ -15,6 +15,7 @@ from domain.games.high_frontier.bot import heuristic
 from domain.games.high_frontier.components import MAX_PLAYERS, Content
 from domain.games.high_frontier.events import earth, flight, sites, stacks
 from domain.games.high_frontier.events.base import Events
+from domain.games.high_frontier.page.variables import variables
 from domain.games.high_frontier.rules import sequence, tokens
 from domain.games.high_frontier.state import Player, State, Turn
 from domain.games.high_frontier.view import View, view_of
@@ -78,7 +79,7 @@ class HighFrontier(Game[State, Content, HighFrontierOptions, View]):
         return view_of(self.content, state, viewer)
 
     def draw(self, scene: Scene[View]) -> Mapping[str, object]:
-        return {}
+        return variables(self.content, scene)
 
     def scores(self, state: State) -> Sequence[int]:
         return [tokens.points(state, seat) for seat in range(self.players)]

@@ -189,7 +189,11 @@ def _hindrances(content: Content, state: State, seat: int, number: int, stack: S
     for deed, ways in flights.items():
         reasons = [flight.against_departure(content, state.turn, stack, way) for way in ways]
         found += _unless_allowed(deed, reasons, "It has no working thruster.")
-    if not found and stack.place in chart.space and (reason := _cannot_burn(content, stack)):
+    if (
+        not any(each.deed == "move" for each in found)
+        and stack.place in chart.space
+        and (reason := _cannot_burn(content, stack))
+    ):
         found.append(Hindrance("enter a burn", reason))
     best_first = sorted(rig.prospectors, key=lambda prospector: prospector.isru)
     for site in [stack.place] if stack.place in chart.site else chart.below[stack.place]:

@@ -151,6 +151,8 @@ def _free(content: Content, state: State, action: free.FreeChoice) -> str:
             return f"Pump {_portion(tanks)} from {STACK_NAMES[number]} to {STACK_NAMES[target]}"
         case a.Jettison(number, tanks):
             return f"Jettison {_portion(tanks)} from {STACK_NAMES[number]}"
+        case a.Lighten(number, mass):
+            return f"Jettison fuel until {STACK_NAMES[number]} counts as mass {mass}"
         case a.LoadFuel(number, count):
             return f"Load {count} WT into {STACK_NAMES[number]} as fuel"
         case a.UnloadFuel(number, count):

@@ -59,6 +59,40 @@ def legs_from(chart: Chart, so_far: tuple[str, ...], most_burns: int) -> tuple[L
     return tuple(sorted(legs, key=lambda leg: leg.burns))
 
 
+@lru_cache(maxsize=2048)
+def cheapest_legs(
+    chart: Chart, so_far: tuple[str, ...], most_burns: int, shun_hazards: bool, shun_belts: bool
+) -> tuple[Leg, ...]:
+    """To each space, the move of fewest burns, by rising burns. Far quicker than `legs_from`.
+
+    Dijkstra's search cannot keep a path from crossing itself. On a map where that would save a burn,
+    by a free loop that comes back to an intersection along its other lane, every path is tried instead.
+    """
+    steps, settled = _steps(chart), set()
+    best: dict[str, Leg] = {}
+    nearest = [(0, 0, 0, 0, so_far)]
+    while nearest:
+        burns, hazards, belts, length, path = heapq.heappop(nearest)
+        heading = (path[-2] if len(path) > 1 else None, path[-1])
+        if heading in settled:
+            continue
+        settled.add(heading)
+        if length and path[-1] not in best:
+            best[path[-1]] = Leg(burns, hazards, belts, path[len(so_far) - 1 :])
+        for space, more, hazard, belt in steps[heading]:
+            if burns + more > most_burns or (hazard and shun_hazards) or (belt and shun_belts):
+                continue
+            if (path[-1], space) not in settled and space not in so_far:
+                onward = (burns + more, hazards + hazard, belts + belt, length + 1, (*path, space))
+                heapq.heappush(nearest, onward)
+    if all(len(set(leg.path)) == len(leg.path) for leg in best.values()):
+        return tuple(best.values())
+    everything = legs_from(chart, so_far, most_burns)
+    return tuple(
+        leg for leg in everything if not ((leg.hazards and shun_hazards) or (leg.belts and shun_belts))
+    )
+
+
 @lru_cache(maxsize=512)
 def fewest_burns_to(chart: Chart, goal: str) -> dict[str, int]:
     """From each place that is joined to the goal, with all the time in the world and landings free."""

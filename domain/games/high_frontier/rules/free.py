@@ -9,6 +9,7 @@ from domain.games.high_frontier.actions import (
     Decommission,
     Discard,
     Jettison,
+    Lighten,
     LoadFuel,
     RemoveStack,
     TransferCard,
@@ -38,7 +39,7 @@ PORTIONS = (1, 2, 3, 5, 10)
 NOTHING_JOINS = "Nothing joins a stack during its move."
 
 CardChoice = TransferCard | Decommission | Discard
-FuelChoice = TransferFuel | Jettison | LoadFuel | UnloadFuel
+FuelChoice = TransferFuel | Jettison | Lighten | LoadFuel | UnloadFuel
 FreeChoice = CreateStack | RemoveStack | CardChoice | FuelChoice
 
 
@@ -93,6 +94,7 @@ def _stack_actions(content: Content, state: State, number: int, stack: Stack) ->
             if (tanks or begun(stack.fuel)) <= room or loads.has_room(content, target, tanks or stack.fuel):
                 yield TransferFuel(number, other, tanks)
     yield from (Jettison(number, tanks) for tanks in shares)
+    yield from (Lighten(number, mass) for mass in loads.lightenings(content, stack))
     if at_home:
         yield from (UnloadFuel(number, tanks + 1) for tanks in range(whole(stack.fuel)))
     if turn.is_moving(number):
@@ -156,6 +158,11 @@ def _against_fuel_action(content: Content, state: State, stack: Stack, action: F
     match action:
         case Jettison(tanks=tanks):
             return against_portion(stack, tanks)
+        case Lighten(wet_mass=heaviest):
+            possible = heaviest in loads.lightenings(content, stack)
+            return (
+                None if possible else "That is not the top of a lighter mass class that the stack can reach."
+            )
         case TransferFuel(number, target, tanks):
             mass = amount(stack, tanks)
             return against_portion(stack, tanks) or _against_joining(content, state, number, target, mass)
@@ -191,6 +198,10 @@ def play(content: Content, state: State, action: FreeChoice) -> Events:
             yield FuelTransferred(seat, number, target, fuel, *spent_among(player.stacks[number], fuel))
         case Jettison(number, tanks):
             yield FuelJettisoned(seat, number, amount(player.stacks[number], tanks))
+        case Lighten(number, heaviest):
+            stack = player.stacks[number]
+            left = loads.fuel_left(content, stack, loads.lightenings(content, stack)[heaviest])
+            yield FuelJettisoned(seat, number, stack.fuel - left)
         case LoadFuel(number, count):
             yield FuelLoaded(seat, number, count)
         case UnloadFuel(number, count):

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from domain.games.high_frontier.components import Content
-from domain.games.high_frontier.fuel import MAX_WET_MASS, begun, fuel_after, steps_in, whole
+from domain.games.high_frontier.fuel import MAX_WET_MASS, begun, fuel_after, steps_in, steps_to_shed, whole
 from domain.games.high_frontier.rig import rig_of
 from domain.games.high_frontier.state import STACK_NAMES, Player, Stack
 
@@ -37,6 +37,10 @@ def steps_left(content: Content, stack: Stack) -> int:
 
 def fuel_left(content: Content, stack: Stack, steps: int) -> Fraction:
     return fuel_after(dry_mass(content, stack), stack.fuel, steps) if steps else stack.fuel
+
+
+def lightenings(content: Content, stack: Stack) -> dict[int, int]:
+    return steps_to_shed(dry_mass(content, stack), stack.fuel)
 
 
 def receivers(player: Player, place: str) -> list[int]:

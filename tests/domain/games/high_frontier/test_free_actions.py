@@ -13,6 +13,7 @@ from domain.games.high_frontier.actions import (
     EndMove,
     Enter,
     Jettison,
+    Lighten,
     LoadFuel,
     OfferCard,
     OfferFuel,
@@ -55,6 +56,13 @@ def test_hf46_fuel_is_shifted_in_portions_or_all_at_once(table):
     assert [action.tanks for action in table.actions(0) if isinstance(action, Jettison)] == [1, 2, 3, 5, None]
     table.do(Jettison(1, 5))
     assert stack.fuel == Fraction(1, 2)
+
+
+def test_hf46_a_stack_can_jettison_just_enough_steps_to_be_in_a_lighter_class(table):
+    stack = table.stack("vesta", "solar-sintering-kiln", "arcjet*", fuel=6)
+    table.refuses(Lighten(1, 4), "lighter mass class")
+    table.do(Lighten(1, 8))
+    assert stack.fuel == Fraction(7, 2)
 
 
 def test_hf16_a_crew_is_decommissioned_in_leo_only(table):

@@ -1,0 +1,60 @@
+// Keeps the stack or route in play within sight, and remembers where each stack was heading.
+
+const MARGIN = 130;
+// Map units to a pixel at which names can be read.
+const READABLE = 1.55;
+let framed;
+
+const byId = (id) => document.getElementById(id);
+
+function look(map, x, y, width) {
+  const box = map.viewBox.baseVal;
+  const height = (width * box.height) / box.width;
+  map.setAttribute("viewBox", `${x - width / 2} ${y - height / 2} ${width} ${height}`);
+}
+
+function inSight(map, x, y) {
+  const point = new DOMPoint(x, y).matrixTransform(map.getScreenCTM());
+  const { left, top, right, bottom } = map.getBoundingClientRect();
+  return point.x > left + 30 && point.x < right - 30 && point.y > top + 30 && point.y < bottom - 30;
+}
+
+function frame() {
+  const map = byId("hf-map");
+  if (!map || (framed?.map === map && framed.focus === map.dataset.focus)) return;
+  const [left, top, right, bottom] = map.dataset.focus.split(" ").map(Number);
+  const needed = framed?.map !== map || !inSight(map, left, top) || !inSight(map, right, bottom);
+  framed = { map, focus: map.dataset.focus };
+  if (!needed) return;
+  const { width, height } = map.getBoundingClientRect();
+  const span = Math.max(width * READABLE, right - left + 2 * MARGIN, ((bottom - top + 2 * MARGIN) * width) / height);
+  look(map, Math.max((left + right) / 2, span / 2), (top + bottom) / 2, span);
+}
+
+function offerLastDestination() {
+  const { stack, place, to } = byId("hf-navigator")?.dataset ?? {};
+  if (!stack) return;
+  const key = `${location.pathname} ${byId("match").dataset.seat} ${stack}`;
+  if (to) sessionStorage.setItem(key, to);
+  const last = sessionStorage.getItem(key);
+  const [button, title] = [byId("hf-resume"), byId(`hf-at-${last}`)?.dataset.name];
+  if (last === place) sessionStorage.removeItem(key);
+  else if (button && title) {
+    button.dataset.picks = JSON.stringify({ to: last });
+    Object.assign(button, { hidden: false, textContent: `Go on to ${title}` });
+  }
+}
+
+function refresh() {
+  frame();
+  offerLastDestination();
+}
+
+document.addEventListener("click", ({ target }) => {
+  const x = target.closest("[data-look]")?.dataset.look;
+  const map = byId("hf-map");
+  if (x) look(map, Number(x), map.dataset.height / 2, map.clientWidth * READABLE);
+});
+document.addEventListener("drawn", refresh);
+// By then the page has noted the whole map, which is what Fit returns to.
+addEventListener("load", refresh);

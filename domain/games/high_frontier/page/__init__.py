@@ -1,0 +1,1 @@
+"""What the board's templates need, worked out from a scene."""

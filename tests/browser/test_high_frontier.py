@@ -1,0 +1,138 @@
+"""The rulebook's first mission, flown by clicking the map."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import await_turn, fits_its_window, idle, screenshot
+from tests.support.http import Seat, ok
+
+SEED = (4793).to_bytes(32, "big")
+"""Deals the first player the crew and the four top cards of the walk-through."""
+KIT = ["hall-thruster", "flywheel-bank", "rotary-drill-rover", "carbonyl-process", "lunar-pioneers"]
+
+
+@pytest.fixture
+def seats(server):
+    ada, bo = server.person("Ada"), server.person("Bo")
+    made = server.seeded_match(ada, "high-frontier", ["me", "open"], SEED)
+    ok(bo.post(f"/matches/{made.id}/join", {"invite": made.invite, "entropy": ""}))
+    return Seat(ada, made.id, 0), Seat(bo, made.id, 1)
+
+
+def act(seat, kind, **fields):
+    seat.act({"type": kind, **fields})
+
+
+def end_round(*seats):
+    for seat in seats:
+        act(seat, "end_turn")
+
+
+def click(page, target, confirm=False):
+    """A selector that starts with #, or else the start of a button's name."""
+    found = (
+        page.locator(target)
+        if target.startswith("#")
+        else page.locator("#board").get_by_role("button", name=target)
+    )
+    found.first.click()
+    if confirm:
+        before = page.get_attribute("#match", "data-version")
+        page.click("#confirm button[value=yes]")
+        expect(page.locator("#match")).not_to_have_attribute("data-version", before)
+    idle(page)
+
+
+def catch_up(page, seat):
+    expect(page.locator("#match")).to_have_attribute("data-version", str(seat.settled()["version"]))
+    await_turn(page)
+
+
+def pick_on_map(page, place):
+    click(page, "#hf-map-zoom button:text('Fit')")
+    click(page, f"#hf-at-{place} .body")
+
+
+def buy_the_kit(page, ada, bo):
+    for deck in ("thruster", "generator", "reactor", "radiator"):
+        click(page, f"#hf-decks .hf-card.{deck}")
+    screenshot(page, "high-frontier-research")
+    click(page, "#hf-research")
+    screenshot(page, "high-frontier-auction")
+    click(page, "Bid for me up to 2 WT")
+    act(bo, "bid", amount=2)
+    act(bo, "pass")
+    for deck in ("robonaut", "refinery"):
+        end_round(ada, bo)
+        act(ada, "research", deck=deck)
+        act(ada, "bid", amount=0)
+        act(bo, "pass")
+    spare = [card for card in ada.settled()["board"]["players"][0]["hand"] if card not in KIT]
+    for sales in (spare, [], [], []):
+        end_round(ada, bo)
+        act(ada, "take_income")
+        for card in sales:
+            act(ada, "sell_card", card=card)
+    end_round(ada, bo)
+
+
+def test_a_mission_is_flown_from_auction_to_factory_by_clicking(visitors, seats):
+    ada, bo = seats
+    page = visitors.at(ada, reduced_motion="reduce")
+    buy_the_kit(page, ada, bo)
+    for card in KIT[1:]:
+        act(ada, "boost", card=card, stack=1)
+    catch_up(page, ada)
+    click(page, "#hf-card-hall-thruster")
+    click(page, "Boost Hall Thruster to Alpha")
+    expect(page.locator("#hf-stack-0-1")).to_contain_text("too little fuel")
+
+    pick_on_map(page, "occator")
+    expect(page.locator("#hf-navigator")).to_contain_text("needs 6 tanks more")
+    expect(page.locator("#hf-cheapest")).to_contain_text("9 fuel steps")
+    screenshot(page, "high-frontier-route")
+    click(page, "Take on 6 tanks and fly", confirm=True)
+    for _ in range(2):
+        expect(page.locator("#hf-end-turn")).to_be_visible()
+        end_round(ada, bo)
+        catch_up(page, ada)
+        expect(page.locator("#hf-map .reach").first).to_be_attached()
+        click(page, "Go on to Occator")
+        click(page, "Fly to", confirm=True)
+
+    expect(page.locator("#hf-stack-0-1")).to_contain_text("on Occator")
+    screenshot(page, "high-frontier-landed")
+    click(page, "Claim Occator with Lunar Pioneers")
+    for target in (
+        "Keep the",
+        "Keep the",
+        "#hf-decks .hf-card.reactor",
+        "Build a factory from",
+        "Keep the",
+        "Keep the",
+    ):
+        click(page, target)
+    expect(page.locator("#hf-at-occator")).to_contain_text("factory of Ada")
+    expect(page.locator("#hf-player-0 .hf-token")).to_have_count(4)
+    screenshot(page, "high-frontier-factory")
+
+
+def test_on_a_phone_a_hazard_stops_a_route_until_it_is_faced(visitors, seats):
+    ada, bo = seats
+    for _ in range(3):
+        act(ada, "take_income")
+        end_round(ada, bo)
+    act(ada, "boost", card="lunar-pioneers", stack=1)
+    page = visitors.at(ada, width=390, reduced_motion="reduce")
+    page.locator("#hf-at-fortuna").press("Enter")
+    expect(page.locator("#hf-cheapest")).to_contain_text("a wreck at Zodiacal dust band (1 in 6)")
+    screenshot(page, "high-frontier-phone-route")
+    click(page, "Take on 5 tanks and fly", confirm=True)
+    expect(page.locator("#hf-stack-0-1")).to_contain_text("at Zodiacal dust band")
+    screenshot(page, "high-frontier-phone-hazard")
+    click(page, "Hire a tiger team")
+    click(page, "#hf-at-nysa-crossing .body")
+    click(page, "Go on to Fortuna")
+    click(page, "Fly to Fortuna", confirm=True)
+    expect(page.locator("#hf-stack-0-1")).to_contain_text("on Fortuna")
+    assert fits_its_window(page)

@@ -52,8 +52,8 @@ def race(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--players", type=int, choices=range(2, 7), default=2)
-    parser.add_argument("--heat", type=int, default=150, help="matches for every design")
-    parser.add_argument("--final", type=int, default=1000, help="matches for each finalist")
+    parser.add_argument("--heat", type=int, default=100, help="matches for every design")
+    parser.add_argument("--final", type=int, default=800, help="matches for each finalist")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     print("funding  probes  shielding  hull  engines  wins (95% interval)")

@@ -20,6 +20,7 @@ GUEST_ENTROPY = "guest"
 MOST_CLICKS = 75
 # Where the search for a seed starts. If the cards or the bot change, it only takes longer.
 FIRST_SEED = 660
+RICH_SEED = (7).to_bytes(32)
 
 
 @dataclass
@@ -107,11 +108,17 @@ def test_two_people_play_from_the_invite_to_the_nobel_roll(server, visitors):
 
 
 def test_a_ship_is_built_and_flown_from_the_keyboard(server, visitors):
-    [ada] = server.match("black-hole-explorer", players=1)
-    page = visitors.at(ada)
+    ada = server.person("Ada")
+    match = server.seeded_match(ada, "black-hole-explorer", ["me"], RICH_SEED)
+    page = visitors.open(f"/matches/{match.id}", ada)
+    page.get_by_role("button", name="Engines: 3").press("Enter")
+    expect(page.locator("#bh-left")).to_contain_text("$40 million left")
     page.get_by_label("Ship's name").fill("Tab Key")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
+    expect(page.locator("#confirm")).to_contain_text("$40 million left, and cannot keep it")
+    page.locator("#confirm button[value=yes]").press("Enter")
     expect(page.locator(".sheet h2")).to_have_text("Tab Key")
+    expect(page.locator(".energy strong")).to_have_text("18")
     page.locator(".helm button", has_text="Roll 3 dice").press("Enter")
     expect(page.locator(".roll").get_by_role("img")).to_have_count(3)

@@ -47,7 +47,7 @@ class Position(NamedTuple):
 
 
 class Drain(NamedTuple):
-    """What Event cards take in one turn: energy, and a share of the ship's hopes."""
+    """What Event cards take from a ship: energy, and a share of the ship's hopes."""
 
     mean: float
     variance: float
@@ -100,6 +100,7 @@ class Navigator:
         self.patience = 0.995 - 0.01 * (players - 1)
         self.depths = [n for n, orbit in enumerate(content.orbits, 1) if orbit.zone is Zone.DANGER]
         self.drain = cache(self._drain)
+        self.trip = lru_cache(maxsize=20_000)(self._trip)
         self.forecast = lru_cache(maxsize=20_000)(self._forecast)
 
     def rate(self, state: State, seat: int, actions: Sequence[Action]) -> list[float]:
@@ -179,14 +180,9 @@ class Navigator:
         return self.starting_again(min(sinking, diving) + 0.01 * diving)
 
     def mission(self, here: Position, depth: int) -> float:
-        turns = mean = variance = setbacks = 0.0
-        for orbit, squares in self.route(here, depth):
-            drain = self.drain(orbit, here.shielding, here.hull)
-            stay = squares / SQUARES_A_TURN
-            turns += stay
-            mean += max(stay, 0) * drain.mean
-            variance += max(stay, 0) * drain.variance
-            setbacks += max(stay, 0) * drain.setback
+        # The way is the same whatever the energy and results, so leaving them out lets it be remembered.
+        way = Position(here.orbit, here.to_choice, 0, here.probes, 0, here.shielding, here.hull)
+        turns, (mean, variance, setbacks) = self.trip(way, depth)
         climbs = max(here.orbit, depth) - HOME_ORBIT
         spare = here.energy - climbs * orbits.CLIMB_COST - here.probes * orbits.LAUNCH_COST
         gets_home = (1 + erf((spare + 0.5 - mean) / sqrt(2 * variance + 0.01))) / 2
@@ -195,6 +191,18 @@ class Navigator:
         success = rules.probe_succeeds_up_to(self.content, depth) / 6 if here.probes else 0
         prize = prize_chance(here.results, here.probes, success) * exp(-setbacks) * self.patience**turns
         return float(gets_home * prize + (1 - gets_home) * self.starting_again(turns) / 2)
+
+    def _trip(self, here: Position, depth: int) -> tuple[float, Drain]:
+        """The turns that the route takes, and all that cards take in them."""
+        turns = mean = variance = setbacks = 0.0
+        for orbit, squares in self.route(here, depth):
+            drain = self.drain(orbit, here.shielding, here.hull)
+            turns += squares / SQUARES_A_TURN
+            exposed = max(squares, 0) / SQUARES_A_TURN
+            mean += exposed * drain.mean
+            variance += exposed * drain.variance
+            setbacks += exposed * drain.setback
+        return turns, Drain(mean, variance, setbacks)
 
     def route(self, here: Position, depth: int) -> list[tuple[int, int]]:
         """The orbits on the way to `depth` and home, each with the squares to fly in it."""
@@ -208,6 +216,7 @@ class Navigator:
         return legs + [(orbit, self.lap(orbit)) for orbit in range(depth - 1, HOME_ORBIT, -1)]
 
     def _drain(self, number: int, shielding: int, hull: int) -> Drain:
+        """For one turn in this orbit."""
         orbit = self.content.orbit(number)
         deck = self.content.deck(orbit.zone)
         drawn = len(orbit.event_squares) / orbit.squares / len(deck)

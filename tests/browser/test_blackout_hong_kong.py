@@ -1,0 +1,83 @@
+"""A whole round of Blackout: Hong Kong, played by clicking the board on a phone."""
+
+from playwright.sync_api import expect
+
+from domain.content import standard_content
+from domain.games.blackout_hong_kong.game import BlackoutHongKong
+from tests.support.browser import await_turn, fits_its_window, idle, screenshot
+
+CONTENT = standard_content(BlackoutHongKong)
+
+
+def test_a_whole_round_by_clicking(server, visitors):
+    [ada] = server.match(BlackoutHongKong.id, players=1, seats=["me", "bot:standard"])
+    page = visitors.at(ada, width=390)
+    board = page.locator("#board")
+
+    def click(target):
+        target.first.click()
+        idle(page)
+
+    def button(name, within=board):
+        return within.get_by_role("button", name=name)
+
+    def card(name):
+        return board.locator(".card", has=page.get_by_text(name, exact=True))
+
+    def asked(words, picture):
+        expect(page.locator("#status")).to_contain_text(words)
+        assert await_turn(page)
+        assert fits_its_window(page)
+        screenshot(page, f"blackout-{picture}")
+
+    asked("Place your first cube", "first-cube")
+    click(button("Stanley").or_(button("Tai Tam")))
+
+    asked("Pick a card", "plan")
+    for slot, name in enumerate(("Tutor", "Caretaker", "Mechanic"), 1):
+        button(f"Plan {name}").press("Enter")
+        click(button(f"{name} on slot {slot}"))
+    click(button("Seal the plan with 3 cards"))
+
+    asked("Use your cards", "deploy")
+    objective = CONTENT.card[ada.view()["board"]["players"][0]["objectives"][0]]
+    for name, good in zip(("Tutor", "Caretaker"), objective.goals[0].pay, strict=True):
+        click(card(name).locator(f'button:has([aria-label="{good}"])'))
+    click(button("Take just this", card("Mechanic")))
+
+    asked("Complete any objectives", "objectives")
+    expect(card(objective.name)).to_contain_text("ready")
+    click(button("Complete", card(objective.name)))
+    asked("Place a cube", "cube")
+    click(board.locator(".location.open .reach"))
+    if ada.view()["board"]["question"] == "objectives":
+        click(button("End the turn"))
+
+    asked("Choose a district", "scout")
+    board.locator(".district.open").first.press("Enter")
+    asked("Pick cards for a search team", "search")
+    expect(board.locator(".challenge:enabled")).to_have_count(0)
+    for name in ("Scout", "Clerk"):
+        click(button(f"Add {name}"))
+    click(button("probe"))
+
+    asked("Buy one objective", "buy")
+    click(button("Buy "))
+    assert await_turn(page)
+    while ada.view()["board"]["question"] == "buy":
+        click(button("Pass"))
+        assert await_turn(page)
+
+    asked("You may discard", "clean-up")
+    click(button("Discard…"))
+    click(board.locator(".goals .shown"))
+
+    asked("fullest slot", "refresh")
+    click(button("Take these back"))
+
+    asked("Pick a card", "second-round")
+    expect(board.locator(".round")).to_have_text("Round 2")
+    me = ada.view()["board"]["players"][0]
+    assert objective.id in me["hand"]
+    assert (len(me["cubes"]), me["face_down_tiles"], len(me["hospital"])) == (2, 1, 3)
+    assert (len(me["objectives"]), me["slots"][1]["cards"]) == (1, [])

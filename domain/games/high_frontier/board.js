@@ -2,7 +2,7 @@
 
 const MARGIN = 130;
 // Map units to a pixel at which names can be read.
-const READABLE = 1.55;
+const READABLE = 1.6;
 let framed;
 
 const byId = (id) => document.getElementById(id);
@@ -28,7 +28,9 @@ function frame() {
   if (!needed) return;
   const { width, height } = map.getBoundingClientRect();
   const span = Math.max(width * READABLE, right - left + 2 * MARGIN, ((bottom - top + 2 * MARGIN) * width) / height);
-  look(map, Math.max((left + right) / 2, span / 2), (top + bottom) / 2, span);
+  // Most journeys lead away from the Sun, so spare room goes on that side.
+  const spare = span - (right - left + 2 * MARGIN);
+  look(map, (left + right) / 2 + spare * 0.35, (top + bottom) / 2, span);
 }
 
 function offerLastDestination() {

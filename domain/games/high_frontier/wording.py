@@ -19,6 +19,9 @@ def prompt(content: Content, state: State) -> str:
             return (
                 "Take income, research or boost. Fly and work your stacks in any order, then end your turn."
             )
+        case "turn" if any(isinstance(each, a.SellCard) for each in earth.actions(content, state)):
+            price = earth.SALE_PRICES[turn.cards_sold]
+            return f"You may sell a card from your hand for {price} WT now. Then fly, or end your turn."
         case "turn":
             return "Fly and work your stacks, then end your turn."
         case "move":

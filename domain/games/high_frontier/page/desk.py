@@ -9,7 +9,7 @@ from domain.games.high_frontier.components import DECKS, SUPPORT_DECKS, DeckName
 from domain.games.high_frontier.state import STACK_NAMES
 from domain.games.high_frontier.view import View
 from domain.scene import Scene
-from domain.words import listed
+from domain.words import counted, listed
 
 FUEL_ROWS: dict[type[Action], str] = {
     a.LoadFuel: "Load WT as fuel",
@@ -23,7 +23,7 @@ FUEL_ROWS: dict[type[Action], str] = {
 @dataclass
 class Desk:
     on_card: defaultdict[str, list[Choice]] = field(default_factory=lambda: defaultdict(list))
-    site_work: defaultdict[int, list[Choice]] = field(default_factory=lambda: defaultdict(list))
+    site_work: list[Choice] = field(default_factory=list)
     by_hand: defaultdict[int, list[Choice]] = field(default_factory=lambda: defaultdict(list))
     """A stack's moves and landings, for flying without the planner."""
     fuel: defaultdict[int, defaultdict[str, list[Choice]]] = field(
@@ -36,17 +36,11 @@ class Desk:
 
 def sort_choices(scene: Scene[View]) -> Desk:
     desk = Desk()
-    stacks = scene.view.players[scene.seat].stacks if scene.seat is not None else []
-    holders = {part.card: stack.number for stack in stacks for part in stack.parts}
     for choice in scene.choices:
         desk.by_type[choice.action.type_name()].append(choice)
         match action := choice.action:
-            case a.Refuel(card=card) | a.ClaimSite(card=card) | a.BuildFactory(robonaut=card):
-                desk.site_work[holders[card]].append(choice)
-            case a.BuildProject(site):
-                desk.site_work[next(stack.number for stack in stacks if stack.place == site)].append(choice)
-            case a.RemoveStack(number):
-                desk.site_work[number].append(choice)
+            case a.Refuel() | a.ClaimSite() | a.BuildFactory() | a.BuildProject():
+                desk.site_work.append(choice)
             case a.StartMove() | a.Land() | a.LiftOff() | a.Hop() | a.GroundMove():
                 desk.by_hand[action.stack].append(choice)
             case (
@@ -110,9 +104,10 @@ def abilities(side: Side) -> list[str]:
     """What a card does, in a few words each."""
     lines = []
     if thruster := side.thruster:
-        lines.append(f"Thrust {thruster.thrust}, {thruster.consumption} per burn")
+        steps = "steps" if thruster.consumption > 1 or not thruster.consumption else "step"
+        lines += [f"Thrust {thruster.thrust}", f"{thruster.consumption} {steps} a burn"]
         if thruster.afterburner is not None:
-            lines.append(f"Afterburner costs {thruster.afterburner}")
+            lines.append(f"Afterburner: {counted(thruster.afterburner, 'step')}")
     if side.isru is not None:
         lines.append(f"ISRU {side.isru}" + ", buggy" * side.buggy + ", raygun" * side.raygun)
     if side.output:

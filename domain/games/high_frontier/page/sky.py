@@ -12,7 +12,9 @@ ZONE_BOW = 105
 """How far a zone's edge curves towards the Sun at the top and the bottom of the map."""
 STARS = 220
 BERTHS = ((24, -26), (-24, -26), (24, 30), (-24, 30), (0, -46), (0, 50), (50, 0), (-50, 0))
-"""Where the stacks at one place stand, from its centre."""
+"""Where the stacks at one space stand, from its centre."""
+SITE_BERTHS = ((-46, 0), (-76, 0), (-46, 46), (46, 46))
+"""Clear of a site's name and of its owner's marker."""
 
 
 @dataclass(frozen=True)
@@ -57,8 +59,9 @@ def markers(chart: Chart, view: View) -> list[Marker]:
     placed: list[Marker] = []
     for seat, player in enumerate(view.players):
         for stack in player.stacks:
-            ring, berth = divmod(sum(other.stack.place == stack.place for other in placed), len(BERTHS))
-            (right, down), place = BERTHS[berth], chart.place[stack.place]
+            berths = SITE_BERTHS if stack.place in chart.site else BERTHS
+            ring, berth = divmod(sum(other.stack.place == stack.place for other in placed), len(berths))
+            (right, down), place = berths[berth], chart.place[stack.place]
             placed.append(Marker(seat, stack, place.x + right * (ring + 1), place.y + down * (ring + 1)))
     return placed
 

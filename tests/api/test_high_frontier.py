@@ -1,0 +1,137 @@
+"""High Frontier's secrets, by every way out of the server.
+
+Two matches share a seed and differ in one secret. All that a rival or a spectator gets must be alike.
+"""
+
+import json
+import re
+
+import pytest
+
+from domain.content import standard_content
+from domain.games.high_frontier.game import HighFrontier
+from tests.support.browser import session_cookie
+from tests.support.http import Seat, ok, refusal
+
+SEED = (4793).to_bytes(32, "big")
+"""Deals the first player the Lunar Pioneers, and later offers them two tokens of different values."""
+CREW = "lunar-pioneers"
+TO_THEMIS = [
+    "transfer-orbit-burn van-allen-belts earth-moon-l1 trailing-escape-burn sun-earth-l2"
+    " amor-crossing alinda-crossing",
+    "1986-da-approach alinda-mars-burn phocaea-crossing phocaea-burn massalia-crossing"
+    " metis-approach themis-crossing",
+    "themis-approach",
+]
+PARTICULAR = re.compile(
+    r"\b[0-9a-f]{8,64}\b"
+    r"|\d{4}-\d\d-\d\dT[\d:.]+(Z|\+00:00)?|\b\d\d:\d\d(:\d\d)?\b"
+    r'|name="csrf_token" value="[^"]*"'
+)
+"""Hashes, times and form tokens, which differ between any two matches."""
+
+
+@pytest.fixture(scope="module")
+def people(server):
+    return [server.person(name) for name in ("Ada", "Bo")]
+
+
+def start(server, people):
+    ada, bo = people
+    made = server.seeded_match(ada, "high-frontier", ["me", "open"], SEED)
+    ok(bo.post(f"/matches/{made.id}/join", {"invite": made.invite, "entropy": ""}))
+    return Seat(ada, made.id, 0), Seat(bo, made.id, 1)
+
+
+def act(seat, kind, **fields):
+    seat.act({"type": kind, **fields})
+
+
+def ways_out(server, seat):
+    """Everything that this viewer can fetch, by name."""
+    version = seat.settled()["version"]
+    cookie = session_cookie(server, seat.person) if seat.seat is not None else None
+    headers = {"Cookie": f"{cookie['name']}={cookie['value']}"} if cookie else {}
+    fork = seat.person.post(f"/matches/{seat.match}/forks", {"at": version, "seats": ["me", "me"]})
+    assert seat.seat is None or refusal(fork) == (409, "has_secrets")
+    fetched = {
+        "view": json.dumps(seat.view()),
+        "past view": json.dumps(seat.view(at=version)),
+        "history": json.dumps(seat.events()),
+        "stream": json.dumps(seat.stream(up_to=version)),
+        "export": seat.export().decode(),
+        "undo": seat.get("/undo").text,
+        "fork": fork.text,
+    }
+    for page in ("", "/replay", "/audit"):
+        response = server.http.get(f"/matches/{seat.match}{page}", headers=headers)
+        assert response.status_code == 200
+        fetched[f"page{page}"] = response.text
+    server.http.cookies.clear()
+    return {name: PARTICULAR.sub("", text.replace(seat.match, "")) for name, text in fetched.items()}
+
+
+def differing(server, one, other):
+    first, second = ways_out(server, one), ways_out(server, other)
+    return {name for name in first if first[name] != second[name]}
+
+
+def assert_only_ada_can_tell_apart(server, first, second):
+    assert differing(server, first[1], second[1]) == set()
+    assert differing(server, server.spectator(first[0].match), server.spectator(second[0].match)) == set()
+    assert differing(server, first[0], second[0]) >= {"view", "history", "stream", "export", "page"}
+
+
+def test_hf34_a_standing_bid_leaks_by_no_way_out(server, people):
+    matches = [start(server, people), start(server, people)]
+    for (ada, bo), limit in zip(matches, (2, 4), strict=True):
+        act(ada, "research", deck="thruster")
+        act(ada, "bid_up_to", limit=limit)
+        act(bo, "bid", amount=1)
+    assert_only_ada_can_tell_apart(server, *matches)
+    assert len({bo.send({"type": "bid", "amount": 1}).json()["detail"] for _, bo in matches}) == 1
+
+
+def claim_themis(ada, bo):
+    def next_round():
+        act(ada, "end_turn")
+        act(bo, "end_turn")
+
+    act(ada, "take_income")
+    next_round()
+    act(ada, "boost", card=CREW, stack=1)
+    act(ada, "load_fuel", stack=1, tanks=5)
+    for leg in TO_THEMIS:
+        next_round()
+        act(ada, "start_move", stack=1, thruster=CREW)
+        for space in leg.split():
+            act(ada, "enter", space=space)
+        act(ada, "end_move")
+    act(ada, "land", stack=1, site="themis", thruster=CREW)
+    act(ada, "claim_site", site="themis", card=CREW)
+    return ada.settled()["board"]["award"]["drawn"]
+
+
+def test_hf36_a_kept_token_leaks_by_no_way_out_until_the_end(server, people):
+    matches = [start(server, people), start(server, people)]
+    for choice, (ada, bo) in enumerate(matches):
+        drawn = claim_themis(ada, bo)
+        assert len(set(drawn)) == 2
+        assert bo.view()["board"]["award"]["drawn"] is None
+        act(ada, "keep_token", value=drawn[choice])
+    assert_only_ada_can_tell_apart(server, *matches)
+    told = [event for event in bo.events() if "Token" in event["type"] and event["type"] != "TokensEarned"]
+    assert [event["data"] for event in told] == [{"seat": 0, "count": 2}, {"seat": 0}]
+    ok(bo.post("/resign"))
+    assert bo.view()["board"]["players"][0]["tokens"] == [drawn[1]]
+
+
+def test_hf40_nothing_below_the_top_of_a_deck_is_named_but_in_its_list_of_cards(server, people):
+    ada, bo = start(server, people)
+    tops = {deck["top"] for deck in ada.settled()["board"]["decks"]}
+    unseen = [card for card in standard_content(HighFrontier).cards if card.id not in tops]
+    for viewer in (ada, bo, server.spectator(ada.match)):
+        for way, text in ways_out(server, viewer).items():
+            # The list is alike for every card, so a card that stood out would be named more than the others.
+            mentions = {(text.count(f'"{card.id}"'), text.count(card.white.name)) for card in unseen}
+            assert len(mentions) == 1, way

@@ -32,12 +32,15 @@ EXPLORATION = 1.0
 MIN_TRIALS = 4
 STANDARD_ERRORS = 1.5
 MIN_GAIN = 0.005
-"""To replace the favourite, an action must gain this much chance of winning, beyond the doubt above."""
+"""To replace the favourite, an action must gain this much chance of winning, beyond the doubt above,"""
+GAIN_FOR_WORST_RATED = 0.15
+"""and up to this much more, by its rating: a heuristic may follow a plan that pays beyond the horizon."""
 
 
 @dataclass
 class Branch:
     action: Action
+    rating: float
     values: list[float] = field(default_factory=list)
     total: float = 0.0
 
@@ -53,7 +56,7 @@ class Decision:
         ratings = table.game.rate(table.state, seat, actions)
         ranked = sorted(zip(ratings, actions, strict=True), key=lambda rated: (-rated[0], rng.random()))
         self.seat = seat
-        self.branches = [Branch(action) for _, action in ranked]
+        self.branches = [Branch(action, rating) for rating, action in ranked]
         self.visits = 0
         self.lowest, self.highest = 1.0, 0.0
 
@@ -85,18 +88,22 @@ class Root(Decision):
         branch, favourite = super().select(), self.branches[0]
         return branch if len(branch.values) < len(favourite.values) else favourite
 
+    def gain_needed(self, branch: Branch) -> float:
+        best, worst = self.branches[0].rating, self.branches[-1].rating
+        return MIN_GAIN + GAIN_FOR_WORST_RATED * (best - branch.rating) / (best - worst or 1.0)
+
     def verdict(self) -> Action:
         favourite, *others = self.branches
-        better = [branch for branch in others if _clearly_better(branch, favourite)]
+        better = [branch for branch in others if _sure_gain(branch, favourite) > self.gain_needed(branch)]
         return max(better, key=lambda branch: (len(branch.values), branch.mean), default=favourite).action
 
 
-def _clearly_better(branch: Branch, favourite: Branch) -> bool:
+def _sure_gain(branch: Branch, favourite: Branch) -> float:
     """The nth trials of both had the same luck, so their differences are far steadier than their values."""
     gains = [ours - theirs for ours, theirs in zip(branch.values, favourite.values, strict=False)]
     if len(gains) < MIN_TRIALS or branch.mean <= favourite.mean:
-        return False
-    return fmean(gains) - STANDARD_ERRORS * stdev(gains) / sqrt(len(gains)) > MIN_GAIN
+        return 0.0
+    return fmean(gains) - STANDARD_ERRORS * stdev(gains) / sqrt(len(gains))
 
 
 class Tree:

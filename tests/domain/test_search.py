@@ -128,7 +128,7 @@ def test_it_plans_several_actions_in_a_row_in_a_game_for_one():
 
 def test_it_weighs_the_dice():
     table = puzzle(lambda bet, die: 0 if die in bet else 1, bet=Step(0, "12 3 2345"), die=Step())
-    assert decisions(table) == {"2345"}
+    assert decisions(table, iterations=1000) == {"2345"}
 
 
 def test_each_of_six_seats_plays_for_itself():
@@ -182,6 +182,15 @@ def test_in_a_simultaneous_phase_a_rival_cannot_answer_its_sealed_choice():
 def test_luck_alone_does_not_unseat_the_heuristics_favourite():
     table = puzzle(lambda pick, die: int(die) % 2, pick=Step(0, "a b c d e f"), die=Step())
     assert decisions(table) == {"a"}
+
+
+@pytest.mark.parametrize(("rating", "chosen"), [(0.9, "sell"), (0.0, "build")])
+def test_a_small_gain_in_prospects_overrules_only_a_heuristic_that_is_in_doubt(rating, chosen):
+    later = {f"step{number}": Step(0, "wait") for number in range(100)}
+    table = puzzle(lambda **said: 0, 1, pick=Step(0, "build sell idle"), **later)
+    table.game.rate = lambda state, seat, actions: [1.0, rating, 0.0]
+    table.game.prospects = lambda state: [0.55 if state.said["pick"] == "sell" else 0.5]
+    assert decide(table, iterations=20) == Say(chosen)
 
 
 def test_with_no_time_it_plays_as_standard_does():

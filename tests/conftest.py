@@ -1,10 +1,13 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-pytest.register_assert_rewrite("tests.support")
-
-from tests.support.browser import Visitors, launch  # noqa: E402
-from tests.support.server import Server  # noqa: E402
+from events.store import connect
+from tests.support.browser import Visitors, launch
+from tests.support.server import Server
+from turnstream.launcher.private_redis import PrivateRedis
+from turnstream.launcher.supervisor import Supervisor
+from turnstream.settings import Settings
+from turnstream.wiring import Parts
 
 
 @pytest.fixture(scope="session")
@@ -19,6 +22,29 @@ def own_server(tmp_path):
     """A server to stop, kill or empty."""
     with Server(tmp_path) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def redis_url(tmp_path_factory):
+    private = PrivateRedis(tmp_path_factory.mktemp("redis"))
+    with private.claimed(), Supervisor() as supervisor:
+        private.start(supervisor)
+        yield private.url
+
+
+@pytest.fixture
+def parts(redis_url):
+    """An empty store in a real Redis, with no workers."""
+    with connect(redis_url) as redis:
+        redis.flushall()
+    wired = Parts.wire(Settings(redis_url=redis_url))
+    yield wired
+    wired.engine.live.close()
+
+
+@pytest.fixture
+def engine(parts):
+    return parts.engine
 
 
 @pytest.fixture(scope="session")

@@ -39,7 +39,7 @@ def _entries(export: Export, seed: bytes) -> Iterator[Entry]:
     hashes: list[str] = []
     for seq, line in enumerate(export.lines, 1):
         event = parse_line(line)
-        if event is None and seq == len(export.lines) and not line.endswith(b'"}'):
+        if event is None and seq == len(export.lines):
             raise Unsound("The file is truncated in the middle of this event.", seq)
         if event is None:
             raise Unsound("its line is not a JSON object.", seq)

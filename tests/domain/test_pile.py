@@ -1,0 +1,23 @@
+from domain.pile import Pile
+
+
+def test_a_pile_forgets_the_order_in_which_it_was_filled():
+    one, other = Pile(), Pile()
+    one.add("cab")
+    other.add("bca")
+    assert one == other
+
+
+def test_the_known_bottom_is_drawn_last_and_in_order():
+    pile = Pile(["a"], bottom=["z", "y"])
+    assert pile.draw("a test", count=2).items == ("a",)
+    pile.take(["a"])
+    assert pile.draw("a test").items == ("z",)
+    pile.take(["z"])
+    assert (pile.draw("a test").items, len(pile)) == (("y",), 1)
+
+
+def test_discards_can_be_used_again():
+    pile = Pile(discards=["b", "a"])
+    pile.reuse_discards()
+    assert pile == Pile(["a", "b"])

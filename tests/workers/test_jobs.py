@@ -1,0 +1,89 @@
+from datetime import timedelta
+
+from freezegun import freeze_time
+from rq import Queue
+
+from events import clock
+from tests.support.store import StoredMatch
+from tests.toys.gem_bids import GemBids
+from workers.jobs import RETRY_MS, work
+from workers.sweeper import sweep
+
+
+def run_worker(parts, kind):
+    work(parts.crew(), kind, parts.settings.redis_url, burst=True)
+
+
+def queued(parts, kind):
+    return Queue(parts.queues.name(kind), connection=parts.engine.store.redis).count
+
+
+def lose_the_queues(parts):
+    parts.engine.store.delete_under("rq:")
+
+
+def test_nothing_is_rolled_until_a_worker_runs_and_one_job_drains_all(parts):
+    matches = [StoredMatch.start(parts.engine) for _ in range(3)]
+    assert [match.ledger.chances for match in matches] == [0, 0, 0]
+    lose_the_queues(parts)
+    parts.queues.nudge("chance")
+    parts.queues.nudge("chance")
+    assert queued(parts, "chance") == 1
+    run_worker(parts, "chance")
+    assert [match.ledger.waits.on for match in matches] == ["seats"] * 3
+
+
+def test_the_sweeper_queues_a_lost_job_again(parts):
+    match = StoredMatch.start(parts.engine)
+    lose_the_queues(parts)
+    run_worker(parts, "chance")
+    assert match.ledger.chances == 0
+    assert sweep(parts.engine.due, parts.queues) == ["chance"]
+    run_worker(parts, "chance")
+    assert match.ledger.chances == 3
+    assert sweep(parts.engine.due, parts.queues) == []
+
+
+def test_a_broken_match_is_set_aside_and_holds_up_no_other(parts, monkeypatch):
+    broken, sound = StoredMatch.start(parts.engine, players=3), StoredMatch.start(parts.engine)
+    rolled = GemBids.rolled
+    started = clock.now()
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            GemBids, "rolled", lambda game, *rest: rolled(game, *rest) if game.players == 2 else 1 / 0
+        )
+        run_worker(parts, "chance")
+    assert (broken.ledger.waits.on, sound.ledger.waits.on) == ("chance", "seats")
+    assert parts.engine.due.matches("chance", started + RETRY_MS - 1) == []
+    assert parts.engine.due.matches("chance", clock.now() + RETRY_MS) == [broken.id]
+
+
+def test_bots_have_a_queue_of_their_own(parts):
+    match = StoredMatch.start(parts.engine, players=1, bots=["bot:standard", "bot:random"])
+    run_worker(parts, "chance")
+    assert list(match.ledger.waits.questions) == [0, 1, 2]
+    assert queued(parts, "bot") == 1
+    run_worker(parts, "bot")
+    assert list(match.ledger.waits.questions) == [0]
+
+
+def test_bots_wait_a_minute_for_a_proposal(parts):
+    with freeze_time() as time:
+        match = StoredMatch.start(parts.engine, bots=["bot:random"]).roll()
+        before = match.ledger.version
+        match.act(1)
+        match.do("rewind", 0, before)
+        time.tick(timedelta(seconds=59))
+        parts.crew().drain("bot")
+        assert 2 in match.ledger.waits.questions
+        time.tick(timedelta(seconds=1))
+        assert sweep(parts.engine.due, parts.queues) == ["bot"]
+        parts.crew().drain("bot")
+    assert 2 not in match.ledger.waits.questions
+
+
+def test_a_bot_takes_over_from_someone_who_resigns_from_a_larger_match(parts):
+    match = StoredMatch.start(parts.engine, players=3).roll()
+    match.do("resign", 2)
+    run_worker(parts, "bot")
+    assert (match.ledger.status, list(match.ledger.waits.questions)) == ("playing", [0, 1])

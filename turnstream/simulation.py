@@ -1,18 +1,32 @@
 """Bot matches played in process, on every core, repeatable by a seed."""
 
-from collections import Counter
+import hashlib
+import os
+from collections import Counter, deque
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from domain.bots import BotName, choose
+from domain.chance import sample
+from domain.codec import to_json
+from domain.content import Pack, check_players, content_of, options_of, pack_hash, standard_pack
 from domain.game import ROUND_LIMIT, AnyGame, Ask, Result
+from domain.match.commit import Commit
+from domain.questions import Answer
 from domain.table import Table
+from turnstream.scribe import Scribe
+
+if TYPE_CHECKING:
+    from projections.analytics.tables.rows import Rows
+    from projections.analytics.totals import Totals
 
 DEFAULT_ITERATIONS = 200
+
+_CONTENTS: dict[str, Any] = {}
 
 
 @dataclass(frozen=True)
@@ -23,13 +37,43 @@ class Simulation:
     options: Mapping[str, object] = field(default_factory=dict)
     iterations: int = DEFAULT_ITERATIONS
     rotate: bool = False
+    pack: Pack | None = None
+    """In place of the standard content."""
+    analysed: bool = False
+    """Whether each match also gives its rows and its totals. The play is the same either way."""
+
+    @cached_property
+    def content_hash(self) -> str:
+        return pack_hash(standard_pack(self.game) if self.pack is None else self.pack)
 
     def table(self) -> Table[Any]:
-        return Table.start(self.game, len(self.bots), **self.options)
+        if self.pack is None:
+            return Table.start(self.game, len(self.bots), **self.options)
+        check_players(self.game, len(self.bots))
+        # Kept by hash, since games key their caches on the content object.
+        if self.content_hash not in _CONTENTS:
+            _CONTENTS[self.content_hash] = content_of(self.game, self.pack)
+        rules = self.game(len(self.bots), _CONTENTS[self.content_hash], options_of(self.game, self.options))
+        table = Table(rules, rules.blank_state())
+        table.apply(rules.set_up(table.state))
+        return table
 
     def seating(self, number: int) -> tuple[BotName, ...]:
         shift = number % len(self.bots) if self.rotate else 0
         return self.bots[shift:] + self.bots[:shift]
+
+    def match_id(self, number: int) -> str:
+        """The same for the same match, so that simulating it twice does not put it in the tables twice."""
+        game, options = self.game, options_of(self.game, self.options)
+        terms = [
+            game.id,
+            game.rules_version,
+            self.content_hash,
+            options,
+            self.seating(number),
+            self.iterations,
+        ]
+        return "sim" + hashlib.sha256(to_json([*terms, str(self.seed), number])).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -39,28 +83,59 @@ class Played:
     events: int
     actions: Counter[str]
     tallies: Counter[str]
+    analysis: "tuple[Rows, Totals] | None" = None
 
 
 def play(simulation: Simulation, number: int) -> Played:
     """Play the simulation's nth match. It depends on nothing but its arguments."""
     rng = Random(f"{simulation.seed}/{number}")
     table, bots = simulation.table(), simulation.seating(number)
-    actions = Counter[str]()
-    while isinstance(waiting := table.settle(rng), Ask):
-        seat = rng.choice(list(waiting.questions))
-        action = choose(bots[seat], table, seat, rng, lambda done: done < simulation.iterations)
-        table.act_unchecked(seat, action)
-        actions[action.type_name()] += 1
-    return Played(bots, waiting, len(table.events), actions, Counter(table.game.tally(table.events, waiting)))
+    actions, scribe = Counter[str](), None
+    if simulation.analysed:
+        scribe = Scribe(table, simulation.match_id(number), simulation.content_hash, bots)
+    while not isinstance(waiting := table.waiting, Result):
+        if isinstance(waiting, Ask):
+            seat = rng.choice(list(waiting.questions))
+            action = choose(bots[seat], table, seat, rng, lambda done: done < simulation.iterations)
+            (scribe or table).act_unchecked(seat, action)
+            actions[action.type_name()] += 1
+        else:
+            (scribe or table).resolve(waiting, sample(waiting, rng.randrange))
+    tallies = Counter(table.game.tally(table.events, waiting))
+    analysis = _analysed(scribe.finish(waiting), table, tallies) if scribe else None
+    return Played(bots, waiting, len(table.events), actions, tallies, analysis)
+
+
+def _analysed(commits: list[Commit], table: Table[Any], tallies: Counter[str]) -> "tuple[Rows, Totals]":
+    # Imported here, since they bring in the Redis client, which plain simulations have no use for.
+    from projections.analytics.story import Story
+    from projections.analytics.tables.rows import rows_of
+    from projections.analytics.totals import totals_of
+
+    story = Story(commits)
+    totals = totals_of(story, table.game, table.state)
+    totals.add_counts("tallies", (Answer(*each) for each in tallies.items()))
+    return rows_of(story, table.game.has_secrets, simulated=True), totals
 
 
 def play_many(simulation: Simulation, matches: int, processes: int | None = None) -> Iterator[Played]:
-    play_nth = partial(play, simulation)
     if processes == 1:
-        yield from map(play_nth, range(matches))
+        yield from (play(simulation, number) for number in range(matches))
         return
+    size, most_ahead = max(1, min(20, matches // 50)), 4 * (processes or os.cpu_count() or 1)
     with ProcessPoolExecutor(processes) as pool:
-        yield from pool.map(play_nth, range(matches), chunksize=max(1, min(20, matches // 50)))
+        # Only a few batches ahead, so that a long simulation's rows do not pile up in memory.
+        ahead = deque[Future[list[Played]]]()
+        for first in range(0, matches, size):
+            ahead.append(pool.submit(_play_batch, simulation, range(first, min(first + size, matches))))
+            if len(ahead) > most_ahead:
+                yield from ahead.popleft().result()
+        while ahead:
+            yield from ahead.popleft().result()
+
+
+def _play_batch(simulation: Simulation, numbers: range) -> list[Played]:
+    return [play(simulation, number) for number in numbers]
 
 
 class Summary:

@@ -1,25 +1,100 @@
 """The pages of figures and charts."""
 
-from flask import Blueprint
+from functools import partial
+from typing import Any
+
+from flask import Blueprint, render_template, request, url_for
+from marshmallow import Schema
+
+from api.auth import caller_id
+from api.pages.forms import checked
+from api.pages.games import game_named
+from api.services import engine, services
+from api.v1.analytics import GameQuery, UndoneQuery, WhoQuery
+from domain.content import check_players
+from domain.match.play import ENGINE_ENDINGS
+from domain.registry import installed_games
+from projections.analytics import charts
+from projections.analytics.figure import Figure
+from projections.analytics.game_figures import general_figures, own_figures
+from projections.analytics.match_figures import match_figures
+from projections.analytics.player_figures import known_player, leaderboard, player_figures
+from projections.reading import Reading
 
 routes = Blueprint("stats", __name__)
+
+_RANKS_ON_A_CARD = 3
+_RANKS_ON_A_PAGE = 20
+
+
+@routes.app_template_global()
+def chart_of(figure: Figure) -> charts.Chart | None:
+    return charts.chart_of(services().analytics.painter, figure)
 
 
 @routes.get("/stats")
 def index() -> str:
-    return ""
+    analytics = services().analytics
+    cards = [
+        (game, analytics.totals.read(game).cases("endings"), _ranks(game.id, _RANKS_ON_A_CARD))
+        for game in installed_games()
+    ]
+    return render_template("stats/index.html", cards=cards)
 
 
 @routes.get("/matches/<match_id>/stats")
 def match(match_id: str) -> str:
-    return ""
+    reading, query = Reading.of(engine(), match_id, caller_id()), _query(UndoneQuery)
+    ledger, game = reading.ledger, reading.loaded.match.game
+    figures = match_figures(reading, **query) if ledger.status == "finished" else []
+    people = () if reading.loaded.annex.imported else {seat.player for seat in ledger.seats if seat.player}
+    return render_template(
+        "stats/match.html",
+        ledger=ledger,
+        game=game,
+        names=reading.wording.names,
+        with_pages=engine().players.names(people),
+        endings={**ENGINE_ENDINGS, **game.endings},
+        figures={figure.id: figure for figure in figures},
+        query=query,
+        csv=partial(url_for, "analytics.match_csv", match_id=ledger.id, **query),
+    )
 
 
 @routes.get("/games/<game_id>/stats")
 def game(game_id: str) -> str:
-    return ""
+    rules, query = game_named(game_id), _query(GameQuery)
+    if query["players"] is not None:
+        check_players(rules, query["players"])
+    totals = services().analytics.totals.read(rules, **query)
+    return render_template(
+        "stats/game.html",
+        game=rules,
+        matches=totals.cases("endings"),
+        general=general_figures(totals),
+        own=own_figures(rules, totals),
+        ranks=_ranks(rules.id, _RANKS_ON_A_PAGE),
+        query=query,
+        csv=partial(url_for, "analytics.game_csv", game_id=rules.id, **query),
+    )
 
 
 @routes.get("/players/<player_id>")
 def player(player_id: str) -> str:
-    return ""
+    person, query = known_player(engine().players, player_id), _query(WhoQuery)
+    figures = player_figures(services().analytics, person, caller_id(), **query)
+    return render_template(
+        "stats/player.html",
+        player=person,
+        figures={figure.id: figure for figure in figures},
+        query=query,
+        csv=partial(url_for, "analytics.player_csv", player_id=person.id, **query),
+    )
+
+
+def _query(schema: type[Schema]) -> dict[str, Any]:
+    return checked(schema, **{name: request.args.get(name) or None for name in schema().fields})
+
+
+def _ranks(game_id: str, limit: int) -> Figure:
+    return leaderboard(services().analytics.ratings, engine().players, game_id, limit=limit)

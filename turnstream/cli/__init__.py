@@ -17,6 +17,7 @@ _MODULES = {
     "export": "exports",
     "verify": "exports",
     "import": "exports",
+    "sql": "sql",
     "simulate": "simulate",
     "check-game": "check_game",
 }

@@ -1,27 +1,45 @@
 """`turnstream export`, `verify` and `import`."""
 
+from pathlib import Path
 from typing import BinaryIO
 
 import click
 
+from domain.words import counted
 from events.export_format import MAX_BYTES, Export, Unsound, read_export
 from events.importing import import_match
 from events.verify import verify as verify_export
 from projections.export import export_lines
 from projections.reading import Reading
 from turnstream.cli.options import STORE, with_settings
+from turnstream.cli.sql import update_tables
 from turnstream.launcher.serving import opened
 from turnstream.settings import CannotRun, Settings
 
 
 @click.command()
-@click.argument("match_id", metavar="MATCH")
+@click.argument("match_id", metavar="[MATCH]", required=False)
 @click.option(
     "--output", "-o", type=click.File("wb", atomic=True), default="-", help="Default: standard output."
 )
+@click.option(
+    "--parquet",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Write every match to Parquet tables in DIR, or bring them up to date.",
+)
 @with_settings(*STORE)
-def export(settings: Settings, match_id: str, output: BinaryIO) -> None:
-    """Write a match as JSON Lines. Of a running match, only what a spectator may see."""
+def export(settings: Settings, match_id: str | None, output: BinaryIO, parquet: Path | None) -> None:
+    """Write a match as JSON Lines, or all as Parquet. Of a running match, only what a spectator may see."""
+    if parquet and match_id is None:
+        done = update_tables(settings, parquet)
+        finished = counted(done.finished, "finished match", "finished matches")
+        click.echo(f"Wrote {counted(done.events, 'event')} of {finished} and {done.running} running.")
+        if done.failed:
+            raise CannotRun(f"{done.failed} could not be read. The next export will try them again.")
+        return
+    if parquet or match_id is None:
+        raise click.UsageError("Name one MATCH, or else give --parquet DIR for all of them.")
     with opened(settings) as parts:
         host = parts.engine.loader.load(match_id).ledger.terms.host
         output.writelines(export_lines(Reading.of(parts.engine, match_id, host)))

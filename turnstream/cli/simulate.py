@@ -2,15 +2,21 @@
 
 import json
 import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import click
 from tqdm import tqdm
 
 from domain.bots import BOT_NAMES, BotName
-from domain.content import check_players
+from domain.content import BadPack, Pack, check_players, content_of, read_pack
+from domain.game import AnyGame
 from domain.registry import find_game
-from turnstream.simulation import DEFAULT_ITERATIONS, Simulation, Summary, play_many
+from turnstream.settings import CannotRun
+from turnstream.simulation import DEFAULT_ITERATIONS, Played, Simulation, Summary, play_many
 
 game_options = click.option("--option", "options", multiple=True, metavar="NAME=VALUE", help="A game option.")
 
@@ -31,6 +37,24 @@ game_options = click.option("--option", "options", multiple=True, metavar="NAME=
     help="The strong bot's search, for each decision.",
 )
 @click.option("--processes", type=click.IntRange(1), help="Default: one for each core.")
+@click.option(
+    "--content",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="PACK",
+    help="A changed copy of the game's content folder, to play with. A report compares it with the standard.",
+)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Add the matches to Parquet tables, for `turnstream sql --from DIR`.",
+)
+@click.option(
+    "--report",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    metavar="FILE.html",
+    help="Write a balance report with charts, as one page.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print every figure, as JSON.")
 def simulate(
     game_id: str,
@@ -42,6 +66,9 @@ def simulate(
     options: tuple[str, ...],
     iterations: int,
     processes: int | None,
+    content: Path | None,
+    out: Path | None,
+    report: Path | None,
     as_json: bool,
 ) -> None:
     """Play bot matches of GAME in process, and print who won."""
@@ -53,12 +80,67 @@ def simulate(
     if len(names) not in (1, players):
         raise click.BadParameter(f"name one bot or {players}, not {len(names)}", param_hint="--bots")
     seats = tuple(names * (players // len(names)))
-    simulation = Simulation(game, seats, seed, parse_options(options), iterations, rotate)
+    pack = _pack(game, content) if content else None
+    simulation = Simulation(game, seats, seed, parse_options(options), iterations, rotate, pack)
+    if out or report:
+        figures = _analyse(replace(simulation, analysed=True), matches, processes, out, report)
+    else:
+        figures = _run(simulation, matches, processes)
+    click.echo(json.dumps(figures) if as_json else _report(figures))
+
+
+def _run(
+    simulation: Simulation, matches: int, processes: int | None, keep: Callable[[Played], None] | None = None
+) -> dict[str, Any]:
     summary, started = Summary(simulation), time.perf_counter()
     for played in tqdm(play_many(simulation, matches, processes), total=matches, unit="match", disable=None):
         summary.add(played)
-    figures = summary.figures() | {"seconds": round(time.perf_counter() - started, 2)}
-    click.echo(json.dumps(figures) if as_json else _report(figures))
+        if keep:
+            keep(played)
+    return summary.figures() | {"seconds": round(time.perf_counter() - started, 2)}
+
+
+def _analyse(
+    simulation: Simulation, matches: int, processes: int | None, out: Path | None, report: Path | None
+) -> dict[str, Any]:
+    from projections.analytics.tables.folder import Folder
+    from projections.analytics.totals import Totals
+    from turnstream.cli.sql import file_faults
+    from turnstream.report import Run, balance_report
+
+    simulation.table()  # Bad options are refused before any file is made.
+    with file_faults(), ExitStack() as stack:
+        if report:
+            report.parent.mkdir(parents=True, exist_ok=True)
+        writer = stack.enter_context(Folder(out).writing()) if out else None
+
+        def run(each: Simulation) -> Run:
+            totals = Totals()
+
+            def keep(played: Played) -> None:
+                assert played.analysis is not None
+                rows, own = played.analysis
+                totals.merge(own)
+                if writer:
+                    writer.add(rows)
+
+            return Run(each, _run(each, matches, processes, keep), totals)
+
+        tried = run(simulation)
+        if report:
+            standard = None if simulation.pack is None else run(replace(simulation, pack=None))
+            report.write_text(balance_report(tried, standard), encoding="utf-8")
+    return tried.summary
+
+
+def _pack(game: type[AnyGame], folder: Path) -> Pack:
+    try:
+        if not (pack := read_pack(folder)):
+            raise BadPack(f"{folder} holds no .toml files. Start from a copy of {game.folder / 'content'}.")
+        content_of(game, pack)
+    except (BadPack, OSError) as error:
+        raise CannotRun(str(error)) from error
+    return pack
 
 
 def _bot_name(typed: str) -> BotName:

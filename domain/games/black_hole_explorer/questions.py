@@ -1,0 +1,62 @@
+"""What the statistics ask of Black Hole Explorer."""
+
+from collections.abc import Iterator
+
+from domain.games.black_hole_explorer.components import Content
+from domain.games.black_hole_explorer.events import FundingGranted, ShipBuilt, ShipClimbed, ShipDropped
+from domain.games.black_hole_explorer.mission_events import ProbeResolved, ShipFellIn, ShipLost
+from domain.games.black_hole_explorer.state import HOME_ORBIT, State
+from domain.questions import Answer, Answers, Finished, count, share
+
+Race = Finished[State, Content]
+
+_CAUSES = {"choice": "dropped by choice", "no_energy": "out of energy", "card": "pulled in by a card"}
+
+
+@share("Wins by funding", by="Funding, $ million", order="label")
+def wins_by_funding(race: Race) -> Answers:
+    """In millions of dollars, as rolled at the start."""
+    for granted in race.each(FundingGranted):
+        yield Answer(granted.millions, race.won(granted.seat))
+
+
+@share("Wins by ship build", by="Build")
+def wins_by_build(race: Race) -> Answers:
+    """Probes, shielding, hull and engines, as the ship left the yard. The surest winners come first."""
+    for ship in race.each(ShipBuilt):
+        yield Answer(f"P{ship.probes} S{ship.shielding} H{ship.hull} E{ship.engines}", race.won(ship.seat))
+
+
+@count("Where ships are lost", by="Where the fall began", of="Ships lost")
+def ships_lost(race: Race) -> Answers:
+    """All fall in from the innermost orbit. This is the last orbit that each had chosen or climbed to."""
+    for orbit, _ in _losses(race):
+        yield Answer(f"Orbit {orbit}, {race.content.orbit(orbit).zone} zone")
+
+
+@count("Why ships are lost", by="Cause of the last drop", of="Ships lost")
+def causes_of_loss(race: Race) -> Answers:
+    """What took the ship over the event horizon."""
+    for _, cause in _losses(race):
+        yield Answer(cause)
+
+
+@share("Probes that get through", by="Launched from", of="Success rate", order="label")
+def probes_by_orbit(race: Race) -> Answers:
+    """A launch from deeper in is likelier to bring a result, and harder to come home from."""
+    for probe in race.each(ProbeResolved):
+        yield Answer(f"Orbit {probe.orbit}", probe.succeeded)
+
+
+def _losses(race: Race) -> Iterator[tuple[int, str]]:
+    """For each lost ship, the last orbit that it chose or climbed to, and what sent it in."""
+    powered: dict[int, int] = {}
+    causes: dict[int, str] = {}
+    for event in race.events:
+        match event:
+            case ShipDropped(seat=seat, orbit=orbit, cause="choice") | ShipClimbed(seat=seat, orbit=orbit):
+                powered[seat] = orbit
+            case ShipFellIn(seat=seat, cause=cause):
+                causes[seat] = _CAUSES[cause]
+            case ShipLost(seat=seat):
+                yield powered.get(seat, HOME_ORBIT), causes[seat]

@@ -1,0 +1,51 @@
+"""What the statistics ask of Celestian."""
+
+from collections.abc import Iterator
+
+from domain.games.celestian.chart import chart_of, coordinates
+from domain.games.celestian.content import Content
+from domain.games.celestian.events import Flight, HyperspaceCollapsed, ShipCaptured
+from domain.games.celestian.state import State
+from domain.questions import Answer, Answers, Finished, count, heat_map, share
+
+War = Finished[State, Content]
+
+
+def _cell(quadrant: str) -> tuple[str, int]:
+    return quadrant[0], coordinates(quadrant)[1] + 1
+
+
+def _systems(content: Content) -> Iterator[tuple[str, int]]:
+    return map(_cell, chart_of(content).system_at)
+
+
+@share("Openings", by="First move", order="cases")
+def openings(war: War) -> Answers:
+    """The first move of the match, and how often whoever made it won. The most played come first."""
+    for flight in war.each(Flight)[:1]:
+        yield Answer(f"{flight.origin} to {flight.target}", war.won(flight.seat))
+
+
+@heat_map("Where ships are captured", across="Column", up="Row", of="Captures", landmarks=_systems)
+def captures(war: War) -> Answers:
+    """The quadrants of the systems are outlined."""
+    taken = [capture.quadrant for capture in war.each(ShipCaptured)]
+    for quadrant in chart_of(war.content).quadrants:
+        column, row = _cell(quadrant)
+        yield Answer(column, taken.count(quadrant), row)
+
+
+@count("Sacrifices", by="Ships destroyed", of="Collapses")
+def sacrifices(war: War) -> Answers:
+    """A baron who collapses hyperspace gives up their own ships in it, to destroy their rivals'."""
+    for collapse in war.each(HyperspaceCollapsed):
+        own = sum(wreck.owner == collapse.seat for wreck in collapse.wrecks)
+        yield Answer(f"{own} own for {len(collapse.wrecks) - own} of rivals'")
+
+
+@share("Wins by sacrifices made", by="Sacrifices", order="label")
+def wins_by_sacrifices(war: War) -> Answers:
+    """By how many times a baron collapsed hyperspace."""
+    collapses = [collapse.seat for collapse in war.each(HyperspaceCollapsed)]
+    for seat in range(len(war.result.scores)):
+        yield Answer(collapses.count(seat), war.won(seat))

@@ -1,0 +1,284 @@
+"""How one finished match was won."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice, pairwise
+from math import sqrt
+from statistics import median
+from typing import Any, NamedTuple
+
+from cachetools import LRUCache, cached
+
+from domain.match.commit import Commit
+from domain.match.engine_events import Rewound
+from domain.match.match import rules_guard
+from domain.match.undo import is_decision
+from domain.refusal import Conflict, RulesError
+from events.loader import Loaded
+from projections.analytics.figure import Column, Figure, Plot, Row, rounded
+from projections.analytics.story import Roll, Story
+from projections.history import entries_after, moves_in
+from projections.reading import Reading
+
+TURNING_POINTS = 5
+SMALLEST_TURN = 0.02
+_MOST_SENTENCES = 4
+_SEAT = Column("seat", "Seat", "hidden")
+_NAME = Column("name", "Player", "text")
+_MOVE = Column("move", "Move")
+_VERSION = Column("version", "Version")
+
+
+class MatchRunning(Conflict):
+    code = "match_running"
+
+
+class Moment(NamedTuple):
+    """The position after a move: an action, with the dice and draws that followed it."""
+
+    move: int
+    version: int
+    commits: list[int]
+    scores: Sequence[int]
+    prospects: Sequence[float]
+
+
+def match_figures(reading: Reading, undone: bool = False) -> list[Figure]:
+    # Scores and prospects are worked out from the whole state, secrets and all.
+    if reading.ledger.status != "finished":
+        raise MatchRunning("A match's figures come out when it has ended.")
+    story, moments = _studied(reading.loaded)
+    names = reading.wording.names
+    turns = _turning_points(reading, moments)
+    marks = [{"move": row["move"], "number": row["number"]} for row in turns.rows]
+    rolls = [roll for roll in story.rolls if story.counts(roll.commit, undone)]
+    return [
+        _progress(moments, names, marks),
+        _prospects(moments, names, marks),
+        turns,
+        _luck(rolls, names),
+        _luck_over_time(rolls, names),
+        _thinking(story, names, undone),
+        _undos(story, names),
+    ]
+
+
+@cached(LRUCache(16), key=lambda loaded: loaded.hash, lock=threading.Lock())
+def _studied(loaded: Loaded) -> tuple[Story, list[Moment]]:
+    story = Story.of(loaded)
+    moments: list[Moment] = []
+    # Of a match whose rules fail, the figures show what came before.
+    with suppress(RulesError), rules_guard(loaded.ledger.id):
+        for moment in _moments(loaded, story.line()):
+            moments.append(moment)
+            time.sleep(0)  # Lets a web worker answer others during a long replay.
+    return story, moments
+
+
+def _moments(loaded: Loaded, line: list[Commit]) -> Iterator[Moment]:
+    game, move = loaded.match.game, 0
+    state, commits = game.blank_state(), []
+    for commit in line:
+        for event in commit.game_events:
+            event.apply(state)
+        move += commit.action is not None
+        commits.append(commit.first)
+        if is_decision(commit):
+            yield Moment(
+                move, commit.version, commits, tuple(game.scores(state)), tuple(game.prospects(state))
+            )
+            commits = []
+
+
+def _over_time(
+    moments: list[Moment], names: Sequence[str], key: str, values: list[Sequence[Any]]
+) -> list[Row]:
+    """A row for each seat's first and last value, and for each change."""
+    return [
+        {"move": moment.move, "version": moment.version, "seat": seat, "name": name, key: values[index][seat]}
+        for index, moment in enumerate(moments)
+        for seat, name in enumerate(names)
+        if index in (0, len(moments) - 1) or values[index][seat] != values[index - 1][seat]
+    ]
+
+
+def _progress(moments: list[Moment], names: Sequence[str], marks: list[Row]) -> Figure:
+    return Figure(
+        "progress",
+        "Score",
+        "Each player's score or progress after each move. The numbers mark the turning points.",
+        [_MOVE, _VERSION, _SEAT, _NAME, Column("score", "Score")],
+        _over_time(moments, names, "score", [moment.scores for moment in moments]),
+        Plot("steps", "move", "score", "name", wide=True, marks=marks),
+    )
+
+
+def _prospects(moments: list[Moment], names: Sequence[str], marks: list[Row]) -> Figure:
+    values: list[Sequence[Any]] = [[round(float(each), 3) for each in moment.prospects] for moment in moments]
+    return Figure(
+        "prospects",
+        "Chance of winning",
+        "The rough estimate that the game's bots go by, with every secret open.",
+        [_MOVE, _VERSION, _SEAT, _NAME, Column("chance", "Chance of winning", "percent")],
+        _over_time(moments, names, "chance", values),
+        Plot("steps", "move", "chance", "name", wide=True, marks=marks),
+    )
+
+
+def _turning_points(reading: Reading, moments: list[Moment]) -> Figure:
+    def swing(before: Moment, after: Moment) -> tuple[float, bool, int]:
+        """The seat whose chance moved most. Of a gain and a loss that mirror each other, the gain."""
+        changes = [round(new - old, 4) for old, new in zip(before.prospects, after.prospects, strict=True)]
+        return max((abs(change), change > 0, seat) for seat, change in enumerate(changes))
+
+    swings = sorted(((swing(*pair), *pair) for pair in pairwise(moments)), key=lambda each: -each[0][0])
+    largest = [each for each in swings[:TURNING_POINTS] if each[0][0] >= SMALLEST_TURN]
+    return Figure(
+        "turning_points",
+        "Turning points",
+        "The moves that shifted someone's chance of winning most.",
+        [
+            Column("number", "Number"),
+            _MOVE,
+            _VERSION,
+            _SEAT,
+            _NAME,
+            Column("before", "Before", "percent"),
+            Column("after", "After", "percent"),
+            Column("text", "What happened", "text"),
+        ],
+        [
+            {"number": number, "move": after.move, "version": after.version, "seat": seat}
+            | {"name": reading.wording.names[seat]}
+            | {"before": rounded(before.prospects[seat]), "after": rounded(after.prospects[seat])}
+            | {"text": _told(reading, after)}
+            for number, ((_, _, seat), before, after) in enumerate(
+                sorted(largest, key=lambda each: each[2]), 1
+            )
+        ],
+    )
+
+
+def _told(reading: Reading, moment: Moment) -> str:
+    entries = (entry for first in moment.commits for entry in islice(entries_after(reading, first - 1), 1))
+    sentences = [event.text for move in moves_in(reading, entries) for event in move.story]
+    if len(sentences) > _MOST_SENTENCES + 1:
+        sentences[1 : 1 - _MOST_SENTENCES] = ["…"]
+    return " ".join(sentences)
+
+
+def _by_roller(rolls: list[Roll], names: Sequence[str]) -> list[tuple[Row, list[Roll]]]:
+    seats: dict[int | None, list[Roll]] = defaultdict(list)
+    for roll in rolls:
+        seats[roll.dice.seat].append(roll)
+    rollers = [*enumerate(names), (None, "The table")]
+    return [({"seat": seat, "name": name}, seats[seat]) for seat, name in rollers if seat in seats]
+
+
+def _expected(roll: Roll) -> float:
+    return len(roll.faces) * (roll.dice.sides + 1) / 2
+
+
+def _luck(rolls: list[Roll], names: Sequence[str]) -> Figure:
+    def measured(own: list[Roll]) -> Row:
+        pips, expected = sum(sum(roll.faces) for roll in own), sum(map(_expected, own))
+        variance = sum(len(roll.faces) * (roll.dice.sides**2 - 1) / 12 for roll in own)
+        return {
+            "dice": sum(len(roll.faces) for roll in own),
+            "pips": pips,
+            "expected": expected,
+            "deviations": rounded((pips - expected) / sqrt(variance)) if variance else 0.0,
+        }
+
+    return Figure(
+        "luck",
+        "Luck",
+        "Pips rolled, against what fair dice give on average. One player in twenty is more than "
+        "2 standard deviations off. Whether high is good depends on the roll.",
+        [
+            _SEAT,
+            _NAME,
+            Column("dice", "Dice"),
+            Column("pips", "Pips"),
+            Column("expected", "Expected", "number"),
+            Column("deviations", "Standard deviations", "signed"),
+        ],
+        [roller | measured(own) for roller, own in _by_roller(rolls, names)],
+        Plot("bars", "{name}", "deviations"),
+    )
+
+
+def _luck_over_time(rolls: list[Roll], names: Sequence[str]) -> Figure:
+    rows = []
+    for roller, own in _by_roller(rolls, names):
+        ahead = 0.0
+        for number, roll in enumerate(own, 1):
+            ahead += sum(roll.faces) - _expected(roll)
+            faces = " ".join(map(str, roll.faces))
+            told = {"purpose": roll.dice.purpose, "faces": faces, "ahead": ahead}
+            rows.append(roller | {"roll": number, "version": roll.commit.version} | told)
+    return Figure(
+        "rolls",
+        "Luck over time",
+        "Pips above or below expectation so far.",
+        [
+            _SEAT,
+            _NAME,
+            Column("roll", "Roll"),
+            _VERSION,
+            Column("purpose", "For", "text"),
+            Column("faces", "Faces", "text"),
+            Column("ahead", "Pips ahead", "signed"),
+        ],
+        rows,
+        Plot("lines", "roll", "ahead", "name"),
+    )
+
+
+def _thinking(story: Story, names: Sequence[str], undone: bool) -> Figure:
+    seconds: dict[tuple[int, bool], list[float]] = defaultdict(list)
+    for choice in story.choices:
+        if choice.thinking_ms is not None and story.counts(choice.commit, undone):
+            seconds[choice.taken.seat, bool(choice.taken.bot)].append(choice.thinking_ms / 1000)
+
+    def name(seat: int, bot: bool) -> str:
+        return f"{names[seat]} (stand-in)" if bot and any(story.holders[seat]) else names[seat]
+
+    times = [Column(key, key.capitalize(), "seconds") for key in ("total", "median", "longest")]
+    return Figure(
+        "thinking",
+        "Thinking time",
+        "From being asked to answering.",
+        [_SEAT, _NAME, Column("bot", "Bot"), Column("actions", "Actions"), *times],
+        [
+            {"seat": seat, "name": name(seat, bot), "bot": bot, "actions": len(own)}
+            | {"total": rounded(sum(own)), "median": rounded(median(own)), "longest": max(own)}
+            for (seat, bot), own in sorted(seconds.items())
+        ],
+        Plot("bars", "{name}", "total"),
+    )
+
+
+def _undos(story: Story, names: Sequence[str]) -> Figure:
+    def row(seat: int) -> Row:
+        rewinds = [isinstance(undo, Rewound) for undo in story.undos if undo.seat == seat]
+        lost = sum(each.taken.seat == seat and each.commit.version in story.undone for each in story.choices)
+        counts = {"rewinds": rewinds.count(True), "retractions": rewinds.count(False), "undone": lost}
+        return {"seat": seat, "name": names[seat]} | counts
+
+    return Figure(
+        "undos",
+        "Undos",
+        "How often each player went back or redid, and how many of their actions no longer stand.",
+        [
+            _SEAT,
+            _NAME,
+            Column("rewinds", "Rewinds"),
+            Column("retractions", "Retractions"),
+            Column("undone", "Actions undone"),
+        ],
+        [row(seat) for seat in range(len(names))],
+    )

@@ -1,0 +1,1 @@
+"""The history as Parquet tables, and DuckDB over them. See docs/analytics.md."""

@@ -1,0 +1,66 @@
+"""Brings a folder of tables up to date with the store, one match at a time. For the operator only."""
+
+import logging
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import chain
+
+from redis import RedisError
+
+from domain.match.engine_events import MatchCreated
+from domain.registry import find_game
+from events.envelope import unseal
+from events.log import Log
+from events.vocabulary import Unreadable, vocabulary
+from projections.analytics.story import Story
+from projections.analytics.tables.folder import EVENTS_A_PART, Folder
+from projections.analytics.tables.rows import Rows, rows_of
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Exported:
+    finished: int = 0
+    running: int = 0
+    events: int = 0
+    failed: int = 0
+
+
+def export_tables(
+    log: Log,
+    folder: Folder,
+    progress: Callable[[list[str]], Iterable[str]] = iter,
+    events_a_part: int = EVENTS_A_PART,
+) -> Exported:
+    done = Exported()
+    with folder.writing(replace_running=True, events_a_part=events_a_part) as writer:
+        for match_id in progress(sorted(set(log.match_ids()) - writer.held)):
+            try:
+                rows = _rows(log, match_id)
+            except RedisError:
+                raise
+            except Exception as error:
+                logger.error("Match %s is left out of the tables: %r", match_id, error)
+                done.failed += 1
+                continue
+            writer.add(rows)
+            done.finished += rows.finished
+            done.running += not rows.finished
+            done.events += rows.events
+    return done
+
+
+def _rows(log: Log, match_id: str) -> Rows:
+    """Read from the log alone: no state is needed, and folding one would take longer than all the rest."""
+    entries = log.forwards(match_id, page=512)
+    first = next(entries)
+    created, annex = unseal(first, vocabulary(None)).find(MatchCreated), log.annex(match_id)
+    if created is None or annex is None:
+        raise ValueError("Its beginning cannot be read")
+    game = find_game(created.terms.game)
+    words = vocabulary(game)
+    story = Story((unseal(entry, words) for entry in chain([first], entries)), annex.imported)
+    for event in (event for commit in story.commits for event in commit.events if type(event) is Unreadable):
+        raise ValueError(f"{event.stored_as} cannot be read: {event.why}")
+    return rows_of(story, game.has_secrets)

@@ -1,0 +1,104 @@
+"""A match as rows of the tables, in JSON Lines for DuckDB to read."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from msgspec import defstruct
+
+from domain.codec import to_json
+from domain.event import Viewer
+from domain.match.secrecy import event_for
+from projections.analytics.ratings import why_unrated
+from projections.analytics.story import Story
+from projections.analytics.tables.schema import TABLES
+
+Source = Literal["played", "imported", "simulated"]
+
+# Each takes its table's columns in order. Times are milliseconds, as in the log.
+_Event, _Action, _Die, _Seat, _Match = (
+    defstruct(name, list(columns), gc=False) for name, columns in TABLES.items()
+)
+
+
+class Rows(NamedTuple):
+    match_id: str
+    finished: bool
+    events: int
+    tables: dict[str, bytes]
+
+
+def rows_of(story: Story, has_secrets: bool, simulated: bool = False) -> Rows:
+    """Of a running match, only what a spectator may see."""
+    ledger = story.ledger
+    finished = ledger.status == "finished"
+    viewer = Viewer(all_open=finished or not has_secrets)
+    tables = {
+        "events": _events(story, viewer),
+        "actions": _actions(story, viewer, simulated),
+        "dice": _dice(story, viewer),
+        "seats": _seats(story),
+        "matches": [_match(story, "simulated" if simulated else "imported" if story.imported else "played")],
+    }
+    encoded = {name: b"\n".join([*map(to_json, rows), b""]) for name, rows in tables.items()}
+    return Rows(ledger.id, finished, ledger.version, encoded)
+
+
+def _events(story: Story, viewer: Viewer) -> Iterator[Any]:
+    match_id, game = story.ledger.id, story.ledger.terms.game
+    for commit in story.commits:
+        version, time, inherited = commit.version, commit.time, commit.inherited
+        undone = version in story.undone
+        seen = commit.events if viewer.all_open else [event_for(viewer, event) for event in commit.events]
+        for seq, event in enumerate(seen, commit.first):
+            seat = getattr(event, "seat", None)
+            yield _Event(
+                match_id, seq, undone, inherited, game, type(event).__name__, version, time, seat, event
+            )
+
+
+def _actions(story: Story, viewer: Viewer, simulated: bool) -> Iterator[Any]:
+    match_id, game = story.ledger.id, story.ledger.terms.game
+    for commit, taken, player, thinking_ms in story.choices:
+        if event_for(viewer, taken) is taken:
+            key = match_id, commit.first, commit.version in story.undone, commit.inherited, game
+            thought = None if simulated else thinking_ms
+            yield _Action(*key, taken.seat, taken.action["type"], taken.label, player, taken.bot, thought)
+
+
+def _dice(story: Story, viewer: Viewer) -> Iterator[Any]:
+    match_id, game = story.ledger.id, story.ledger.terms.game
+    for commit, dice, faces in story.rolls:
+        if event_for(viewer, commit.events[0]) is commit.events[0]:
+            key = match_id, commit.first, commit.version in story.undone, commit.inherited, game
+            for face in faces:
+                yield _Die(*key, dice.seat, dice.purpose, dice.sides, face)
+
+
+def _seats(story: Story) -> Iterator[Any]:
+    ledger, result = story.ledger, story.ledger.result if story.was_played_out else None
+    for number, (seat, sitter) in enumerate(zip(ledger.seats, story.sitters(), strict=True)):
+        score, won = (result.scores[number], number in result.winners) if result else (None, None)
+        yield _Seat(ledger.id, number, seat.player, sitter, seat.resigned, score, won)
+
+
+def _match(story: Story, source: Source) -> Any:
+    ledger, terms = story.ledger, story.ledger.terms
+    return _Match(
+        match_id=ledger.id,
+        game=terms.game,
+        players=terms.players,
+        status=ledger.status,
+        source=source,
+        company=story.company(),
+        visibility=terms.visibility,
+        undo=terms.undo,
+        parent=terms.parent and terms.parent.id,
+        content=terms.content,
+        options=terms.options,
+        created=ledger.created,
+        started=story.started,
+        ended=ledger.updated if ledger.result else None,
+        ending=ledger.result and ledger.result.reason,
+        rated=not why_unrated(story),
+        events=ledger.version,
+    )

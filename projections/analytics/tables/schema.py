@@ -1,0 +1,166 @@
+"""The tables' columns. An event type's come from its fields."""
+
+from collections.abc import Mapping
+from enum import IntEnum
+from fractions import Fraction
+from functools import cache
+
+from msgspec import inspect
+
+from domain.event import AnyEvent
+from domain.registry import find_game
+from events.vocabulary import ENGINE_EVENTS
+
+Columns = Mapping[str, str]
+
+ENGINE = "engine"
+EVENT_KEY: Columns = {"match_id": "VARCHAR", "seq": "INTEGER", "undone": "BOOLEAN", "inherited": "BOOLEAN"}
+
+TABLES: Mapping[str, Columns] = {
+    "events": {
+        **EVENT_KEY,
+        "game": "VARCHAR",
+        "type": "VARCHAR",
+        "version": "INTEGER",
+        "time": "TIMESTAMP",
+        "seat": "INTEGER",
+        "data": "JSON",
+    },
+    "actions": {
+        **EVENT_KEY,
+        "game": "VARCHAR",
+        "seat": "INTEGER",
+        "type": "VARCHAR",
+        "label": "VARCHAR",
+        "player": "VARCHAR",
+        "bot": "VARCHAR",
+        "thinking_ms": "BIGINT",
+    },
+    "dice": {
+        **EVENT_KEY,
+        "game": "VARCHAR",
+        "seat": "INTEGER",
+        "purpose": "VARCHAR",
+        "sides": "INTEGER",
+        "face": "INTEGER",
+    },
+    "seats": {
+        "match_id": "VARCHAR",
+        "seat": "INTEGER",
+        "player": "VARCHAR",
+        "sitter": "VARCHAR",
+        "resigned": "BOOLEAN",
+        "score": "BIGINT",
+        "won": "BOOLEAN",
+    },
+    "matches": {
+        "match_id": "VARCHAR",
+        "game": "VARCHAR",
+        "players": "INTEGER",
+        "status": "VARCHAR",
+        "source": "VARCHAR",
+        "company": "VARCHAR",
+        "visibility": "VARCHAR",
+        "undo": "VARCHAR",
+        "parent": "VARCHAR",
+        "content": "VARCHAR",
+        "options": "JSON",
+        "created": "TIMESTAMP",
+        "started": "TIMESTAMP",
+        "ended": "TIMESTAMP",
+        "ending": "VARCHAR",
+        "rated": "BOOLEAN",
+        "events": "INTEGER",
+    },
+}
+
+_PLAIN: Mapping[type, str] = {
+    inspect.BoolType: "BOOLEAN",
+    inspect.IntType: "BIGINT",
+    inspect.StrType: "VARCHAR",
+}
+_DEEPEST = 6
+
+
+def schema_of(game_id: str) -> str:
+    return game_id.replace("-", "_")
+
+
+@cache
+def event_types(game_id: str) -> Mapping[str, type[AnyEvent]]:
+    """A game's event types or, for ENGINE, the engine's."""
+    kinds = ENGINE_EVENTS if game_id == ENGINE else find_game(game_id).event_types
+    return {kind.__name__: kind for kind in kinds}
+
+
+@cache
+def typed_select(kind: type[AnyEvent], events: str) -> str:
+    """The query that makes an event type's table from its rows among the `events`."""
+    info = inspect.type_info(kind)
+    assert isinstance(info, inspect.StructType)
+    columns = list(EVENT_KEY)
+    if not info.fields:
+        return f"SELECT {', '.join(columns)} FROM {events}"
+    for field in info.fields:
+        value, name = f"typed.{quoted(field.encode_name)}", field.encode_name
+        if _is_fraction(field.type):
+            parts = f"string_split({value}, '/')"
+            value = f"{parts}[1]::DOUBLE / coalesce({parts}[2]::DOUBLE, 1)"
+        columns.append(f"{value} AS {quoted(f'data_{name}' if name in EVENT_KEY else name)}")
+    return f"SELECT {', '.join(columns)} FROM (SELECT *, data::{_struct(info, 0)} AS typed FROM {events})"
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(text: object) -> str:
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def no_rows(columns: Columns) -> str:
+    return (
+        f"(SELECT {', '.join(f'NULL::{kind} AS {quoted(name)}' for name, kind in columns.items())} LIMIT 0)"
+    )
+
+
+def _options(info: inspect.Type) -> list[inspect.Type]:
+    """What it may be besides None."""
+    if isinstance(info, inspect.Metadata):
+        return _options(info.type)
+    if isinstance(info, inspect.UnionType):
+        return [option for each in info.types for option in _options(each)]
+    return [] if isinstance(info, inspect.NoneType) else [info]
+
+
+def _is_fraction(info: inspect.Type) -> bool:
+    return _options(info) == [inspect.CustomType(Fraction)]
+
+
+def _sql_type(info: inspect.Type, depth: int) -> str:
+    """JSON for whatever has no one type, such as a choice between records, or a record within itself."""
+    options = _options(info)
+    return _single_type(options[0], depth + 1) if len(options) == 1 and depth < _DEEPEST else "JSON"
+
+
+def _single_type(info: inspect.Type, depth: int) -> str:
+    match info:
+        case inspect.LiteralType(values=values):
+            return "BIGINT" if all(isinstance(value, int) for value in values) else "VARCHAR"
+        case inspect.EnumType(cls=cls):
+            return "BIGINT" if issubclass(cls, IntEnum) else "VARCHAR"
+        case inspect.CollectionType(item_type=item):
+            return f"{_sql_type(item, depth)}[]"
+        case inspect.TupleType(item_types=items):
+            kinds = {_sql_type(item, depth) for item in items}
+            return f"{kinds.pop()}[]" if len(kinds) == 1 else "JSON"
+        case inspect.DictType(key_type=key, value_type=value) if _sql_type(value, depth) != "JSON":
+            return f"MAP({_sql_type(key, depth)}, {_sql_type(value, depth)})"
+        case inspect.StructType(array_like=False, tag_field=None) if info.fields:
+            return _struct(info, depth)
+    return "VARCHAR" if _is_fraction(info) else _PLAIN.get(type(info), "JSON")
+
+
+def _struct(info: inspect.StructType, depth: int) -> str:
+    fields = (f"{quoted(field.encode_name)} {_sql_type(field.type, depth)}" for field in info.fields)
+    return f"STRUCT({', '.join(fields)})"

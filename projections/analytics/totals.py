@@ -1,0 +1,126 @@
+"""What a finished match adds to its game's figures. Whole numbers only, so any order gives the same sums."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import msgspec
+
+from domain.game import AnyGame, Result
+from domain.questions import Answer, Finished, Label, Question, questions_of
+from projections.analytics.story import Story
+
+logger = logging.getLogger(__name__)
+
+
+class Sums(NamedTuple):
+    cases: int = 0
+    total: int = 0
+    squares: int = 0
+
+    def plus(self, other: "Sums") -> "Sums":
+        return Sums(self.cases + other.cases, self.total + other.total, self.squares + other.squares)
+
+
+Cells = dict[tuple[Label, Label], Sums]
+"""By label and series."""
+
+_NOTHING = Sums()
+_Stored = dict[str, list[tuple[Label, Label, Sums]]]
+
+
+class Totals:
+    def __init__(self) -> None:
+        self._topics: dict[str, Cells] = {}
+
+    def __getitem__(self, topic: str) -> Cells:
+        return self._topics.get(topic, {})
+
+    def cases(self, topic: str) -> int:
+        return sum(sums.cases for sums in self[topic].values())
+
+    def add(self, topic: str, answers: Iterable[Answer]) -> None:
+        cells = self._topics.setdefault(topic, {})
+        for label, value, series in answers:
+            cells[label, series] = cells.get((label, series), _NOTHING).plus(Sums(1, value, value * value))
+
+    def add_counts(self, topic: str, answers: Iterable[Answer]) -> None:
+        """One case for each label of one match, so that the spread between matches is known."""
+        counts = Counter[tuple[Label, Label]]()
+        for label, value, series in answers:
+            counts[label, series] += value
+        self.add(topic, (Answer(label, value, series) for (label, series), value in counts.items()))
+
+    def merge(self, other: "Totals") -> None:
+        for topic, theirs in other._topics.items():
+            cells = self._topics.setdefault(topic, {})
+            for key, sums in theirs.items():
+                cells[key] = cells.get(key, _NOTHING).plus(sums)
+
+    def encode(self) -> bytes:
+        topics = self._topics.items()
+        return msgspec.json.encode({topic: [(*key, cells[key]) for key in cells] for topic, cells in topics})
+
+    @classmethod
+    def decode(cls, stored: bytes | None) -> "Totals":
+        totals = cls()
+        for topic, cells in msgspec.json.decode(stored or b"{}", type=_Stored).items():
+            totals._topics[topic] = {(label, series): sums for label, series, sums in cells}
+        return totals
+
+
+def topic_of(question: Question) -> str:
+    return f"question {question.id}"
+
+
+def totals_of(story: Story, game: AnyGame, state: Any, undone: bool = False) -> Totals:
+    totals, result = Totals(), story.ledger.result
+    if result is None:
+        return totals
+    totals.add("endings", [Answer(result.reason)])
+    for roll in story.rolls:
+        faces = [Answer(face, series=roll.dice.sides) for face in roll.faces]
+        totals.add("faces", faces if story.counts(roll.commit, undone) else ())
+        totals.add("every face", faces if story.counts(roll.commit, undone=True) else ())
+    if story.was_played_out:
+        _add_outcome(totals, story, result, undone)
+        if state is not None:
+            _add_answers(
+                totals, story, game, Finished(game.content, state, result, story.game_events()), undone
+            )
+    return totals
+
+
+def _add_outcome(totals: Totals, story: Story, result: Result, undone: bool) -> None:
+    ledger = story.ledger
+    players = ledger.terms.players
+    for seat, sitter in enumerate(story.sitters()):
+        won = int(seat in result.winners)
+        totals.add("seats", [Answer(seat, won, players)])
+        totals.add("sitters", [Answer(sitter, won, players)])
+        totals.add("scores", [Answer(seat, result.scores[seat], players)])
+    actions = sum(story.counts(choice.commit, undone) for choice in story.choices)
+    totals.add("actions", [Answer(actions, actions, players)])
+    lasted = ledger.updated - (ledger.updated if story.started is None else story.started)
+    totals.add("milliseconds", [Answer(players, lasted)])
+
+
+def _add_answers(
+    totals: Totals, story: Story, game: AnyGame, match: Finished[Any, Any], undone: bool
+) -> None:
+    with_undone = replace(match, events=story.game_events(undone=True)) if undone else match
+    for question in questions_of(type(game)):
+        try:
+            found = question.answers(with_undone if question.can_count_undone else match)
+            answers = [Answer(_label(label), int(value), _label(series)) for label, value, series in found]
+        except Exception:
+            logger.exception("The question %s failed on match %s", question.id, story.ledger.id)
+            continue
+        (totals.add_counts if question.can_count_undone else totals.add)(topic_of(question), answers)
+
+
+def _label(label: object) -> Label:
+    """Whatever a question yields, what is stored must be readable again."""
+    return int(label) if isinstance(label, int) else str(label)

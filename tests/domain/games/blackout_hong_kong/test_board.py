@@ -1,0 +1,67 @@
+import html
+import re
+
+import pytest
+
+from domain.action import Choice
+from domain.codec import to_json
+from domain.games.blackout_hong_kong.abilities import UseAbility
+from domain.games.blackout_hong_kong.deploying import Procure
+from domain.games.blackout_hong_kong.objectives import MeetGoal
+from domain.games.blackout_hong_kong.refreshing import Refresh
+from domain.games.blackout_hong_kong.scouting import JoinTeam, ScoutDistrict
+from domain.scene import Scene
+from projections.drawing import draw_board
+from tests.domain.games.blackout_hong_kong.kit import asked, at, deploying, position, view
+
+RING = ["tsing-yi", "lai-king", "mei-foo"]
+
+
+def after(table, *actions):
+    for action in actions:
+        table.act(0, action)
+    return table
+
+
+def searching():
+    table = after(at("scout", gps=2), ScoutDistrict("wong-tai-sin"))
+    table.draw("wet-market", "tank-farm", "boatyard")
+    return after(table, JoinTeam("scout"))
+
+
+POSITIONS = {
+    "plan": position,
+    "deploy": lambda: deploying("tutor", "scout", "mechanic", books=1, battery=1),
+    "lead": lambda: after(deploying("leader", checkmarks=["clinic"], water=1), UseAbility("leader")),
+    "recover": lambda: after(deploying("doctor", medipack=1), UseAbility("doctor", 0)),
+    "free a cube": lambda: after(deploying("dockers", books=24), Procure("dockers", "food")),
+    "objectives": lambda: at(
+        "objectives", objectives=["cold-store"], marks={"cold-store": [1]}, food=1, battery=2
+    ),
+    "place a cube": lambda: after(at("objectives", objectives=["wholesaler"]), MeetGoal("wholesaler")),
+    "scout": lambda: at("scout"),
+    "search": searching,
+    "buy": lambda: at("buy"),
+    "clean up": lambda: at("clean-up", objectives=["florist", "grocer"], water=4),
+    "house": lambda: at("secure", cubes=RING),
+    "refresh": lambda: at("refresh", hand=[]),
+    "checkmarks": lambda: after(at("refresh", hand=[], checkmarks=["clinic"], water=1), Refresh(1)),
+}
+
+
+def drawn(table):
+    choices = tuple(Choice(action, table.game.label(table.state, 0, action)) for action in table.actions(0))
+    return str(draw_board(table.game, Scene(view(table, 0), 0, ("Ada", "Bo"), choices)))
+
+
+@pytest.mark.parametrize("question", POSITIONS)
+def test_the_board_offers_exactly_the_legal_actions(question):
+    table = POSITIONS[question]()
+    assert asked(table)[0] == question
+    offered = {html.unescape(plays) for plays in re.findall(r'data-plays="([^"]*)"', drawn(table))}
+    assert offered == {to_json([action]).decode() for action in table.actions(0)}
+
+
+@pytest.mark.parametrize(("books", "marks"), [(1, 0), (2, 1)])
+def test_a_goal_that_can_be_met_is_marked_ready_in_any_phase(books, marks):
+    assert drawn(position(objectives=["librarian"], books=books)).count(">ready<") == marks

@@ -43,7 +43,7 @@ def test_every_registered_game_conforms(game_id, players):
 )
 def test_the_suite_catches_a_broken_game(game, check):
     with pytest.raises(Broken) as fault:
-        Trial(game, 2, options={"rounds": 8}, most_steps=100).run()
+        Trial(game, 2, bot="standard", options={"rounds": 8}, most_steps=100).run()
     assert fault.value.check == check
 
 

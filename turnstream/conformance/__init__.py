@@ -48,7 +48,8 @@ class Trial:
     def _play(self, recording: Recording) -> int:
         game, rng = recording.match.game, random.Random(self.seed)
         met: set[object] = set()
-        has_hidden = False
+        # Random play can stumble to the end without ever holding a secret.
+        owes_secret = game.has_secrets and self.bot != "random"
         record.check_set_up(recording)
         for step in range(self.most_steps):
             table, saved = Table(game, recording.match.state), pack(recording.match.state)
@@ -61,9 +62,10 @@ class Trial:
                 telling.check_position(table, rng)
                 choices.check_actions(recording, table, rng)
                 choices.check_commuting(table, rng)
-                has_hidden |= leaks.check_secrets(table, rng)
+                leaks.check_secrets(table, rng)
+            owes_secret = owes_secret and table.as_known_to(None, rng).state == table.state
             if recording.ledger.status == "finished":
-                require(has_hidden or not game.has_secrets, "secrets", "`redraw` never changed anything.")
+                require(not owes_secret, "secrets", "`redraw` never changed anything.")
                 record.check_whole(recording)
                 return step
             commit = self._step(recording)

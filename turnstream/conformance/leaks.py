@@ -24,14 +24,11 @@ from turnstream.conformance.record import check_invariants
 AnyTable = Table[Any]
 
 
-def check_secrets(table: AnyTable, rng: Random) -> bool:
-    """Returns whether there was a secret to change."""
+def check_secrets(table: AnyTable, rng: Random) -> None:
     if not table.game.has_secrets:
-        return False
-    changed = False
+        return
     for seat in [None, *range(table.game.players)]:
         twin = table.as_known_to(seat, rng)
-        changed |= twin.state != table.state
         check_invariants(twin, "secrets", "After `redraw`")
         how = f"What `redraw` gives {_name(seat)} depends on a secret."
         require_same(_knowledge(twin, seat), _knowledge(table, seat), "secrets", how)
@@ -42,7 +39,6 @@ def check_secrets(table: AnyTable, rng: Random) -> bool:
             if _knowledge(one, seat) == _knowledge(other, seat) and not _reveals_to(one, seat):
                 how = f"The events tell {_name(seat)} a secret."
                 require_same(_received(one, seat), _received(other, seat), "secrets", how)
-    return changed
 
 
 def _check_own_action(table: AnyTable, twin: AnyTable, seat: int, action: Action) -> None:

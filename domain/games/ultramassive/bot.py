@@ -98,9 +98,8 @@ class Planner:
             sum(reward.mass + round(resources_worth(reward.resources)) for _, reward in rewards)
             for rewards in (self.powers.rewards["full_stack"], self.powers.rewards["rift"])
         )
-        self.counter_worth = TIE_BREAK + COUNTER_PER_CARD * self.cards / (
-            1 + len(self.powers.empowered_types)
-        )
+        finished_types = len(self.powers.empowered_types)
+        self.counter_worth = TIE_BREAK + COUNTER_PER_CARD * self.cards / (1 + finished_types)
 
     def purchases(self) -> list[BuyAnomaly]:
         """What to buy as soon as it can be paid for."""
@@ -114,9 +113,8 @@ class Planner:
     def appeal(self, anomaly: Anomaly) -> tuple[int, int]:
         """The type furthest along, then the one with most cards in hand."""
         kind = self.content.type_of_anomaly[anomaly.id]
-        return kind.level(self.hole.anomalies), sum(
-            self.content.card[card].type == kind.id for card in self.hand
-        )
+        held = sum(self.content.card[card].type == kind.id for card in self.hand)
+        return kind.level(self.hole.anomalies), held
 
     def is_of_use(self, anomaly: Anomaly) -> bool:
         """In the last round, a counter that buys nothing useful is kept for the tie-break."""

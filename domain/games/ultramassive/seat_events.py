@@ -230,10 +230,9 @@ class AnomalyBought(SeatEvent, frozen=True):
         hole.anomalies = tuple(sorted((*hole.anomalies, self.anomaly)))
 
     def sentence(self, content: Content) -> str:
-        return (
-            f"{who(self.seat)} buys {content.anomaly[self.anomaly].name} "
-            f"({content.type[self.anomaly_type].name} {self.level}) for {counted(self.cost, 'Discovery Counter')}."
-        )
+        name, kind = content.anomaly[self.anomaly].name, content.type[self.anomaly_type].name
+        price = counted(self.cost, "Discovery Counter")
+        return f"{who(self.seat)} buys {name} ({kind} {self.level}) for {price}."
 
 
 class AnomalyTriggered(SeatEvent, frozen=True):

@@ -78,14 +78,13 @@ def mass_modifier(wet_mass: int) -> int:
 @lru_cache(maxsize=4096)
 def steps_to_shed(dry_mass: int, fuel: Fraction) -> dict[int, int]:
     """HF46: for each lighter mass class that the fuel allows, by its heaviest mass, the steps down to it."""
-    masses = [
-        dry_mass + whole(fuel_after(dry_mass, fuel, step)) for step in range(steps_in(dry_mass, fuel) + 1)
-    ]
-    return {
-        heaviest: next(step for step, mass in enumerate(masses) if mass <= heaviest)
+    wet_mass, held = dry_mass + fuel, steps_in(dry_mass, fuel)
+    needed = {
+        heaviest: floor(_steps_up_to(wet_mass) - _steps_up_to(heaviest + 1)) + 1
         for heaviest, _ in reversed(MASS_CLASSES)
-        if masses[-1] <= heaviest < masses[0]
+        if dry_mass <= heaviest < whole(wet_mass)
     }
+    return {heaviest: steps for heaviest, steps in needed.items() if steps <= held}
 
 
 def move_steps(burns: int, consumption: Fraction) -> int:

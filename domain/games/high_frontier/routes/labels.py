@@ -23,7 +23,7 @@ class Burn(Struct, frozen=True):
     acceleration: int
 
 
-class Label(Struct, frozen=True):
+class Label(Struct, frozen=True, gc=False):
     """One way of being somewhere, and how it came about. A label with no `way` has only waited a turn."""
 
     place: str

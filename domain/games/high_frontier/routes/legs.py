@@ -8,7 +8,7 @@ from msgspec import Struct
 from domain.games.high_frontier.chart import Chart
 
 
-class Leg(Struct, frozen=True):
+class Leg(Struct, frozen=True, gc=False):
     """One space move. Its path begins with the space that it leaves."""
 
     burns: int

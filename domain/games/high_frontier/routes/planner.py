@@ -8,7 +8,8 @@ one that has spent more can, which keeps the search small.
 import heapq
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import count, product
+from functools import cache
+from itertools import chain, count, product
 from typing import Literal
 
 from domain.action import Action
@@ -50,7 +51,7 @@ class Planner:
         self.move = turn.move if turn and turn.is_moving(number) else None
         moved, landed = (turn.has_moved(stack), turn.has_landed(stack)) if turn else (False, False)
         self.start = Label(stack.place, 1, 0, 0, moved, landed)
-        self._loads_by_spent: dict[int, list[Load]] = {}
+        self._loads, self._settings = cache(self._list_loads), cache(self._list_settings)
 
     def reach(self) -> dict[str, int]:
         """The places that the stack can get to this turn, each with the fewest fuel steps."""
@@ -76,10 +77,10 @@ class Planner:
                 return self._retrace(label)
             if fronts.has_beaten(label):
                 continue
-            for after in (*self._onward(label), *self._waiting(label)):
+            for after in filter(fronts.admits, chain(self._onward(label), self._waiting(label))):
                 to_go = needs.get(after.place, OUT_OF_REACH)
                 steps = max(after.spent + to_go, least_in_all)
-                if steps <= self.steps and fronts.admits(after):
+                if steps <= self.steps:
                     turns = after.turn + waits[after.place][after.has_moved]
                     first, second = (steps, turns) if aim == "cheapest" else (turns, steps)
                     heapq.heappush(frontier, (first, second, after.risks, to_go, next(order), after))
@@ -135,16 +136,13 @@ class Planner:
     def _fuel_left(self, spent: int) -> Fraction:
         return fuel_after(self.rig.dry_mass, self.fuel, spent)
 
-    def _loads(self, spent: int) -> list[Load]:
+    def _list_loads(self, spent: int) -> list[Load]:
         """As it is, then each lighter mass class."""
-        if spent not in self._loads_by_spent:
-            dry, fuel = self.rig.dry_mass, self._fuel_left(spent)
-            lighter = steps_to_shed(dry, fuel).items()
-            self._loads_by_spent[spent] = [Load(spent, dry + whole(fuel), None)] + [
-                Load(spent + steps, dry + whole(self._fuel_left(spent + steps)), Lighten(self.number, mass))
-                for mass, steps in lighter
-            ]
-        return self._loads_by_spent[spent]
+        dry, fuel = self.rig.dry_mass, self._fuel_left(spent)
+        return [Load(spent, dry + whole(fuel), None)] + [
+            Load(spent + steps, dry + whole(self._fuel_left(spent + steps)), Lighten(self.number, mass))
+            for mass, steps in steps_to_shed(dry, fuel).items()
+        ]
 
     def _legs(self, so_far: tuple[str, ...], acceleration: int) -> tuple[tuple[Leg, ...], bool]:
         """The moves to consider, and whether belts could do harm."""
@@ -152,23 +150,32 @@ class Planner:
         most_burns, shun = max(acceleration, self.most_burns), self.shun_dangers
         return cheapest_legs(self.chart, so_far, most_burns, shun, shun and fragile), fragile
 
-    def _space_moves(self, label: Label) -> Iterator[Label]:
-        """The afterburner, or a lighter load, is tried only for moves that it makes cheaper or safer."""
-        cheapest: dict[tuple[int, bool], int] = {}
-        for load, engine in product(self._loads(label.spent), self.engines):
-            acceleration = engine.acceleration(load.wet_mass, self.chart.sunlight[label.place])
-            legs, fragile = self._legs((label.place,), acceleration)
-            way, worthwhile = Burn(engine, acceleration), {}
+    def _list_settings(self, spent: int, sunlight: int) -> list[tuple[Load, Burn, dict[int, int]]]:
+        """Each way to start a move, with the steps spent by its end, by its count of burns.
+
+        The afterburner, or a lighter load, is kept only for the moves that it makes cheaper or safer.
+        """
+        settings, cheapest = [], dict[tuple[int, bool], int]()
+        for load, engine in product(self._loads(spent), self.engines):
+            acceleration, totals = engine.acceleration(load.wet_mass, sunlight), {}
+            fragile = dangers.harmful_faces(acceleration, self.rig.hardness) > 0
             for burns in range(acceleration + 1):
-                spent = load.spent + engine.lighting_steps + move_steps(burns, engine.consumption)
-                if spent < cheapest.get((burns, fragile), self.steps + 1):
-                    cheapest[burns, fragile] = worthwhile[burns] = spent
-            for leg in legs if worthwhile else ():
-                if leg.burns in worthwhile:
-                    risks, spent = label.risks + leg.hazards + leg.belts * fragile, worthwhile[leg.burns]
-                    yield Label(
-                        leg.path[-1], label.turn, spent, risks, True, label.has_landed, label, load, way, leg
-                    )
+                total = load.spent + engine.lighting_steps + move_steps(burns, engine.consumption)
+                if total < cheapest.get((burns, fragile), self.steps + 1):
+                    cheapest[burns, fragile] = totals[burns] = total
+            if totals:
+                settings.append((load, Burn(engine, acceleration), totals))
+        return settings
+
+    def _space_moves(self, label: Label) -> list[Label]:
+        turn, landed, moves = label.turn, label.has_landed, []
+        for load, way, totals in self._settings(label.spent, self.chart.sunlight[label.place]):
+            legs, fragile = self._legs((label.place,), way.acceleration)
+            for leg in legs:
+                if leg.burns in totals:
+                    risks, spent = label.risks + leg.hazards + leg.belts * fragile, totals[leg.burns]
+                    moves.append(Label(leg.path[-1], turn, spent, risks, True, landed, label, load, way, leg))
+        return moves
 
     def _rest_of_move(self, label: Label, move: Move) -> Iterator[Label]:
         way, engine = Burn(None, move.acceleration), self.rig.engine(move.thruster, move.afterburn)

@@ -30,7 +30,9 @@ function frame() {
   const span = Math.max(width * READABLE, right - left + 2 * MARGIN, ((bottom - top + 2 * MARGIN) * width) / height);
   // Most journeys lead away from the Sun, so spare room goes on that side.
   const spare = span - (right - left + 2 * MARGIN);
-  look(map, (left + right) / 2 + spare * 0.35, (top + bottom) / 2, span);
+  const leeway = Math.max(0, (map.dataset.height - (span * height) / width) / 2);
+  const offCentre = Math.min(Math.max((top + bottom - map.dataset.height) / 2, -leeway), leeway);
+  look(map, (left + right) / 2 + spare * 0.35, map.dataset.height / 2 + offCentre, span);
 }
 
 function offerLastDestination() {

@@ -1,6 +1,7 @@
 """What the statistics ask of Black Hole Explorer."""
 
 from collections.abc import Iterator
+from typing import TypeVar
 
 from domain.games.black_hole_explorer.components import Content
 from domain.games.black_hole_explorer.events import FundingGranted, ShipBuilt, ShipClimbed, ShipDropped
@@ -9,25 +10,26 @@ from domain.games.black_hole_explorer.state import HOME_ORBIT, State
 from domain.questions import Answer, Answers, Finished, count, share
 
 Race = Finished[State, Content]
+ShipT = TypeVar("ShipT", FundingGranted, ShipBuilt)
 
 _CAUSES = {"choice": "dropped by choice", "no_energy": "out of energy", "card": "pulled in by a card"}
 
 
 @share("Wins by funding", by="Funding, $ million", order="label")
 def wins_by_funding(race: Race) -> Answers:
-    """In millions of dollars, as rolled at the start."""
-    for granted in race.each(FundingGranted):
-        yield Answer(granted.millions, race.won(granted.seat))
+    """The share of ships that won, by their budget in millions of dollars. A lost ship did not win."""
+    for granted, won in _with_wins(race, race.each(FundingGranted)):
+        yield Answer(granted.millions, won)
 
 
 @share("Wins by ship build", by="Build")
 def wins_by_build(race: Race) -> Answers:
     """Probes, shielding, hull and engines, as the ship left the yard. The surest winners come first."""
-    for ship in race.each(ShipBuilt):
-        yield Answer(f"P{ship.probes} S{ship.shielding} H{ship.hull} E{ship.engines}", race.won(ship.seat))
+    for ship, won in _with_wins(race, race.each(ShipBuilt)):
+        yield Answer(f"P{ship.probes} S{ship.shielding} H{ship.hull} E{ship.engines}", won)
 
 
-@count("Where ships are lost", by="Where the fall began", of="Ships lost")
+@count("Where ships are lost", by="Where the fall began", of="Ships lost", order="label")
 def ships_lost(race: Race) -> Answers:
     """All fall in from the innermost orbit. This is the last orbit that each had chosen or climbed to."""
     for orbit, _ in _losses(race):
@@ -48,6 +50,12 @@ def probes_by_orbit(race: Race) -> Answers:
         yield Answer(f"Orbit {probe.orbit}", probe.succeeded)
 
 
+def _with_wins(race: Race, ships: list[ShipT]) -> Iterator[tuple[ShipT, bool]]:
+    """Whoever loses a ship builds another, so only a winner's last ship is the one that won."""
+    last = {ship.seat: index for index, ship in enumerate(ships)}
+    return ((ship, race.won(ship.seat) and index == last[ship.seat]) for index, ship in enumerate(ships))
+
+
 def _losses(race: Race) -> Iterator[tuple[int, str]]:
     """For each lost ship, the last orbit that it chose or climbed to, and what sent it in."""
     powered: dict[int, int] = {}
@@ -59,4 +67,4 @@ def _losses(race: Race) -> Iterator[tuple[int, str]]:
             case ShipFellIn(seat=seat, cause=cause):
                 causes[seat] = _CAUSES[cause]
             case ShipLost(seat=seat):
-                yield powered.get(seat, HOME_ORBIT), causes[seat]
+                yield powered.pop(seat, HOME_ORBIT), causes[seat]

@@ -3,6 +3,8 @@
 from datetime import timedelta
 
 from flask import Flask, Response, request
+from flask.sessions import SecureCookieSessionInterface
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 from api import health, pages, problems, v1
 from api.json_body import MAX_BODY_BYTES
@@ -14,7 +16,12 @@ _POLICY = (
 )
 
 
-def create_app(services: Services) -> Flask:
+class _Cookies(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+
+def create_app(services: Services, proxies: int = 0) -> Flask:
     app = Flask(__name__)
     store = services.engine.store
     app.extensions["turnstream"] = services
@@ -28,6 +35,10 @@ def create_app(services: Services) -> Flask:
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),
         SESSION_REFRESH_EACH_REQUEST=False,
     )
+    app.session_interface = _Cookies()
+    if proxies:
+        trusted = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=1, x_host=1, x_prefix=1)
+        app.wsgi_app = trusted  # type: ignore[method-assign]
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.url_map.merge_slashes = False
     v1.register(app)

@@ -2,9 +2,9 @@
 
 from flask import g, request, session
 
-from api.services import engine
+from api.services import engine, services
 from domain.refusal import Unauthorized
-from events.players import Player
+from events.players import Player, token_id
 
 # A form on another site can make a browser post with its cookie, so only the pages, which check
 # a CSRF token, take it for a command.
@@ -32,7 +32,22 @@ def required_caller() -> Player:
 
 
 def remember(player: Player, token: str) -> None:
-    session["token"], session.permanent, g.caller = token, True, player
+    session["token"], session.permanent, g.caller, g.token = token, True, player, token
+
+
+def forget() -> None:
+    session.clear()
+    g.caller = None
+
+
+def caller_token_id() -> str:
+    return token_id(g.token) if caller() else ""
+
+
+def count_command() -> None:
+    """Every request that changes something counts against its player's limit."""
+    if request.method not in _SAFE_METHODS and (player := caller()):
+        services().limiter.count("commands", player.id)
 
 
 def _identify() -> Player | None:
@@ -40,9 +55,11 @@ def _identify() -> Player | None:
     # A proxy's own Basic sign-in is not ours to judge.
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if in_api and scheme.lower() == "bearer":
-        if player := engine().players.with_token(token.strip()):
+        g.token = token.strip()
+        if player := engine().players.with_token(g.token):
             return player
         raise Unauthorized("That token is not valid.")
     if "token" in session and (not in_api or request.method in _SAFE_METHODS):
-        return engine().players.with_token(session["token"])
+        g.token = session["token"]
+        return engine().players.with_token(g.token)
     return None

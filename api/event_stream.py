@@ -1,20 +1,54 @@
-"""A response of Server-Sent Events."""
+"""A match followed live, as Server-Sent Events."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
 
-from flask import Response
+from flask import Response, request
 from redis import RedisError
 
+from api.auth import caller_token_id
 from domain.refusal import Refusal
+from projections.reading import Reading
+
+Tell = Callable[[Iterator[Reading]], Iterator[bytes]]
 
 
-def event_stream(messages: Iterator[bytes]) -> Response:
+def event_stream(start: Reading, tell: Tell) -> Response:
+    """`tell` turns the match, each time that it may have changed, into messages."""
+    engine, player, connection = start.engine, start.player, request.environ.get("gunicorn.socket")
+    token = caller_token_id()
+    if player:
+        engine.presence.check_room(player)
+
+    def readings() -> Iterator[Reading]:
+        with engine.presence.watching(player, start.ledger.id) as renew, closing(start.follow()) as following:
+            for reading in following:
+                if _has_hung_up(connection) or (
+                    player and renew() and not engine.players.has_token(player, token)
+                ):
+                    return
+                yield reading
+
     def body() -> Iterator[bytes]:
         yield b"retry: 1000\n\n"
         # If the store or the right to watch goes, the stream ends, and the next connection is told why.
         with suppress(RedisError, Refusal):
-            yield from messages
+            yield from tell(readings())
 
     # The header stops nginx from holding events back.
     return Response(body(), content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+
+
+def _has_hung_up(connection: socket.socket | None) -> bool:
+    """A write to a closed connection succeeds once, which would leave its player counted as watching."""
+    if connection is None:
+        return False
+    timeout = connection.gettimeout()
+    connection.settimeout(0)
+    try:
+        return connection.recv(1, socket.MSG_PEEK) == b""
+    except OSError as error:
+        return not isinstance(error, BlockingIOError)
+    finally:
+        connection.settimeout(timeout)

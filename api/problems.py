@@ -24,6 +24,7 @@ _STATUSES: dict[type, int] = {
     refusal.NotFound: 404,
     refusal.Conflict: 409,
     refusal.Refusal: 422,
+    refusal.TooMany: 429,
     refusal.RulesError: 500,
     refusal.Busy: 503,
 }
@@ -67,7 +68,10 @@ def problem(status: int, code: str, detail: str) -> Response:
 
 def _refused(error: refusal.Refusal) -> Response:
     status = next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
-    return problem(status, error.code, str(error))
+    response = problem(status, error.code, str(error))
+    if isinstance(error, refusal.TooMany):
+        response.headers["Retry-After"] = str(error.retry_after)
+    return response
 
 
 def _invalid(error: ValidationError) -> Response:

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from flask import current_app
 
+from api.limits import Limiter
 from events.engine import Engine
 from projections.analytics import Analytics
 from projections.match_list import MatchList
+from workers.notices.webhook import Webhooks
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,10 @@ class Services:
     engine: Engine
     match_list: MatchList
     analytics: Analytics
+    limiter: Limiter
+    webhooks: Webhooks
+    sends_mail: bool
+    public_url: str | None
 
 
 def services() -> Services:

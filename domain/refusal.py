@@ -71,8 +71,28 @@ class MatchFinished(Conflict):
     code = "match_finished"
 
 
+class MatchPaused(Conflict):
+    code = "match_paused"
+
+
+class AlreadyStarted(Conflict):
+    code = "match_started"
+
+
+class LoginTaken(Conflict):
+    code = "login_taken"
+
+
 class HasSecrets(Conflict):
     code = "has_secrets"
+
+
+class TooMany(Refusal):
+    code = "rate_limited"
+
+    def __init__(self, message: str, retry_after: int) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
 
 
 class Busy(Refusal):

@@ -3,23 +3,28 @@
 import hmac
 from functools import cache
 
-from domain.match import play, seating, secrecy, undo
+from domain.match import hosting, play, seating, secrecy, undo
 from domain.match.commit import Decision
 from domain.match.ledger import Ledger
 from domain.refusal import BadInvite, IllegalAction, NotHost
 from domain.words import in_seat_numbers
-from events.founding import fresh_entropy, invite_for
+from events.founding import BOT_SEATS, fresh_entropy, invite_for
 from events.loader import Loaded
 from events.players import Players
 from events.writer import Answer, Command, Decide, Reply, Writer, plain_reply
 
 
-def check_invite(loaded: Loaded, player: str | None, invite: str | None) -> None:
+def check_invite(loaded: Loaded, player: str | None, invite: str | None) -> int | None:
+    """Returns the seat, if the invite is to one that the host has offered."""
     if loaded.ledger.terms.visibility == "public" and invite is None:
-        return
-    if not hmac.compare_digest((invite or "").encode(), invite_for(loaded.match.seed).encode()):
-        secrecy.viewer_for(loaded.match, player, None)
-        raise BadInvite("That invite is not for this match. Ask its host for the link again.")
+        return None
+    offers: dict[int | None, int | None] = {None: None}
+    offers.update(loaded.ledger.offered.items())
+    for seat, offer in offers.items():
+        if hmac.compare_digest((invite or "").encode(), invite_for(loaded.match.seed, offer).encode()):
+            return seat
+    secrecy.viewer_for(loaded.match, player, None)
+    raise BadInvite("That invite is not for this match, or has been used. Ask its host for a new link.")
 
 
 class Commands:
@@ -31,9 +36,11 @@ class Commands:
         """Take the lowest open seat. Someone who has a seat already is told which."""
 
         def decide(loaded: Loaded) -> Decision | None:
-            check_invite(loaded, command.player, invite)
+            offered = check_invite(loaded, command.player, invite)
             if loaded.ledger.seats_of(command.player):
                 return None
+            if offered is not None:
+                return hosting.hand_over(loaded.match, offered, command.player, None)
             seat = seating.lowest_open_seat(loaded.match)
             return seating.take_seat(loaded.match, seat, command.player, None, fresh_entropy(entropy))
 
@@ -55,6 +62,26 @@ class Commands:
 
     def resign(self, command: Command, match_id: str, seat: int) -> Answer:
         return self._as_seat(command, match_id, seat, lambda now: play.resign(now.match, seat))
+
+    def leave(self, command: Command, match_id: str, seat: int) -> Answer:
+        return self._as_seat(command, match_id, seat, lambda now: seating.leave(now.match, seat))
+
+    def pause(self, command: Command, match_id: str, paused: bool) -> Answer:
+        return self._as_host(command, match_id, lambda now: hosting.pause(now.match, paused))
+
+    def switch_chat(self, command: Command, match_id: str, on: bool) -> Answer:
+        return self._as_host(command, match_id, lambda now: hosting.switch_chat(now.match, on))
+
+    def hand_over(self, command: Command, match_id: str, seat: int, to: str) -> Answer:
+        """`to` is a bot's kind of seat, or "open" for whoever comes with the seat's own invite."""
+        bot = BOT_SEATS.get(to)
+
+        def decide(now: Loaded) -> Decision:
+            return (
+                hosting.hand_over(now.match, seat, None, bot) if bot else hosting.offer_seat(now.match, seat)
+            )
+
+        return self._as_host(command, match_id, decide)
 
     def abandon(self, command: Command, match_id: str) -> Answer:
         return self._as_host(command, match_id, lambda now: play.abandon(now.match))

@@ -7,7 +7,7 @@ from domain.match.ledger import Ledger
 from domain.match.undo import bots_wait_until
 from events.store import Store
 
-DueKind = Literal["chance", "bot"]
+DueKind = Literal["chance", "bot", "deadline"]
 DUE_KINDS: tuple[DueKind, ...] = get_args(DueKind)
 
 _CORRECT = """
@@ -23,11 +23,14 @@ def due_key(store: Store, partition: int, kind: DueKind) -> str:
 
 
 def due_times(ledger: Ledger) -> Mapping[DueKind, int]:
+    due: dict[DueKind, int] = {}
     if ledger.waits.on == "chance":
-        return {"chance": ledger.updated}
+        due["chance"] = ledger.updated
     if ledger.bots_asked():
-        return {"bot": max(ledger.updated, bots_wait_until(ledger))}
-    return {}
+        due["bot"] = max(ledger.updated, bots_wait_until(ledger))
+    if deadlines := ledger.deadlines():
+        due["deadline"] = min(deadlines.values())
+    return due
 
 
 class Due:

@@ -14,14 +14,14 @@ from domain.codec import to_data
 from domain.content import check_players, options_of
 from domain.match import seating, secrecy, undo
 from domain.match.commit import Commit
-from domain.match.ledger import Parent, Seat, Terms, UndoSetting, Visibility
+from domain.match.ledger import Clock, Parent, Seat, Terms, UndoSetting, Visibility
 from domain.match.line import live_line
 from domain.match.local import LocalMatch
 from domain.match.match import Match
 from domain.refusal import Busy, Forbidden, InvalidRequest
 from domain.registry import find_game
-from events import clock
 from events.chain import GENESIS
+from events.clock import now
 from events.envelope import seal
 from events.loader import Loaded, Loader
 from events.log import Annex
@@ -29,8 +29,8 @@ from events.packs import Packs
 from events.store import Store
 from events.writer import Answer, Command, Writer
 
-_BOT_SEATS: dict[str, BotName] = {f"bot:{name}": name for name in BOT_NAMES}
-SEAT_KINDS = ("me", "open", *_BOT_SEATS)
+BOT_SEATS: dict[str, BotName] = {f"bot:{name}": name for name in BOT_NAMES}
+SEAT_KINDS = ("me", "open", *BOT_SEATS)
 SAME_SEAT: Literal["same"] = "same"
 
 
@@ -41,9 +41,12 @@ class Founded(Struct, frozen=True):
     invite: str
 
 
-def invite_for(seed: bytes) -> str:
-    """Derived, so it is stored nowhere. The seed comes out only when there is no seat left to take."""
-    return _short(hmac.digest(seed, b"invite", "sha256"), 24)
+def invite_for(seed: bytes, offer: int | None = None) -> str:
+    """The invite to the open seats, or to the seat that was offered at a version.
+
+    It is derived, so it is stored nowhere. The seed comes out only when there is no seat left to take.
+    """
+    return _short(hmac.digest(seed, f"invite:{offer or ''}".encode(), "sha256"), 24)
 
 
 def fresh_entropy(given: str | None) -> str:
@@ -74,6 +77,7 @@ class Founding:
         undo: UndoSetting = "consent",
         visibility: Visibility = "unlisted",
         entropy: str | None = None,
+        clock: Clock | None = None,
     ) -> Founded:
         if earlier := self._earlier(command):
             return earlier
@@ -87,6 +91,7 @@ class Founding:
             host=command.player,
             undo=undo,
             visibility=visibility,
+            clock=clock,
         )
         return self._found(command, terms, [_seat(kind, command.player) for kind in seats], entropy)
 
@@ -108,9 +113,28 @@ class Founding:
             for number, kind in enumerate(seats)
         ]
         origin = Parent(parent_id, at, next(parent.history.entries(at)).head)
-        terms = replace(parent.ledger.terms, host=command.player, parent=origin)
+        # Others can be seated in a fork without being asked, so it has no clock.
+        terms = replace(parent.ledger.terms, host=command.player, parent=origin, clock=None)
         texts = {mark: text for mark, text in parent.annex.words.items() if mark.startswith("{text:")}
         return self._found(command, terms, sitters, entropy, live_line(parent.history, at), texts)
+
+    def rematch(self, player: str, match_id: str, entropy: str | None = None) -> Founded:
+        """The one rematch of a finished match, made if need be: the same terms, with everyone one seat on."""
+        parent = self._loader.load(match_id)
+        secrecy.viewer_for(parent.match, player, None)
+        ledger, command = parent.ledger, _rematch_command(match_id, player)
+        if ledger.status != "finished" or parent.annex.imported or not ledger.seats_of(player):
+            raise Forbidden("Only a player of a finished match can ask for a rematch.")
+        seats = [
+            Seat(player) if seat.player == player else Seat(None, None if seat.player else seat.bot)
+            for seat in (*ledger.seats[1:], ledger.seats[0])
+        ]
+        terms = replace(ledger.terms, host=player, parent=None)
+        return self._earlier(command) or self._found(command, terms, seats, entropy)
+
+    def rematch_of(self, match_id: str) -> str | None:
+        command = _rematch_command(match_id, "")
+        return self._id_for(command) if self._writer.earlier_answer(self._id_for(command), command) else None
 
     def _found(
         self,
@@ -121,16 +145,16 @@ class Founding:
         line: list[Commit] | None = None,
         words: dict[str, str] | None = None,
     ) -> Founded:
-        seed, now = self._new_seed(), clock.now()
-        draft = LocalMatch(Match.blank(self._id_for(command), terms, self._packs.rules(terms), seed, now))
-        draft.append(seating.create(draft.match), now)
+        seed, made = self._new_seed(), now()
+        draft = LocalMatch(Match.blank(self._id_for(command), terms, self._packs.rules(terms), seed, made))
+        draft.append(seating.create(draft.match), made)
         for decision, time in seating.inherit(draft.match, line or []):
             draft.append(decision, time)
         for number, seat in enumerate(seats):
             if not seat.is_open:
                 own = fresh_entropy(entropy) if seat.player == command.player else ""
                 taken = seating.take_seat(draft.match, number, seat.player, seat.bot, own)
-                draft.append(taken, now)
+                draft.append(taken, made)
         entries, annex = seal(draft.commits, seed, GENESIS), Annex(seed.hex(), words=words or {})
         answer = self._writer.append(draft.match.ledger, entries, command, annex=annex)
         if answer is None:
@@ -151,10 +175,15 @@ class Founding:
         return _short(self._store.sign("match", command.id), 14)
 
 
+def _rematch_command(match_id: str, player: str) -> Command:
+    """Its id is the same whoever asks, so all who ask meet in one match."""
+    return Command(f"rematch {match_id}", player)
+
+
 def _seat(kind: str, player: str) -> Seat:
     if kind not in SEAT_KINDS:
         raise InvalidRequest(f"A seat is one of: {', '.join(SEAT_KINDS)}.")
-    return Seat(player if kind == "me" else None, _BOT_SEATS.get(kind))
+    return Seat(player if kind == "me" else None, BOT_SEATS.get(kind))
 
 
 def _same_seat(parent: Loaded, number: int, player: str) -> Seat:

@@ -55,6 +55,10 @@ class Live:
                 if not self._bells[match_id]:
                     del self._bells[match_id]
 
+    def announce(self, match_id: str) -> None:
+        """Wake a match's watchers for something that is not in its log, such as chat."""
+        self._store.redis.publish(channel(self._store), match_id)
+
     def close(self) -> None:
         self._closed = True
 

@@ -4,15 +4,17 @@ import hashlib
 import secrets
 from collections.abc import Collection
 
+import msgspec
 from msgspec import Struct
 
 from domain.action import MAX_TEXT_LENGTH
-from domain.refusal import InvalidRequest
+from domain.refusal import InvalidRequest, NotFound
 from events import clock
 from events.store import Store
 from events.typed_text import one_line
 
 MAX_NAME_LENGTH = 40
+MAX_TOKENS = 200
 
 
 class Player(Struct, frozen=True):
@@ -24,33 +26,81 @@ def player_key(player: str, part: str = "profile") -> str:
     return f"ts:player:{{{player}}}:{part}"
 
 
-def _token_key(token: str) -> str:
-    return f"ts:token:{hashlib.sha256(token.encode()).hexdigest()}"
+def token_id(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _token_key(hashed: str) -> str:
+    return f"ts:token:{hashed}"
+
+
+class Token(Struct, frozen=True):
+    """What is kept of a token. Its id is its hash."""
+
+    id: str
+    label: str
+    created: str
 
 
 class Players:
     def __init__(self, store: Store) -> None:
         self._redis = store.redis
 
-    def create(self, name: str) -> tuple[Player, str]:
+    def create(self, name: str, label: str = "First token") -> tuple[Player, str]:
         """A guest, and their token."""
         player = Player(secrets.token_hex(8), _checked_name(name))
-        token = secrets.token_urlsafe(32)
         self._redis.hset(player_key(player.id), mapping={"name": player.name, "created": clock.now()})
-        self._redis.set(_token_key(token), player.id)
-        return player, token
+        return player, self.new_token(player.id, label)
+
+    def rename(self, player: str, name: str) -> None:
+        self._redis.hset(player_key(player), "name", _checked_name(name))
+
+    def named(self, player: str) -> Player | None:
+        name = self._redis.hget(player_key(player), "name")
+        return Player(player, name.decode()) if name else None
 
     def with_token(self, token: str) -> Player | None:
-        player = self._redis.get(_token_key(token))
-        name = player and self._redis.hget(player_key(player.decode()), "name")
-        return Player(player.decode(), name.decode()) if name else None
+        player = self._redis.get(_token_key(token_id(token)))
+        return self.named(player.decode()) if player else None
+
+    def new_token(self, player: str, label: str) -> str:
+        if self._redis.hlen(player_key(player, "tokens")) >= MAX_TOKENS:
+            raise InvalidRequest(f"A player may have {MAX_TOKENS} tokens. Revoke one, or reset the password.")
+        token = secrets.token_urlsafe(32)
+        kept = Token(token_id(token), one_line(label, "A label", MAX_NAME_LENGTH), clock.iso(clock.now()))
+        # Listed first, so that no token can work that cannot be revoked.
+        self._redis.hset(player_key(player, "tokens"), kept.id, msgspec.json.encode(kept))
+        self._redis.set(_token_key(kept.id), player)
+        return token
+
+    def tokens(self, player: str) -> list[Token]:
+        kept = (
+            msgspec.json.decode(each, type=Token) for each in self._redis.hvals(player_key(player, "tokens"))
+        )
+        return sorted(kept, key=lambda token: token.created)
+
+    def has_token(self, player: str, hashed: str) -> bool:
+        return bool(self._redis.hexists(player_key(player, "tokens"), hashed))
+
+    def revoke(self, player: str, revoked_id: str) -> None:
+        if not self.has_token(player, revoked_id):
+            raise NotFound("You have no such token.")
+        self._redis.delete(_token_key(revoked_id))
+        self._redis.hdel(player_key(player, "tokens"), revoked_id)
+
+    def revoke_all(self, player: str, but: str | None = None) -> None:
+        for token in self.tokens(player):
+            if token.id != but:
+                self.revoke(player, token.id)
 
     def names(self, players: Collection[str]) -> dict[str, str]:
         return self._read({player: (player_key(player), "name") for player in players})
 
-    def keep_text(self, player: str, text: str) -> str | None:
+    def keep_text(
+        self, player: str, text: str, what: str = "Typed text", most: int = MAX_TEXT_LENGTH
+    ) -> str | None:
         """Store typed text, and return the mark that stands for it in the log. Blank text has none."""
-        line = one_line(text, "Typed text", MAX_TEXT_LENGTH)
+        line = one_line(text, what, most)
         if not line:
             return None
         reference = secrets.token_hex(6)

@@ -14,6 +14,11 @@ def one_line(text: str, what: str, most: int) -> str:
     return _within(line, what, most)
 
 
+def paragraphs(text: str, what: str, most: int) -> str:
+    """The text with its line breaks kept, and without control characters."""
+    return _within(_printable("\n".join(text.splitlines()), keep="\n\t").strip(), what, most)
+
+
 def _printable(text: str, keep: str) -> str:
     return "".join(
         char

@@ -8,9 +8,9 @@ import msgspec
 from domain.codec import from_data
 from domain.event import AnyEvent, Event
 from domain.game import AnyGame, defined_in
-from domain.match import engine_events
+from domain.match import engine_events, table_events
 
-ENGINE_EVENTS = defined_in(engine_events.EngineEvent, engine_events)
+ENGINE_EVENTS = defined_in(engine_events.EngineEvent, engine_events, table_events)
 
 
 class Unreadable(Event[Any, Any], frozen=True):

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from domain.action import Choice
 from domain.game import Result
 from domain.match import secrecy
-from domain.match.ledger import Parent, Status, UndoSetting, Visibility
+from domain.match.ledger import Clock, Parent, Status, UndoSetting, Visibility
 from domain.refusal import RulesError
+from events.clock import iso
 from events.founding import invite_for
 from projections.reading import Reading
 from projections.undo_offers import consequences
@@ -20,6 +21,9 @@ class SeatView(Struct, frozen=True):
     name: str | None
     bot: str | None
     resigned: bool
+    player: str | None
+    deadline: str | None
+    invite: str | None
 
 
 class ProposalView(Struct, frozen=True):
@@ -62,10 +66,14 @@ class MatchView(Struct, frozen=True):
     parent: Parent | None
     invite: str | None
     fault: str | None
+    hosting: bool
+    paused: bool
+    chat: bool
+    clock: Clock | None
 
 
 def match_view(reading: Reading) -> MatchView:
-    ledger, names = reading.ledger, reading.wording.plain_names
+    ledger = reading.ledger
     board: Any = {}
     prompt = fault = None
     try:
@@ -74,14 +82,14 @@ def match_view(reading: Reading) -> MatchView:
             prompt = _prompt(reading)
     except RulesError as error:
         fault = str(error)
-    may_invite = ledger.status == "open" and (reading.own_seats or reading.player == ledger.terms.host)
+    may_invite = ledger.status == "open" and (reading.own_seats or reading.is_host)
     return MatchView(
         id=ledger.id,
         game=ledger.terms.game,
         version=ledger.version,
         hash=reading.loaded.hash,
         status=ledger.status,
-        seats=[SeatView(n, names[n], seat.bot, seat.resigned) for n, seat in enumerate(ledger.seats)],
+        seats=[_seat(reading, number) for number in range(len(ledger.seats))],
         you=reading.own_seats,
         proposal=_proposal(reading),
         waiting=WaitingView(ledger.waits.on, list(ledger.waits.questions)),
@@ -94,6 +102,10 @@ def match_view(reading: Reading) -> MatchView:
         parent=ledger.terms.parent,
         invite=invite_for(reading.loaded.match.seed) if may_invite else None,
         fault=fault,
+        hosting=reading.is_host,
+        paused=ledger.paused,
+        chat=ledger.chat,
+        clock=ledger.terms.clock,
     )
 
 
@@ -104,10 +116,26 @@ def past_view(reading: Reading, version: int) -> MatchView:
     return replace(view, version=version, hash=entry.hashes[version - entry.first])
 
 
+def _seat(reading: Reading, number: int) -> SeatView:
+    ledger, seat = reading.ledger, reading.ledger.seats[number]
+    deadline, offer = ledger.deadlines().get(number), ledger.offered.get(number)
+    return SeatView(
+        seat=number,
+        name=reading.wording.plain_names[number],
+        bot=ledger.bot_at(number),
+        resigned=seat.resigned,
+        player=None if reading.loaded.annex.imported else seat.player,
+        deadline=iso(deadline) if deadline else None,
+        invite=invite_for(reading.loaded.match.seed, offer) if offer and reading.is_host else None,
+    )
+
+
 def _prompt(reading: Reading) -> Prompt | None:
     ledger, match, seat = reading.ledger, reading.loaded.match, reading.viewer.seat
     prompt_id = None if seat is None else ledger.prompt_id(seat)
-    if seat is None or prompt_id is None or ledger.waits.on != "seats" or ledger.seats[seat].resigned:
+    if seat is None or prompt_id is None or ledger.waits.on != "seats":
+        return None
+    if ledger.seats[seat].resigned or ledger.paused:
         return None
     with match.table(private=False) as table:
         text = match.game.prompt(table.state, seat)

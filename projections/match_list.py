@@ -57,7 +57,9 @@ class Listed(Struct, frozen=True):
 def awaited_seats(ledger: Ledger) -> list[int]:
     """The people whom the match waits for, to move or to vote."""
     voters = ledger.proposal.waiting if ledger.proposal else ()
-    return [seat for seat in sorted({*ledger.asked, *voters}) if ledger.seats[seat].human]
+    return [
+        seat for seat in sorted({*ledger.asked, *voters}) if ledger.seats[seat].human and not ledger.paused
+    ]
 
 
 class MatchList:

@@ -1,7 +1,7 @@
 """A match as one caller may read it. Every read model starts from here, and so from the secrecy filter."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -39,6 +39,10 @@ class Reading:
     def own_seats(self) -> list[int]:
         return self.ledger.seats_of(self.player)
 
+    @property
+    def is_host(self) -> bool:
+        return self.player == self.ledger.terms.host
+
     def from_seat(self, seat: int | None) -> "Reading":
         return replace(self, viewer=secrecy.viewer_for(self.loaded.match, self.player, seat))
 
@@ -56,7 +60,7 @@ class Reading:
                 bell.wait_and_reset(deadline - time.monotonic())
         return now
 
-    def follow(self) -> Iterator["Reading"]:
+    def follow(self) -> Generator["Reading", None, None]:
         """The match now, then whenever it may have changed, and at least once a heartbeat."""
         with self.engine.live.watch(self.ledger.id) as bell:
             while True:

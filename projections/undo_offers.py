@@ -38,7 +38,7 @@ class Consequences(Struct, frozen=True):
 def may_undo(reading: Reading) -> bool:
     ledger, seat = reading.ledger, reading.viewer.seat
     playing = seat is not None and ledger.status == "playing" and not ledger.seats[seat].resigned
-    return playing and ledger.terms.undo != "none"
+    return playing and not ledger.paused and ledger.terms.undo != "none"
 
 
 def rewind_offer(reading: Reading, seat: int, to: int) -> Offer | None:

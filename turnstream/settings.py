@@ -20,6 +20,12 @@ class Settings:
     queue_url: str | None = None
     web_processes: int = 1
     bot_workers: int = 1
+    public_url: str | None = None
+    proxies: int = 0
+    rate_limits: bool = True
+    smtp_url: str | None = None
+    mail_from: str = "Turnstream <turnstream@localhost>"
+    private_webhooks: bool = False
 
     def environment(self) -> dict[str, str]:
         """The settings as a child process takes them. A command line would show passwords to other users."""

@@ -10,18 +10,26 @@ from flask import Flask
 from redis import AuthenticationError, RedisError
 
 from api.app import create_app
+from api.limits import Limiter
 from api.services import Services
 from events.due import DueKind
 from events.engine import Engine
 from events.store import Store, UnusableStore, connect, open_store
+from events.uptime import BEAT_SECONDS
 from projections.analytics import Analytics
 from projections.match_list import MatchList
 from projections.projection import Projection
 from turnstream.settings import CannotRun, Settings
 from workers.bots import move_due_bot
 from workers.chance import resolve_due_chance
-from workers.jobs import Crew
-from workers.queues import Queues
+from workers.deadlines import attend_deadline
+from workers.jobs import Crew, Step
+from workers.keeper import in_background
+from workers.notices.courier import Courier
+from workers.notices.mail import Mailer
+from workers.notices.wanted import WantedNotices
+from workers.notices.webhook import Webhooks
+from workers.queues import Queues, Role
 
 
 @dataclass(frozen=True)
@@ -33,7 +41,7 @@ class Parts:
     analytics: Analytics
 
     @classmethod
-    def wire(cls, settings: Settings, draining: DueKind | None = None, patience: float = 5) -> Self:
+    def wire(cls, settings: Settings, draining: Role | None = None, patience: float = 5) -> Self:
         """`draining` is what this process attends to itself, and so need not queue a job for."""
         store = reach_store(settings, patience)
         queues = Queues(connect(queue_url(settings)), store)
@@ -42,17 +50,38 @@ class Parts:
 
     @property
     def projections(self) -> Sequence[Projection]:
-        return (self.match_list, *self.analytics.projections)
+        return (self.match_list, WantedNotices(self.engine), *self.analytics.projections)
+
+    @property
+    def webhooks(self) -> Webhooks:
+        return Webhooks(self.settings.private_webhooks)
 
     def app(self) -> Flask:
-        return create_app(Services(self.engine, self.match_list, self.analytics))
+        settings = self.settings
+        services = Services(
+            engine=self.engine,
+            match_list=self.match_list,
+            analytics=self.analytics,
+            limiter=Limiter(self.queues.redis if settings.rate_limits else None),
+            webhooks=self.webhooks,
+            sends_mail=settings.smtp_url is not None,
+            public_url=settings.public_url,
+        )
+        return create_app(services, settings.proxies)
+
+    def start_heartbeat(self) -> None:
+        in_background(self.engine.uptime.beat, BEAT_SECONDS)
 
     def crew(self) -> Crew:
-        return Crew(
-            self.engine,
-            self.queues,
-            {"chance": partial(resolve_due_chance, self.engine), "bot": partial(move_due_bot, self.engine)},
-        )
+        engine, settings = self.engine, self.settings
+        steps: dict[DueKind, Step] = {
+            "chance": partial(resolve_due_chance, engine),
+            "bot": partial(move_due_bot, engine),
+            "deadline": partial(attend_deadline, engine),
+        }
+        mailer = Mailer(settings.smtp_url, settings.mail_from) if settings.smtp_url else None
+        site = settings.public_url or f"http://{settings.host}:{settings.port}"
+        return Crew(engine, self.queues, steps, Courier(engine, site, mailer, self.webhooks))
 
 
 def queue_url(settings: Settings) -> str:

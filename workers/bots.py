@@ -8,6 +8,7 @@ from domain.bots import BotName, choose
 from domain.codec import to_data
 from domain.match import play
 from domain.match.commit import Decision
+from domain.match.ledger import STAND_IN
 from domain.match.undo import bots_wait_until
 from domain.refusal import Conflict
 from events import clock
@@ -31,7 +32,7 @@ def move_due_bot(engine: Engine, match_id: str, seconds: float = THINKING_SECOND
     try:
         loaded = engine.loader.load(match_id)
         for seat in loaded.ledger.bots_asked()[:1]:
-            move_as_bot(engine, loaded, seat, loaded.ledger.seats[seat].bot or "standard", seconds)
+            move_as_bot(engine, loaded, seat, loaded.ledger.bot_at(seat) or STAND_IN, seconds)
     finally:
         engine.store.redis.delete(claim)
 
@@ -44,7 +45,7 @@ def move_as_bot(engine: Engine, loaded: Loaded, seat: int, bot: BotName, seconds
     prompt = loaded.ledger.prompt_id(seat) or ""
 
     def decide(now: Loaded) -> Decision | None:
-        if clock.now() < bots_wait_until(now.ledger) or not now.ledger.seats[seat].bot:
+        if clock.now() < bots_wait_until(now.ledger) or not now.ledger.bot_at(seat):
             return None
         return play.act(now.match, seat, prompt, action, lambda text: None, bot)
 

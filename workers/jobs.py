@@ -1,8 +1,9 @@
-"""The RQ job. It drains all that is due of one kind, so that RQ's cost is shared under load."""
+"""The RQ jobs. One drains all that is due of one kind, so that RQ's cost is shared under load."""
 
 import logging
 import time
 from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from redis import RedisError
@@ -13,8 +14,10 @@ from domain.refusal import NotFound
 from events import clock
 from events.due import DueKind, due_times
 from events.engine import Engine
+from events.outbox import Message
 from events.store import connect
-from workers.queues import Queues
+from workers.notices.courier import Courier
+from workers.queues import Queues, Role
 
 logger = logging.getLogger(__name__)
 
@@ -30,6 +33,7 @@ class Crew:
     engine: Engine
     queues: Queues
     steps: Mapping[DueKind, Step]
+    courier: Courier
 
     def drain(self, kind: DueKind) -> None:
         self.queues.job_started(kind)
@@ -61,15 +65,19 @@ class Crew:
 
 
 # RQ calls a job by its name, with JSON arguments, so the job finds its crew here.
-_crews: dict[DueKind, Crew] = {}
+_crew = ContextVar[Crew]("crew")
 
 
 def drain(kind: DueKind) -> None:
-    _crews[kind].drain(kind)
+    _crew.get().drain(kind)
 
 
-def work(crew: Crew, kind: DueKind, queue_url: str, burst: bool = False) -> None:
-    """Run an RQ worker on this kind's queue. It has a connection of its own, whose timeout RQ changes."""
-    _crews[kind] = crew
-    worker = SimpleWorker([crew.queues.name(kind)], connection=connect(queue_url), serializer=JSONSerializer)
+def deliver(key: str) -> None:
+    _crew.get().courier.deliver(Message.from_key(key))
+
+
+def work(crew: Crew, role: Role, queue_url: str, burst: bool = False) -> None:
+    """Run an RQ worker on this role's queue. It has a connection of its own, whose timeout RQ changes."""
+    _crew.set(crew)
+    worker = SimpleWorker([crew.queues.name(role)], connection=connect(queue_url), serializer=JSONSerializer)
     worker.work(burst=burst, logging_level="WARNING")

@@ -24,8 +24,12 @@ def keep(engine: Engine, queues: Queues, projections: Sequence[Projection]) -> N
     """Runs for ever. Each projection has a thread, so that a long catch-up delays nothing else."""
     for projection in projections:
         follow = partial(_follow, engine, Projector(engine, projection))
-        threading.Thread(target=_repeat, args=(follow,), daemon=True).start()
-    _repeat(lambda: sweep(engine.due, queues))
+        in_background(follow)
+    _repeat(lambda: sweep(engine, queues))
+
+
+def in_background(task: Callable[[], object], seconds: float = SWEEP_SECONDS) -> None:
+    threading.Thread(target=_repeat, args=(task, seconds), daemon=True).start()
 
 
 def _follow(engine: Engine, projector: Projector) -> None:
@@ -37,7 +41,7 @@ def _follow(engine: Engine, projector: Projector) -> None:
                 time.sleep(_BATCH_SECONDS)
 
 
-def _repeat(task: Callable[[], object]) -> None:
+def _repeat(task: Callable[[], object], seconds: float = SWEEP_SECONDS) -> None:
     failing = False
     while True:
         try:
@@ -45,6 +49,6 @@ def _repeat(task: Callable[[], object]) -> None:
             failing = False
         except RedisError as error:
             if not failing:
-                logger.warning("Redis cannot be used. Trying again each second: %s", error)
+                logger.warning("Redis cannot be used. Trying again: %s", error)
             failing = True
-        time.sleep(SWEEP_SECONDS)
+        time.sleep(seconds)

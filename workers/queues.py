@@ -1,43 +1,46 @@
-"""Tells workers that something is due. The word may be lost: the sweeper says it again."""
+"""Hands work to RQ. A job may be lost: the sweeper finds the work again."""
 
 import logging
-from typing import Any
+from typing import Any, Literal, get_args
 
 from redis import RedisError
 from rq import Queue
 from rq.serializers import JSONSerializer
 
 from events.due import DueKind
+from events.outbox import Message
 from events.store import Store
 
 logger = logging.getLogger(__name__)
 
+Role = Literal["chance", "bot", "notice"]
+"""Each has a queue and a worker of its own, so that no thinking bot or slow mail holds up anyone's dice."""
+ROLES: tuple[Role, ...] = get_args(Role)
+
+DELIVERY_LEASE_SECONDS = 120
+_ROLE_FOR: dict[DueKind, Role] = {"chance": "chance", "deadline": "chance", "bot": "bot"}
 # While a job waits in its queue, another would add nothing: each drains all that is due.
 _WORD_LASTS_MS = 2000
-_JOB_TIMEOUT_SECONDS = 120
+_DRAIN_TIMEOUT_SECONDS = 120
+_DELIVERY_TIMEOUT_SECONDS = 30
 
 
 class Queues:
     def __init__(self, redis: Any, store: Store) -> None:
-        self._redis = redis
+        self.redis = redis
         self._suffix = store.sign("queues").hex()[:8]
+        self._queues = {
+            role: Queue(self.name(role), connection=redis, serializer=JSONSerializer) for role in ROLES
+        }
 
-    def name(self, kind: DueKind) -> str:
-        """A queue for each kind, so that a thinking bot never holds up anyone's dice."""
-        return f"{kind}-{self._suffix}"
+    def name(self, role: Role) -> str:
+        return f"{role}-{self._suffix}"
 
     def nudge(self, kind: DueKind) -> None:
         """Never fails: the command that made the work is stored already."""
         try:
-            if self._redis.set(self._flag(kind), 1, nx=True, px=_WORD_LASTS_MS):
-                self._queue(kind).enqueue_call(
-                    "workers.jobs.drain",
-                    (kind,),
-                    timeout=_JOB_TIMEOUT_SECONDS,
-                    result_ttl=0,
-                    ttl=60,
-                    failure_ttl=3600,
-                )
+            if self.redis.set(self._flag(kind), 1, nx=True, px=_WORD_LASTS_MS):
+                self._enqueue(_ROLE_FOR[kind], "drain", kind, _DRAIN_TIMEOUT_SECONDS)
         except RedisError as error:
             logger.warning(
                 "The %s queue could not be reached, so the sweeper will try again: %s", kind, error
@@ -45,10 +48,15 @@ class Queues:
 
     def job_started(self, kind: DueKind) -> None:
         """What falls due from now on might be missed by this job, so it gets another."""
-        self._redis.delete(self._flag(kind))
+        self.redis.delete(self._flag(kind))
 
-    def _queue(self, kind: DueKind) -> Queue:
-        return Queue(self.name(kind), connection=self._redis, serializer=JSONSerializer)
+    def post(self, message: Message) -> None:
+        self._enqueue("notice", "deliver", message.key, _DELIVERY_TIMEOUT_SECONDS)
+
+    def _enqueue(self, role: Role, job: str, argument: str, timeout: int) -> None:
+        self._queues[role].enqueue_call(
+            f"workers.jobs.{job}", (argument,), timeout=timeout, result_ttl=0, ttl=60, failure_ttl=3600
+        )
 
     def _flag(self, kind: DueKind) -> str:
-        return f"rq:nudged:{self.name(kind)}"
+        return f"rq:nudged:{kind}-{self._suffix}"

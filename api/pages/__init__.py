@@ -1,21 +1,45 @@
 """The pages: server-rendered Jinja, with a cookie and CSRF protection."""
 
+import segno
 from flask import Flask
 from flask_wtf.csrf import CSRFProtect
 
-from api.auth import caller
-from api.pages import audit, games, home, match, match_commands, new_match, reference, stats
+from api.auth import caller, count_command
+from api.links import absolute
+from api.pages import (
+    account,
+    audit,
+    games,
+    groups,
+    home,
+    match,
+    match_commands,
+    new_match,
+    reference,
+    sign_in,
+    stats,
+)
 from domain.words import counted, listed
 from projections.drawing import seat_badge
 
-_MODULES = (home, games, new_match, match, match_commands, audit, reference, stats)
+_MODULES = (home, games, new_match, match, match_commands, audit, reference, stats, account, sign_in, groups)
 
 
 def register(app: Flask) -> None:
     app.config.update(WTF_CSRF_CHECK_DEFAULT=False, WTF_CSRF_TIME_LIMIT=None, WTF_CSRF_SSL_STRICT=False)
     csrf = CSRFProtect(app)
-    app.jinja_env.globals |= {"me": caller, "seat_badge": seat_badge}
-    app.jinja_env.filters |= {"counted": counted, "listed": listed}
+    app.jinja_env.globals |= {"me": caller, "seat_badge": seat_badge, "absolute": absolute}
+    app.jinja_env.filters |= {"counted": counted, "listed": listed, "qr_code": qr_code, "duration": duration}
     for module in _MODULES:
         app.register_blueprint(module.routes)
-        app.before_request_funcs.setdefault(module.routes.name, []).append(csrf.protect)
+        app.before_request_funcs.setdefault(module.routes.name, []).extend([csrf.protect, count_command])
+    app.register_blueprint(sign_in.unguarded)
+
+
+def qr_code(link: str) -> str:
+    return segno.make(link, error="m").svg_data_uri(scale=4, border=3, light="#fff")
+
+
+def duration(seconds: int) -> str:
+    units = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
+    return next(counted(seconds // size, unit) for unit, size in units.items() if seconds % size == 0)

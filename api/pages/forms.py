@@ -1,16 +1,42 @@
 """Reading the pages' forms."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import wraps
 from typing import Any
 
-from flask import request
+from flask import flash, redirect, request
 from marshmallow import Schema
+from werkzeug import Response
 
+from api import account_actions
 from api.auth import caller, remember, required_caller
-from api.services import engine
-from domain.refusal import InvalidRequest
+from domain.refusal import InvalidRequest, Refusal, TooMany
 from events.players import Player
 from events.writer import Command
+
+BROWSER = "A browser"
+
+Page = Callable[..., Response | str]
+
+
+def shows_refusals(view: Page) -> Page:
+    """A refused form is shown again, with the cause above it."""
+
+    @wraps(view)
+    def guarded(**arguments: Any) -> Response | str:
+        try:
+            return view(**arguments)
+        except Refusal as refusal:
+            if request.method == "GET" or isinstance(refusal, TooMany):
+                raise
+            flash(str(refusal), "bad")
+            return redirect(request.script_root + request.full_path.removesuffix("?"), 303)
+
+    return guarded
+
+
+def field(name: str) -> str:
+    return request.form.get(name, "")
 
 
 def number(values: Mapping[str, str], name: str) -> int | None:
@@ -43,7 +69,7 @@ def entropy() -> str | None:
 
 def caller_or_new_guest() -> Player:
     if not caller():
-        remember(*engine().players.create(request.form.get("name", "Guest")))
+        remember(*account_actions.sign_up(request.form.get("name", "Guest"), BROWSER))
     return required_caller()
 
 

@@ -1,5 +1,6 @@
 """A match's page, and its replay. With `part`, only what the live script swaps in."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
@@ -15,6 +16,7 @@ from domain.match import secrecy, undo
 from domain.match.line import commit_at
 from domain.words import listed
 from events.commands import check_invite
+from events.talk import is_at_table
 from projections.history import Move, is_undone, latest_moves, neighbours
 from projections.reading import Reading
 from projections.undo_offers import consequences, may_undo, offers, rewind_offer
@@ -23,6 +25,7 @@ from projections.wording import Wording
 routes = Blueprint("match", __name__, url_prefix="/matches/<match_id>")
 
 _MOVES_SHOWN = 50
+_LINES_SHOWN = 100
 
 
 @routes.app_template_filter()
@@ -52,6 +55,8 @@ def page(match_id: str) -> str:
         stage=stage_for(reading, request.args),
         stamp=_stamp(reading),
         hand_over_to=hand_over_to,
+        rematch=engine().founding.rematch_of(match_id) if finished else None,
+        **_personal(reading),
         offers=offers(reading),
         moves=latest_moves(reading, _MOVES_SHOWN),
         forks=services().match_list.forks_for(reading.player, match_id)
@@ -64,20 +69,25 @@ def page(match_id: str) -> str:
 @routes.get("/bell")
 def bell(match_id: str) -> Response:
     """Tells the page's script when to draw again. It says nothing of the match but that it changed."""
-    readings = Reading.of(engine(), match_id, caller_id()).follow()
-    return event_stream(b"data: %s\n\n" % _stamp(reading).encode() for reading in readings)
+    return event_stream(
+        Reading.of(engine(), match_id, caller_id()),
+        lambda readings: (b"data: %s\n\n" % _stamp(reading).encode() for reading in readings),
+    )
 
 
 @routes.get("/join")
 def invitation(match_id: str) -> str:
     loaded = engine().loader.load(match_id)
-    check_invite(loaded, caller_id(), request.args.get("invite"))
+    ledger, offered = loaded.ledger, check_invite(loaded, caller_id(), request.args.get("invite"))
+    has_seat = offered is not None or any(seat.is_open for seat in ledger.seats)
     return render_template(
         "join.html",
         game=loaded.match.game,
-        ledger=loaded.ledger,
+        ledger=ledger,
         names=Wording.of(loaded, engine().players).plain_names,
-        seated=bool(loaded.ledger.seats_of(caller_id())),
+        offered=offered,
+        has_room=has_seat and ledger.status != "finished",
+        seated=bool(ledger.seats_of(caller_id())),
     )
 
 
@@ -116,7 +126,36 @@ def reading_from_own_seat(match_id: str) -> Reading:
 
 
 def _stamp(reading: Reading) -> str:
-    return str(reading.ledger.version)
+    ledger, parts = reading.ledger, reading.engine
+    has_rematch = ledger.status == "finished" and parts.founding.rematch_of(ledger.id)
+    return f"{ledger.version}-{parts.talk.lines_said(ledger.id)}{'-again' if has_rematch else ''}"
+
+
+def _personal(reading: Reading) -> dict[str, object]:
+    """Chat, notes and what is new, for someone at the table."""
+    ledger, player, talk = reading.ledger, reading.player, engine().talk
+    if not player or not is_at_table(ledger, player):
+        return {"at_table": False}
+    said, seen = talk.lines_said(ledger.id), talk.mark_seen(player, ledger.id, ledger.version)
+    return {
+        "at_table": True,
+        "said": said,
+        "chat": talk.chat(ledger, player, max(0, said - _LINES_SHOWN), _LINES_SHOWN),
+        "notes": talk.notes(player, ledger.id),
+        # The script passes on what the page first showed, so the marks stay until the player moves.
+        "missed": _missed(seen, ledger.version)
+        if "part" not in request.args
+        else _span(request.args.get("missed", "")),
+    }
+
+
+def _missed(seen: int, version: int) -> tuple[int, int] | None:
+    return (seen, version) if 0 < seen < version else None
+
+
+def _span(text: str) -> tuple[int, int] | None:
+    found = re.fullmatch(r"([0-9]{1,15})-([0-9]{1,15})", text)
+    return _missed(int(found[1]), int(found[2])) if found else None
 
 
 def _render(part: str, reading: Reading, **context: object) -> str:

@@ -8,9 +8,10 @@ from werkzeug import Response
 
 from api.auth import required_caller
 from api.json_body import read_json
-from api.pages.forms import caller_or_new_guest, checked, entropy, form_command, form_number, number
+from api.pages.forms import caller_or_new_guest, checked, entropy, field, form_command, form_number, number
 from api.services import engine
 from api.v1 import schemas
+from api.v1.tables import take_rematch_seat
 from domain.refusal import Conflict, IllegalAction, InvalidRequest
 from events.writer import Command
 from projections.reading import Reading
@@ -79,6 +80,53 @@ def abandon(match_id: str) -> Response:
     return back_to(match_id)
 
 
+@routes.post("/leave")
+def leave(match_id: str) -> Response:
+    engine().commands.leave(form_command(), match_id, form_number("seat"))
+    return redirect(url_for("home.front"), 303)
+
+
+@routes.post("/rematch")
+def rematch(match_id: str) -> Response:
+    placed = take_rematch_seat(match_id, checked(schemas.Entropy, entropy=entropy()).get("entropy"))
+    return redirect(url_for("match.page", match_id=placed.match), 303)
+
+
+@routes.post("/pause")
+def pause(match_id: str) -> Response:
+    engine().commands.pause(form_command(), match_id, field("on") == "yes")
+    return back_to(match_id)
+
+
+@routes.post("/chat-switch")
+def switch_chat(match_id: str) -> Response:
+    engine().commands.switch_chat(form_command(), match_id, field("on") == "yes")
+    return back_to(match_id)
+
+
+@routes.post("/handovers")
+def hand_over(match_id: str) -> Response:
+    body = checked(schemas.Handover, seat=form_number("handed"), to=field("to"))
+    engine().commands.hand_over(form_command(), match_id, **body)
+    return back_to(match_id)
+
+
+@routes.post("/chat")
+def say(match_id: str) -> Response:
+    engine().talk.say(form_command(), _reading(match_id).ledger, field("text"))
+    return back_to(match_id)
+
+
+@routes.post("/notes")
+def keep_notes(match_id: str) -> Response:
+    engine().talk.keep_notes(required_caller().id, _reading(match_id).ledger.id, field("text"))
+    return back_to(match_id)
+
+
+def _reading(match_id: str) -> Reading:
+    return Reading.of(engine(), match_id, required_caller().id)
+
+
 def back_to(match_id: str) -> Response:
     if "part" in request.args:
         return Response(status=204)
@@ -96,5 +144,4 @@ def _steps() -> list[dict[str, Any]]:
 
 def _once_rolled(match_id: str) -> Reading:
     """Dice take a few milliseconds. Waiting for them spares the page a flicker."""
-    reading = Reading.of(engine(), match_id, required_caller().id)
-    return reading.when(lambda ledger: ledger.waits.on != "chance", _ROLL_SECONDS)
+    return _reading(match_id).when(lambda ledger: ledger.waits.on != "chance", _ROLL_SECONDS)

@@ -8,9 +8,9 @@ from werkzeug import Response
 
 from api.auth import caller_id
 from api.json_body import read_json
-from api.pages.forms import caller_or_new_guest, checked, entropy, form_command, form_number, number
+from api.pages.forms import caller_or_new_guest, checked, entropy, field, form_command, form_number, number
 from api.pages.games import game_named
-from api.services import engine
+from api.services import engine, services
 from api.v1 import schemas
 from domain.game import AnyGame
 from domain.match import secrecy, undo
@@ -32,8 +32,8 @@ def option_fields(game: type[AnyGame]) -> dict[str, dict[str, Any]]:
     schema = options_schema(game)
     named = {f"#/$defs/{name}": part for name, part in schema.get("$defs", {}).items()}
     return {
-        name: named.get(field.get("$ref") or field.get("anyOf", [{}])[0].get("$ref"), {}) | field
-        for name, field in schema["properties"].items()
+        name: named.get(part.get("$ref") or part.get("anyOf", [{}])[0].get("$ref"), {}) | part
+        for name, part in schema["properties"].items()
     }
 
 
@@ -44,22 +44,27 @@ def form(game_id: str) -> str:
 
 @routes.post("/games/<game_id>")
 def create(game_id: str) -> Response:
-    terms = terms_from_form(game_named(game_id))
-    caller_or_new_guest()
-    return _open(engine().founding.create(form_command(), **terms))
-
-
-def terms_from_form(game: type[AnyGame]) -> dict[str, Any]:
-    given = {name: request.form.get(f"option.{name}") for name in option_fields(game)}
-    return checked(
-        schemas.NewMatch,
+    game, tables, seconds = game_named(game_id), number(request.form, "tables"), number(request.form, "clock")
+    is_group = tables not in (None, 1)
+    given = {name: field(f"option.{name}") for name in option_fields(game)}
+    terms = checked(
+        schemas.NewGroup if is_group else schemas.NewMatch,
+        tables=tables if is_group else None,
         game=game.id,
-        seats=_seats(),
+        # Whoever opens several tables only hosts them.
+        seats=["open" if is_group and kind == "me" else kind for kind in _seats()],
         options={name: _option(game, name, text) for name, text in given.items() if text},
         undo=request.form.get("undo"),
         visibility=request.form.get("visibility"),
+        clock={"seconds": seconds, "on_expiry": field("on_expiry")} if seconds else None,
         entropy=entropy(),
     )
+    services().limiter.count("new matches", caller_or_new_guest().id)
+    if is_group:
+        return redirect(
+            url_for("groups.page", group_id=engine().groups.create(form_command(), **terms).id), 303
+        )
+    return _open(engine().founding.create(form_command(), **terms))
 
 
 @routes.get("/matches/<match_id>/fork")
@@ -74,7 +79,7 @@ def fork_form(match_id: str) -> str:
 @routes.post("/matches/<match_id>/fork")
 def fork(match_id: str) -> Response:
     body = checked(schemas.NewFork, at=form_number("at"), seats=_seats(), entropy=entropy())
-    caller_or_new_guest()
+    services().limiter.count("new matches", caller_or_new_guest().id)
     return _open(engine().founding.fork(form_command(), match_id, **body))
 
 
@@ -84,8 +89,8 @@ def _seats() -> list[str]:
 
 def _option(game: type[AnyGame], name: str, text: str) -> object:
     """A free-text option comes as it is. The form writes every other as JSON."""
-    field = option_fields(game)[name]
-    return text if field.get("type") == "string" and "enum" not in field else read_json(text.encode())
+    schema = option_fields(game)[name]
+    return text if schema.get("type") == "string" and "enum" not in schema else read_json(text.encode())
 
 
 def _open(founded: Founded) -> Response:

@@ -20,6 +20,14 @@ function confirmed(question) {
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));
 }
 
+function accepted(form) {
+  if (form.dataset.done) return toast(form.dataset.done, "good");
+  form.reset();
+  if (form.hasAttribute("data-aside")) return;
+  clearPicks();
+  address.searchParams.delete("missed");
+}
+
 async function post(form, fields, question) {
   const url = asPart(form.getAttribute("action"));
   if (posting || !(await confirmed(question))) return;
@@ -27,9 +35,8 @@ async function post(form, fields, question) {
   await whileBusy(async () => {
     try {
       const response = await fetch(url, { method: "POST", body: new URLSearchParams(fields) });
-      if (response.ok) form.reset();
+      if (response.ok) accepted(form);
       else toast((await response.json()).detail);
-      if (response.ok && !form.hasAttribute("data-keeps-picks")) clearPicks();
     } catch {
       toast("The server did not answer. If the board does not change, try again.");
     }
@@ -104,6 +111,7 @@ function keepSeat() {
 }
 stage.addEventListener("drawn", keepSeat);
 keepSeat();
+if (stage.dataset.missed) address.searchParams.set("missed", stage.dataset.missed);
 
 // A browser allows six connections to a host, so a tab in the background gives its own up.
 document.addEventListener("visibilitychange", connect);

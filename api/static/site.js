@@ -1,6 +1,7 @@
 // Small comforts on every page. Each page also works without them.
 
 const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
+const COUNT_MS = 20000;
 const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60]];
 
 function describe(moment, style) {
@@ -44,6 +45,30 @@ document.addEventListener("click", ({ target }) => {
 addEventListener("pageshow", () => {
   for (const field of document.querySelectorAll("input[name=nonce]")) field.value = randomHex();
 });
+
+const counter = document.getElementById("waiting-count");
+const plainTitle = document.title;
+
+/** How many matches wait for this player: in the header, and in the tab's title. */
+function showCount(count) {
+  Object.assign(counter, { textContent: count, hidden: !count });
+  document.title = count ? `(${count}) ${plainTitle}` : plainTitle;
+  document.getElementById("next-match")?.toggleAttribute("hidden", !count);
+}
+
+if (counter) {
+  let soon;
+  const refresh = () => fetch(counter.dataset.from).then((response) => response.json()).then(({ count }) => showCount(count ?? 0), () => {});
+  showCount(Number(counter.textContent));
+  setInterval(refresh, COUNT_MS);
+  // The list of matches follows the log, a moment behind it.
+  for (const type of ["drawn", "DOMContentLoaded"]) {
+    document.addEventListener(type, () => {
+      clearTimeout(soon);
+      soon = setTimeout(refresh, 700);
+    });
+  }
+}
 
 showTimes();
 setInterval(showTimes, 1000);

@@ -23,9 +23,9 @@ export async function whileBusy(task) {
   }
 }
 
-export function toast(text) {
+export function toast(text, kind = "bad") {
   const box = document.getElementById("toast");
-  Object.assign(box, { textContent: text, hidden: false });
+  Object.assign(box, { textContent: text, hidden: false, className: `toast banner ${kind}` });
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (box.hidden = true), 7000);
 }

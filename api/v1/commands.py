@@ -5,7 +5,8 @@ from typing import Any
 
 from flask import Response
 
-from api.services import engine
+from api.auth import required_caller
+from api.services import engine, services
 from api.v1 import schemas
 from api.v1.routing import Routes, answer, command
 from events.founding import Founded
@@ -21,6 +22,7 @@ def create_match(**body: Any) -> Founded:
 
     It starts when every seat is taken. Several "me" seats are hotseat play; with none, you only host.
     """
+    services().limiter.count("new matches", required_caller().id)
     return engine().founding.create(command(), **body)
 
 
@@ -70,6 +72,7 @@ def fork(match_id: str, **body: Any) -> Founded:
 
     A player of a finished match may give a seat as "same", for whoever sat there.
     """
+    services().limiter.count("new matches", required_caller().id)
     return engine().founding.fork(command(), match_id, **body)
 
 
@@ -80,9 +83,3 @@ def resign(match_id: str, seat: int) -> Answer:
     A bot plays on for you, unless only one seat is left.
     """
     return engine().commands.resign(command(), match_id, seat)
-
-
-@repeatable("POST /matches/<match_id>/abandon", Answer, body=schemas.Nothing)
-def abandon(match_id: str) -> Answer:
-    """As the host, end the match with no winner"""
-    return engine().commands.abandon(command(), match_id)

@@ -1,14 +1,22 @@
-"""Routes for players."""
+"""Routes for players and their accounts."""
+
+from typing import Any
 
 from msgspec import Struct
 
-from api.auth import required_caller
+from api import account_actions
+from api.auth import caller_token_id, required_caller
+from api.links import absolute
 from api.services import engine
-from api.v1 import schemas
+from api.v1 import account_schemas as schemas
 from api.v1.routing import Routes
-from events.players import Player
+from api.v1.schemas import Nothing
+from events.accounts import Account
+from events.players import Token, token_id
 
-routes = Routes("players", __name__, description="Players and their tokens")
+routes = Routes("players", __name__, description="Players, accounts and tokens")
+
+DONE = (204,)
 
 
 class PlayerWithToken(Struct):
@@ -17,14 +25,166 @@ class PlayerWithToken(Struct):
     token: str
 
 
+class Me(Struct):
+    id: str
+    name: str
+    login: str | None
+    resume_link: str | None
+    email: str | None
+    email_confirmed: bool
+    mail_notices: bool
+    webhook: str | None
+    webhook_secret: str | None
+
+
+class Tokens(Struct):
+    tokens: list[Token]
+
+
+class NewToken(Struct):
+    id: str
+    token: str
+
+
+def describe(account: Account) -> Me:
+    resume = absolute("sign_in.resume", link=engine().accounts.link(account, "resume"))
+    return Me(
+        id=account.id,
+        name=account.name,
+        login=account.login or None,
+        resume_link=None if account.login else resume,
+        email=account.email or None,
+        email_confirmed=account.email_confirmed,
+        mail_notices=account.mail_notices,
+        webhook=account.webhook or None,
+        webhook_secret=account.webhook_secret or None,
+    )
+
+
+def _signed_in(account: Account) -> PlayerWithToken:
+    return PlayerWithToken(
+        account.id, account.name, engine().players.new_token(account.id, "Signed in by API")
+    )
+
+
+def _me() -> Me:
+    return describe(engine().accounts.get(required_caller().id))
+
+
 @routes.endpoint_for("POST /players", PlayerWithToken, body=schemas.NewPlayer, statuses=(201,), token=False)
 def create_player(name: str) -> PlayerWithToken:
     """Make a guest"""
-    player, token = engine().players.create(name)
+    player, token = account_actions.sign_up(name, "First token")
     return PlayerWithToken(player.id, player.name, token)
 
 
-@routes.endpoint_for("GET /me", Player, token=True)
-def me() -> Player:
-    """Whose token this is"""
-    return required_caller()
+@routes.endpoint_for("POST /sessions", PlayerWithToken, body=schemas.SignIn, statuses=(201,), token=False)
+def sign_in(login: str, password: str) -> PlayerWithToken:
+    """Sign in, for a new token"""
+    return _signed_in(account_actions.sign_in(login, password))
+
+
+@routes.endpoint_for(
+    "POST /sessions/resume", PlayerWithToken, body=schemas.Link, statuses=(201,), token=False
+)
+def resume(link: str) -> PlayerWithToken:
+    """Sign in as a guest, with the last part of the private link"""
+    return _signed_in(engine().accounts.follow(link, "resume"))
+
+
+@routes.endpoint_for("DELETE /sessions/current", None, statuses=DONE)
+def sign_out() -> None:
+    """Sign out: revoke the token that this is sent with"""
+    engine().players.revoke(required_caller().id, caller_token_id())
+
+
+@routes.endpoint_for("POST /password-resets", None, body=schemas.Login, statuses=(202,), token=False)
+def ask_reset(login: str) -> None:
+    """Have a reset link mailed
+
+    The answer is the same whether or not the login exists and has a confirmed address.
+    """
+    account_actions.ask_reset(login)
+
+
+@routes.endpoint_for("POST /password-resets/finish", PlayerWithToken, body=schemas.Reset, token=False)
+def reset_password(link: str, password: str) -> PlayerWithToken:
+    """Choose a new password, which revokes every token"""
+    return _signed_in(engine().accounts.reset_password(link, password))
+
+
+@routes.endpoint_for("POST /email-confirmations", None, body=schemas.Link, statuses=DONE, token=False)
+def confirm_email(link: str) -> None:
+    """Confirm an address, with the last part of the mailed link"""
+    engine().accounts.confirm_email(link)
+
+
+@routes.endpoint_for("GET /me", Me, token=True)
+def me() -> Me:
+    """Your account"""
+    return _me()
+
+
+@routes.endpoint_for("PATCH /me", Me, body=schemas.Preferences)
+def change(name: str | None = None, mail_notices: bool | None = None, webhook: str | None = None) -> Me:
+    """Change your name, or how you get notices"""
+    player = required_caller().id
+    if name is not None:
+        engine().players.rename(player, name)
+    if webhook is not None:
+        account_actions.set_webhook(player, webhook)
+    if mail_notices is not None:
+        engine().accounts.set_mail_notices(player, mail_notices)
+    return _me()
+
+
+@routes.endpoint_for("PUT /me/login", Me, body=schemas.NewLogin)
+def set_login(**body: Any) -> Me:
+    """Add or change your login and password
+
+    A change revokes your other tokens.
+    """
+    account_actions.set_login(required_caller().id, caller_token_id(), **body)
+    return _me()
+
+
+@routes.endpoint_for("PUT /me/email", Me, body=schemas.NewEmail)
+def set_email(email: str, current_password: str) -> Me:
+    """Set your address. It gets notices once it is confirmed"""
+    account_actions.set_email(required_caller().id, email, current_password)
+    return _me()
+
+
+@routes.endpoint_for("POST /me/resume-link", Me, body=Nothing)
+def renew_resume_link() -> Me:
+    """Replace a guest's private link"""
+    engine().accounts.renew_resume_link(required_caller().id)
+    return _me()
+
+
+@routes.endpoint_for("POST /me/deletion", None, body=schemas.CurrentPassword, statuses=DONE)
+def delete_account(current_password: str) -> None:
+    """Delete your account
+
+    You resign from your running matches. Your name and all that you typed are erased; the matches still verify.
+    """
+    account_actions.delete_account(required_caller().id, current_password)
+
+
+@routes.endpoint_for("GET /me/tokens", Tokens, token=True)
+def tokens() -> Tokens:
+    """Your tokens and signed-in browsers"""
+    return Tokens(engine().players.tokens(required_caller().id))
+
+
+@routes.endpoint_for("POST /me/tokens", NewToken, body=schemas.Label, statuses=(201,))
+def make_token(label: str) -> NewToken:
+    """Make a token. It is shown only this once"""
+    token = engine().players.new_token(required_caller().id, label)
+    return NewToken(token_id(token), token)
+
+
+@routes.endpoint_for("DELETE /me/tokens/<token_id>", None, statuses=DONE)
+def revoke_token(token_id: str) -> None:
+    """Revoke a token"""
+    engine().players.revoke(required_caller().id, token_id)

@@ -10,7 +10,7 @@ from flask_smorest import Blueprint
 from marshmallow import Schema, ValidationError
 from webargs.flaskparser import FlaskParser
 
-from api.auth import caller, required_caller
+from api.auth import caller, count_command, required_caller
 from api.json_body import json_body
 from domain.codec import to_json
 from domain.refusal import InvalidRequest
@@ -103,7 +103,11 @@ def _served(view: View, needs_token: bool, status: int) -> View:
     @wraps(view)
     def serve(**arguments: Any) -> Response:
         # The token is checked before the shape of the request.
-        required_caller() if needs_token else caller()
+        if needs_token:
+            required_caller()
+            count_command()
+        elif request.method == "GET":
+            caller()
         outcome = view(**arguments)
         return outcome if isinstance(outcome, Response) else answer(outcome, status)
 

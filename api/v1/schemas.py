@@ -2,10 +2,11 @@
 
 from typing import Any, get_args
 
-from marshmallow import Schema, fields, validate
+from marshmallow import Schema, fields, post_load, validate
 
-from domain.match.ledger import UndoSetting, Visibility
-from events.founding import SAME_SEAT, SEAT_KINDS
+from domain.match.ledger import Clock, UndoSetting, Visibility
+from events.founding import BOT_SEATS, SAME_SEAT, SEAT_KINDS
+from events.groups import MAX_TABLES
 from projections.match_list import Shelf
 
 MAX_WAIT_SECONDS = 30
@@ -51,8 +52,15 @@ def _entropy() -> fields.String:
     )
 
 
-class NewPlayer(Schema):
-    name = fields.String(required=True, **about("At most 40 characters. It need not be unique."))
+class TurnClock(Schema):
+    seconds = whole(
+        "For each decision: 30 seconds to 30 days.", required=True, validate=validate.Range(30, 30 * 86400)
+    )
+    on_expiry = fields.String(validate=validate.OneOf(["bot", "forfeit"]), **about("Default: bot."))
+
+    @post_load
+    def to_clock(self, data: dict[str, Any], **_: object) -> Clock:
+        return Clock(**data)
 
 
 class NewMatch(Schema):
@@ -61,6 +69,15 @@ class NewMatch(Schema):
     options = fields.Dict(**about("As the game's `options` schema describes."))
     undo = fields.String(validate=validate.OneOf(get_args(UndoSetting)), **about("Default: consent."))
     visibility = fields.String(validate=validate.OneOf(get_args(Visibility)), **about("Default: unlisted."))
+    entropy = _entropy()
+    clock = fields.Nested(TurnClock, allow_none=True, **about("Default: none."))
+
+
+class NewGroup(NewMatch):
+    tables = whole("How many.", required=True, validate=validate.Range(1, MAX_TABLES))
+
+
+class Entropy(Schema):
     entropy = _entropy()
 
 
@@ -99,6 +116,24 @@ class NewRewind(OwnSeat):
 
 class NewVote(OwnSeat):
     approve = Flag(required=True, **about("The proposer's false withdraws the proposal."))
+
+
+class Switch(Schema):
+    on = Flag(required=True)
+
+
+class Handover(Schema):
+    seat = whole("Any seat of the match.", required=True)
+    to = fields.String(load_default="open", validate=validate.OneOf(["open", *BOT_SEATS]))
+
+
+class Words(Schema):
+    text = fields.String(required=True)
+
+
+class ChatQuery(Schema):
+    after = whole("The number of the last line that you have.", strict=False, load_default=0)
+    limit = whole("How many lines.", strict=False, load_default=100, validate=validate.Range(1, 1000))
 
 
 class Looking(Schema):

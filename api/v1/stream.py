@@ -33,11 +33,11 @@ def stream(match_id: str, seat: int | None, after: int, view: bool) -> Response:
         after = int(resumed)
     if now.ledger.status == "finished" and after >= now.ledger.version:
         return Response(status=204)
-    return event_stream(_follow(now, after, view))
+    return event_stream(now, lambda readings: _follow(readings, after, view))
 
 
-def _follow(start: Reading, after: int, with_view: bool) -> Iterator[bytes]:
-    for now in start.follow():
+def _follow(readings: Iterator[Reading], after: int, with_view: bool) -> Iterator[bytes]:
+    for now in readings:
         yield from _news(now, after, with_view) if now.ledger.version > after else [b": still here\n\n"]
         after = max(after, now.ledger.version)
         if now.ledger.status == "finished":

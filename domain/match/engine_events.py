@@ -8,10 +8,8 @@ from domain.bots import BotName
 from domain.chance import Chance, Dice, Outcome
 from domain.event import Event, Notice, Viewer
 from domain.game import Result
-from domain.match.ledger import Ledger, Proposal, Seat, Terms
+from domain.match.ledger import STAND_IN, Ledger, Proposal, Seat, Terms
 from domain.words import counted, listed, who
-
-STAND_IN: BotName = "standard"
 
 
 class EngineEvent(Event[Ledger, Any], frozen=True):
@@ -68,7 +66,9 @@ class ActionTaken(EngineEvent, frozen=True):
     bot: BotName | None
 
     def apply(self, state: Ledger) -> None:
-        state.asked = {seat: asked for seat, asked in state.asked.items() if seat != self.seat}
+        state.close_prompt(self.seat)
+        if not self.bot:
+            state.end_stand_in(self.seat)
 
     def seen_by(self, viewer: Viewer) -> Notice[Any] | None:
         return self if viewer.sees(self.seat) else ActionHidden(self.seat)
@@ -174,7 +174,7 @@ class Rewound(EngineEvent, frozen=True):
     agreed: tuple[int, ...]
 
     def apply(self, state: Ledger) -> None:
-        state.asked, state.proposal = {}, None
+        state.asked, state.overdue, state.proposal = {}, (), None
 
     def sentence(self, content: Any) -> str:
         consent = f", agreed by {listed(map(who, self.agreed))}" if self.agreed else ""
@@ -186,7 +186,8 @@ class Retracted(EngineEvent, frozen=True):
     of: int
 
     def apply(self, state: Ledger) -> None:
-        state.asked = {seat: asked for seat, asked in state.asked.items() if seat != self.seat}
+        state.close_prompt(self.seat)
+        state.end_stand_in(self.seat)
 
     def sentence(self, content: Any) -> str:
         return f"{who(self.seat)} takes back their last action."

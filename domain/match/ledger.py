@@ -12,6 +12,8 @@ UndoSetting = Literal["consent", "free", "none"]
 Visibility = Literal["unlisted", "public", "private"]
 Span = tuple[int, int]
 
+STAND_IN: BotName = "standard"
+
 
 class Seat(Struct, frozen=True):
     player: str | None = None
@@ -40,6 +42,9 @@ class Asked(Struct, frozen=True):
     question: str
     phase: str | None
     since: int
+    started: int
+    deadline: int | None
+    """Outages before the time `started` have been allowed for in it."""
 
 
 class Proposal(Struct, frozen=True):
@@ -59,6 +64,13 @@ class Parent(Struct, frozen=True, forbid_unknown_fields=True):
     hash: str
 
 
+class Clock(Struct, frozen=True, forbid_unknown_fields=True):
+    """The time that a person has for each decision, and what happens when it runs out."""
+
+    seconds: int
+    on_expiry: Literal["bot", "forfeit"] = "bot"
+
+
 class Terms(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """All that is settled when a match is made."""
 
@@ -70,6 +82,7 @@ class Terms(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     undo: UndoSetting = "consent"
     visibility: Visibility = "unlisted"
     parent: Parent | None = None
+    clock: Clock | None = None
 
 
 class Ledger(Struct):
@@ -87,6 +100,14 @@ class Ledger(Struct):
     chances: int = 0
     waits: Waits = Waits()
     asked: dict[int, Asked] = {}
+    runs: dict[int, int] = {}
+    """For each seat that is asked, the version at which its unbroken run of prompts began."""
+    overdue: tuple[int, ...] = ()
+    """The seats whose clock ran out. A bot plays the rest of their run."""
+    offered: dict[int, int] = {}
+    """The seats that the host has offered to someone else, with the version of each offer."""
+    paused: bool = False
+    chat: bool = True
     proposal: Proposal | None = None
     undone: tuple[Span, ...] = ()
     result: Result | None = None
@@ -99,7 +120,27 @@ class Ledger(Struct):
         return f"{seat}.{self.asked[seat].since}" if seat in self.asked else None
 
     def bots_asked(self) -> list[int]:
-        return [seat for seat in self.waits.questions if self.seats[seat].bot]
+        return [seat for seat in self.waits.questions if self.bot_at(seat) and not self.paused]
+
+    def bot_at(self, seat: int) -> BotName | None:
+        return self.seats[seat].bot or (STAND_IN if seat in self.overdue else None)
+
+    def fresh_deadline(self) -> int | None:
+        return self.updated + self.terms.clock.seconds * 1000 if self.terms.clock else None
+
+    def deadlines(self) -> dict[int, int]:
+        """The clocks that are running."""
+        return {
+            seat: asked.deadline
+            for seat, asked in self.asked.items()
+            if asked.deadline and not (self.paused or self.bot_at(seat))
+        }
+
+    def close_prompt(self, seat: int) -> None:
+        self.asked = {other: asked for other, asked in self.asked.items() if other != seat}
+
+    def end_stand_in(self, seat: int) -> None:
+        self.overdue = tuple(other for other in self.overdue if other != seat)
 
     def put_seat(self, number: int, seat: Seat) -> None:
         self.seats = (*self.seats[:number], seat, *self.seats[number + 1 :])

@@ -103,12 +103,16 @@ def note(ledger: Ledger, commit: Commit) -> None:
     ledger.waits = commit.waits
     if commit.waits.on != "chance":
         ledger.asked = _asked(ledger, commit.waits)
+        ledger.runs = {seat: ledger.runs.get(seat, ledger.version) for seat in ledger.asked}
+        ledger.overdue = tuple(seat for seat in ledger.overdue if seat in ledger.asked)
 
 
 def _asked(ledger: Ledger, waits: Waits) -> dict[int, Asked]:
     def still_or_newly(seat: int, question: str) -> Asked:
         old = ledger.asked.get(seat)
         same = old and (old.question, old.phase) == (question, waits.phase)
-        return old if old and same else Asked(question, waits.phase, ledger.version)
+        if old and same:
+            return old
+        return Asked(question, waits.phase, ledger.version, ledger.updated, ledger.fresh_deadline())
 
     return {seat: still_or_newly(seat, question) for seat, question in waits.questions.items()}

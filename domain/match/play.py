@@ -27,13 +27,26 @@ from domain.match.engine_events import (
 )
 from domain.match.ledger import Ledger, Waits
 from domain.match.match import Match
-from domain.refusal import Busy, IllegalAction, InvalidRequest, NotYourSeat, RulesError, StalePrompt
+from domain.refusal import (
+    Busy,
+    IllegalAction,
+    InvalidRequest,
+    MatchPaused,
+    NotYourSeat,
+    RulesError,
+    StalePrompt,
+)
 from domain.refusal import MatchFinished as AlreadyFinished
 from domain.table import Table
 
 RESIGNATION = "resignation"
 ABANDONED = "abandoned"
-ENGINE_ENDINGS = {RESIGNATION: "The match ended by resignation.", ABANDONED: "The host abandoned the match."}
+FORFEIT = "forfeit"
+ENGINE_ENDINGS = {
+    RESIGNATION: "The match ended by resignation.",
+    ABANDONED: "The host abandoned the match.",
+    FORFEIT: "The clock ran out.",
+}
 
 KeepText = Callable[[str], str | None]
 """Keeps typed text outside the log, and returns the mark that stands for it."""
@@ -64,6 +77,11 @@ def check_still_playing(ledger: Ledger, seat: int) -> None:
         raise NotYourSeat(f"Seat {seat} is no longer yours: you resigned.")
 
 
+def check_unpaused(ledger: Ledger) -> None:
+    if ledger.paused:
+        raise MatchPaused("The host has paused the match.")
+
+
 def act(
     match: Match, seat: int, prompt: str, data: object, keep_text: KeepText, bot: BotName | None = None
 ) -> Decision:
@@ -71,6 +89,7 @@ def act(
     check_unfinished(ledger)
     if ledger.seats[seat].resigned and not bot:
         check_still_playing(ledger, seat)
+    check_unpaused(ledger)
     if prompt != ledger.prompt_id(seat):
         raise StalePrompt(
             "That question is no longer open: the match has moved on."
@@ -105,13 +124,17 @@ def resolve_chance(match: Match) -> Decision | None:
 
 
 def resign(match: Match, seat: int) -> Decision:
-    """A bot plays on for the seat, unless that leaves one seat or none."""
+    check_still_playing(match.ledger, seat)
+    return drop_out(match, [seat], [Resigned(seat)], RESIGNATION)
+
+
+def drop_out(match: Match, seats: list[int], events: list[AnyEvent], reason: str) -> Decision:
+    """Bots play on for these seats, unless that leaves one seat or none."""
     ledger = match.ledger
-    check_still_playing(ledger, seat)
-    left = tuple(other for other, each in enumerate(ledger.seats) if other != seat and not each.resigned)
+    left = tuple(seat for seat, each in enumerate(ledger.seats) if seat not in seats and not each.resigned)
     if len(left) > 1:
-        return aside(match, Resigned(seat), *lapse(ledger))
-    return end(match, [Resigned(seat)], Result(left, RESIGNATION, scores_so_far(match)))
+        return aside(match, *events, *lapse(ledger))
+    return end(match, events, Result(left, reason, scores_so_far(match)))
 
 
 def abandon(match: Match) -> Decision:

@@ -8,7 +8,8 @@ from domain.match.commit import Commit, Decision
 from domain.match.engine_events import MatchCreated, MatchStarted, SeatTaken
 from domain.match.match import Match, rules_guard
 from domain.match.play import aside, check_unfinished, conclude, waits_of
-from domain.refusal import MatchFull
+from domain.match.table_events import SeatLeft
+from domain.refusal import AlreadyStarted, MatchFull
 from domain.table import Table
 
 
@@ -36,6 +37,13 @@ def take_seat(match: Match, seat: int, player: str | None, bot: BotName | None, 
     with match.table() as table:
         set_up = [] if ledger.terms.parent else table.apply(match.game.set_up(table.state))
         return conclude(match, table, [taken, MatchStarted(), *set_up])
+
+
+def leave(match: Match, seat: int) -> Decision:
+    check_unfinished(match.ledger)
+    if match.ledger.status != "open":
+        raise AlreadyStarted("The match has started. You can resign, or ask the host to hand your seat on.")
+    return aside(match, SeatLeft(seat))
 
 
 def inherit(fork: Match, line: list[Commit]) -> Iterator[tuple[Decision, int]]:

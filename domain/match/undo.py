@@ -16,7 +16,7 @@ from domain.match.engine_events import (
 from domain.match.ledger import Ledger
 from domain.match.line import Change, History, change_between, commit_at, walk
 from domain.match.match import RULES_FAILED, Match, rules_guard
-from domain.match.play import RollInFlight, aside, check_still_playing, conclude, lapse
+from domain.match.play import RollInFlight, aside, check_still_playing, check_unpaused, conclude, lapse
 from domain.refusal import InvalidRequest, RulesError, StaleProposal, StaleVersion, UndoForbidden
 from domain.table import Table
 
@@ -147,6 +147,7 @@ def _check_undo(ledger: Ledger, seat: int) -> None:
     if ledger.terms.undo == "none":
         raise UndoForbidden("This match is played without undo.")
     check_still_playing(ledger, seat)
+    check_unpaused(ledger)
 
 
 def _go_to(match: Match, state: object, events: list[AnyEvent]) -> Decision:

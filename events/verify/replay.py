@@ -11,8 +11,8 @@ from domain.codec import to_data
 from domain.content import BadPack, inexact_places, pack_hash
 from domain.event import AnyEvent
 from domain.game import AnyGame
+from domain.match import clocks, fair_dice, hosting, play, seating, table_events, undo
 from domain.match import engine_events as engine
-from domain.match import fair_dice, play, seating, undo
 from domain.match.commit import Commit, Decision
 from domain.match.local import LocalMatch
 from domain.match.match import Match
@@ -112,21 +112,22 @@ class Replay:
             raise Unsound("the match was not waiting for it.", commit.first)
 
     def _decide(self, commit: Commit) -> Decision:
-        decision = self._command(
-            next((e for e in commit.events if not isinstance(e, engine.ProposalClosed)), None)
-        )
+        cause = next((event for event in commit.events if not isinstance(event, engine.ProposalClosed)), None)
+        is_seat = 0 <= (getattr(cause, "seat", None) or 0) < len(self.local.match.ledger.seats)
+        decision = (self._command(cause) or self._table_command(cause, commit.time)) if is_seat else None
         if decision is None:
             raise Unsound("no command could have begun with it then.", commit.first)
         return decision
 
     def _command(self, cause: AnyEvent | None) -> Decision | None:
         match, history = self.local.match, self.local
-        if not 0 <= (getattr(cause, "seat", None) or 0) < len(match.ledger.seats):
-            return None
         match cause:
             case engine.SeatTaken(seat, player, bot, entropy):
                 return seating.take_seat(match, seat, player, bot, entropy)
-            case engine.ActionTaken(seat, action, _, bot) if bot == match.ledger.seats[seat].bot:
+            case engine.ActionTaken(seat, action, _, bot) if bot in (
+                match.ledger.seats[seat].bot,
+                match.ledger.bot_at(seat),
+            ):
                 return play.act(match, seat, match.ledger.prompt_id(seat) or "", action, str, bot)
             case engine.ChanceResolved():
                 return play.resolve_chance(match)
@@ -140,6 +141,25 @@ class Replay:
                 return undo.vote(match, history, seat, proposal, approve)
             case engine.Retracted(seat, of):
                 return undo.retract(match, history, seat, of)
+        return None
+
+    def _table_command(self, cause: AnyEvent | None, time: int) -> Decision | None:
+        match = self.local.match
+        match cause:
+            case table_events.SeatLeft(seat):
+                return seating.leave(match, seat)
+            case table_events.SeatOffered(seat):
+                return hosting.offer_seat(match, seat)
+            case table_events.SeatHandedOver(seat, player, bot):
+                return hosting.hand_over(match, seat, player, bot)
+            case table_events.MatchPaused() | table_events.MatchResumed():
+                return hosting.pause(match, isinstance(cause, table_events.MatchPaused))
+            case table_events.ChatSwitched(on):
+                return hosting.switch_chat(match, on)
+            case table_events.ClockRanOut(seats):
+                return clocks.run_out(match, list(seats), time)
+            case table_events.ClockExtended(seat, until):
+                return clocks.extend(match, seat, until)
         return None
 
     def _inherit(self, commit: Commit) -> Decision:

@@ -38,10 +38,10 @@ def test_the_sweeper_queues_a_lost_job_again(parts):
     lose_the_queues(parts)
     run_worker(parts, "chance")
     assert match.ledger.chances == 0
-    assert sweep(parts.engine.due, parts.queues) == ["chance"]
+    assert sweep(parts.engine, parts.queues) == ["chance"]
     run_worker(parts, "chance")
     assert match.ledger.chances == 3
-    assert sweep(parts.engine.due, parts.queues) == []
+    assert sweep(parts.engine, parts.queues) == []
 
 
 def test_a_broken_match_is_set_aside_and_holds_up_no_other(parts, monkeypatch):
@@ -77,7 +77,7 @@ def test_bots_wait_a_minute_for_a_proposal(parts):
         parts.crew().drain("bot")
         assert 2 in match.ledger.waits.questions
         time.tick(timedelta(seconds=1))
-        assert sweep(parts.engine.due, parts.queues) == ["bot"]
+        assert sweep(parts.engine, parts.queues) == ["bot"]
         parts.crew().drain("bot")
     assert 2 not in match.ledger.waits.questions
 

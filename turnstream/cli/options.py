@@ -1,19 +1,53 @@
 """The settings as command-line options."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import click
 
 from turnstream.settings import Settings, variable
+
+_SMTP_SCHEMES = ("smtp", "smtp+starttls", "smtps")
+
+
+class _Url(click.ParamType[str]):
+    name = "url"
+
+    def __init__(self, *schemes: str) -> None:
+        self._schemes = schemes
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        with suppress(ValueError):
+            parts = urlsplit(value)
+            if parts.scheme in self._schemes and parts.hostname and parts.port != 0:
+                return str(value).rstrip("/")
+        self.fail(f"it must be {' or '.join(f'{scheme}://HOST' for scheme in self._schemes)}", param, ctx)
+
 
 _OPTIONS: dict[str, tuple[click.ParamType[Any], str]] = {
     "host": (click.STRING, "The address to listen on. 0.0.0.0 lets other machines in."),
     "port": (click.IntRange(0, 65535), "0 takes any free port."),
     "web_processes": (click.IntRange(1), "Processes that answer requests."),
     "bot_workers": (click.IntRange(1), "Bots that can think at once."),
+    "public_url": (
+        _Url("http", "https"),
+        "The address that players use, for the links in notices and invites.",
+    ),
+    "proxies": (
+        click.IntRange(0),
+        "How many reverse proxies stand in front, whose X-Forwarded headers to trust.",
+    ),
+    "rate_limits": (click.BOOL, "`off` lifts them, for load tests."),
+    "smtp_url": (
+        _Url(*_SMTP_SCHEMES),
+        "Such as smtp+starttls://USER:PASSWORD@HOST. With none, no mail is sent.",
+    ),
+    "mail_from": (click.STRING, "The sender of mail."),
+    "private_webhooks": (click.BOOL, "`on` lets webhooks reach private and loopback addresses."),
     "data_dir": (click.Path(path_type=Path), "Where the private Redis keeps its files."),
     "redis_url": (click.STRING, "An outside Redis, in place of the private one."),
     "queue_url": (click.STRING, "A Redis for the job queues, if not the store's."),

@@ -4,13 +4,13 @@ import os
 
 import click
 
-from events.due import DUE_KINDS
 from turnstream.cli.options import EVERYTHING, require_redis_url, with_settings
 from turnstream.launcher import serving
 from turnstream.settings import Settings
 from turnstream.wiring import Parts, queue_url
 from workers.jobs import work
 from workers.keeper import keep
+from workers.queues import ROLES
 
 
 @click.command()
@@ -21,9 +21,7 @@ def serve(settings: Settings) -> None:
 
 
 @click.command()
-@click.option(
-    "--role", type=click.Choice([*DUE_KINDS, serving.KEEPER]), help="Run only this one. Default: all."
-)
+@click.option("--role", type=click.Choice([*ROLES, serving.KEEPER]), help="Run only this one. Default: all.")
 @with_settings(*EVERYTHING)
 def worker(settings: Settings, role: str | None) -> None:
     """Run the workers alone, over an outside Redis."""
@@ -31,12 +29,12 @@ def worker(settings: Settings, role: str | None) -> None:
     if role is None:
         serving.run_workers(settings)
         return
-    kind = next((kind for kind in DUE_KINDS if kind == role), None)
-    parts = Parts.wire(settings, draining=kind, patience=20)
-    if kind is None:
+    queued = next((each for each in ROLES if each == role), None)
+    parts = Parts.wire(settings, draining=queued, patience=20)
+    if queued is None:
         keep(parts.engine, parts.queues, parts.projections)
         return
-    if kind == "bot":
+    if queued == "bot":
         # On a small machine, thinking must give way to dice and pages.
         os.nice(5)
-    work(parts.crew(), kind, queue_url(settings))
+    work(parts.crew(), queued, queue_url(settings))

@@ -7,13 +7,13 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from events.due import DUE_KINDS
 from events.store import durability_warnings
 from turnstream.launcher.private_redis import FolderInUse, PrivateRedis
 from turnstream.launcher.supervisor import Child, Supervisor
 from turnstream.launcher.web import address_of, listen
 from turnstream.settings import CannotRun, Settings
 from turnstream.wiring import Parts, reach_store
+from workers.queues import ROLES
 
 KEEPER = "keeper"
 _TURNSTREAM = (sys.executable, "-P", "-m", "turnstream")
@@ -35,8 +35,8 @@ def serve(settings: Settings) -> None:
         warn_of_weak_store(settings)
         command = [*_TURNSTREAM, "api", "--listening-on", str(listener.fileno())]
         web = Child("web server", command, settings.environment(), [listener.fileno()])
-        supervisor.start(web, *workers(settings))
         address = address_of(listener)
+        supervisor.start(web, *workers(replace(settings, public_url=settings.public_url or address)))
         while not supervisor.stopping.is_set() and not _answers(address):
             if web.has_exited:
                 raise CannotRun("The web server did not start.")
@@ -53,7 +53,7 @@ def run_workers(settings: Settings) -> None:
 
 
 def workers(settings: Settings) -> list[Child]:
-    roles = [*DUE_KINDS, *["bot"] * (settings.bot_workers - 1), KEEPER]
+    roles = [*ROLES, *["bot"] * (settings.bot_workers - 1), KEEPER]
     return [
         Child(f"{role} worker", [*_TURNSTREAM, "worker", "--role", role], settings.environment())
         for role in roles

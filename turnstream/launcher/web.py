@@ -62,4 +62,6 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         # Imported here, in the worker, after gevent has patched sockets and threads.
         from turnstream.wiring import Parts
 
-        return Parts.wire(self._settings, patience=20).app()
+        parts = Parts.wire(self._settings, patience=20)
+        parts.start_heartbeat()
+        return parts.app()

@@ -1,0 +1,36 @@
+"""Rate limits. Those by address leave room for a class of 40 that shares one."""
+
+import time
+from typing import Any, Literal
+
+from limits import parse
+from limits.storage import RedisStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from domain.refusal import TooMany
+
+Limited = Literal["sign-ups", "sign-ins", "sign-ins to one login", "commands", "new matches", "mails"]
+
+LIMITS: dict[Limited, str] = {
+    "sign-ups": "400/hour",
+    "sign-ins": "400/10 minutes",
+    "sign-ins to one login": "15/10 minutes",
+    "commands": "900/minute",
+    "new matches": "120/hour",
+    "mails": "6/hour",
+}
+_PARSED = {what: parse(limit) for what, limit in LIMITS.items()}
+
+
+class Limiter:
+    def __init__(self, redis: Any | None) -> None:
+        """With no Redis, nothing is limited."""
+        pool = redis and redis.connection_pool
+        self._windows = FixedWindowRateLimiter(RedisStorage("redis://", pool, "ts:limits")) if pool else None
+
+    def count(self, what: Limited, *whose: str) -> None:
+        if self._windows and not self._windows.hit(_PARSED[what], what, *whose):
+            seconds = max(
+                1, round(self._windows.get_window_stats(_PARSED[what], what, *whose)[0] - time.time())
+            )
+            raise TooMany(f"Too many {what}: the limit is {LIMITS[what]}. Try again in {seconds} s.", seconds)

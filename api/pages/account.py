@@ -1,0 +1,77 @@
+"""The account page."""
+
+from collections.abc import Callable
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from werkzeug import Response
+
+from api import account_actions
+from api.auth import caller, caller_token_id, forget, required_caller
+from api.pages.forms import field, shows_refusals
+from api.services import engine, services
+from api.v1.players import describe
+from domain.refusal import NotFound
+
+routes = Blueprint("account", __name__, url_prefix="/me")
+
+
+def _login(player: str) -> None:
+    account_actions.set_login(
+        player, caller_token_id(), field("login"), field("password"), field("current_password")
+    )
+    if field("email"):
+        account_actions.set_email(player, field("email"), field("password"))
+
+
+_CHANGES: dict[str, tuple[Callable[[str], object], str]] = {
+    "name": (lambda player: engine().players.rename(player, field("name")), "Your name is changed."),
+    "login": (_login, "Your login and password are saved."),
+    "email": (
+        lambda player: account_actions.set_email(player, field("email"), field("current_password")),
+        "Your address is saved.",
+    ),
+    "mail": (
+        lambda player: engine().accounts.set_mail_notices(player, field("on") == "yes"),
+        "That is saved.",
+    ),
+    "webhook": (
+        lambda player: account_actions.set_webhook(player, field("url").strip()),
+        "Your webhook is saved.",
+    ),
+    "resume": (lambda player: engine().accounts.renew_resume_link(player), "The old link no longer works."),
+    "revoke": (lambda player: engine().players.revoke(player, field("token")), "The token is revoked."),
+}
+
+
+@routes.get("")
+def page(new_token: str | None = None) -> Response | str:
+    player = caller()
+    if player is None:
+        return redirect(url_for("sign_in.form", next="/me"))
+    return render_template(
+        "account/page.html",
+        account=describe(engine().accounts.get(player.id)),
+        tokens=engine().players.tokens(player.id),
+        own_token=caller_token_id(),
+        new_token=new_token,
+        sends_mail=services().sends_mail,
+    )
+
+
+@routes.post("")
+@shows_refusals
+def change() -> Response | str:
+    player, what = required_caller().id, request.form.get("change", "")
+    if what == "token":
+        return page(engine().players.new_token(player, field("label")))
+    if what == "delete":
+        account_actions.delete_account(player, field("current_password"))
+        forget()
+        flash("Your account is deleted.", "good")
+        return redirect(url_for("home.front"), 303)
+    if what not in _CHANGES:
+        raise NotFound("The account page has no such form.")
+    carry_out, done = _CHANGES[what]
+    carry_out(player)
+    flash(done, "good")
+    return redirect(url_for("account.page"), 303)

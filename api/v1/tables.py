@@ -1,0 +1,122 @@
+"""Routes for running a table: hosting, rematches, chat and notes, and groups of tables."""
+
+from functools import partial
+from typing import Any
+
+from msgspec import Struct
+
+from api.auth import required_caller
+from api.services import engine, services
+from api.v1 import schemas
+from api.v1.queries import reading
+from api.v1.routing import Routes, command
+from events.groups import Placed
+from events.talk import ChatLine
+from events.writer import Answer, Command
+from projections.group_view import GroupView, group_view
+
+routes = Routes("tables", __name__, description="Hosting, chat, notes and groups of tables")
+repeatable = partial(routes.endpoint_for, repeatable=True)
+
+
+class Chat(Struct):
+    lines: list[ChatLine]
+
+
+class Said(Struct):
+    number: int
+
+
+class Notes(Struct):
+    text: str
+
+
+@repeatable("POST /matches/<match_id>/leave", Answer, body=schemas.OwnSeat)
+def leave(match_id: str, seat: int) -> Answer:
+    """Give up your seat before the start"""
+    return engine().commands.leave(command(), match_id, seat)
+
+
+@routes.endpoint_for("POST /matches/<match_id>/rematch", Placed, body=schemas.Entropy)
+def rematch(match_id: str, entropy: str | None = None) -> Placed:
+    """Take a seat in a finished match's rematch. The first to ask makes it"""
+    return take_rematch_seat(match_id, entropy)
+
+
+def take_rematch_seat(match_id: str, entropy: str | None) -> Placed:
+    player = required_caller().id
+    services().limiter.count("new matches", player)
+    made = engine().founding.rematch(player, match_id, entropy)
+    seat = engine().commands.join(Command.of(player), made.id, made.invite, entropy).seat
+    engine().live.announce(match_id)
+    return Placed(made.id, seat or 0)
+
+
+@repeatable("POST /matches/<match_id>/abandon", Answer, body=schemas.Nothing)
+def abandon(match_id: str) -> Answer:
+    """As the host, end the match with no winner, or cancel it before the start"""
+    return engine().commands.abandon(command(), match_id)
+
+
+@repeatable("POST /matches/<match_id>/pause", Answer, body=schemas.Switch)
+def pause(match_id: str, on: bool) -> Answer:
+    """As the host, pause or resume the match and its clocks"""
+    return engine().commands.pause(command(), match_id, on)
+
+
+@repeatable("POST /matches/<match_id>/chat-switch", Answer, body=schemas.Switch)
+def switch_chat(match_id: str, on: bool) -> Answer:
+    """As the host, turn chat on or off"""
+    return engine().commands.switch_chat(command(), match_id, on)
+
+
+@repeatable("POST /matches/<match_id>/handovers", Answer, body=schemas.Handover)
+def hand_over(match_id: str, seat: int, to: str) -> Answer:
+    """As the host, hand a seat to a bot, or offer it to someone else
+
+    An offered seat's invite is in the host's view, under `seats`. Whoever joins with it takes the seat.
+    """
+    return engine().commands.hand_over(command(), match_id, seat, to)
+
+
+@routes.endpoint_for("GET /matches/<match_id>/chat", Chat, query=schemas.ChatQuery, token=True)
+def chat(match_id: str, after: int, limit: int) -> Chat:
+    """A match's chat, for its players and its host"""
+    return Chat(engine().talk.chat(reading(match_id, None).ledger, required_caller().id, after, limit))
+
+
+@repeatable("POST /matches/<match_id>/chat", Said, body=schemas.Words, statuses=(201,))
+def say(match_id: str, text: str) -> Said:
+    """Say a line of at most 500 characters"""
+    return Said(engine().talk.say(command(), reading(match_id, None).ledger, text))
+
+
+@routes.endpoint_for("GET /matches/<match_id>/notes", Notes, token=True)
+def notes(match_id: str) -> Notes:
+    """Your private notes on a match"""
+    return Notes(engine().talk.notes(required_caller().id, reading(match_id, None).ledger.id))
+
+
+@routes.endpoint_for("PUT /matches/<match_id>/notes", None, body=schemas.Words, statuses=(204,))
+def keep_notes(match_id: str, text: str) -> None:
+    """Replace your notes, with at most 5,000 characters"""
+    engine().talk.keep_notes(required_caller().id, reading(match_id, None).ledger.id, text)
+
+
+@repeatable("POST /groups", GroupView, body=schemas.NewGroup, statuses=(201,))
+def create_group(**body: Any) -> GroupView:
+    """Open several tables behind one invite"""
+    services().limiter.count("new matches", required_caller().id)
+    return group_view(engine(), engine().groups.create(command(), **body))
+
+
+@routes.endpoint_for("GET /groups/<group_id>", GroupView, token=True)
+def group(group_id: str) -> GroupView:
+    """As their host, all the tables of a group"""
+    return group_view(engine(), engine().groups.hosted(group_id, required_caller().id))
+
+
+@routes.endpoint_for("POST /groups/<group_id>/join", Placed, body=schemas.Joining)
+def join_group(group_id: str, **body: Any) -> Placed:
+    """Take the first open seat of a group, or be told the one that you have"""
+    return engine().groups.join(required_caller().id, group_id, **body)

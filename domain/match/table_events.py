@@ -1,0 +1,97 @@
+"""The engine's events for running a table: seats that change hands, the host's switches and the clock."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from domain.bots import BotName
+from domain.match.engine_events import EngineEvent
+from domain.match.ledger import Ledger, Seat
+from domain.words import listed, who
+
+
+class SeatLeft(EngineEvent, frozen=True):
+    seat: int
+
+    def apply(self, state: Ledger) -> None:
+        state.put_seat(self.seat, Seat())
+
+    def sentence(self, content: Any) -> str:
+        return f"The player in seat {self.seat + 1} leaves."
+
+
+class SeatOffered(EngineEvent, frozen=True):
+    seat: int
+
+    def apply(self, state: Ledger) -> None:
+        state.offered = state.offered | {self.seat: state.version}
+
+    def sentence(self, content: Any) -> str:
+        return f"The host offers seat {self.seat + 1} to someone else."
+
+
+class SeatHandedOver(EngineEvent, frozen=True):
+    seat: int
+    player: str | None
+    bot: BotName | None
+
+    def apply(self, state: Ledger) -> None:
+        state.put_seat(self.seat, Seat(self.player, self.bot))
+        state.offered = {seat: version for seat, version in state.offered.items() if seat != self.seat}
+        state.close_prompt(self.seat)
+        state.end_stand_in(self.seat)
+
+    def sentence(self, content: Any) -> str:
+        return f"Seat {self.seat + 1} is handed to {'a bot' if self.bot else 'someone else'}."
+
+
+class MatchPaused(EngineEvent, frozen=True):
+    def apply(self, state: Ledger) -> None:
+        state.paused = True
+
+    def sentence(self, content: Any) -> str:
+        return "The host pauses the match."
+
+
+class MatchResumed(EngineEvent, frozen=True):
+    def apply(self, state: Ledger) -> None:
+        state.paused, deadline = False, state.fresh_deadline()
+        state.asked = {
+            seat: replace(asked, started=state.updated, deadline=deadline)
+            for seat, asked in state.asked.items()
+        }
+
+    def sentence(self, content: Any) -> str:
+        return "The host resumes the match."
+
+
+class ChatSwitched(EngineEvent, frozen=True):
+    on: bool
+
+    def apply(self, state: Ledger) -> None:
+        state.chat = self.on
+
+    def sentence(self, content: Any) -> str:
+        return f"The host turns chat {'on' if self.on else 'off'}."
+
+
+class ClockRanOut(EngineEvent, frozen=True):
+    seats: tuple[int, ...]
+
+    def apply(self, state: Ledger) -> None:
+        state.overdue += self.seats
+
+    def sentence(self, content: Any) -> str:
+        return f"Time is up for {listed(map(who, self.seats))}."
+
+
+class ClockExtended(EngineEvent, frozen=True):
+    seat: int
+    until: int
+
+    def apply(self, state: Ledger) -> None:
+        longer = replace(state.asked[self.seat], started=state.updated, deadline=self.until)
+        state.asked = state.asked | {self.seat: longer}
+
+    def sentence(self, content: Any) -> str:
+        return f"{who(self.seat)} gets more time, since the server was down."

@@ -1,0 +1,104 @@
+"""Chat, private notes, and how far each player has read. They lie beside the log, out of a rewind's reach."""
+
+from contextlib import suppress
+
+from msgspec import Struct
+from redis import ResponseError
+
+from domain.match.ledger import Ledger
+from domain.refusal import Forbidden, InvalidRequest
+from events import clock
+from events.live import Live
+from events.players import Players, player_key
+from events.store import Store
+from events.typed_text import paragraphs
+from events.writer import Command
+
+MAX_CHAT_LENGTH = 500
+MAX_CHAT_LINES = 10_000
+MAX_NOTES_LENGTH = 5000
+
+_SAY = """
+local earlier = redis.call('HGET', KEYS[2], ARGV[1])
+if earlier then return tonumber(earlier) end
+local number = redis.call('RPUSH', KEYS[1], ARGV[2])
+redis.call('HSET', KEYS[2], ARGV[1], number)
+return number
+"""
+
+
+class ChatOff(Forbidden):
+    code = "chat_off"
+
+
+class ChatLine(Struct, frozen=True):
+    """`name` and `text` are null once their author's account is deleted."""
+
+    number: int
+    time: str
+    name: str | None
+    text: str | None
+
+
+def is_at_table(ledger: Ledger, player: str | None) -> bool:
+    return player == ledger.terms.host or bool(ledger.seats_of(player))
+
+
+class Talk:
+    def __init__(self, store: Store, players: Players, live: Live) -> None:
+        self._store = store
+        self._redis = store.redis
+        self._players = players
+        self._live = live
+        self._say = store.redis.register_script(_SAY)
+
+    def say(self, command: Command, ledger: Ledger, text: str) -> int:
+        _check_at_table(ledger, command.player)
+        if not ledger.chat:
+            raise ChatOff("The host has turned chat off.")
+        if self.lines_said(ledger.id) >= MAX_CHAT_LINES:
+            raise InvalidRequest(f"A match's chat holds at most {MAX_CHAT_LINES} lines.")
+        mark = self._players.keep_text(command.player, text, "A line of chat", MAX_CHAT_LENGTH)
+        if mark is None:
+            raise InvalidRequest("A line of chat cannot be blank.")
+        keys = [self._store.match_key(ledger.id, name) for name in ("chat", "chat-answers")]
+        number = self._say(keys, [command.id + command.fingerprint, f"{clock.now()} {command.player} {mark}"])
+        self._live.announce(ledger.id)
+        return int(number)
+
+    def lines_said(self, match_id: str) -> int:
+        return int(self._redis.llen(self._store.match_key(match_id, "chat")))
+
+    def chat(self, ledger: Ledger, player: str | None, after: int, limit: int) -> list[ChatLine]:
+        _check_at_table(ledger, player)
+        stored = self._redis.lrange(self._store.match_key(ledger.id, "chat"), after, after + limit - 1)
+        lines = [line.decode().split() for line in stored]
+        names = self._players.names({author for _, author, _ in lines})
+        texts = self._players.texts([mark for _, _, mark in lines])
+        return [
+            ChatLine(number, clock.iso(int(time)), names.get(author), texts.get(mark))
+            for number, (time, author, mark) in enumerate(lines, after + 1)
+        ]
+
+    def notes(self, player: str, match_id: str) -> str:
+        return str((self._redis.hget(player_key(player, "notes"), match_id) or b"").decode())
+
+    def keep_notes(self, player: str, match_id: str, text: str) -> None:
+        self._redis.hset(player_key(player, "notes"), match_id, paragraphs(text, "Notes", MAX_NOTES_LENGTH))
+
+    def last_seen(self, player: str, match_id: str) -> int:
+        return int(self._redis.hget(player_key(player, "seen"), match_id) or 0)
+
+    def mark_seen(self, player: str, match_id: str, version: int) -> int:
+        """Returns the version that was last seen before."""
+        before = self.last_seen(player, match_id)
+        # A Redis that is full must still show the match.
+        with suppress(ResponseError):
+            if version > before:
+                self._redis.hset(player_key(player, "seen"), match_id, version)
+        return before
+
+
+def _check_at_table(ledger: Ledger, player: str | None) -> None:
+    if not is_at_table(ledger, player):
+        raise Forbidden("Chat is for a match's players and its host.")

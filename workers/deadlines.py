@@ -1,0 +1,22 @@
+"""Attends to turn clocks that have run out."""
+
+from domain.match import clocks
+from events import clock
+from events.engine import Engine
+from events.uptime import BEAT_SECONDS
+from events.writer import Command
+
+
+def attend_deadline(engine: Engine, match_id: str) -> None:
+    ledger = engine.loader.load(match_id).ledger
+    # Judged as of the web servers' last sign of life: if they are down, nobody is late.
+    now = min(clock.now(), engine.uptime.known_until())
+    if not any(deadline <= now for deadline in ledger.deadlines().values()):
+        engine.due.postpone("deadline", match_id, clock.now() + BEAT_SECONDS * 1000)
+        return
+    outages = engine.uptime.outages_since(min(asked.started for asked in ledger.asked.values()))
+    engine.writer.execute(
+        match_id,
+        Command(f"deadline {ledger.version}"),
+        lambda loaded: clocks.attend(loaded.match, now, outages),
+    )

@@ -13,7 +13,9 @@ Kind = Literal["turn", "undo", "deadline", "end", "confirm", "reset"]
 
 REMEMBERED_SECONDS = 40 * 24 * 3600
 _DUE, _TRIES = "ts:{outbox}:due", "ts:{outbox}:tries"
-_ADD = "if redis.call('SET', KEYS[2], 1, 'NX', 'EX', ARGV[3]) then redis.call('ZADD', KEYS[1], ARGV[2], ARGV[1]) end"
+_ADD = """
+if redis.call('SET', KEYS[2], 1, 'NX', 'EX', ARGV[3]) then redis.call('ZADD', KEYS[1], ARGV[2], ARGV[1]) end
+"""
 _CLAIM = """
 local due = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIMIT', 0, 100)
 for _, message in ipairs(due) do redis.call('ZADD', KEYS[1], ARGV[2], message) end

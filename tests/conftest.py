@@ -3,6 +3,7 @@ from playwright.sync_api import sync_playwright
 
 from events.store import connect
 from tests.support.browser import Visitors, launch
+from tests.support.receivers import Mailbox
 from tests.support.server import Server
 from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import Supervisor
@@ -11,9 +12,17 @@ from turnstream.wiring import Parts
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def mailbox():
+    with Mailbox() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, mailbox):
     """One server for all the tests that do it no harm."""
-    with Server(tmp_path_factory.mktemp("server")) as running:
+    with Server(
+        tmp_path_factory.mktemp("server"), "--smtp-url", mailbox.url, "--private-webhooks", "on"
+    ) as running:
         yield running
 
 

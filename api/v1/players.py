@@ -166,7 +166,7 @@ def renew_resume_link() -> Me:
 def delete_account(current_password: str) -> None:
     """Delete your account
 
-    You resign from your running matches. Your name and all that you typed are erased; the matches still verify.
+    You resign from running matches. Your name and all that you typed are erased; the matches still verify.
     """
     account_actions.delete_account(required_caller().id, current_password)
 

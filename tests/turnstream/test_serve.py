@@ -26,7 +26,7 @@ def test_a_stop_leaves_no_process_and_a_restart_has_every_match(own_server, numb
     with own_server.http.stream("GET", f"/api/v1/matches/{ada.match}/stream"):
         own_server.process.send_signal(number)
         assert own_server.process.wait(40) == 0
-    assert len(children) >= 6
+    assert len(children) >= 7
     assert not any(map(is_alive, children))
     assert "Traceback" not in own_server.log.read_text()
     own_server.start()

@@ -25,7 +25,8 @@ class _Url(click.ParamType[str]):
             parts = urlsplit(value)
             if parts.scheme in self._schemes and parts.hostname and parts.port != 0:
                 return str(value).rstrip("/")
-        self.fail(f"it must be {' or '.join(f'{scheme}://HOST' for scheme in self._schemes)}", param, ctx)
+        forms = " or ".join(f"{scheme}://HOST" for scheme in self._schemes)
+        raise click.BadParameter(f"it must be {forms}", ctx, param)
 
 
 _OPTIONS: dict[str, tuple[click.ParamType[Any], str]] = {

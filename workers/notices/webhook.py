@@ -54,7 +54,7 @@ class Webhooks:
             parts = Url()
         if parts.scheme not in ("http", "https") or not parts.host or parts.auth or len(url) > MAX_URL_LENGTH:
             raise InvalidRequest(
-                f"A webhook is an http or https address with no login, of at most {MAX_URL_LENGTH} characters."
+                f"A webhook is an http(s) address with no login, of at most {MAX_URL_LENGTH} characters."
             )
         try:
             addresses = self.resolve(parts.host.strip("[]"))

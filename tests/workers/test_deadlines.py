@@ -1,0 +1,132 @@
+import pytest
+from freezegun import freeze_time
+
+from domain.match.ledger import Clock
+from domain.refusal import MatchPaused
+from events import clock, uptime
+from events.engine import Engine
+from events.export_format import read_export
+from events.verify import verify
+from events.writer import Command
+from tests.support.store import StoredMatch
+from workers.deadlines import attend_deadline
+
+MINUTE = 60
+
+
+class Days:
+    """Time that passes with the server up, or down."""
+
+    def __init__(self, parts, frozen):
+        self.parts, self.frozen = parts, frozen
+        parts.engine.uptime.beat()
+
+    def match(self, on_expiry="forfeit", players=2):
+        return StoredMatch.start(
+            self.parts.engine, players=players, clock=Clock(10 * MINUTE, on_expiry)
+        ).roll()
+
+    def up(self, seconds):
+        for step in [MINUTE] * (seconds // MINUTE) + [seconds % MINUTE]:
+            self.frozen.tick(step)
+            self.parts.engine.uptime.beat()
+        self.work()
+
+    def down(self, seconds):
+        self.frozen.tick(seconds)
+        self.work()
+
+    def work(self):
+        for kind in ("deadline", "bot", "chance"):
+            self.parts.crew().drain(kind)
+
+
+@pytest.fixture
+def days(parts, monkeypatch):
+    monkeypatch.setattr(uptime, "_LONGEST_GAP_MS", MINUTE * 1000)
+    with freeze_time("2030-01-01") as frozen:
+        yield Days(parts, frozen)
+
+
+def test_a_player_forfeits_when_the_time_is_up_and_not_before(days):
+    match = days.match().play(2)
+    assert [seat.deadline for seat in match.view().seats] == [None, "2030-01-01T00:10:00.000Z"]
+    days.up(10 * MINUTE - 1)
+    assert match.ledger.status == "playing"
+    days.up(1)
+    assert (match.ledger.result.winners, match.ledger.result.reason) == ((0,), "forfeit")
+    assert verify(read_export(match.export())).caveats == []
+
+
+def test_when_both_are_late_nobody_wins(days):
+    match = days.match()
+    days.up(10 * MINUTE)
+    assert match.ledger.result.winners == ()
+
+
+def test_a_rivals_move_does_not_wind_my_clock_but_mine_does(days):
+    match = days.match()
+    days.up(9 * MINUTE)
+    match.act(0)
+    days.up(MINUTE)
+    assert match.ledger.result.winners == (0,)
+
+
+def test_a_bot_takes_the_late_turn_and_then_hands_back(days):
+    match = days.match("bot").play(2)
+    days.up(10 * MINUTE)
+    assert match.ledger.waits.questions == {0: "rest"}
+    match.act(0)
+    days.up(1)
+    assert (list(match.ledger.waits.questions), match.view().seats[1].bot) == ([0, 1], None)
+    assert verify(read_export(match.play(99).export())).caveats == []
+
+
+def test_a_bot_plays_on_for_someone_who_forfeits_a_larger_match(days):
+    match = days.match(players=3).play(4)
+    days.up(10 * MINUTE)
+    assert (match.ledger.seats[2].resigned, match.ledger.waits.questions) == (True, {0: "rest"})
+
+
+def test_a_deadline_survives_a_restart(days):
+    match = days.match().play(2)
+    days.frozen.tick(9 * MINUTE + 59)
+    restarted = Engine(match.engine.store)
+    assert restarted.due.matches("deadline", clock.now()) == []
+    assert restarted.due.matches("deadline", clock.now() + 1000) == [match.id]
+
+
+def test_an_outage_over_the_deadline_forfeits_nobody_and_gives_a_whole_new_clock(days):
+    match = days.match().play(2)
+    days.up(9 * MINUTE)
+    days.down(60 * MINUTE)
+    attend_deadline(match.engine, match.id)
+    assert match.ledger.status == "playing"
+    days.up(0)
+    days.up(10 * MINUTE - 1)
+    assert match.ledger.status == "playing"
+    days.up(1)
+    assert match.ledger.result.reason == "forfeit"
+    assert verify(read_export(match.export())).caveats == []
+
+
+def test_an_earlier_outage_gives_back_just_the_time_that_it_took(days):
+    match = days.match().play(2)
+    days.down(3 * MINUTE)
+    days.up(0)
+    days.up(10 * MINUTE - 1)
+    assert match.ledger.status == "playing"
+    days.up(1)
+    assert match.ledger.status == "finished"
+
+
+def test_a_pause_stops_moves_and_clocks(days):
+    match = days.match()
+    prompt = match.view(0).prompt
+    match.engine.commands.pause(Command.of(match.people[0]), match.id, True)
+    days.up(30 * MINUTE)
+    with pytest.raises(MatchPaused):
+        match.do("act", 0, prompt.id, {})
+    match.engine.commands.pause(Command.of(match.people[0]), match.id, False)
+    days.up(10 * MINUTE - 1)
+    assert (match.ledger.status, match.view(0).prompt) == ("playing", prompt)

@@ -1,0 +1,212 @@
+import hmac
+import json
+from dataclasses import replace
+
+import pytest
+from freezegun import freeze_time
+
+from domain.match.ledger import Clock
+from domain.refusal import InvalidRequest
+from events.outbox import Message
+from tests.support.receivers import Hook, Mailbox
+from tests.support.store import StoredMatch
+from workers.notices.courier import RETRY_SECONDS, WATCHING_SECONDS
+from workers.notices.letter import Letter
+from workers.notices.wanted import WantedNotices
+from workers.notices.webhook import Undeliverable, Webhooks
+from workers.projector import Projector, rebuild
+
+ADDRESS = "bo@example.org"
+
+
+class Post:
+    """A match in which seat 1 gets notices, and a way to send all that are due."""
+
+    def __init__(self, parts, mailbox, **terms):
+        settings = replace(
+            parts.settings, smtp_url=mailbox.url, private_webhooks=True, public_url="http://site"
+        )
+        self.engine, self.mailbox, self.courier = (
+            parts.engine,
+            mailbox,
+            replace(parts, settings=settings).crew().courier,
+        )
+        self.match = StoredMatch.start(parts.engine, **terms).roll()
+        self.bo, accounts = self.match.people[1], parts.engine.accounts
+        accounts.set_login(self.bo, "bo1", "a password")
+        accounts.set_email(self.bo, ADDRESS, "a password")
+        self.send(project=False)
+        accounts.confirm_email(mailbox.link(ADDRESS, "Confirm").rpartition("/")[2])
+        mailbox.mails.clear()
+
+    def send(self, project=True):
+        """The subjects of all mail so far."""
+        if project:
+            Projector(self.engine, WantedNotices(self.engine)).catch_up()
+        for message in self.engine.outbox.claim_due(60_000):
+            self.courier.deliver(message)
+        return [mail["Subject"] for mail in self.mailbox.of(ADDRESS)]
+
+
+@pytest.fixture
+def time():
+    with freeze_time(ignore=["asyncio", "selectors"]) as frozen:
+        yield frozen
+
+
+@pytest.fixture
+def mailbox():
+    with Mailbox() as own:
+        yield own
+
+
+@pytest.fixture
+def hook():
+    with Hook() as running:
+        yield running
+
+
+def test_a_run_of_prompts_gets_one_notice_and_the_next_run_another(parts, mailbox):
+    post = Post(parts, mailbox)
+    assert post.send() == ["Your turn in Gem Bids"]
+    post.match.act(1)
+    post.match.act(0)
+    assert len(post.send()) == 1
+    post.match.play(3)
+    assert len(post.send()) == 2
+    assert rebuild(post.engine, [WantedNotices(post.engine)]) == (1, 0)
+    assert len(post.send()) == 2
+
+
+def test_an_undo_request_a_near_deadline_and_the_end_each_get_a_notice(parts, mailbox, time):
+    post = Post(parts, mailbox, clock=Clock(24 * 3600))
+    before = post.match.ledger.version
+    post.send()
+    post.match.act(1)
+    post.match.do("rewind", 0, before)
+    post.send()
+    time.tick(18 * 3600 - 1)
+    assert len(post.send()) == 2
+    time.tick(1)
+    post.send()
+    post.match.do("resign", 0)
+    assert post.send()[1:] == [
+        "An undo request in Gem Bids",
+        "Time is running out in Gem Bids",
+        "Gem Bids is over",
+    ]
+    assert "with Ada is over: Bo wins." in mailbox.of(ADDRESS)[-1].get_content()
+
+
+def test_no_notice_is_sent_while_i_watch_nor_once_i_have_moved(parts, mailbox, time):
+    post = Post(parts, mailbox)
+    with post.engine.presence.watching(post.bo, post.match.id) as renew:
+        renew()
+        assert post.send() == []
+        post.match.act(1)
+        post.match.act(1)
+    time.tick(WATCHING_SECONDS)
+    assert post.send() == []
+
+
+def test_i_am_told_of_a_turn_that_i_leave_without_taking(parts, mailbox, time):
+    post = Post(parts, mailbox)
+    with post.engine.presence.watching(post.bo, post.match.id) as renew:
+        renew()
+        post.send()
+    time.tick(WATCHING_SECONDS)
+    assert post.send() == ["Your turn in Gem Bids"]
+
+
+def test_a_mail_that_fails_is_tried_again(parts, mailbox, time):
+    post = Post(parts, mailbox)
+    mailbox.is_down = True
+    assert post.send() == []
+    mailbox.is_down = False
+    assert post.send() == []
+    time.tick(RETRY_SECONDS[0])
+    assert post.send() == ["Your turn in Gem Bids"]
+
+
+def test_a_webhook_that_keeps_failing_is_given_up(parts, mailbox, hook, time):
+    post, hook.status = Post(parts, mailbox), 500
+    post.engine.accounts.set_webhook(post.bo, hook.url)
+    for seconds in (0, *RETRY_SECONDS, 10**5, 10**5):
+        time.tick(seconds)
+        post.send()
+    assert len(hook.posts) == len(RETRY_SECONDS) + 1
+
+
+def test_names_stay_text_in_mail_and_signed_webhooks(parts, mailbox, hook):
+    post = Post(parts, mailbox)
+    post.engine.players.rename(post.match.people[0], "@everyone <!here> *李*\r\nBcc: x@y.org")
+    post.engine.accounts.set_webhook(post.bo, hook.url)
+    post.send()
+    ((recipients, mail),), ((_, headers, body),) = mailbox.mails, hook.posts
+    assert (recipients, mail["Bcc"]) == ([ADDRESS], None)
+    assert "with @everyone <!here> *李* Bcc: x@y.org." in mail.get_content()
+    assert mail["List-Unsubscribe"].startswith("<http://site/unsubscribe/")
+    sent = json.loads(body)
+    assert "with @\u200beveryone \\<!here\\> \\*李\\* Bcc" in sent["content"]
+    assert "with @\u200beveryone &lt;!here&gt; *李* Bcc" in sent["text"]
+    assert (sent["allowed_mentions"], sent["mrkdwn"]) == ({"parse": []}, False)
+    time, signature = (part.partition("=")[2] for part in headers["Turnstream-Signature"].split(","))
+    secret = post.engine.accounts.get(post.bo).webhook_secret.encode()
+    assert signature == hmac.new(secret, f"{time}.".encode() + body, "sha256").hexdigest()
+
+
+PUBLIC = "93.184.215.14"
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "127.0.0.1",
+        "10.1.2.3",
+        "192.168.0.9",
+        "169.254.0.9",
+        "100.64.0.1",
+        "0.0.0.0",
+        "224.0.0.1",
+        "::1",
+        "fd00::1",
+        "fe80::1",
+        "::ffff:127.0.0.1",
+        "64:ff9b::a01:203",
+        "2002:7f00:1::",
+    ],
+)
+def test_the_guard_refuses_a_name_with_any_private_address(address):
+    """`destination` only asks the fake resolver, and connects to nothing."""
+    with pytest.raises(InvalidRequest, match="private or loopback"):
+        Webhooks(resolve=lambda host: [PUBLIC, address]).destination("https://hooks.example/x")
+    assert Webhooks(resolve=lambda host: [PUBLIC]).destination("https://hooks.example/x")[1] == PUBLIC
+
+
+@pytest.mark.parametrize(
+    "url", ["file:///etc/hosts", "ftp://hooks.example", "https://a:b@hooks.example", "https://", "http://["]
+)
+def test_only_plain_web_addresses_are_webhooks(url):
+    with pytest.raises(InvalidRequest, match="A webhook is"):
+        Webhooks(resolve=lambda host: [PUBLIC]).destination(url)
+
+
+def send_to(webhooks, url):
+    webhooks.send(url, "secret", Message("bo", "webhook", "turn", "1"), Letter("", "", ""))
+
+
+def test_loopback_is_reached_only_if_the_operator_allows_it(hook):
+    url = f"http://hooks.example:{hook.port}/hook"
+    with pytest.raises(InvalidRequest):
+        send_to(Webhooks(resolve=lambda host: ["127.0.0.1"]), url)
+    assert hook.posts == []
+    answers = iter([["127.0.0.1"]])
+    send_to(Webhooks(allow_private=True, resolve=lambda host: next(answers)), url)
+    assert hook.posts[0][1]["Host"] == f"hooks.example:{hook.port}"
+
+
+def test_a_redirect_is_not_followed(hook):
+    hook.status = 307
+    with pytest.raises(Undeliverable):
+        send_to(Webhooks(allow_private=True), hook.url)
+    assert [path for path, *_ in hook.posts] == ["/hook"]

@@ -4,14 +4,10 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from flask import Flask
 from redis import AuthenticationError, RedisError
 
-from api.app import create_app
-from api.limits import Limiter
-from api.services import Services
 from events.due import DueKind
 from events.engine import Engine
 from events.store import Store, UnusableStore, connect, open_store
@@ -30,6 +26,9 @@ from workers.notices.mail import Mailer
 from workers.notices.wanted import WantedNotices
 from workers.notices.webhook import Webhooks
 from workers.queues import Queues, Role
+
+if TYPE_CHECKING:
+    from flask import Flask
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,12 @@ class Parts:
     def webhooks(self) -> Webhooks:
         return Webhooks(self.settings.private_webhooks)
 
-    def app(self) -> Flask:
+    def app(self) -> "Flask":
+        # Only the web server pays for importing these, so that a worker restarts quickly.
+        from api.app import create_app
+        from api.limits import Limiter
+        from api.services import Services
+
         settings = self.settings
         services = Services(
             engine=self.engine,

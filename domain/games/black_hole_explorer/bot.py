@@ -28,7 +28,7 @@ BEST_BUILDS = {
     50: BuildShip(probes=3, shielding=2, hull=2, engines=3),
     60: BuildShip(probes=3, shielding=3, hull=3, engines=3),
 }
-"""For each funding, the best in benchmarks/black_hole_explorer_builds.py, or too close to it to tell apart."""
+"""For each funding, the best in benchmarks/black_hole_explorer_builds.py, or within its margin of error."""
 
 NEW_SHIP = 0.35
 """About how often a ship that is not yet funded brings home the prize."""

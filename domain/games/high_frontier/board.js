@@ -4,6 +4,7 @@ const MARGIN = 130;
 // Map units to a pixel at which names can be read.
 const READABLE = 1.6;
 let framed;
+let asked;
 
 const byId = (id) => document.getElementById(id);
 
@@ -49,7 +50,15 @@ function offerLastDestination() {
   }
 }
 
+/** A flight is started below the map, and the question that interrupts it appears above. */
+function showQuestion() {
+  const question = document.querySelector(".hf-question:has([data-plays])");
+  if (question && question.id !== asked) question.scrollIntoView({ block: "center" });
+  asked = question?.id;
+}
+
 function refresh() {
+  showQuestion();
   frame();
   offerLastDestination();
 }

@@ -76,8 +76,13 @@ def deliver(key: str) -> None:
     _crew.get().courier.deliver(Message.from_key(key))
 
 
+class _Worker(SimpleWorker):
+    def subscribe(self) -> None:
+        """We send workers no remote commands, and RQ's listener for them can hold up a stop for a minute."""
+
+
 def work(crew: Crew, role: Role, queue_url: str, burst: bool = False) -> None:
     """Run an RQ worker on this role's queue. It has a connection of its own, whose timeout RQ changes."""
     _crew.set(crew)
-    worker = SimpleWorker([crew.queues.name(role)], connection=connect(queue_url), serializer=JSONSerializer)
+    worker = _Worker([crew.queues.name(role)], connection=connect(queue_url), serializer=JSONSerializer)
     worker.work(burst=burst, logging_level="WARNING")

@@ -1,3 +1,4 @@
+import signal
 from datetime import timedelta
 
 from freezegun import freeze_time
@@ -11,7 +12,10 @@ from workers.sweeper import sweep
 
 
 def run_worker(parts, kind):
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     work(parts.crew(), kind, parts.settings.redis_url, burst=True)
+    for number, handler in handlers.items():
+        signal.signal(number, handler)
 
 
 def queued(parts, kind):

@@ -1,6 +1,7 @@
 """A simulation's balance report: one HTML file that needs nothing else."""
 
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -42,6 +43,8 @@ def balance_report(tried: Run, standard: Run | None = None) -> str:
         changes = pack_changes(standard_pack(simulation.game), simulation.pack)
         effects = differences(before, figures)
         figures = [each for pair in zip(before, figures, strict=True) for each in side_by_side(*pair)]
+    # Tallies are of all sorts and sizes, which one chart cannot show.
+    figures = [replace(each, plot=None) if each.id == "tallies" else each for each in figures]
     pages = Environment(
         loader=PackageLoader("api"),
         autoescape=True,

@@ -8,7 +8,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from domain.bots import BotName, choose
 from domain.chance import sample
@@ -18,11 +18,10 @@ from domain.game import ROUND_LIMIT, AnyGame, Ask, Result
 from domain.match.commit import Commit
 from domain.questions import Answer
 from domain.table import Table
+from projections.analytics.story import Story
+from projections.analytics.tables.rows import Rows, rows_of
+from projections.analytics.totals import Totals, totals_of
 from turnstream.scribe import Scribe
-
-if TYPE_CHECKING:
-    from projections.analytics.tables.rows import Rows
-    from projections.analytics.totals import Totals
 
 DEFAULT_ITERATIONS = 200
 
@@ -83,7 +82,7 @@ class Played:
     events: int
     actions: Counter[str]
     tallies: Counter[str]
-    analysis: "tuple[Rows, Totals] | None" = None
+    analysis: tuple[Rows, Totals] | None = None
 
 
 def play(simulation: Simulation, number: int) -> Played:
@@ -106,12 +105,7 @@ def play(simulation: Simulation, number: int) -> Played:
     return Played(bots, waiting, len(table.events), actions, tallies, analysis)
 
 
-def _analysed(commits: list[Commit], table: Table[Any], tallies: Counter[str]) -> "tuple[Rows, Totals]":
-    # Imported here, since they bring in the Redis client, which plain simulations have no use for.
-    from projections.analytics.story import Story
-    from projections.analytics.tables.rows import rows_of
-    from projections.analytics.totals import totals_of
-
+def _analysed(commits: list[Commit], table: Table[Any], tallies: Counter[str]) -> tuple[Rows, Totals]:
     story = Story(commits)
     totals = totals_of(story, table.game, table.state)
     totals.add_counts("tallies", (Answer(*each) for each in tallies.items()))

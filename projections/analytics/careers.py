@@ -7,7 +7,7 @@ import msgspec
 from events.engine import Engine
 from events.loader import Loaded
 from events.store import VIEW_PREFIX
-from projections.analytics.ratings import why_unrated
+from projections.analytics.rated import why_unrated
 from projections.analytics.story import Company, Story, is_open_to_all
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -37,6 +38,8 @@ _CONFIG = {
         "domain": False,
         "ticks": False,
         "labelPadding": 6,
+        "labelFlush": False,
+        "labelSeparation": 4,
     },
     "legend": {"labelColor": _INK, "labelFontSize": 12, "orient": "top", "title": None, "labelLimit": 150},
 }
@@ -151,12 +154,13 @@ def _lines(figure: Figure, plot: Plot, width: int) -> Spec:
     lines: dict[Any, list[Row]] = defaultdict(list)
     for row in figure.rows:
         lines[row[plot.series or ""]].append(row)
+    colours = [_seat_colour(rows[0]) for rows in lines.values() if "seat" in rows[0]] or _SERIES
     values = [
-        {"x": row[plot.x], "y": row[plot.y], "series": name, "low": row.get("low"), "high": row.get("high")}
-        for name, rows in lines.items()
+        {"x": row[plot.x], "y": row[plot.y], "low": row.get("low"), "high": row.get("high")}
+        | {"series": name, "colour": colour}
+        for (name, rows), colour in zip(lines.items(), cycle(colours))
         for row in _thinned(rows)
     ]
-    colours = [_seat_colour(rows[0]) for rows in lines.values() if "seat" in rows[0]] or _SERIES
     legend = {"columns": 6 if width == WIDE else 2, "symbolSize": 700, "symbolStrokeWidth": 2.5}
     colour = {"field": "series", "scale": {"domain": list(lines), "range": colours}, "legend": legend}
     dash = colour | {"scale": {"domain": list(lines), "range": _DASHES}}
@@ -168,7 +172,7 @@ def _lines(figure: Figure, plot: Plot, width: int) -> Spec:
     shape = "step-after" if plot.kind == "steps" else "linear"
     line = {"type": "line", "interpolate": shape, "strokeWidth": 2, "strokeJoin": "round"}
     layers: list[Spec] = [{"mark": line, "encoding": {"x": x, "y": y, "stroke": colour, "strokeDash": dash}}]
-    fill = {"x": x, "fill": colour | {"legend": None}}
+    fill = {"x": x, "fill": {"field": "colour", "scale": None}, "detail": {"field": "series"}}
     if any(value["low"] is not None for value in values):
         band = fill | {"y": y | {"field": "low"}, "y2": {"field": "high"}}
         layers.insert(0, {"mark": {"type": "area", "opacity": 0.2}, "encoding": band})

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from domain.chance import Dice
 from domain.event import AnyEvent
@@ -14,7 +14,9 @@ from domain.match.line import live_line
 from domain.match.match import note
 from domain.match.play import ABANDONED
 from events.envelope import unseal
-from events.loader import Loaded
+
+if TYPE_CHECKING:
+    from events.loader import Loaded
 
 Company = Literal["people", "mixed", "bots"]
 
@@ -58,7 +60,7 @@ class Story:
         self.undone = self._undone_versions()
 
     @classmethod
-    def of(cls, loaded: Loaded) -> "Story":
+    def of(cls, loaded: "Loaded") -> "Story":
         history, version = loaded.history, loaded.ledger.version
         entries = takewhile(lambda entry: entry.version <= version, history.entries())
         vocabulary = history.vocabulary

@@ -15,6 +15,9 @@ from domain.bots import BOT_NAMES, BotName
 from domain.content import BadPack, Pack, check_players, content_of, read_pack
 from domain.game import AnyGame
 from domain.registry import find_game
+from projections.analytics.tables.folder import Folder
+from projections.analytics.totals import Totals
+from turnstream.cli.sql import file_faults
 from turnstream.settings import CannotRun
 from turnstream.simulation import DEFAULT_ITERATIONS, Played, Simulation, Summary, play_many
 
@@ -103,9 +106,6 @@ def _run(
 def _analyse(
     simulation: Simulation, matches: int, processes: int | None, out: Path | None, report: Path | None
 ) -> dict[str, Any]:
-    from projections.analytics.tables.folder import Folder
-    from projections.analytics.totals import Totals
-    from turnstream.cli.sql import file_faults
     from turnstream.report import Run, balance_report
 
     simulation.table()  # Bad options are refused before any file is made.

@@ -10,18 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 import msgspec
-from tqdm import tqdm
 
 from projections.analytics.figure import csv_lines
 from projections.analytics.tables.asking import database_for
-from projections.analytics.tables.exporting import Exported, export_tables
 from projections.analytics.tables.folder import BadFolder, Folder
-from projections.analytics.tables.schema import quoted
 from turnstream.cli.options import STORE, with_settings
 from turnstream.settings import CannotRun, Settings
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyRelation
+    from duckdb import DuckDBPyConnection
+
+    from projections.analytics.tables.exporting import Exported
 
 ROWS_SHOWN = 200
 _ROWS_A_FETCH = 10_000
@@ -43,19 +42,21 @@ _encoder = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
 def sql(settings: Settings, query: str, source: Path | None, style: str | None) -> None:
     """Ask DuckDB about the history. Try "SHOW ALL TABLES". A QUERY of - is read from standard input."""
     query = sys.stdin.read() if query == "-" else query
-    if not query.strip():
-        raise click.UsageError("The query is empty.")
     with file_faults(), database_for(_folder(settings, source), query) as database:
-        found = database.sql(query)
-        if found is None:
-            click.echo("[]\n" if style == "json" else "", nl=False)
-        elif style:
-            sys.stdout.writelines({"json": _as_json, "csv": _as_csv}[style](found))
-        else:
+        if not database.extract_statements(query):
+            raise click.UsageError("The query is empty.")
+        if style:
+            result = database.execute(query)
+            sys.stdout.writelines((_as_json if style == "json" else _as_csv)(result))
+        elif (found := database.sql(query)) is not None:
             found.show(max_rows=ROWS_SHOWN, max_width=shutil.get_terminal_size((200, 0)).columns)
 
 
-def update_tables(settings: Settings, path: Path) -> Exported:
+def update_tables(settings: Settings, path: Path) -> "Exported":
+    # Imported here, so that a query over a folder starts without them.
+    from tqdm import tqdm
+
+    from projections.analytics.tables.exporting import export_tables
     from turnstream.launcher.serving import opened
 
     with file_faults(), opened(settings) as parts:
@@ -95,37 +96,30 @@ def _folder(settings: Settings, source: Path | None) -> Folder | None:
     return Folder(path)
 
 
-def _batches(found: "DuckDBPyRelation") -> Iterator[list[tuple[Any, ...]]]:
-    # Python can only be handed a time with a zone through pytz, so those go as text.
-    values = (
-        f"#{place}{'::VARCHAR' if 'TIME ZONE' in str(kind) else ''} AS {quoted(name)}"
-        for place, (name, kind) in enumerate(zip(found.columns, found.types, strict=True), 1)
-    )
-    if any("TIME ZONE" in str(kind) for kind in found.types):
-        found = found.project(", ".join(values))
-    while batch := found.fetchmany(_ROWS_A_FETCH):
+def _batches(result: "DuckDBPyConnection") -> Iterator[list[tuple[Any, ...]]]:
+    while batch := result.fetchmany(_ROWS_A_FETCH):
         yield batch
 
 
-def _as_json(found: "DuckDBPyRelation") -> Iterator[str]:
-    names: dict[str, bool] = {}
-    for name, kind in zip(found.columns, found.types, strict=True):
-        while name in names:
+def _as_json(result: "DuckDBPyConnection") -> Iterator[str]:
+    holds_json: dict[str, bool] = {}
+    for name, kind, *_ in result.description or ():
+        while name in holds_json:
             name += "_1"
-        names[name] = str(kind) == "JSON"
+        holds_json[name] = str(kind) == "JSON"
 
     def record(row: tuple[Any, ...]) -> str:
-        cells = zip(names.items(), row, strict=True)
+        cells = zip(holds_json.items(), row, strict=True)
         plain = {name: msgspec.Raw(cell) if is_json and cell else cell for (name, is_json), cell in cells}
         return _encoder.encode(plain).decode()
 
     before = "["
-    for batch in _batches(found):
+    for batch in _batches(result):
         yield before + ",\n".join(map(record, batch))
         before = ",\n"
     yield "[]\n" if before == "[" else "]\n"
 
 
-def _as_csv(found: "DuckDBPyRelation") -> Iterator[str]:
-    yield csv_lines([found.columns])
-    yield from map(csv_lines, _batches(found))
+def _as_csv(result: "DuckDBPyConnection") -> Iterator[str]:
+    yield csv_lines([[column[0] for column in result.description or ()]])
+    yield from map(csv_lines, _batches(result))

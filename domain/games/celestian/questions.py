@@ -7,6 +7,7 @@ from domain.games.celestian.content import Content
 from domain.games.celestian.events import Flight, HyperspaceCollapsed, ShipCaptured
 from domain.games.celestian.state import State
 from domain.questions import Answer, Answers, Finished, count, heat_map, share
+from domain.words import counted
 
 War = Finished[State, Content]
 
@@ -48,4 +49,4 @@ def wins_by_sacrifices(war: War) -> Answers:
     """By how many times a baron collapsed hyperspace."""
     collapses = [collapse.seat for collapse in war.each(HyperspaceCollapsed)]
     for seat in range(len(war.result.scores)):
-        yield Answer(collapses.count(seat), war.won(seat))
+        yield Answer(counted(collapses.count(seat), "sacrifice"), war.won(seat))

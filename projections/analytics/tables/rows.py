@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
-from msgspec import defstruct
+from msgspec import Struct, defstruct
+from msgspec.structs import astuple
 
 from domain.codec import to_json
 from domain.event import Viewer
 from domain.match.secrecy import event_for
-from projections.analytics.ratings import why_unrated
+from projections.analytics.rated import why_unrated
 from projections.analytics.story import Story
-from projections.analytics.tables.schema import TABLES
+from projections.analytics.tables.schema import TABLES, omits_defaults
 
 Source = Literal["played", "imported", "simulated"]
 
@@ -50,10 +51,24 @@ def _events(story: Story, viewer: Viewer) -> Iterator[Any]:
         undone = version in story.undone
         seen = commit.events if viewer.all_open else [event_for(viewer, event) for event in commit.events]
         for seq, event in enumerate(seen, commit.first):
-            seat = getattr(event, "seat", None)
-            yield _Event(
-                match_id, seq, undone, inherited, game, type(event).__name__, version, time, seat, event
+            kind, seat = type(event), getattr(event, "seat", None)
+            data = _with_defaults(event) if omits_defaults(kind) else event
+            yield _Event(match_id, seq, undone, inherited, game, kind.__name__, version, time, seat, data)
+
+
+def _with_defaults(value: object) -> object:
+    """A field that the log leaves out for being at its default still has that value in a table."""
+    match value:
+        case Struct(__struct_config__=config) if not config.array_like:
+            tag = {config.tag_field: config.tag} if config.tag_field else {}
+            return tag | dict(
+                zip(value.__struct_encode_fields__, map(_with_defaults, astuple(value)), strict=True)
             )
+        case dict():
+            return {key: _with_defaults(each) for key, each in value.items()}
+        case list() | tuple():
+            return list(map(_with_defaults, value))
+    return value
 
 
 def _actions(story: Story, viewer: Viewer, simulated: bool) -> Iterator[Any]:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cache
 
 from msgspec import inspect
+from msgspec.structs import astuple
 
 from domain.event import AnyEvent
 from domain.registry import find_game
@@ -108,6 +109,23 @@ def typed_select(kind: type[AnyEvent], events: str) -> str:
             value = f"{parts}[1]::DOUBLE / coalesce({parts}[2]::DOUBLE, 1)"
         columns.append(f"{value} AS {quoted(f'data_{name}' if name in EVENT_KEY else name)}")
     return f"SELECT {', '.join(columns)} FROM (SELECT *, data::{_struct(info, 0)} AS typed FROM {events})"
+
+
+@cache
+def omits_defaults(kind: type) -> bool:
+    """Whether the type, or any record within it, leaves fields out of its JSON."""
+    seen: set[type] = set()
+
+    def omits(info: object) -> bool:
+        if isinstance(info, inspect.StructType):
+            if info.cls in seen:
+                return False
+            seen.add(info.cls)
+            return info.cls.__struct_config__.omit_defaults or any(omits(field.type) for field in info.fields)
+        parts = astuple(info) if isinstance(info, inspect.Type) else info if isinstance(info, tuple) else ()
+        return any(map(omits, parts))
+
+    return omits(inspect.type_info(kind))
 
 
 def quoted(name: str) -> str:

@@ -1,0 +1,191 @@
+import json
+import re
+from fractions import Fraction
+from itertools import count
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from msgspec import Struct
+
+from benchmarks.analytics import MANUAL
+from domain.codec import to_json
+from domain.event import PublicEvent
+from projections.analytics.tables.exporting import export_tables
+from projections.analytics.tables.folder import BadFolder, Folder
+from projections.analytics.tables.schema import TABLES, literal, typed_select
+from tests.projections.analytics.club import ask
+from tests.toys.gem_bids import PrizeSet
+from turnstream.cli import main
+
+EVERY_SEQ_ONCE = "SELECT match_id, count(*), count(DISTINCT seq), max(seq) FROM events GROUP BY 1 ORDER BY 1"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return Folder(tmp_path / "Ada's [tables]")
+
+
+def whole(club, *matches):
+    return [(match, *[club.ledger(match).version] * 3) for match in sorted(matches)]
+
+
+def turnstream(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def test_the_tables_hold_what_happened(club, folder):
+    match = club.with_undo()
+    export_tables(club.engine.log, folder)
+    assert ask(folder, EVERY_SEQ_ONCE) == whole(club, match)
+    assert ask(folder, "SELECT face, undone FROM dice") == [(1, False), (5, True), (3, False)]
+    assert ask(folder, "SELECT seat, type, player, thinking_ms FROM actions WHERE undone") == [
+        (0, "go_on", club.ids["Bo"], 1000),
+        (1, "bid", club.ids["Ada"], 2000),
+    ]
+    assert ask(folder, "SELECT epoch(ended - started), rated, options->>'rounds' FROM matches") == [
+        (78, True, "2")
+    ]
+    assert ask(folder, "SELECT bids, gems FROM gem_bids.BidsOpened LIMIT 1") == [(["1", "12"], 1)]
+    spans = club.ledger(match).undone
+    undone = [(seq,) for first, last in spans for seq in range(first, last + 1)]
+    assert ask(folder, "SELECT seq FROM events WHERE undone") == undone
+
+
+def test_an_export_adds_only_what_is_new_and_replaces_what_was_running(club, folder):
+    done, running = club.match("Ada Bo", (1, 0)), club.start("Ada Bo", rounds=1)
+    first = export_tables(club.engine.log, folder)
+    assert ask(folder, EVERY_SEQ_ONCE) == whole(club, done, running)
+    club.round(running, 2, 0)
+    second, third = export_tables(club.engine.log, folder), export_tables(club.engine.log, folder)
+    assert [(each.finished, each.running) for each in (first, second, third)] == [(1, 1), (1, 0), (0, 0)]
+    assert ask(folder, EVERY_SEQ_ONCE) == whole(club, done, running)
+    assert ask(folder, "SELECT count(*) FROM engine.MatchCreated") == [(2,)]
+
+
+def test_a_running_matchs_secrets_and_seed_stay_out(club, folder):
+    match = club.start("Ada Bo")
+    club.roll(match, 4).bid(match, 0)
+    export_tables(club.engine.log, folder)
+    told = ask(folder, "SELECT type, data FROM events WHERE seq > 5 AND type <> 'ChanceResolved'")
+    assert told == [
+        *[("Hidden", "{}")] * 4,
+        ("PrizeSet", '{"gems":4}'),
+        ("ActionHidden", '{"seat":0}'),
+        ("BidHidden", '{"seat":0}'),
+    ]
+    for table in ("actions", "gem_bids.CardsDealt", "gem_bids.BidMade", "engine.ActionTaken"):
+        assert ask(folder, f"FROM {table}") == []
+    assert ask(folder, "SELECT outcome FROM engine.ChanceResolved") == [(["4"],)]
+    assert club.engine.log.annex(match).seed not in str(ask(folder, "FROM events, matches, seats"))
+
+
+@pytest.mark.parametrize("files_written", [1, 17, 30])
+def test_an_interrupted_export_resumes_without_doubled_rows(club, folder, monkeypatch, files_written):
+    matches = [club.match("Ada Bo", (1, 0)), club.match("Ada Bo", (2, 0))]
+    replace, calls = Path.replace, count()
+
+    def fail_in_time(path, target):
+        if next(calls) >= files_written:
+            raise OSError("The disk is full")
+        return replace(path, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", fail_in_time)
+        with pytest.raises(OSError, match="full"):
+            export_tables(club.engine.log, folder, events_a_part=1)
+    # A part is 18 files here.
+    assert ask(folder, EVERY_SEQ_ONCE) == whole(club, *matches)[: files_written // 18]
+    export_tables(club.engine.log, folder)
+    assert ask(folder, EVERY_SEQ_ONCE) == whole(club, *matches)
+    on_disk = [file for file in folder.path.glob("*/*/*.parquet") if file.name not in folder.parts()]
+    assert (on_disk, ask(folder, "SELECT count(*) FROM gem_bids.PrizeSet")) == ([], [(2,)])
+
+
+def test_old_events_are_upcast_and_an_unreadable_match_waits(club, folder, monkeypatch):
+    club.match("Ada Bo", (3, 0))
+    monkeypatch.setattr(PrizeSet, "schema_version", 2)
+    assert export_tables(club.engine.log, folder).failed == 1
+    monkeypatch.setattr(PrizeSet, "upcasters", {1: lambda data: {"gems": data["gems"] * 10}})
+    export_tables(club.engine.log, folder)
+    assert ask(folder, "SELECT gems FROM gem_bids.PrizeSet") == [(30,)]
+
+
+class Tree(Struct):
+    below: list["Tree"]
+
+
+class Odd(PublicEvent, frozen=True):
+    seq: int | None
+    fuel: Fraction
+    owed: dict[int, tuple[str, ...]]
+    place: tuple[int, int]
+    either: int | str
+    tree: Tree
+
+
+def test_every_kind_of_field_has_a_column():
+    data = to_json(Odd(None, Fraction(-7, 2), {1: ("a",)}, (2, 3), "b", Tree([Tree([])]))).decode()
+    event = f"(SELECT 'm' match_id, 1 seq, false undone, false inherited, {literal(data)}::JSON AS data)"
+    found = ask(None, f"SELECT data_seq, fuel, owed, place, either, tree FROM ({typed_select(Odd, event)})")
+    assert found == [(None, -3.5, {1: ["a"]}, [2, 3], '"b"', {"below": [{"below": []}]})]
+
+
+def test_the_manual_names_every_column():
+    manual = MANUAL.read_text()
+    shared = manual[manual.index("| Column |") : manual.index("| Table |")]
+    for table, columns in TABLES.items():
+        line = re.search(rf"^\| `{table}` \|.*", manual, re.MULTILINE)[0]
+        assert [name for name in columns if f"`{name}`" not in line + shared] == []
+
+
+def test_two_writers_cannot_share_a_folder(folder):
+    with folder.writing(), pytest.raises(BadFolder, match="Another command"), folder.writing():
+        pass
+
+
+def test_somebody_elses_parquet_files_are_left_alone(redis_url, tmp_path):
+    (theirs := tmp_path / "events" / "part-0.parquet").parent.mkdir()
+    theirs.write_text("theirs")
+    refused = turnstream("export", "--parquet", tmp_path, "--redis-url", redis_url)
+    assert (refused.exit_code, theirs.read_text()) == (1, "theirs")
+    assert "did not write" in refused.stderr
+
+
+def test_an_empty_history_gives_empty_tables(parts, redis_url, tmp_path):
+    assert turnstream("export", "--parquet", tmp_path / "out", "--redis-url", redis_url).exit_code == 0
+    for source in (["--from", tmp_path / "out"], ["--data-dir", tmp_path / "never made"]):
+        asked = turnstream(
+            "sql", *source, "--json", "SELECT seq FROM events UNION SELECT gems FROM gem_bids.PrizeSet"
+        )
+        assert (asked.exit_code, asked.stdout) == (0, "[]\n")
+
+
+def test_sql_with_no_folder_asks_the_store_as_it_is_now(club, redis_url, tmp_path):
+    query = (
+        "SELECT sum(events) > 0 AS any, count(*) AS n, 1.5 AS n, any_value(options) AS options FROM matches"
+    )
+    for matches in (1, 2):
+        club.match("Ada Bo", (1, 0))
+        asked = turnstream("sql", "--redis-url", redis_url, "--data-dir", tmp_path, "--json", query)
+        assert json.loads(asked.stdout) == [{"any": True, "n": matches, "n_1": 1.5, "options": {"rounds": 1}}]
+
+
+@pytest.mark.parametrize("style", [[], ["--json"], ["--csv"]])
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("SELEC 1", "Parser Error"),
+        ("SELECT sq FROM events", "Binder Error"),
+        ("SELECT 'a'::INT", "Conversion"),
+    ],
+)
+def test_a_wrong_query_gets_duckdbs_message(tmp_path, style, query, message):
+    refused = turnstream("sql", "--from", tmp_path, *style, query)
+    assert (refused.exit_code, refused.stdout) == (1, "")
+    assert refused.stderr.startswith(f"Error: {message}")
+
+
+def test_csv_keeps_formulas_as_text_and_numbers_as_numbers(tmp_path):
+    asked = turnstream("sql", "--from", tmp_path, "--csv", "SELECT '=1+1' a, ' @x' b, -1 c, 'x=1' d")
+    assert asked.stdout.splitlines() == ["a,b,c,d", "'=1+1,' @x,-1,x=1"]

@@ -129,7 +129,7 @@ def test_on_a_phone_a_hazard_stops_a_route_until_it_is_faced(visitors, seats):
     screenshot(page, "high-frontier-phone-route")
     click(page, "Take on 5 tanks and fly", confirm=True)
     expect(page.locator("#hf-stack-0-1")).to_contain_text("at Zodiacal dust band")
-    expect(page.locator("#hf-hazard")).to_be_in_viewport()
+    expect(page.locator("#hf-peril")).to_be_in_viewport()
     screenshot(page, "high-frontier-phone-hazard")
     click(page, "Hire a tiger team")
     click(page, "#hf-at-nysa-crossing .body")

@@ -60,13 +60,13 @@ def read_export(saved: bytes) -> Export:
     if not lines:
         raise Unsound("The file is empty.")
     first = parse_line(lines[0])
-    if first is None and len(lines) == 1 and FORMAT.encode() in lines[0]:
+    if len(lines) == 1 and is_cut_short(lines[0]):
         raise Unsound("The file is truncated: it ends inside its header.")
     if first is None or first.get("format") != FORMAT:
         raise Unsound("The file is not a Turnstream export: its first line is not an export's header.")
     if first.get("format_version") != VERSION:
         raise Unsound(
-            f"The export has format {first.get('format_version')}. This Turnstream reads {VERSION}."
+            f"The export has format {first.get('format_version')!r:.20}. This Turnstream reads {VERSION}."
         )
     try:
         return Export(msgspec.convert(first, Header), lines[1:])
@@ -74,11 +74,28 @@ def read_export(saved: bytes) -> Export:
         raise Unsound(f"The header is not valid: {error}.") from error
 
 
+def _whole_if_possible(text: str) -> int | float:
+    """Some tools save 7 as 7.0, which canonical JSON holds to be the same number."""
+    return int(number) if (number := float(text)).is_integer() else number
+
+
+_line_reader = msgspec.json.Decoder(dict[str, Any], float_hook=_whole_if_possible)
+
+
 def parse_line(line: bytes) -> dict[str, Any] | None:
     try:
-        return msgspec.json.decode(line, type=dict[str, Any])
+        return _line_reader.decode(line)
     except (msgspec.DecodeError, RecursionError, UnicodeDecodeError):
         return None
+
+
+def is_cut_short(line: bytes) -> bool:
+    """Whether the line is good JSON as far as it goes, but stops early."""
+    try:
+        _line_reader.decode(line)
+    except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
+        return "truncated" in str(error)
+    return False
 
 
 def _unzipped(saved: bytes) -> bytes:

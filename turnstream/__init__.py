@@ -1,5 +1,6 @@
 """Turnstream's Python interface: the names that game and bot authors may rely on."""
 
+from domain import questions
 from domain.action import Action, Choice, Text
 from domain.chance import Chance, Dice, Draw
 from domain.event import Event, Notice, PrivateEvent, PublicEvent, Viewer
@@ -34,5 +35,6 @@ __all__ = [
     "counted",
     "defined_in",
     "listed",
+    "questions",
     "who",
 ]

@@ -12,7 +12,7 @@ from domain.content import inexact_places
 from domain.match.fair_dice import commitment
 from events.chain import GENESIS, link
 from events.envelope import Body, Entry
-from events.export_format import Export, Unsound, parse_line
+from events.export_format import Export, Unsound, is_cut_short, parse_line
 
 
 def read_chain(export: Export) -> tuple[bytes, Iterator[Entry]]:
@@ -39,7 +39,7 @@ def _entries(export: Export, seed: bytes) -> Iterator[Entry]:
     hashes: list[str] = []
     for seq, line in enumerate(export.lines, 1):
         event = parse_line(line)
-        if event is None and seq == len(export.lines):
+        if event is None and seq == len(export.lines) and is_cut_short(line):
             raise Unsound("The file is truncated in the middle of this event.", seq)
         if event is None:
             raise Unsound("its line is not a JSON object.", seq)

@@ -60,6 +60,14 @@ ROUTES = {
     f"POST {MATCH}/chat": ({"text": "hello"}, AT_TABLE),
     f"GET {MATCH}/notes": (None, SIGNED_IN),
     f"PUT {MATCH}/notes": ({"text": "mine"}, SIGNED_IN),
+    f"GET {MATCH}/stats": (None, ANYONE, "finished"),
+    f"GET {MATCH}/stats/{{table}}.csv": (None, ANYONE, "finished"),
+    "GET /games/{game_id}/stats": (None, ANYONE),
+    "GET /games/{game_id}/stats/{table}.csv": (None, ANYONE),
+    "GET /games/{game_id}/leaderboard": (None, ANYONE),
+    "GET /games/{game_id}/leaderboard.csv": (None, ANYONE),
+    "GET /players/{player_id}/stats": (None, ANYONE),
+    "GET /players/{player_id}/stats/{table}.csv": (None, ANYONE),
     "POST /groups": (NEW_MATCH | {"tables": 1}, SIGNED_IN),
     "GET /groups/{group_id}": (None, OWNER),
     "POST /groups/{group_id}/join": ({"invite": "wrong"}, set()),
@@ -75,12 +83,17 @@ def who_gets_in(server, route, visibility="unlisted", query=""):
     makers = {
         "match_id": lambda: owner.match,
         "proposal": lambda: "1",
+        "table": lambda: next(iter(ok(owner.person.get(filled(path.rpartition("/")[0])))["tables"])),
         "game_id": lambda: "gem-bids",
         "player_id": lambda: owner.person.id,
         "token_id": lambda: ok(owner.person.post("/me/tokens"))["id"],
         "group_id": lambda: ok(owner.person.post("/groups", NEW_MATCH | {"tables": 1}))["id"],
     }
-    url = "/api/v1" + re.sub(r"\{(\w+)\}", lambda name: makers[name[1]](), path) + query
+
+    def filled(pattern):
+        return re.sub(r"\{(\w+)\}", lambda name: makers[name[1]](), pattern)
+
+    url = f"/api/v1{filled(path)}{query}"
     admitted = set()
     for name, person in zip(
         CALLERS, (server.nobody, server.person(), rival.person, owner.person), strict=True

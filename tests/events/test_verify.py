@@ -161,6 +161,7 @@ def test_other_rules_are_said_to_be_unchecked(export, monkeypatch):
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
         lambda text: ("\n" + text.replace("\n", " \n\t\n")).encode(),
+        lambda text: text.replace('"v":1', '"v":1.0').encode(),
         lambda text: gzip.compress(text.encode()),
         lambda text: "\n".join(
             json.dumps(json.loads(line, object_pairs_hook=lambda pairs: dict(pairs[::-1])))

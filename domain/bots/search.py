@@ -120,7 +120,8 @@ class Tree:
         ties = Random(luck.getrandbits(64))
         table = self.table.as_known_to(self.seat, luck)
         table.act_unchecked(self.seat, first.action)
-        path, in_tree = [(self.root, first)], bool(first.values)
+        path: list[tuple[Decision, Branch]] = [(self.root, first)]
+        in_tree = bool(first.values)
         acted, returns = self.seat, 0
         for _ in range(MAX_ACTIONS_AHEAD):
             waiting = table.settle(luck)
@@ -137,8 +138,9 @@ class Tree:
                 action = actions[0]
             elif in_tree:
                 decision = self.decision_at(table, seat, actions, returns, ties)
-                path.append((decision, decision.select()))
-                action, in_tree = path[-1][1].action, bool(path[-1][1].values)
+                branch = decision.select()
+                path.append((decision, branch))
+                action, in_tree = branch.action, bool(branch.values)
             else:
                 action = best_rated(table, seat, actions, ties)
             table.act_unchecked(seat, action)

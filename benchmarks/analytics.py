@@ -62,13 +62,23 @@ def originals(each: int) -> list[Original]:
     return found
 
 
+# Copying inside Redis is many times faster than sending each entry.
+_COPY = """
+for _, entry in ipairs(redis.call('XRANGE', KEYS[1], '-', '+')) do
+  local events = entry[1] == '1-0' and entry[2][2]:gsub(ARGV[1], ARGV[2]) or entry[2][2]
+  redis.call('XADD', KEYS[2], entry[1], 'events', events, 'hashes', entry[2][4])
+end
+"""
+
+
 def add_copy(store: Store, original: Original, match_id: str) -> int:
-    batch, log = store.redis.pipeline(transaction=False), store.match_key(match_id, "log")
-    for entry in original.entries:
-        events = b"\n".join(entry.bodies).replace(original.id.encode(), match_id.encode())
-        batch.xadd(log, {"events": events, "hashes": " ".join(entry.hashes)}, f"{entry.version}-0")
-    batch.set(store.match_key(match_id, "annex"), msgspec.json.encode(Annex(original.seed)))
-    batch.execute()
+    source = f"original:{original.id}"
+    if not store.redis.exists(source):
+        for entry in original.entries:
+            fields = {"events": b"\n".join(entry.bodies), "hashes": " ".join(entry.hashes)}
+            store.redis.xadd(source, fields, f"{entry.version}-0")
+    store.redis.eval(_COPY, 2, source, store.match_key(match_id, "log"), original.id, match_id)
+    store.redis.set(store.match_key(match_id, "annex"), msgspec.json.encode(Annex(original.seed)))
     return original.entries[-1].version
 
 

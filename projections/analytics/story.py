@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from domain.chance import Dice
 from domain.event import AnyEvent
 from domain.match.commit import Commit
-from domain.match.engine_events import ActionTaken, ChanceResolved, MatchCreated, Retracted, Rewound
+from domain.match.engine_events import ActionTaken, ChanceResolved, MatchCreated, Resigned, Retracted, Rewound
 from domain.match.ledger import Ledger, Seat
 from domain.match.line import live_line
 from domain.match.match import note
 from domain.match.play import ABANDONED
-from events.envelope import unseal
+from domain.match.table_events import ClockRanOut, MatchPaused, MatchResumed, SeatHandedOver
+from projections.analytics.bulk_reading import read_commits
 
 if TYPE_CHECKING:
     from events.loader import Loaded
@@ -56,6 +57,7 @@ class Story:
         self.choices: list[Choice] = []
         self.rolls: list[Roll] = []
         self.undos: list[Rewound | Retracted] = []
+        self._paused_at = 0
         self._follow()
         self.undone = self._undone_versions()
 
@@ -63,8 +65,7 @@ class Story:
     def of(cls, loaded: "Loaded") -> "Story":
         history, version = loaded.history, loaded.ledger.version
         entries = takewhile(lambda entry: entry.version <= version, history.entries())
-        vocabulary = history.vocabulary
-        return cls((unseal(entry, vocabulary) for entry in entries), loaded.annex.imported)
+        return cls(read_commits(entries, type(loaded.match.game)), loaded.annex.imported)
 
     def counts(self, commit: Commit, undone: bool = False) -> bool:
         """Whether the commit was played in this match, and stands or else undone play is wanted."""
@@ -107,19 +108,24 @@ class Story:
 
     def _follow(self) -> None:
         asked_at: dict[int, int] = {}
+        # Play changes no seat, and noting it is slow, so it waits until something else happens.
+        unnoted: list[Commit] = []
         for commit in self.commits:
             cause = commit.events[0]
+            unnoted.append(commit)
             if isinstance(cause, ActionTaken):
                 self.choices.append(self._choice(commit, cause, asked_at.pop(cause.seat, None)))
             elif not isinstance(cause, ChanceResolved):
-                self._note_aside(commit, asked_at)
+                for each in unnoted:
+                    note(self.ledger, each)
+                unnoted.clear()
+                self._take_aside(commit, asked_at)
             elif isinstance(cause.asked, Dice):
                 self.rolls.append(Roll(commit, cause.asked, tuple(map(int, cause.outcome))))
             if commit.waits.on == "seats" and not commit.inherited:
                 asked_at = {seat: asked_at.get(seat, commit.time) for seat in commit.waits.questions}
-        # Play changes nothing in the ledger that is needed here, until it ends the match.
-        if self.ledger.version < self.commits[-1].version:
-            note(self.ledger, self.commits[-1])
+        if unnoted:
+            note(self.ledger, unnoted[-1])
 
     def _choice(self, commit: Commit, taken: ActionTaken, asked_at: int | None) -> Choice:
         if commit.inherited:
@@ -127,19 +133,26 @@ class Story:
         player = None if taken.bot else self.ledger.seats[taken.seat].player
         return Choice(commit, taken, player, None if asked_at is None else commit.time - asked_at)
 
-    def _note_aside(self, commit: Commit, asked_at: dict[int, int]) -> None:
-        note(self.ledger, commit)
+    def _take_aside(self, commit: Commit, asked_at: dict[int, int]) -> None:
         if self.started is None and self.ledger.status == "playing":
             self.started = commit.time
         if self.started is not None:
             for holders, seat in zip(self.holders, self.ledger.seats, strict=True):
                 holders.add(seat.player)
-        if rewind := commit.find(Rewound):
-            self.undos.append(rewind)
-            asked_at.clear()
-        elif retraction := commit.find(Retracted):
-            self.undos.append(retraction)
-            asked_at.pop(retraction.seat, None)
+        self.undos += [event for event in commit.events if isinstance(event, Rewound | Retracted)]
+        for event in commit.events:
+            match event:
+                case Rewound():
+                    asked_at.clear()
+                case Retracted(seat=number) | Resigned(seat=number) | SeatHandedOver(seat=number):
+                    asked_at[number] = commit.time
+                case ClockRanOut(seats=numbers):
+                    asked_at |= dict.fromkeys(numbers, commit.time)
+                case MatchPaused():
+                    self._paused_at = commit.time
+                case MatchResumed():
+                    for number, since in asked_at.items():
+                        asked_at[number] = commit.time - max(0, self._paused_at - since)
 
     def _undone_versions(self) -> frozenset[int]:
         if not self.undos:

@@ -1,7 +1,9 @@
 """Brings a folder of tables up to date with the store, one match at a time. For the operator only."""
 
+import gc
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 
@@ -12,6 +14,7 @@ from domain.registry import find_game
 from events.envelope import unseal
 from events.log import Log
 from events.vocabulary import Unreadable, vocabulary
+from projections.analytics.bulk_reading import read_commits
 from projections.analytics.story import Story
 from projections.analytics.tables.folder import EVENTS_A_PART, Folder
 from projections.analytics.tables.rows import Rows, rows_of
@@ -34,7 +37,7 @@ def export_tables(
     events_a_part: int = EVENTS_A_PART,
 ) -> Exported:
     done = Exported()
-    with folder.writing(replace_running=True, events_a_part=events_a_part) as writer:
+    with _few_collections(), folder.writing(replace_running=True, events_a_part=events_a_part) as writer:
         for match_id in progress(sorted(set(log.match_ids()) - writer.held)):
             try:
                 rows = _rows(log, match_id)
@@ -51,6 +54,17 @@ def export_tables(
     return done
 
 
+@contextmanager
+def _few_collections() -> Iterator[None]:
+    """Events hold no cycles, and looking for some takes a fifth of an export's time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(50_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
 def _rows(log: Log, match_id: str) -> Rows:
     """Read from the log alone: no state is needed, and folding one would take longer than all the rest."""
     entries = log.forwards(match_id, page=512)
@@ -59,8 +73,7 @@ def _rows(log: Log, match_id: str) -> Rows:
     if created is None or annex is None:
         raise ValueError("Its beginning cannot be read")
     game = find_game(created.terms.game)
-    words = vocabulary(game)
-    story = Story((unseal(entry, words) for entry in chain([first], entries)), annex.imported)
+    story = Story(read_commits(chain([first], entries), game), annex.imported)
     for event in (event for commit in story.commits for event in commit.events if type(event) is Unreadable):
         raise ValueError(f"{event.stored_as} cannot be read: {event.why}")
     return rows_of(story, game.has_secrets)

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 from projections.analytics.tables.rows import Rows
 from projections.analytics.tables.schema import (
     ENGINE,
+    EVENT_KEY,
     TABLES,
     event_types,
     literal,
@@ -203,18 +204,30 @@ def _convert(draft: Path, root: Path) -> None:
             scratch.replace(target)
 
         database.execute(f"CREATE TABLE events AS {_drafted(draft, 'events')}")
-        found = database.execute("SELECT DISTINCT game, type FROM events").fetchall()
-        for owner, name in {(ENGINE if name in event_types(ENGINE) else game, name) for game, name in found}:
+        write("events", "FROM events")
+        for owner, name, rows in _by_type(database):
             # What stands in for a secret of a running match is no event type, and has no table.
             if kind := event_types(owner).get(name):
                 (root / schema_of(owner)).mkdir(exist_ok=True)
                 (root / schema_of(owner) / _SCHEMA_SIGN).touch()
-                own = f"type = {literal(name)} AND {literal(owner)} IN (game, '{ENGINE}')"
-                write(f"{schema_of(owner)}/{name}", typed_select(kind, f"(FROM events WHERE {own})"))
-        write("events", "FROM events")
+                write(f"{schema_of(owner)}/{name}", typed_select(kind, rows))
         for table in ("actions", "dice", "seats", "matches"):
             write(table, _drafted(draft, table))
     shutil.rmtree(draft)
+
+
+def _by_type(database: "DuckDBPyConnection") -> Iterator[tuple[str, str, str]]:
+    """Each event type's owner and name, and SQL for its rows. Sorting once beats a scan for each."""
+    owner = f"if(type IN ({', '.join(map(literal, event_types(ENGINE)))}), '{ENGINE}', game)"
+    columns = ", ".join(EVENT_KEY)
+    database.execute(
+        f"CREATE TABLE sorted AS SELECT {columns}, data FROM events ORDER BY type, {owner}, rowid"
+    )
+    kinds = f"SELECT type, {owner}, count(*) FROM events GROUP BY 1, 2 ORDER BY 1, 2"
+    first = 0
+    for name, found, count in database.execute(kinds).fetchall():
+        yield found, name, f"(FROM sorted WHERE rowid BETWEEN {first} AND {first + count - 1})"
+        first += count
 
 
 def _drafted(draft: Path, table: str) -> str:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
+import msgspec
 from msgspec import Struct, defstruct
 from msgspec.structs import astuple
 
-from domain.codec import to_json
+from domain.codec import to_data
 from domain.event import Viewer
 from domain.match.secrecy import event_for
 from projections.analytics.rated import why_unrated
@@ -19,6 +20,9 @@ Source = Literal["played", "imported", "simulated"]
 _Event, _Action, _Die, _Seat, _Match = (
     defstruct(name, list(columns), gc=False) for name, columns in TABLES.items()
 )
+
+
+_encoder = msgspec.json.Encoder(enc_hook=to_data)
 
 
 class Rows(NamedTuple):
@@ -40,7 +44,7 @@ def rows_of(story: Story, has_secrets: bool, simulated: bool = False) -> Rows:
         "seats": _seats(story),
         "matches": [_match(story, "simulated" if simulated else "imported" if story.imported else "played")],
     }
-    encoded = {name: b"\n".join([*map(to_json, rows), b""]) for name, rows in tables.items()}
+    encoded = {name: _encoder.encode_lines(rows) for name, rows in tables.items()}
     return Rows(ledger.id, finished, ledger.version, encoded)
 
 
@@ -74,7 +78,7 @@ def _with_defaults(value: object) -> object:
 def _actions(story: Story, viewer: Viewer, simulated: bool) -> Iterator[Any]:
     match_id, game = story.ledger.id, story.ledger.terms.game
     for commit, taken, player, thinking_ms in story.choices:
-        if event_for(viewer, taken) is taken:
+        if viewer.all_open or event_for(viewer, taken) is taken:
             key = match_id, commit.first, commit.version in story.undone, commit.inherited, game
             thought = None if simulated else thinking_ms
             yield _Action(*key, taken.seat, taken.action["type"], taken.label, player, taken.bot, thought)
@@ -83,7 +87,7 @@ def _actions(story: Story, viewer: Viewer, simulated: bool) -> Iterator[Any]:
 def _dice(story: Story, viewer: Viewer) -> Iterator[Any]:
     match_id, game = story.ledger.id, story.ledger.terms.game
     for commit, dice, faces in story.rolls:
-        if event_for(viewer, commit.events[0]) is commit.events[0]:
+        if viewer.all_open or event_for(viewer, commit.events[0]) is commit.events[0]:
             key = match_id, commit.first, commit.version in story.undone, commit.inherited, game
             for face in faces:
                 yield _Die(*key, dice.seat, dice.purpose, dice.sides, face)

@@ -4,6 +4,8 @@ A round is five actions for two players: each seat in turn bids and seals, then 
 Each action takes a seat its number of seconds, counted from 1.
 """
 
+from types import SimpleNamespace
+
 from domain.chance import Dice
 from domain.match import fair_dice, play
 from events import clock
@@ -20,7 +22,7 @@ class Club:
         self.parts, self.engine, self.analytics = parts, parts.engine, parts.analytics
         self.now, self.prize, self.taker = 1_700_000_000_000, 1, 0
         self.ids = {name: self.engine.players.create(name)[0].id for name in ("Ada", "Bo", "Cy")}
-        monkeypatch.setattr(clock, "now", lambda: self.now)
+        monkeypatch.setattr(clock, "time", SimpleNamespace(time=lambda: self.now / 1000))
         monkeypatch.setattr(fair_dice, "outcome", self._outcome)
 
     def _outcome(self, seed, entropy, n, chance):
@@ -71,11 +73,12 @@ class Club:
         self.now += 1000 * (seat + 1)
 
         def decide(now):
-            return play.act(
-                now.match, seat, now.ledger.prompt_id(seat), action, str, now.ledger.seats[seat].bot
-            )
+            return play.act(now.match, seat, now.ledger.prompt_id(seat), action, str, now.ledger.bot_at(seat))
 
         return self.engine.writer.execute(match, Command.of(""), decide).version
+
+    def decide(self, match, command, *arguments):
+        self.engine.writer.execute(match, Command.of(""), lambda now: command(now.match, *arguments))
 
     def by(self, name):
         return Command.of(self.ids[name])

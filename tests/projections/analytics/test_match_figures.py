@@ -1,5 +1,7 @@
 import pytest
 
+from domain.match import clocks, hosting
+from domain.match.ledger import Clock
 from projections.analytics.match_figures import MatchRunning, match_figures
 from projections.reading import Reading
 from tests.projections.analytics.club import by_id, rows
@@ -54,6 +56,29 @@ def test_undone_play_is_left_out_unless_asked_for(club):
     assert rows(standing["thinking"], "actions total") == [(5, 7), (5, 14)]
     assert rows(everything["thinking"], "actions total") == [(6, 8), (6, 16)]
     assert standing["progress"].rows[-1]["move"] == 10
+
+
+def test_a_pause_is_nobodys_thinking(club):
+    match = club.start("Ada Bo", rounds=1)
+    club.roll(match, 1).now += 10_000
+    club.decide(match, hosting.pause, True)
+    club.now += 3_600_000
+    club.decide(match, hosting.pause, False)
+    club.bids(match).go_on(match)
+    assert rows(figures(club, match)["thinking"], "longest") == [(11,), (14,)]
+
+
+def test_a_stand_in_is_timed_apart_from_the_person_whose_clock_ran_out(club):
+    match = club.start("Ada Bo", rounds=1, clock=Clock(60))
+    club.roll(match, 1).decide(match, clocks.extend, 0, club.now + 70_000)
+    club.now += 70_000
+    club.decide(match, clocks.run_out, [0], club.now)
+    club.bids(match).go_on(match)
+    assert rows(figures(club, match)["thinking"], "name total") == [
+        ("Ada", 1),
+        ("Ada (stand-in)", 2),
+        ("Bo", 76),
+    ]
 
 
 def test_a_fork_shows_its_whole_line_but_only_its_own_luck(club):

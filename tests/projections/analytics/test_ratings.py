@@ -5,6 +5,7 @@ import msgspec
 import pytest
 from openskill.models import PlackettLuce
 
+from domain.match import hosting
 from domain.refusal import NotFound
 from events.players import player_key
 from projections.analytics.player_figures import known_player, leaderboard, player_figures
@@ -60,6 +61,17 @@ def test_a_fork_with_the_same_players_is_not_rated(club):
     fork = club.engine.founding.fork(club.by("Ada"), parent, at, ["same", "same"]).id
     assert why_unrated(story(club, fork)) == "fork"
     assert rows(ranks(club.project()), "matches") == [(1,), (1,)]
+
+
+def test_a_seat_that_changes_hands_unrates_the_match_and_counts_for_its_last_holder(club):
+    match = club.start("Ada Bo", rounds=1)
+    club.decide(match, hosting.offer_seat, 1)
+    club.decide(match, hosting.hand_over, 1, club.ids["Cy"], None)
+    club.round(match, 1, 1)
+    assert rows(career(club.project(), "Cy", "Cy")["matches"], "won unrated") == [
+        (True, "seat changed hands")
+    ]
+    assert career(club, "Bo", "Bo")["matches"].rows == ranks(club).rows == []
 
 
 def test_an_import_touches_no_rating_and_no_player_page(club):

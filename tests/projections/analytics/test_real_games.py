@@ -9,6 +9,7 @@ from events.export_format import read_export
 from events.importing import import_match
 from events.verify import verify
 from projections.analytics.match_figures import match_figures
+from projections.analytics.story import Story
 from projections.analytics.tables.exporting import export_tables
 from projections.analytics.tables.folder import Folder
 from projections.reading import Reading
@@ -61,6 +62,8 @@ def test_figures_and_tables_agree_and_the_worked_questions_have_answers(club, tm
     assert [bool(ask(folder, query)) for query in worked_questions()] == [True] * 10
 
     for match in {club.ledger(match).terms.game: match for match in matches}.values():
+        loaded = club.engine.loader.load(match)
+        assert Story.of(loaded).commits == list(loaded.history.backwards(loaded.ledger.version))[::-1]
         figures = by_id(match_figures(Reading.of(club.engine, match, None)))
         scores = club.ledger(match).result.scores
         assert tuple(score for (score,) in rows(figures["progress"], "score")[-len(scores) :]) == scores

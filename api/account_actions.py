@@ -17,9 +17,9 @@ def address() -> str:
     return request.remote_addr or ""
 
 
-def sign_up(name: str, label: str) -> tuple[Player, str]:
+def sign_up(name: str, label: str, new_id: str | None = None) -> tuple[Player, str]:
     services().limiter.count("sign-ups", address())
-    return engine().players.create(name, label)
+    return engine().players.create(name, label, new_id)
 
 
 def sign_in(login: str, password: str) -> Account:
@@ -40,6 +40,12 @@ def set_login(player: str, own_token: str, login: str, password: str, current_pa
     engine().accounts.set_login(player, login, password, current_password)
     if before.login:
         engine().players.revoke_all(player, but=own_token)
+
+
+def renew_resume_link(player: str, own_token: str) -> None:
+    """Whoever came in by the old link could read the new one, so they are signed out."""
+    engine().players.revoke_all(player, but=own_token)
+    engine().accounts.renew_resume_link(player)
 
 
 def set_email(player: str, email: str, current_password: str) -> None:
@@ -70,11 +76,22 @@ def delete_account(player: str, current_password: str) -> None:
     engine().accounts.check_password(account, current_password)
     for shelf in ("open", "waiting", "playing"):
         for match in services().match_list.of_player(player, shelf, limit=_ALL):
-            give_up = engine().commands.leave if shelf == "open" else engine().commands.resign
-            for seat in match.you:
-                with suppress(Refusal):
-                    give_up(Command.of(player), match.id, seat)
+            _withdraw(player, match.id)
     engine().accounts.erase(player)
+
+
+def _withdraw(player: str, match_id: str) -> None:
+    """Each step is refused where it does not apply: only a host can resume a match, or cancel it."""
+    commands, ledger = engine().commands, engine().loader.load(match_id).ledger
+    is_open = ledger.status == "open"
+    with suppress(Refusal):
+        if is_open:
+            commands.abandon(Command.of(player), match_id)
+        else:
+            commands.pause(Command.of(player), match_id, False)
+    for seat in ledger.seats_of(player):
+        with suppress(Refusal):
+            (commands.leave if is_open else commands.resign)(Command.of(player), match_id, seat)
 
 
 def _check_mail_is_sent() -> None:

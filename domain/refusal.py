@@ -18,6 +18,9 @@ class IllegalAction(Refusal):
 class IdempotencyMismatch(Refusal):
     code = "idempotency_mismatch"
 
+    def __init__(self) -> None:
+        super().__init__("This Idempotency-Key was already used for another request.")
+
 
 class Unauthorized(Refusal):
     code = "unauthorized"

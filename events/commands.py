@@ -1,7 +1,8 @@
 """A player's commands on a stored match: who may give each, and which rule decides it."""
 
 import hmac
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, partial
 
 from domain.match import hosting, play, seating, secrecy, undo
 from domain.match.commit import Decision
@@ -48,6 +49,20 @@ class Commands:
             return Answer(ledger.version, head, seat=ledger.seats_of(command.player)[0])
 
         return self._writer.execute(match_id, command, decide, reply)
+
+    def take_seats(self, player: str, match_id: str, seats: Sequence[int], entropy: str | None) -> None:
+        """Seats that are the player's by right, as in a rematch, and so need no invite."""
+
+        def decide(seat: int, now: Loaded) -> Decision | None:
+            is_theirs = now.ledger.seats[seat].player == player
+            return (
+                None
+                if is_theirs
+                else seating.take_seat(now.match, seat, player, None, fresh_entropy(entropy))
+            )
+
+        for seat in seats:
+            self._writer.execute(match_id, Command.of(player), partial(decide, seat))
 
     def act(self, command: Command, match_id: str, seat: int, prompt: str, action: object) -> Answer:
         keep_text = cache(lambda text: self._players.keep_text(command.player, text))

@@ -104,6 +104,9 @@ class Founding:
         secrecy.viewer_for(parent.match, command.player, None)
         secrecy.check_forkable(parent.match)
         undo.check_decision(parent.match, parent.history, at)
+        line = live_line(parent.history, at)
+        if not line:
+            raise InvalidRequest("The match ended before it began, so it has no position to fork.")
         if len(seats) != len(parent.ledger.seats):
             raise InvalidRequest(
                 f"A fork has its parent's {len(parent.ledger.seats)} seats, not {len(seats)}."
@@ -116,25 +119,37 @@ class Founding:
         # Others can be seated in a fork without being asked, so it has no clock.
         terms = replace(parent.ledger.terms, host=command.player, parent=origin, clock=None)
         texts = {mark: text for mark, text in parent.annex.words.items() if mark.startswith("{text:")}
-        return self._found(command, terms, sitters, entropy, live_line(parent.history, at), texts)
+        return self._found(command, terms, sitters, entropy, line, texts)
 
-    def rematch(self, player: str, match_id: str, entropy: str | None = None) -> Founded:
-        """The one rematch of a finished match, made if need be: the same terms, with everyone one seat on."""
+    def rematch(self, player: str, match_id: str, entropy: str | None = None) -> tuple[str, list[int]]:
+        """The one rematch of a finished match, made if need be, and the player's seats in it."""
         parent = self._loader.load(match_id)
         secrecy.viewer_for(parent.match, player, None)
-        ledger, command = parent.ledger, _rematch_command(match_id, player)
+        ledger = parent.ledger
         if ledger.status != "finished" or parent.annex.imported or not ledger.seats_of(player):
             raise Forbidden("Only a player of a finished match can ask for a rematch.")
-        seats = [
-            Seat(player) if seat.player == player else Seat(None, None if seat.player else seat.bot)
-            for seat in (*ledger.seats[1:], ledger.seats[0])
-        ]
-        terms = replace(ledger.terms, host=player, parent=None)
-        return self._earlier(command) or self._found(command, terms, seats, entropy)
+        before = (*ledger.seats[1:], ledger.seats[0])
+        command, exists = self._rematch_command(match_id, player)
+        if not exists:
+            seats = [Seat(None, None if seat.player else seat.bot) for seat in before]
+            seats = [
+                Seat(player) if old.player == player else new for old, new in zip(before, seats, strict=True)
+            ]
+            self._found(command, replace(ledger.terms, host=player, parent=None), seats, entropy)
+        return self._id_for(command), [number for number, seat in enumerate(before) if seat.player == player]
 
     def rematch_of(self, match_id: str) -> str | None:
-        command = _rematch_command(match_id, "")
-        return self._id_for(command) if self._writer.earlier_answer(self._id_for(command), command) else None
+        command, exists = self._rematch_command(match_id, "")
+        return self._id_for(command) if exists else None
+
+    def _rematch_command(self, match_id: str, player: str) -> tuple[Command, bool]:
+        """Its id is the same whoever asks, so all who ask meet in one match, unless that was cancelled."""
+        command = Command(f"rematch {match_id}", player)
+        if not self._writer.earlier_answer(self._id_for(command), command):
+            return command, False
+        made = self._loader.load(self._id_for(command)).ledger
+        was_cancelled = made.status == "finished" and not made.has_board
+        return self._rematch_command(f"after {made.id}", player) if was_cancelled else (command, True)
 
     def _found(
         self,
@@ -173,11 +188,6 @@ class Founding:
     def _id_for(self, command: Command) -> str:
         """A repeat makes the same id, and so meets its first copy in the append."""
         return _short(self._store.sign("match", command.id), 14)
-
-
-def _rematch_command(match_id: str, player: str) -> Command:
-    """Its id is the same whoever asks, so all who ask meet in one match."""
-    return Command(f"rematch {match_id}", player)
 
 
 def _seat(kind: str, player: str) -> Seat:

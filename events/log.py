@@ -62,6 +62,11 @@ class Log:
         stored: bytes | None = self._redis.hget(self._store.match_key(match_id, "answers"), command_id)
         return stored
 
+    def remember(self, match_id: str, command_id: str, answer: bytes) -> bytes:
+        """The answer to a command that appends nothing: this one, unless it has one already."""
+        self._redis.hsetnx(self._store.match_key(match_id, "answers"), command_id, answer)
+        return self.answer_to(match_id, command_id) or answer
+
     def annex(self, match_id: str) -> Annex | None:
         stored = self._redis.get(self._store.match_key(match_id, "annex"))
         return stored and msgspec.json.decode(stored, type=Annex)

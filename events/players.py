@@ -46,9 +46,9 @@ class Players:
     def __init__(self, store: Store) -> None:
         self._redis = store.redis
 
-    def create(self, name: str, label: str = "First token") -> tuple[Player, str]:
+    def create(self, name: str, label: str = "First token", new_id: str | None = None) -> tuple[Player, str]:
         """A guest, and their token."""
-        player = Player(secrets.token_hex(8), _checked_name(name))
+        player = Player(new_id or secrets.token_hex(8), _checked_name(name))
         self._redis.hset(player_key(player.id), mapping={"name": player.name, "created": clock.now()})
         return player, self.new_token(player.id, label)
 
@@ -63,9 +63,16 @@ class Players:
         player = self._redis.get(_token_key(token_id(token)))
         return self.named(player.decode()) if player else None
 
+    def sign_in(self, player: str, label: str) -> str:
+        """A new token. At the limit the oldest of its kind makes way, so that nobody is locked out."""
+        held = self.tokens(player)
+        if len(held) >= MAX_TOKENS:
+            self.revoke(player, next((token for token in held if token.label == label), held[0]).id)
+        return self.new_token(player, label)
+
     def new_token(self, player: str, label: str) -> str:
         if self._redis.hlen(player_key(player, "tokens")) >= MAX_TOKENS:
-            raise InvalidRequest(f"A player may have {MAX_TOKENS} tokens. Revoke one, or reset the password.")
+            raise InvalidRequest(f"A player may have {MAX_TOKENS} tokens. Revoke one first.")
         token = secrets.token_urlsafe(32)
         kept = Token(token_id(token), one_line(label, "A label", MAX_NAME_LENGTH), clock.iso(clock.now()))
         # Listed first, so that no token can work that cannot be revoked.

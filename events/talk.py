@@ -6,7 +6,7 @@ from msgspec import Struct
 from redis import ResponseError
 
 from domain.match.ledger import Ledger
-from domain.refusal import Forbidden, InvalidRequest
+from domain.refusal import Forbidden, IdempotencyMismatch, InvalidRequest
 from events import clock
 from events.live import Live
 from events.players import Players, player_key
@@ -20,10 +20,10 @@ MAX_NOTES_LENGTH = 5000
 
 _SAY = """
 local earlier = redis.call('HGET', KEYS[2], ARGV[1])
-if earlier then return tonumber(earlier) end
-local number = redis.call('RPUSH', KEYS[1], ARGV[2])
-redis.call('HSET', KEYS[2], ARGV[1], number)
-return number
+if earlier then return earlier end
+local answer = redis.call('RPUSH', KEYS[1], ARGV[3]) .. ' ' .. ARGV[2]
+redis.call('HSET', KEYS[2], ARGV[1], answer)
+return answer
 """
 
 
@@ -53,7 +53,16 @@ class Talk:
         self._say = store.redis.register_script(_SAY)
 
     def say(self, command: Command, ledger: Ledger, text: str) -> int:
+        """Returns the line's number."""
         _check_at_table(ledger, command.player)
+        keys = [self._store.match_key(ledger.id, name) for name in ("chat", "chat-answers")]
+        answer = self._redis.hget(keys[1], command.id) or self._say_new(keys, command, ledger, text)
+        number, _, fingerprint = answer.decode().partition(" ")
+        if fingerprint != command.fingerprint:
+            raise IdempotencyMismatch
+        return int(number)
+
+    def _say_new(self, keys: list[str], command: Command, ledger: Ledger, text: str) -> bytes:
         if not ledger.chat:
             raise ChatOff("The host has turned chat off.")
         if self.lines_said(ledger.id) >= MAX_CHAT_LINES:
@@ -61,10 +70,9 @@ class Talk:
         mark = self._players.keep_text(command.player, text, "A line of chat", MAX_CHAT_LENGTH)
         if mark is None:
             raise InvalidRequest("A line of chat cannot be blank.")
-        keys = [self._store.match_key(ledger.id, name) for name in ("chat", "chat-answers")]
-        number = self._say(keys, [command.id + command.fingerprint, f"{clock.now()} {command.player} {mark}"])
+        answer = self._say(keys, [command.id, command.fingerprint, f"{clock.now()} {command.player} {mark}"])
         self._live.announce(ledger.id)
-        return int(number)
+        return bytes(answer)
 
     def lines_said(self, match_id: str) -> int:
         return int(self._redis.llen(self._store.match_key(match_id, "chat")))

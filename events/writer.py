@@ -85,7 +85,7 @@ class Writer:
                 self._await_change(loaded, deadline)
                 continue
             if decision is None:
-                return self.earlier_answer(match_id, command) or reply(loaded.ledger, loaded.hash)
+                return self._answer_idle(match_id, command, reply(loaded.ledger, loaded.hash))
             commit = Commit.of(decision, loaded.ledger.version, max(clock.now(), loaded.ledger.updated))
             ledger = copy(loaded.ledger)
             note(ledger, commit)
@@ -116,6 +116,13 @@ class Writer:
         stored = self._log.answer_to(match_id, command.id)
         return None if stored is None else _recall(stored, command)
 
+    def _answer_idle(self, match_id: str, command: Command, answer: Answer) -> Answer:
+        """With a key, even doing nothing is remembered, or a late repeat might find something to do."""
+        if not command.fingerprint:
+            return self.earlier_answer(match_id, command) or answer
+        remembered = msgspec.json.encode(_Remembered(command.fingerprint, answer))
+        return _recall(self._log.remember(match_id, command.id, remembered), command)
+
     def _await_change(self, loaded: Loaded, deadline: float) -> None:
         with self._live.watch(loaded.ledger.id) as bell:
             if self._loader.load(loaded.ledger.id).hash == loaded.hash:
@@ -125,7 +132,7 @@ class Writer:
 def _recall(stored: bytes, command: Command) -> Answer:
     remembered = msgspec.json.decode(stored, type=_Remembered)
     if remembered.fingerprint != command.fingerprint:
-        raise IdempotencyMismatch("This Idempotency-Key was already used for another request.")
+        raise IdempotencyMismatch
     return remembered.answer
 
 

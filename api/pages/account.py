@@ -38,7 +38,10 @@ _CHANGES: dict[str, tuple[Callable[[str], object], str]] = {
         lambda player: account_actions.set_webhook(player, field("url").strip()),
         "Your webhook is saved.",
     ),
-    "resume": (lambda player: engine().accounts.renew_resume_link(player), "The old link no longer works."),
+    "resume": (
+        lambda player: account_actions.renew_resume_link(player, caller_token_id()),
+        "The old link no longer works, and your other devices are signed out.",
+    ),
     "revoke": (lambda player: engine().players.revoke(player, field("token")), "The token is revoked."),
 }
 

@@ -1,15 +1,17 @@
 """Reading the pages' forms."""
 
+import secrets
 from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
-from flask import flash, redirect, request
+from flask import flash, redirect, request, session
 from marshmallow import Schema
 from werkzeug import Response
 
 from api import account_actions
 from api.auth import caller, remember, required_caller
+from api.services import engine
 from domain.refusal import InvalidRequest, Refusal, TooMany
 from events.players import Player
 from events.writer import Command
@@ -69,7 +71,10 @@ def entropy() -> str | None:
 
 def caller_or_new_guest() -> Player:
     if not caller():
-        remember(*account_actions.sign_up(request.form.get("name", "Guest"), BROWSER))
+        # Both halves of a doubled click come with no token, and must make the same guest.
+        nonce = field("nonce") or secrets.token_hex(8)
+        new_id = engine().store.sign("guest", session["csrf_token"], nonce).hex()[:16]
+        remember(*account_actions.sign_up(request.form.get("name", "Guest"), BROWSER, new_id))
     return required_caller()
 
 

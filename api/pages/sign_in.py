@@ -22,7 +22,8 @@ def form() -> Response | str:
     player = caller()
     if player and "next" in request.args:
         return _onward()
-    return render_template("account/sign_in.html")
+    is_guest = player and not engine().accounts.get(player.id).login
+    return render_template("account/sign_in.html", is_guest=is_guest)
 
 
 @routes.post("/sign-in")
@@ -93,7 +94,7 @@ def _asking(title: str, button: str | None) -> str:
 
 
 def _enter(account: Account) -> Response:
-    remember(Player(account.id, account.name), engine().players.new_token(account.id, BROWSER))
+    remember(Player(account.id, account.name), engine().players.sign_in(account.id, BROWSER))
     return _onward()
 
 

@@ -62,9 +62,7 @@ def describe(account: Account) -> Me:
 
 
 def _signed_in(account: Account) -> PlayerWithToken:
-    return PlayerWithToken(
-        account.id, account.name, engine().players.new_token(account.id, "Signed in by API")
-    )
+    return PlayerWithToken(account.id, account.name, engine().players.sign_in(account.id, "Signed in by API"))
 
 
 def _me() -> Me:
@@ -157,8 +155,8 @@ def set_email(email: str, current_password: str) -> Me:
 
 @routes.endpoint_for("POST /me/resume-link", Me, body=Nothing)
 def renew_resume_link() -> Me:
-    """Replace a guest's private link"""
-    engine().accounts.renew_resume_link(required_caller().id)
+    """Replace a guest's private link, which revokes your other tokens"""
+    account_actions.renew_resume_link(required_caller().id, caller_token_id())
     return _me()
 
 

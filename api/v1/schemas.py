@@ -127,6 +127,10 @@ class Handover(Schema):
     to = fields.String(load_default="open", validate=validate.OneOf(["open", *BOT_SEATS]))
 
 
+class Version(Schema):
+    version = whole("A version of the match.", required=True)
+
+
 class Words(Schema):
     text = fields.String(required=True)
 

@@ -10,9 +10,9 @@ from api.services import engine, services
 from api.v1 import schemas
 from api.v1.queries import reading
 from api.v1.routing import Routes, command
-from events.groups import Placed
+from events.groups import Group, Placed
 from events.talk import ChatLine
-from events.writer import Answer, Command
+from events.writer import Answer
 from projections.group_view import GroupView, group_view
 
 routes = Routes("tables", __name__, description="Hosting, chat, notes and groups of tables")
@@ -25,6 +25,14 @@ class Chat(Struct):
 
 class Said(Struct):
     number: int
+
+
+class Seen(Struct):
+    version: int
+
+
+class Groups(Struct):
+    groups: list[Group]
 
 
 class Notes(Struct):
@@ -46,10 +54,10 @@ def rematch(match_id: str, entropy: str | None = None) -> Placed:
 def take_rematch_seat(match_id: str, entropy: str | None) -> Placed:
     player = required_caller().id
     services().limiter.count("new matches", player)
-    made = engine().founding.rematch(player, match_id, entropy)
-    seat = engine().commands.join(Command.of(player), made.id, made.invite, entropy).seat
+    made, seats = engine().founding.rematch(player, match_id, entropy)
+    engine().commands.take_seats(player, made, seats, entropy)
     engine().live.announce(match_id)
-    return Placed(made.id, seat or 0)
+    return Placed(made, seats[0])
 
 
 @repeatable("POST /matches/<match_id>/abandon", Answer, body=schemas.Nothing)
@@ -101,6 +109,25 @@ def notes(match_id: str) -> Notes:
 def keep_notes(match_id: str, text: str) -> None:
     """Replace your notes, with at most 5,000 characters"""
     engine().talk.keep_notes(required_caller().id, reading(match_id, None).ledger.id, text)
+
+
+@routes.endpoint_for("GET /matches/<match_id>/seen", Seen, token=True)
+def seen(match_id: str) -> Seen:
+    """The version that you last saw. The pages mark what came after it as new"""
+    return Seen(engine().talk.last_seen(required_caller().id, reading(match_id, None).ledger.id))
+
+
+@routes.endpoint_for("PUT /matches/<match_id>/seen", None, body=schemas.Version, statuses=(204,))
+def mark_seen(match_id: str, version: int) -> None:
+    """Say how far you have seen"""
+    ledger = reading(match_id, None).ledger
+    engine().talk.mark_seen(required_caller().id, ledger.id, min(version, ledger.version))
+
+
+@routes.endpoint_for("GET /me/groups", Groups, token=True)
+def my_groups() -> Groups:
+    """The latest 20 groups of tables that you host"""
+    return Groups(engine().groups.hosted_by(required_caller().id))
 
 
 @repeatable("POST /groups", GroupView, body=schemas.NewGroup, statuses=(201,))

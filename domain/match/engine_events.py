@@ -66,8 +66,12 @@ class ActionTaken(EngineEvent, frozen=True):
     bot: BotName | None
 
     def apply(self, state: Ledger) -> None:
+        deadline = state.deadlines().get(self.seat)
+        left = max(0, (deadline or 0) - state.updated)
+        state.time_left = {self.seat: min(left, state.time_left.get(self.seat, left))} if deadline else {}
         state.close_prompt(self.seat)
-        if not self.bot:
+        # Alone at the table, a run of prompts would last the whole match.
+        if not self.bot or len(state.seats) == 1:
             state.end_stand_in(self.seat)
 
     def seen_by(self, viewer: Viewer) -> Notice[Any] | None:
@@ -89,7 +93,7 @@ class ChanceResolved(EngineEvent, frozen=True):
         return self.asked.seat
 
     def apply(self, state: Ledger) -> None:
-        state.chances = self.n
+        state.chances, state.time_left = self.n, {}
 
     def seen_by(self, viewer: Viewer) -> Notice[Any] | None:
         # A draw names all that is left in its pile, which would give away what rivals hold.
@@ -174,7 +178,11 @@ class Rewound(EngineEvent, frozen=True):
     agreed: tuple[int, ...]
 
     def apply(self, state: Ledger) -> None:
-        state.asked, state.overdue, state.proposal = {}, (), None
+        state.asked, state.overdue, state.proposal = {}, {}, None
+        # Nobody loses time by a rival's rewind, or by one that all agreed to.
+        state.time_left = {
+            seat: left for seat, left in state.time_left.items() if seat == self.seat and not self.agreed
+        }
 
     def sentence(self, content: Any) -> str:
         consent = f", agreed by {listed(map(who, self.agreed))}" if self.agreed else ""

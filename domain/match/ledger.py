@@ -102,8 +102,10 @@ class Ledger(Struct):
     asked: dict[int, Asked] = {}
     runs: dict[int, int] = {}
     """For each seat that is asked, the version at which its unbroken run of prompts began."""
-    overdue: tuple[int, ...] = ()
-    """The seats whose clock ran out. A bot plays the rest of their run."""
+    overdue: dict[int, str | None] = {}
+    """The seats whose clock ran out, each with its phase then. A bot plays the rest of their run."""
+    time_left: dict[int, int] = {}
+    """What the seat that acted last had left on its clock. That is what it gets back if it undoes."""
     offered: dict[int, int] = {}
     """The seats that the host has offered to someone else, with the version of each offer."""
     paused: bool = False
@@ -140,7 +142,7 @@ class Ledger(Struct):
         self.asked = {other: asked for other, asked in self.asked.items() if other != seat}
 
     def end_stand_in(self, seat: int) -> None:
-        self.overdue = tuple(other for other in self.overdue if other != seat)
+        self.overdue = {other: phase for other, phase in self.overdue.items() if other != seat}
 
     def put_seat(self, number: int, seat: Seat) -> None:
         self.seats = (*self.seats[:number], seat, *self.seats[number + 1 :])

@@ -7,6 +7,8 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec.structs import replace
+
 from domain.codec import clone
 from domain.game import AnyGame
 from domain.match.commit import Commit
@@ -104,7 +106,21 @@ def note(ledger: Ledger, commit: Commit) -> None:
     if commit.waits.on != "chance":
         ledger.asked = _asked(ledger, commit.waits)
         ledger.runs = {seat: ledger.runs.get(seat, ledger.version) for seat in ledger.asked}
-        ledger.overdue = tuple(seat for seat in ledger.overdue if seat in ledger.asked)
+        ledger.overdue = {
+            seat: phase
+            for seat, phase in ledger.overdue.items()
+            if seat in ledger.asked and phase == commit.waits.phase
+        }
+    if ledger.time_left and (commit.find(Rewound) or commit.find(Retracted)):
+        _wind_clock_back(ledger)
+
+
+def _wind_clock_back(ledger: Ledger) -> None:
+    """Or moving and undoing, over and over, would stop a clock for ever."""
+    for seat in ledger.time_left.keys() & ledger.asked.keys():
+        if ledger.asked[seat].since == ledger.version:
+            shorter = replace(ledger.asked[seat], deadline=ledger.updated + ledger.time_left[seat])
+            ledger.asked = ledger.asked | {seat: shorter}
 
 
 def _asked(ledger: Ledger, waits: Waits) -> dict[int, Asked]:

@@ -55,7 +55,8 @@ class MatchPaused(EngineEvent, frozen=True):
 
 class MatchResumed(EngineEvent, frozen=True):
     def apply(self, state: Ledger) -> None:
-        state.paused, deadline = False, state.fresh_deadline()
+        # Each run of prompts starts anew, so that its player is told again.
+        state.paused, state.runs, deadline = False, {}, state.fresh_deadline()
         state.asked = {
             seat: replace(asked, started=state.updated, deadline=deadline)
             for seat, asked in state.asked.items()
@@ -79,7 +80,7 @@ class ClockRanOut(EngineEvent, frozen=True):
     seats: tuple[int, ...]
 
     def apply(self, state: Ledger) -> None:
-        state.overdue += self.seats
+        state.overdue = state.overdue | {seat: state.asked[seat].phase for seat in self.seats}
 
     def sentence(self, content: Any) -> str:
         return f"Time is up for {listed(map(who, self.seats))}."

@@ -47,7 +47,10 @@ def voters(ledger: Ledger, seat: int, change: Change) -> tuple[int, ...]:
     """The seats that must agree to this change. None need, if it is one's own and showed nothing new."""
     player = ledger.seats[seat].player
     own = ledger.seats_of(player)
-    harmless = all(c.action and c.action.seat in own and not c.shows_something_new for c in change.commits)
+    harmless = all(
+        c.action and c.action.seat in own and not (c.action.bot or c.shows_something_new)
+        for c in change.commits
+    )
     if harmless or ledger.terms.undo == "free":
         return ()
     return tuple(number for number, other in enumerate(ledger.seats) if other.human not in (None, player))

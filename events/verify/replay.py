@@ -77,7 +77,13 @@ class Replay:
             raise Unsound("only the play that a fork begins with can be inherited.", commit.first)
         if isinstance(cause := commit.events[0], engine.ChanceResolved):
             self._check_outcome(commit, cause)
-        if commit.rules != match.game.rules_version:
+        if not 1 <= commit.rules <= match.game.rules_version:
+            known = f"this Turnstream knows 1 to {match.game.rules_version}. If the server is newer, upgrade"
+            raise Unsound(
+                f"its rules version differs, so it cannot be checked: it is {commit.rules}, and {known}.",
+                commit.first,
+            )
+        if commit.rules < match.game.rules_version:
             self._unchecked["rules"] += 1
             self._check_without_rules(commit)
             return
@@ -102,14 +108,24 @@ class Replay:
             raise Unsound(f"the roll is forged: outcome {n} of the seed is {list(fair)}.", commit.first)
 
     def _check_without_rules(self, commit: Commit) -> None:
-        """Whose turn it was, and who had to agree to an undo, are the engine's to say in any version."""
-        waits = self.local.match.ledger.waits
-        if commit.inherited or commit.find(engine.MatchStarted):
-            return
-        if not commit.is_play:
-            self._compare(replace(commit, events=_less_ending(commit)), _less_ending(self._decide(commit)))
-        elif commit.action.seat not in waits.questions if commit.action else waits.on != "chance":
+        """Whose turn it was, who had to agree to an undo, and who resigned, are the engine's to say."""
+        match, cause, ending = self.local.match, commit.events[0], commit.find(engine.MatchFinished)
+        waits, starts = match.ledger.waits, commit.find(engine.MatchStarted)
+        if commit.inherited:
+            expected = [cause]
+        elif starts or not commit.is_play:
+            expected = [
+                event for event in self._decide(commit).events if isinstance(event, engine.EngineEvent)
+            ]
+        elif commit.action.seat in waits.questions if commit.action else waits.on == "chance":
+            expected = [cause, *(play.lapse(match.ledger) if commit.action and not commit.action.bot else [])]
+            expected += [replace(ending, seed=match.seed.hex())] if ending else []
+        else:
             raise Unsound("the match was not waiting for it.", commit.first)
+        found = [
+            event for event in commit.events if isinstance(event, engine.EngineEvent) or not commit.is_play
+        ]
+        self._compare(replace(commit, events=_less_scores(found)), _less_scores(expected))
 
     def _decide(self, commit: Commit) -> Decision:
         cause = next((event for event in commit.events if not isinstance(event, engine.ProposalClosed)), None)
@@ -186,9 +202,14 @@ class Replay:
                 raise Unsound(f"it is not what the rules give here, which is {instead}.", seq)
 
 
-def _less_ending(decision: Decision) -> tuple[AnyEvent, ...]:
-    """Scores are the rules' to give, so an ending is left out."""
-    return tuple(event for event in decision.events if not isinstance(event, engine.MatchFinished))
+def _less_scores(events: Sequence[AnyEvent]) -> tuple[AnyEvent, ...]:
+    """Scores are the rules' to give."""
+    return tuple(
+        replace(event, result=replace(event.result, scores=()))
+        if isinstance(event, engine.MatchFinished)
+        else event
+        for event in events
+    )
 
 
 def _is_possible(asked: Chance, outcome: Outcome) -> bool:

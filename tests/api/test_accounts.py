@@ -5,6 +5,7 @@ import httpx
 import pytest
 
 from events.export_format import read_export
+from events.players import MAX_TOKENS
 from events.verify import verify
 from tests.support.http import Person, Site, ok, refusal, until
 from tests.support.receivers import Hook
@@ -64,9 +65,11 @@ def test_changing_a_password_takes_the_old_one_and_signs_out_the_rest(server):
 def test_a_guests_private_link_works_until_it_is_replaced_or_a_password_is_set(server):
     ada = server.person()
     first = last_part(ok(ada.get("/me"))["resume_link"])
-    assert ok(server.nobody.post("/sessions/resume", {"link": first}))["id"] == ada.id
+    elsewhere = holder(server, ok(server.nobody.post("/sessions/resume", {"link": first})))
+    assert ok(elsewhere.get("/me"))["id"] == ada.id
     second = last_part(ok(ada.post("/me/resume-link"))["resume_link"])
     assert server.nobody.post("/sessions/resume", {"link": first}).status_code == 422
+    assert elsewhere.get("/me").status_code == 401
     with_login(ada)
     assert server.nobody.post("/sessions/resume", {"link": second}).status_code == 422
 
@@ -105,6 +108,13 @@ def test_tokens_are_made_and_revoked_by_their_owner_alone(server):
     assert server.person().send("DELETE", f"/me/tokens/{made['id']}").status_code == 404
     ok(ada.send("DELETE", f"/me/tokens/{made['id']}"))
     assert holder(server, made).get("/me").status_code == 401
+
+
+def test_signing_in_at_the_limit_of_tokens_drops_the_oldest_sign_in(engine):
+    player, kept = engine.players.create("Ada")
+    tokens = [engine.players.sign_in(player.id, "A browser") for _ in range(MAX_TOKENS + 1)]
+    assert len(engine.players.tokens(player.id)) == MAX_TOKENS
+    assert engine.players.with_token(kept) == engine.players.with_token(tokens[-1]) == player
 
 
 def everything_stored(redis):

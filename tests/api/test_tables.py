@@ -1,4 +1,7 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
+
+import httpx
 
 from events.export_format import read_export
 from events.verify import verify
@@ -22,6 +25,19 @@ def test_a_public_match_is_in_the_lobby_needs_no_invite_and_can_be_left_or_cance
     ok(host.post(f"{path}/abandon"))
     until(lambda: not in_lobby())
     assert verify(read_export(server.spectator(made["id"]).export())).caveats == []
+    fork = host.post(f"{path}/forks", {"at": ok(host.get(path))["version"], "seats": ["me"] * 3})
+    assert refusal(fork) == (422, "invalid_request")
+
+
+def test_a_doubled_click_on_join_seats_one_guest(server):
+    made = ok(server.person().post("/matches", {"game": "gem-bids", "seats": ["me", "open", "open"]}))
+    with httpx.Client(base_url=server.url, trust_env=False) as browser:
+        page = browser.get(f"/matches/{made['id']}/join", params={"invite": made["invite"]})
+        form = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page.text)) | {"name": "Bo"}
+        clicks = [browser.build_request("POST", page.url, data=form) for _ in range(2)]
+        assert [browser.send(click).status_code for click in clicks] == [303, 303]
+        view = ok(browser.get(f"/api/v1/matches/{made['id']}"))
+    assert ([seat["name"] for seat in view["seats"]], view["you"]) == (["Ada", "Bo", None], [1])
 
 
 def test_a_seat_cannot_be_left_after_the_start(server):
@@ -37,6 +53,24 @@ def test_all_who_ask_for_a_rematch_meet_in_one_with_the_seats_moved_on(server):
     assert (first, second) == (again, {"match": first["match"], "seat": 0})
     view = server.spectator(first["match"]).view()
     assert (view["status"], view["options"], first["seat"]) == ("playing", {"rounds": 1}, 1)
+
+
+def test_a_cancelled_rematch_can_be_asked_for_again_and_each_gets_their_own_seat(server):
+    ada, bo, cy = server.match(players=3)
+    ok(ada.person.post(f"/matches/{ada.match}/abandon"))
+    path = f"/matches/{ada.match}/rematch"
+    cancelled = ok(ada.person.post(path))["match"]
+    ok(ada.person.post(f"/matches/{cancelled}/abandon"))
+    (again,) = {ok(seat.person.post(path))["match"] for seat in (ada, cy, bo)}
+    assert [seat["name"] for seat in server.spectator(again).view()["seats"]] == ["Bo", "Cy", "Ada"]
+
+
+def test_a_host_who_deletes_their_account_leaves_no_match_paused(server):
+    ada, bo, _ = server.match(players=3)
+    ok(ada.person.post(f"/matches/{ada.match}/pause", {"on": True}))
+    until(lambda: ok(ada.person.get("/me/matches"))["matches"])
+    ok(ada.person.post("/me/deletion"))
+    assert bo.settled()["prompt"]
 
 
 def test_matches_that_wait_for_me_come_first(server):
@@ -82,6 +116,7 @@ def test_chat_and_notes_are_stored_and_no_rewind_touches_them(server):
     ada.act()
     for _ in range(2):
         ok(bo.person.post(f"{path}/chat", {"text": "<b>مرحبا</b>\n@everyone"}, key="once"))
+    assert refusal(bo.person.post(f"{path}/chat", {"text": "other"}, key="once"))[1] == "idempotency_mismatch"
     ok(ada.person.send("PUT", f"{path}/notes", {"text": "first\r\nsecond"}))
     ok(ada.post("/rewinds", to=before))
     (line,) = ok(ada.person.get(f"{path}/chat"))["lines"]

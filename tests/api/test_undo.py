@@ -98,3 +98,10 @@ def test_a_fork_stands_on_its_own(server):
     assert "Wanderer" in str(fork.view()["board"])
     assert any(event["inherited"] for event in fork.events())
     assert fork.act()["version"] > parent["version"]
+
+
+def test_a_repeat_of_a_rewind_that_had_nothing_to_do_still_does_nothing(server):
+    ada, _ = server.match()
+    here = ada.settled()["version"]
+    first, moved = ok(ada.post("/rewinds", key="k", to=here)), ada.act()["version"]
+    assert (ok(ada.post("/rewinds", key="k", to=here)), ada.view()["version"]) == (first, moved)

@@ -127,13 +127,40 @@ def test_a_forged_effect_is_caught(export, events, kind, field, value):
     assert fault_in(forged(export, events)).seq == first(events, kind)["seq"]
 
 
-@pytest.mark.parametrize("rules", [1, 2])
-def test_a_rewind_that_nobody_agreed_to_is_caught_under_any_rules_version(export, events, rules):
+@pytest.fixture(params=[1, 2])
+def any_rules(request, export, monkeypatch):
+    """With the export's own rules, and with later ones that cannot judge its moves."""
+    monkeypatch.setattr(GemBids, "rules_version", request.param)
+
+
+@pytest.mark.usefixtures("any_rules")
+def test_a_rewind_that_nobody_agreed_to_is_caught(export, events):
     proposed = first(events, "RewindProposed")["seq"]
     first(events, "Rewound")["data"]["agreed"] = []
-    first(events, "Rewound")["rules"] = rules
     kept = [event for event in events if event["type"] not in ("RewindProposed", "RewindVoted")]
     assert fault_in(forged(export, kept)).seq == proposed
+
+
+@pytest.mark.usefixtures("any_rules")
+def test_an_engine_event_slipped_into_a_move_is_caught(export, events):
+    at = first(events, "ActionTaken")["seq"]
+    slipped = events[at - 1] | {"type": "Resigned", "data": {"seat": 1}}
+    assert fault_in(forged(export, [*events[:at], slipped, *events[at:]])).seq == at + 1
+
+
+@pytest.mark.usefixtures("any_rules")
+def test_a_resignation_that_its_player_wins_is_caught(export, events):
+    kept = events[: first(events, "ActionTaken")["seq"] - 1]
+    events[-1]["data"]["result"] = {"winners": [0], "reason": "resignation", "scores": [0, 0]}
+    resigned = events[0] | {"type": "Resigned", "data": {"seat": 0}, "rules": None, "waits": None}
+    assert fault_in(forged(export, [*kept, resigned, events[-1]])).seq == len(kept) + 2
+
+
+@pytest.mark.parametrize("rules", [0, None, 999])
+def test_an_unknown_rules_version_excuses_nothing(export, events, rules):
+    first(events, "BidMade")["rules"] = rules
+    fault = fault_in(forged(export, events))
+    assert (fault.seq, "rules version differs" in str(fault)) == (first(events, "ActionTaken")["seq"], True)
 
 
 def test_play_cannot_be_passed_off_as_inherited(export, events):

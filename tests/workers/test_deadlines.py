@@ -130,3 +130,26 @@ def test_a_pause_stops_moves_and_clocks(days):
     match.engine.commands.pause(Command.of(match.people[0]), match.id, False)
     days.up(10 * MINUTE - 1)
     assert (match.ledger.status, match.view(0).prompt) == ("playing", prompt)
+
+
+def test_moving_and_undoing_does_not_wind_the_clock(days):
+    match = days.match().play(2)
+    for undo in ("rewind", "retract"):
+        days.up(4 * MINUTE)
+        before, answer = match.ledger.version, match.act(1)
+        match.do(undo, 1, before if undo == "rewind" else answer.version)
+        assert match.view().seats[1].deadline == "2030-01-01T00:10:00.000Z"
+
+
+def test_a_stand_in_stops_at_the_end_of_its_phase(days):
+    match = days.match("bot")
+    match.act(1)
+    match.act(1)
+    days.up(10 * MINUTE)
+    assert (match.ledger.waits.questions, match.view().seats[0].bot) == ({0: "rest"}, None)
+
+
+def test_alone_a_stand_in_makes_one_move(days):
+    match = StoredMatch.start(days.parts.engine, "black-hole-explorer", 1, clock=Clock(MINUTE)).roll()
+    days.up(MINUTE)
+    assert sum(b'"ActionTaken"' in entry.bodies[0] for entry in match.entries()) == 1

@@ -8,6 +8,7 @@ from freezegun import freeze_time
 from domain.match.ledger import Clock
 from domain.refusal import InvalidRequest
 from events.outbox import Message
+from events.writer import Command
 from tests.support.receivers import Hook, Mailbox
 from tests.support.store import StoredMatch
 from workers.notices.courier import RETRY_SECONDS, WATCHING_SECONDS
@@ -116,6 +117,14 @@ def test_i_am_told_of_a_turn_that_i_leave_without_taking(parts, mailbox, time):
         post.send()
     time.tick(WATCHING_SECONDS)
     assert post.send() == ["Your turn in Gem Bids"]
+
+
+def test_i_am_told_again_when_a_paused_match_resumes(parts, mailbox):
+    post = Post(parts, mailbox)
+    post.send()
+    for paused in (True, False):
+        post.engine.commands.pause(Command.of(post.match.people[0]), post.match.id, paused)
+    assert post.send() == ["Your turn in Gem Bids"] * 2
 
 
 def test_a_mail_that_fails_is_tried_again(parts, mailbox, time):

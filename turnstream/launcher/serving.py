@@ -40,6 +40,8 @@ def serve(settings: Settings) -> None:
         while not supervisor.stopping.is_set() and not _answers(address):
             if web.has_exited:
                 raise CannotRun("The web server did not start.")
+        if settings.host in ("0.0.0.0", "::") and not settings.public_url:
+            print("Others open this machine's own address. Give it as --public-url, for links in notices.")
         print(f"Turnstream is ready. Open {address}", flush=True)
         supervisor.run()
 

@@ -1,5 +1,6 @@
 """Figures as Vega-Lite charts. The SVG has no style or script in it, so it passes the pages' policy."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import cycle
@@ -74,7 +75,8 @@ def specification(figure: Figure, width: int = NARROW) -> Spec:
 
 def bar_label(figure: Figure, row: Row) -> str:
     assert figure.plot is not None
-    return figure.plot.x.format_map(figure.cells(row)).replace("_", " ").replace("1 players", "1 player")
+    label = figure.plot.x.format_map(figure.cells(row))
+    return label if "name" in row else re.sub(r"^1 players", "Solo", label.replace("_", " "))
 
 
 def _bar_labels(figure: Figure) -> list[str]:
@@ -84,21 +86,33 @@ def _bar_labels(figure: Figure) -> list[str]:
 def _measure(figure: Figure, key: str, field: str, ticks: int = 5) -> Spec:
     column = figure.column(key)
     axis: Spec = {"tickCount": ticks}
-    title = column.title
     if column.form == "percent":
         axis["format"] = "~%"
     elif column.form == "seconds":
-        title += ", seconds"
+        # Times run from seconds to weeks, so each bar says its own.
+        axis |= {"labels": False, "grid": False}
     elif all(isinstance(row[key], int) for row in figure.rows):
-        axis |= {"tickMinStep": 1, "format": ",~f"}
-    return {"field": field, "type": "quantitative", "title": title, "axis": axis}
+        axis |= {"tickMinStep": 1, "format": ",~f", "labelExpr": "datum.value % 1 ? '' : datum.label"}
+    return {"field": field, "type": "quantitative", "title": column.title, "axis": axis}
+
+
+def _bounds(figure: Figure, plot: Plot) -> tuple[float, float]:
+    """The interval of a mean of two cases can be so wide that it would flatten all else, so it is cut off."""
+    values = [0, *(row[plot.y] for row in figure.rows)]
+    return (0, 1) if figure.column(plot.y).form == "percent" else (2 * min(values), 2 * max(values))
+
+
+def _interval(row: Row, bounds: tuple[float, float]) -> Row:
+    if row.get("low") is None:
+        return {"low": None, "high": None}
+    return {"low": max(row["low"], bounds[0]), "high": min(row["high"], bounds[1])}
 
 
 def _bars(figure: Figure, plot: Plot, width: int) -> Spec:
-    labels = _bar_labels(figure)
+    labels, bounds = _bar_labels(figure), _bounds(figure, plot)
     labels = labels if len(labels) <= ROOM_FOR_BARS else labels[:BARS_OF_MANY]
     values = [
-        {"label": label, "value": row[plot.y], "low": row.get("low"), "high": row.get("high")}
+        {"label": label, "value": row[plot.y], **_interval(row, bounds)}
         | {"text": figure.cells(row)[plot.y], "reference": row.get(plot.reference or "")}
         | {"series": row.get(plot.series or ""), "colour": _seat_colour(row) if "name" in row else _BAR}
         for row in figure.rows
@@ -154,14 +168,15 @@ def _lines(figure: Figure, plot: Plot, width: int) -> Spec:
     lines: dict[Any, list[Row]] = defaultdict(list)
     for row in figure.rows:
         lines[row[plot.series or ""]].append(row)
+    bounds = _bounds(figure, plot)
     colours = [_seat_colour(rows[0]) for rows in lines.values() if "seat" in rows[0]] or _SERIES
     values = [
-        {"x": row[plot.x], "y": row[plot.y], "low": row.get("low"), "high": row.get("high")}
-        | {"series": name, "colour": colour}
+        {"x": row[plot.x], "y": row[plot.y], **_interval(row, bounds)} | {"series": name, "colour": colour}
         for (name, rows), colour in zip(lines.items(), cycle(colours))
         for row in _thinned(rows)
     ]
-    legend = {"columns": 6 if width == WIDE else 2, "symbolSize": 700, "symbolStrokeWidth": 2.5}
+    legend: Spec = {"columns": 6 if width == WIDE else 2, "symbolSize": 700, "symbolStrokeWidth": 2.5}
+    legend["offset"] = 28 if plot.marks else 14
     colour = {"field": "series", "scale": {"domain": list(lines), "range": colours}, "legend": legend}
     dash = colour | {"scale": {"domain": list(lines), "range": _DASHES}}
     span = max(value["x"] for value in values) - min(value["x"] for value in values)

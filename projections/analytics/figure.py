@@ -76,8 +76,8 @@ def in_words(value: Any, form: Form) -> str:
             return _duration(value)
     styles: Mapping[Form, str] = {
         "whole": ",",
-        "number": ",.2f",
-        "signed": "+,.1f",
+        "number": "z,.2f",
+        "signed": "+z,.1f",
         "percent": ".1%",
         "chance": ".2g",
     }

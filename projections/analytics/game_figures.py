@@ -274,11 +274,12 @@ def _answered(game: type[AnyGame], question: Question, totals: Totals) -> Figure
 
 
 def in_order(figure: Figure, order: Order) -> Figure:
-    """By value means by the least that it surely is, so that one lucky case does not head the list."""
+    """A share goes by the least that it surely is, so that one lucky case does not head the list."""
 
     def rank(row: Row) -> float:
         if order == "cases" or figure.absent_is_zero:
             return -float(row["cases"])
-        return float("inf") if row["low"] is None else -float(row["low"])
+        is_share = figure.column("value").form == "percent"
+        return float("inf") if row["low"] is None else -float(row["low" if is_share else "value"])
 
     return figure if order == "label" else replace(figure, rows=sorted(figure.rows, key=rank))

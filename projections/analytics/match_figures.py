@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import islice
 from math import sqrt
 from statistics import median
 from typing import Any, NamedTuple
@@ -25,6 +25,7 @@ from projections.reading import Reading
 
 TURNING_POINTS = 5
 SMALLEST_TURN = 0.02
+_STRETCHES = 25
 _MOST_SENTENCES = 4
 _SEAT = Column("seat", "Seat", "hidden")
 _NAME = Column("name", "Player", "text")
@@ -128,18 +129,37 @@ def _prospects(moments: list[Moment], names: Sequence[str], marks: list[Row]) ->
     )
 
 
-def _turning_points(reading: Reading, moments: list[Moment]) -> Figure:
-    def swing(before: Moment, after: Moment) -> tuple[float, bool, int]:
-        """The seat whose chance moved most. Of a gain and a loss that mirror each other, the gain."""
-        changes = [round(new - old, 4) for old, new in zip(before.prospects, after.prospects, strict=True)]
-        return max((abs(change), change > 0, seat) for seat, change in enumerate(changes))
+def largest_turns(prospects: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
+    """The index and seat of each. A shift counts only as far as it lasts, since estimates flicker."""
+    reach = max(1, len(prospects) // _STRETCHES)
 
-    swings = sorted(((swing(*pair), *pair) for pair in pairwise(moments)), key=lambda each: -each[0][0])
-    largest = [each for each in swings[:TURNING_POINTS] if each[0][0] >= SMALLEST_TURN]
+    def shift(index: int, seat: int) -> tuple[float, bool]:
+        before = [each[seat] for each in prospects[max(0, index - reach) : index]]
+        after = [each[seat] for each in prospects[index : index + reach]]
+        at_once, lasting = after[0] - before[-1], median(after) - median(before)
+        # Of a gain and a loss that mirror each other, the gain is told.
+        return round(min(abs(at_once), abs(lasting)), 4) if at_once * lasting > 0 else 0, at_once > 0
+
+    shifts = [
+        (*shift(index, seat), index, seat)
+        for index in range(1, len(prospects))
+        for seat in range(len(prospects[index]))
+    ]
+    chosen: dict[int, int] = {}
+    for size, _, index, seat in sorted(shifts, reverse=True):
+        is_apart = all(abs(index - other) >= reach for other in chosen)
+        if size >= SMALLEST_TURN and is_apart and len(chosen) < TURNING_POINTS:
+            chosen[index] = seat
+    return sorted(chosen.items())
+
+
+def _turning_points(reading: Reading, moments: list[Moment]) -> Figure:
+    turns = largest_turns([moment.prospects for moment in moments])
+    largest = [(seat, moments[index - 1], moments[index]) for index, seat in turns]
     return Figure(
         "turning_points",
         "Turning points",
-        "The moves that shifted someone's chance of winning most.",
+        "The moves that shifted someone's chance of winning most, and for long.",
         [
             Column("number", "Number"),
             _MOVE,
@@ -155,9 +175,7 @@ def _turning_points(reading: Reading, moments: list[Moment]) -> Figure:
             | {"name": reading.wording.names[seat]}
             | {"before": rounded(before.prospects[seat]), "after": rounded(after.prospects[seat])}
             | {"text": _told(reading, after)}
-            for number, ((_, _, seat), before, after) in enumerate(
-                sorted(largest, key=lambda each: each[2]), 1
-            )
+            for number, (seat, before, after) in enumerate(largest, 1)
         ],
     )
 
@@ -234,7 +252,7 @@ def _luck_over_time(rolls: list[Roll], names: Sequence[str]) -> Figure:
             Column("ahead", "Pips ahead", "signed"),
         ],
         rows,
-        Plot("lines", "roll", "ahead", "name"),
+        Plot("lines", "roll", "ahead", "name") if len(rows) > 1 else None,
     )
 
 

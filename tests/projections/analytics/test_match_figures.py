@@ -2,7 +2,7 @@ import pytest
 
 from domain.match import clocks, hosting
 from domain.match.ledger import Clock
-from projections.analytics.match_figures import MatchRunning, match_figures
+from projections.analytics.match_figures import MatchRunning, largest_turns, match_figures
 from projections.reading import Reading
 from tests.projections.analytics.club import by_id, rows
 from tests.toys.gem_bids import GemBids
@@ -31,6 +31,11 @@ def test_turning_points_name_the_move_and_its_version_in_the_replay(club):
     assert turns.rows[0]["text"] == "Bo seals the bid. The bids are 12 and 1: Ada takes 6."
     then = Reading.of(club.engine, match, None).at(turns.rows[0]["version"]).loaded.match.state
     assert (then.round, then.players[0].gems) == (0, 6)
+
+
+def test_a_flicker_is_no_turning_point_and_one_climb_is_only_one():
+    first_seat = [0.5] * 30 + [0.1] + [0.5] * 29 + [0.7] + [0.8] * 39
+    assert largest_turns([(chance, 1 - chance) for chance in first_seat]) == [(60, 0)]
 
 
 def test_luck_is_pips_against_expectation(club):

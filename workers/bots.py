@@ -10,7 +10,7 @@ from domain.match import play
 from domain.match.commit import Decision
 from domain.match.ledger import STAND_IN
 from domain.match.undo import bots_wait_until
-from domain.refusal import Conflict
+from domain.refusal import Conflict, RulesError
 from events import clock
 from events.engine import Engine
 from events.loader import Loaded
@@ -39,9 +39,17 @@ def move_due_bot(engine: Engine, match_id: str, seconds: float = THINKING_SECOND
 
 def move_as_bot(engine: Engine, loaded: Loaded, seat: int, bot: BotName, seconds: float) -> None:
     stop = time.monotonic() + seconds
-    # The bot gets a table, which holds no seed, and its own random numbers.
-    with loaded.match.table() as table:
-        action = to_data(choose(bot, table, seat, Random(), lambda _: time.monotonic() < stop))
+
+    def think(kind: BotName) -> object:
+        # The bot gets a table, which holds no seed, and its own random numbers.
+        with loaded.match.table() as table:
+            return to_data(choose(kind, table, seat, Random(), lambda _: time.monotonic() < stop))
+
+    try:
+        action = think(bot)
+    except RulesError:
+        # A fault in a heuristic need not strand the match.
+        action = think("random")
     prompt = loaded.ledger.prompt_id(seat) or ""
 
     def decide(now: Loaded) -> Decision | None:

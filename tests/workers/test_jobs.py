@@ -91,3 +91,10 @@ def test_a_bot_takes_over_from_someone_who_resigns_from_a_larger_match(parts):
     match.do("resign", 2)
     run_worker(parts, "bot")
     assert (match.ledger.status, list(match.ledger.waits.questions)) == ("playing", [0, 1])
+
+
+def test_a_bot_whose_heuristic_fails_still_moves(parts, monkeypatch):
+    match = StoredMatch.start(parts.engine, players=1, bots=["bot:standard"]).roll()
+    monkeypatch.setattr(GemBids, "rate", lambda *_: 1 / 0)
+    parts.crew().drain("bot")
+    assert list(match.ledger.waits.questions) == [0]

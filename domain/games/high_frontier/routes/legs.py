@@ -70,20 +70,20 @@ def cheapest_legs(
     """
     steps, settled = _steps(chart), set()
     best: dict[str, Leg] = {}
-    nearest = [(0, 0, 0, 0, so_far)]
+    nearest = [(0, 0, 0, 0, so_far, (so_far[-2] if len(so_far) > 1 else None, so_far[-1]))]
     while nearest:
-        burns, hazards, belts, length, path = heapq.heappop(nearest)
-        heading = (path[-2] if len(path) > 1 else None, path[-1])
+        burns, hazards, belts, length, path, heading = heapq.heappop(nearest)
         if heading in settled:
             continue
         settled.add(heading)
-        if length and path[-1] not in best:
-            best[path[-1]] = Leg(burns, hazards, belts, path[len(so_far) - 1 :])
+        here = heading[1]
+        if length and here not in best:
+            best[here] = Leg(burns, hazards, belts, path[len(so_far) - 1 :])
         for space, more, hazard, belt in steps[heading]:
             if burns + more > most_burns or (hazard and shun_hazards) or (belt and shun_belts):
                 continue
-            if (path[-1], space) not in settled and space not in so_far:
-                onward = (burns + more, hazards + hazard, belts + belt, length + 1, (*path, space))
+            if (entering := (here, space)) not in settled and space not in so_far:
+                onward = (burns + more, hazards + hazard, belts + belt, length + 1, (*path, space), entering)
                 heapq.heappush(nearest, onward)
     if all(len(set(leg.path)) == len(leg.path) for leg in best.values()):
         return tuple(best.values())

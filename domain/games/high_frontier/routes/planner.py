@@ -52,6 +52,7 @@ class Planner:
         moved, landed = (turn.has_moved(stack), turn.has_landed(stack)) if turn else (False, False)
         self.start = Label(stack.place, 1, 0, 0, moved, landed)
         self._loads, self._settings = cache(self._list_loads), cache(self._list_settings)
+        self._surface_ways = cache(lambda place, spent: list(self._list_surface_ways(place, spent)))
 
     def reach(self) -> dict[str, int]:
         """The places that the stack can get to this turn, each with the fewest fuel steps."""
@@ -192,7 +193,7 @@ class Planner:
                 yield Label(leg.end, 1, spent, risks, True, label.has_landed, label, None, way, leg)
 
     def _surface_moves(self, label: Label) -> Iterator[Label]:
-        for way, load, spent in self._surface_ways(label):
+        for way, load, spent in self._surface_ways(label.place, label.spent):
             end, overland = flight.destination(self.chart, label.place, way), isinstance(way, GroundMove)
             hazard = end in self.chart.site and self.chart.site[end].hazard
             used_up = label.has_moved if overland else label.has_landed
@@ -200,17 +201,19 @@ class Planner:
                 moved, landed = label.has_moved or overland, label.has_landed or not overland
                 yield Label(end, label.turn, spent, label.risks + hazard, moved, landed, label, load, way)
 
-    def _surface_ways(self, label: Label) -> Iterator[tuple[flight.SurfaceChoice, Load | None, int]]:
+    def _list_surface_ways(
+        self, place: str, spent: int
+    ) -> Iterator[tuple[flight.SurfaceChoice, Load | None, int]]:
         """Each with the heaviest load that has the acceleration for it, and the steps spent by its end."""
-        chart, place = self.chart, label.place
+        chart = self.chart
         if self.rig.has_buggy:
             yield from (
-                (GroundMove(self.number, site), None, label.spent) for site in chart.overland.get(place, ())
+                (GroundMove(self.number, site), None, spent) for site in chart.overland.get(place, ())
             )
         for engine in self.rig.engines:
             for way in flight.surface_ways(chart, self.number, place, engine):
                 wells = flight.gravity_wells(chart, place, way)
-                for load in self._loads(label.spent):
+                for load in self._loads(spent):
                     if engine.acceleration(load.wet_mass, chart.sunlight[place]) > max(wells):
                         yield way, load, load.spent + engine.surface_steps(wells)
                         break

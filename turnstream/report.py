@@ -41,7 +41,7 @@ def balance_report(tried: Run, standard: Run | None = None) -> str:
     if standard:
         before = standard.figures()
         changes = pack_changes(standard_pack(simulation.game), simulation.pack)
-        effects = differences(before, figures)
+        effects = differences(before, figures, tried.summary["matches"])
         figures = [each for pair in zip(before, figures, strict=True) for each in side_by_side(*pair)]
     # Tallies are of all sorts and sizes, which one chart cannot show.
     figures = [replace(each, plot=None) if each.id == "tallies" else each for each in figures]

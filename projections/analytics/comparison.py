@@ -8,8 +8,9 @@ from typing import Any
 
 from projections.analytics.charts import bar_label
 from projections.analytics.figure import Column, Figure, Row, in_words
-from projections.analytics.inference import Estimate, Z, difference
+from projections.analytics.inference import Estimate, Z, difference, share_of
 
+MOST_DIFFERENCES = 15
 _PACK = Column("pack", "Pack", "text")
 _ABSENT = object()
 
@@ -23,13 +24,19 @@ def side_by_side(standard: Figure, changed: Figure) -> list[Figure]:
             for pack, figure in packs.items()
         ]
     rows = [{"pack": pack} | row for pack, figure in packs.items() for row in figure.rows]
+    if standard.plot:
+        order = {
+            label: place
+            for place, label in enumerate(dict.fromkeys(bar_label(standard, row) for row in rows))
+        }
+        rows.sort(key=lambda row: order[bar_label(standard, row)])
     plot = standard.plot and replace(standard.plot, series="pack")
     return [replace(standard, columns=[_PACK, *standard.columns], rows=rows, plot=plot)]
 
 
-def differences(standard: Sequence[Figure], changed: Sequence[Figure], most: int = 15) -> Figure:
+def differences(standard: Sequence[Figure], changed: Sequence[Figure], matches: int) -> Figure:
     """The measures that moved furthest, as a multiple of what chance would do."""
-    found = [each for pair in zip(standard, changed, strict=True) for each in _compared(*pair)]
+    found = [each for pair in zip(standard, changed, strict=True) for each in _compared(*pair, matches)]
     # Among hundreds of measures, some pass a 95% test by chance. This is Bonferroni's bar for all at once.
     bar = NormalDist().inv_cdf(1 - 0.025 / max(1, len(found)))
     found.sort(key=lambda each: -each[0])
@@ -41,11 +48,15 @@ def differences(standard: Sequence[Figure], changed: Sequence[Figure], most: int
         f"The largest of {len(found)} differences. Clear: too large for chance, even among so many. "
         "Possible: chance does this to one measure in twenty, so play more matches to tell.",
         [Column(key, title, "text") for key, title in zip(keys, titles, strict=True)],
-        [row | {"verdict": "clear" if z > bar else "possible"} for z, row in found[:most] if z > Z],
+        [
+            row | {"verdict": "clear" if z > bar else "possible"}
+            for z, row in found[:MOST_DIFFERENCES]
+            if z > Z
+        ],
     )
 
 
-def _compared(standard: Figure, changed: Figure) -> Iterator[tuple[float, Row]]:
+def _compared(standard: Figure, changed: Figure, matches: int) -> Iterator[tuple[float, Row]]:
     plot = standard.plot
     # The dice are not the pack's.
     if plot is None or plot.kind not in ("bars", "lines") or standard.id == "dice":
@@ -61,7 +72,8 @@ def _compared(standard: Figure, changed: Figure) -> Iterator[tuple[float, Row]]:
         {name(row): Estimate(row[plot.y], row["low"], row["high"]) for row in figure.rows}
         for figure in (standard, changed)
     )
-    zero = Estimate(0, 0, 0)
+    # What never came up in so many matches may still be merely rare.
+    zero = share_of(0, matches)
     for label in before | after:
         if not (standard.absent_is_zero or (label in before and label in after)):
             continue

@@ -6,7 +6,6 @@ other requests. Run as a script, this file is that child: a specification a line
 
 import json
 import logging
-import os
 import signal
 import subprocess
 import sys
@@ -73,7 +72,6 @@ def _serve() -> None:
     import vl_convert
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.nice(5)
     for line in sys.stdin.buffer:
         try:
             reply = {"svg": vl_convert.vegalite_to_svg(line.decode(), allowed_base_urls=[])}

@@ -30,7 +30,7 @@ def test_from_a_finished_match_to_its_replay_its_winner_and_its_game(server, vis
     page.wait_for_url(f"**/replay?at={turns[0]['version']}")
 
     page.go_back()
-    page.get_by_role("link", name=NAME).first.click()
+    page.locator(".finishers").get_by_role("link", name=NAME).click()
     expect(page.locator("h1")).to_have_text(NAME)
     expect(page.locator("#figure-rating_history svg")).to_be_visible()
     check(page, "stats-player")

@@ -74,11 +74,21 @@ def test_a_difference_is_clear_only_beyond_what_chance_does_among_many():
         return general_figures(totals)
 
     def verdicts(wins):
-        return rows(differences(first_seat_wins(200), first_seat_wins(wins)), "measure changed verdict")
+        return rows(differences(first_seat_wins(200), first_seat_wins(wins), 400), "measure changed verdict")
 
     assert verdicts(210) == []
     assert verdicts(232) == [("2 players, seat 1", "58.0%", "possible")]
     assert verdicts(280) == [("2 players, seat 1", "70.0%", "clear")]
+
+
+def test_a_rare_ending_that_one_pack_never_reached_is_no_difference():
+    def endings(rare):
+        totals = Totals()
+        totals.add("endings", (Answer("rare" if match < rare else "usual") for match in range(100)))
+        return general_figures(totals)
+
+    assert differences(endings(0), endings(2), 100).rows == []
+    assert ("rare", "clear") in rows(differences(endings(0), endings(20), 100), "measure verdict")
 
 
 def test_a_card_that_is_added_is_one_change():

@@ -179,7 +179,8 @@ def _lines(figure: Figure, plot: Plot, width: int) -> Spec:
     legend["offset"] = 28 if plot.marks else 14
     colour = {"field": "series", "scale": {"domain": list(lines), "range": colours}, "legend": legend}
     dash = colour | {"scale": {"domain": list(lines), "range": _DASHES}}
-    span = max(row[plot.x] for row in figure.rows) - min(row[plot.x] for row in figure.rows)
+    xs: list[Any] = [row[plot.x] for row in figure.rows]
+    span = max(xs) - min(xs)
     x = _measure(figure, plot.x, "x", max(1, min(span, width // 80))) | {
         "scale": {"nice": False, "zero": False}
     }

@@ -76,7 +76,9 @@ def test_a_whole_round_by_clicking(server, visitors):
     click(button("Take these back"))
 
     asked("Pick a card", "second-round")
-    expect(board.locator(".round")).to_have_text("Round 2")
+    expect(board.locator(".round")).to_contain_text("Round 2")
+    expect(board.locator(".clock")).to_have_text(f"deck {ada.view()['board']['draw_deck']}")
+    expect(board.locator("section", has_text="Your crew").locator(".ward li")).to_have_count(3)
     me = ada.view()["board"]["players"][0]
     assert objective.id in me["hand"]
     assert (len(me["cubes"]), me["face_down_tiles"], len(me["hospital"])) == (2, 1, 3)

@@ -8,6 +8,7 @@ from flask import Response, request
 from redis import RedisError
 
 from api.auth import caller_token_id
+from api.stream_limit import admitted
 from domain.refusal import Refusal
 from projections.reading import Reading
 
@@ -18,8 +19,6 @@ def event_stream(start: Reading, tell: Tell) -> Response:
     """`tell` turns the match, each time that it may have changed, into messages."""
     engine, player, connection = start.engine, start.player, request.environ.get("gunicorn.socket")
     token = caller_token_id()
-    if player:
-        engine.presence.check_room(player)
 
     def readings() -> Iterator[Reading]:
         with engine.presence.watching(player, start.ledger.id) as renew, closing(start.follow()) as following:
@@ -37,7 +36,8 @@ def event_stream(start: Reading, tell: Tell) -> Response:
             yield from tell(readings())
 
     # The header stops nginx from holding events back.
-    return Response(body(), content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+    response = Response(body(), content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+    return admitted(response, player)
 
 
 def _has_hung_up(connection: socket.socket | None) -> bool:

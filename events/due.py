@@ -24,6 +24,8 @@ def due_key(store: Store, partition: int, kind: DueKind) -> str:
 
 def due_times(ledger: Ledger) -> Mapping[DueKind, int]:
     due: dict[DueKind, int] = {}
+    if ledger.is_at_limit:
+        return due
     if ledger.waits.on == "chance":
         due["chance"] = ledger.updated
     if ledger.bots_asked():

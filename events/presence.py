@@ -6,11 +6,9 @@ from contextlib import contextmanager, suppress
 
 from redis import RedisError
 
-from domain.refusal import TooMany
 from events import clock
 from events.store import CACHE_PREFIX, Store
 
-MAX_STREAMS = 100
 _LASTS_MS = 40_000
 _RENEWED_MS = 10_000
 
@@ -19,9 +17,8 @@ class Presence:
     def __init__(self, store: Store) -> None:
         self._redis = store.redis
 
-    def check_room(self, player: str) -> None:
-        if self._redis.zcount(_key(player), clock.now(), "+inf") >= MAX_STREAMS:
-            raise TooMany(f"A player may have {MAX_STREAMS} streams open.", _LASTS_MS // 1000)
+    def streams_of(self, player: str) -> int:
+        return int(self._redis.zcount(_key(player), clock.now(), "+inf"))
 
     @contextmanager
     def watching(self, player: str | None, match_id: str) -> Iterator[Callable[[], bool]]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import msgspec
 from msgspec import Struct
 
+from domain.match.capacity import decide_at_limit
 from domain.match.commit import Commit, Decision
 from domain.match.ledger import Ledger
 from domain.match.match import note
@@ -75,7 +76,7 @@ class Writer:
         while time.monotonic() < deadline:
             loaded = self._loader.load(match_id)
             try:
-                decision = decide(loaded)
+                decision = decide_at_limit(decide, loaded) if loaded.ledger.is_at_limit else decide(loaded)
             except Refusal as refusal:
                 # A repeat finds the match moved on by its own first copy.
                 if earlier := self.earlier_answer(match_id, command):

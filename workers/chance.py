@@ -11,7 +11,7 @@ def resolve_due_chance(engine: Engine, match_id: str) -> None:
     """A run of rolls that follow from one another, but not so many that other matches wait long."""
     for _ in range(_LONGEST_RUN):
         ledger = engine.loader.load(match_id).ledger
-        if ledger.waits.on != "chance":
+        if ledger.waits.on != "chance" or ledger.is_at_limit:
             return
         # Decided afresh on whatever the match then waits for, so a rewind in between is safe.
         engine.writer.execute(

@@ -13,6 +13,7 @@ Visibility = Literal["unlisted", "public", "private"]
 Span = tuple[int, int]
 
 STAND_IN: BotName = "standard"
+MAX_EVENTS = 100_000
 
 
 class Seat(Struct, frozen=True):
@@ -114,6 +115,10 @@ class Ledger(Struct):
     undone: tuple[Span, ...] = ()
     result: Result | None = None
 
+    @property
+    def is_at_limit(self) -> bool:
+        return self.version >= MAX_EVENTS
+
     def seats_of(self, player: str | None) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if player and seat.player == player]
 
@@ -135,7 +140,7 @@ class Ledger(Struct):
         return {
             seat: asked.deadline
             for seat, asked in self.asked.items()
-            if asked.deadline and not (self.paused or self.bot_at(seat))
+            if asked.deadline and not (self.paused or self.is_at_limit or self.bot_at(seat))
         }
 
     def close_prompt(self, seat: int) -> None:

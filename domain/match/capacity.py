@@ -1,0 +1,34 @@
+"""The limit on a match's length. A match that has reached it can be read and ended, and nothing else."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from domain.match import ledger
+from domain.match.commit import Decision
+from domain.match.engine_events import MatchAbandoned, Resigned
+from domain.match.play import RollInFlight
+from domain.refusal import Conflict
+
+PositionT = TypeVar("PositionT")
+
+
+class MatchTooLong(Conflict):
+    code = "match_too_long"
+
+    def __init__(self) -> None:
+        super().__init__(
+            f"A match holds at most {ledger.MAX_EVENTS:,} events, and this one has no room for more. "
+            "Its players can still resign, and its host can abandon it."
+        )
+
+
+def decide_at_limit(decide: Callable[[PositionT], Decision | None], position: PositionT) -> Decision | None:
+    """What a command comes to in a match that is at the limit."""
+    try:
+        decision = decide(position)
+    except RollInFlight as error:
+        # No dice are rolled any more, so the command would wait in vain.
+        raise MatchTooLong from error
+    if decision and not isinstance(decision.events[0], Resigned | MatchAbandoned):
+        raise MatchTooLong
+    return decision

@@ -1,0 +1,132 @@
+"""The stated limits. Those of a body are in test_bad_input.py, and those of rates in test_accounts.py."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+
+import pytest
+
+from domain.match import ledger
+from events import clock
+from events.due import DUE_KINDS
+from events.export_format import read_export
+from events.verify import verify
+from tests.api.test_accounts import site_of
+from tests.support.http import ok, refusal
+from tests.support.store import StoredMatch
+from workers.chance import resolve_due_chance
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "field", "most"),
+    [
+        ("POST", "/players", "name", 40),
+        ("PATCH", "/me", "name", 40),
+        ("POST", "/me/tokens", "label", 40),
+        ("POST", "/matches/{}/chat", "text", 500),
+        ("PUT", "/matches/{}/notes", "text", 5000),
+        ("POST", "/matches/{}/join", "entropy", 256),
+    ],
+)
+def test_text_is_taken_up_to_its_limit_and_refused_past_it(parts, method, path, field, most):
+    ada, _ = site_of(parts).match(visibility="public")
+
+    def send(length):
+        return ada.person.send(method, path.format(ada.match), {field: "é" * length})
+
+    ok(send(most))
+    assert refusal(send(most + 1)) == (422, "invalid_request")
+    assert str(most) in send(most + 1).json()["detail"]
+
+
+def test_json_may_be_nested_16_deep_and_64_kb_long(parts):
+    nobody = site_of(parts).nobody
+
+    def nested(depth):
+        return nobody.post("/players", content=b'{"name":' + b"[" * (depth - 1) + b"]" * (depth - 1) + b"}")
+
+    def long(size):
+        return nobody.post("/players", content=b'{"name": "Ada"}'.ljust(size))
+
+    assert [nested(16).status_code, nested(17).status_code] == [422, 400]
+    assert [long(65536).status_code, long(65537).status_code] == [201, 413]
+
+
+def due_now(engine):
+    return {kind for kind in DUE_KINDS if engine.due.matches(kind, clock.now() + 10**9)}
+
+
+@pytest.mark.parametrize("ending", ["resign", "abandon"])
+def test_a_match_at_its_limit_can_be_read_and_ended_and_nothing_else(parts, monkeypatch, ending):
+    site = site_of(parts)
+    ada, bo = site.match(clock={"seconds": 60})
+    resolve_due_chance(parts.engine, ada.match)
+    before = ada.view()["version"]
+    monkeypatch.setattr(ledger, "MAX_EVENTS", before + 1)
+    version = ada.act()["version"]
+    refused = [
+        bo.send(),
+        ada.post("/rewinds", to=before),
+        ada.post("/retractions", of=version),
+        ada.post("/handovers"),
+        ada.person.post(f"/matches/{ada.match}/pause", {"on": True}),
+    ]
+    assert {refusal(each) for each in refused} == {(409, "match_too_long")}
+    assert f"at most {before + 1} events" in refused[0].json()["detail"]
+    assert (len(bo.events()), due_now(parts.engine)) == (version, set())
+    assert "as long as a match can be" in site.http.get(f"/matches/{ada.match}").text
+    ok(bo.post("/resign") if ending == "resign" else ada.person.post(f"/matches/{ada.match}/abandon"))
+    assert verify(read_export(ada.export())).local.match.ledger.status == "finished"
+
+
+def test_at_the_limit_no_dice_and_no_bot_are_due(engine, monkeypatch):
+    rolling = StoredMatch.start(engine)
+    monkeypatch.setattr(ledger, "MAX_EVENTS", rolling.ledger.version + 1)
+    assert (rolling.roll().ledger.waits.on, rolling.ledger.chances, due_now(engine)) == ("chance", 1, set())
+    monkeypatch.undo()
+    thinking = StoredMatch.start(engine, players=1, bots=["bot:random"]).roll()
+    assert due_now(engine) == {"bot"}
+    monkeypatch.setattr(ledger, "MAX_EVENTS", thinking.ledger.version + 1)
+    thinking.act(0)
+    assert (thinking.ledger.bots_asked(), due_now(engine)) == ([1], set())
+
+
+class Streams(ExitStack):
+    """Streams that stay open, on one web process."""
+
+    def __init__(self, parts, match, rate_limits=True):
+        super().__init__()
+        self._path = f"/api/v1/matches/{match}/stream"
+        self._client = (
+            replace(parts, settings=replace(parts.settings, rate_limits=rate_limits)).app().test_client()
+        )
+
+    def open(self, person=None, address="192.0.2.1"):
+        headers = person.headers if person else {}
+        opened = self._client.get(self._path, headers=headers, environ_base={"REMOTE_ADDR": address})
+        return self.enter_context(opened)
+
+    def statuses(self, count, *caller):
+        return {self.open(*caller).status_code for _ in range(count)}
+
+
+def test_a_player_may_have_100_streams_and_visitors_at_one_address_400(parts):
+    ada, bo = site_of(parts).match()
+    with Streams(parts, ada.match) as streams:
+        first = streams.open(ada.person)
+        assert streams.statuses(99, ada.person) == streams.statuses(400) == {200}
+        for caller, cause in [(ada.person, "A player may have 100"), (None, "one address may have 400")]:
+            refused = streams.open(caller)
+            assert (refused.status_code, refused.headers["Retry-After"]) == (429, "15")
+            assert cause in refused.json["detail"]
+        assert streams.open(bo.person).status_code == streams.open(address="192.0.2.2").status_code == 200
+        first.close()
+        assert streams.open(ada.person).status_code == 200
+
+
+def test_a_players_streams_are_counted_over_all_web_processes_unless_limits_are_off(parts):
+    ada, _ = site_of(parts).match()
+    with ExitStack() as elsewhere:
+        for _ in range(100):
+            elsewhere.enter_context(parts.engine.presence.watching(ada.person.id, ada.match))()
+        with Streams(parts, ada.match) as on, Streams(parts, ada.match, rate_limits=False) as off:
+            assert (on.statuses(1, ada.person), off.statuses(101, ada.person)) == ({429}, {200})

@@ -1,5 +1,10 @@
 """Turnstream's Python interface: the names that game and bot authors may rely on."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from msgspec import Meta, Struct
+
 from domain import questions
 from domain.action import Action, Choice, Text
 from domain.chance import Chance, Dice, Draw
@@ -11,26 +16,37 @@ from domain.scene import Scene
 from domain.table import Table
 from domain.words import counted, listed, who
 
+if TYPE_CHECKING:
+    from turnstream.client import Client, MatchEvent, MatchView, Prompt, Refused, Unavailable
+
 __all__ = [
     "ROUND_LIMIT",
     "Action",
     "Ask",
     "Chance",
     "Choice",
+    "Client",
     "Dice",
     "Draw",
     "Event",
     "Game",
     "IllegalAction",
+    "MatchEvent",
+    "MatchView",
+    "Meta",
     "Notice",
     "Options",
     "Pile",
     "PrivateEvent",
+    "Prompt",
     "PublicEvent",
+    "Refused",
     "Result",
     "Scene",
+    "Struct",
     "Table",
     "Text",
+    "Unavailable",
     "Viewer",
     "counted",
     "defined_in",
@@ -38,3 +54,14 @@ __all__ = [
     "questions",
     "who",
 ]
+
+
+# Loaded when first used: a game needs none of them, and the web server must patch `ssl` before it loads.
+_LATE = dict.fromkeys(("Client", "MatchEvent", "MatchView", "Prompt", "Refused", "Unavailable"), "client")
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LATE:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_LATE[name]}"), name)

@@ -1,0 +1,232 @@
+"""A client of the HTTP API, for bots and scripts."""
+
+import hashlib
+import secrets
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from typing import Any, Self, TypeVar
+from urllib.parse import quote
+
+import msgspec
+from urllib3.exceptions import HTTPError
+
+from turnstream.client.records import GameInfo, Json, MatchEvent, MatchView, NewMatch, Prompt, Receipt
+from turnstream.client.transport import Patience, Refused, Transport, Unavailable, messages
+
+__all__ = ["Client", "MatchEvent", "MatchView", "Prompt", "Refused", "Unavailable"]
+
+RecordT = TypeVar("RecordT")
+
+_OVERTAKEN = ("stale_prompt", "stale_proposal", "match_paused", "match_finished")
+
+
+class _Guest(msgspec.Struct):
+    token: str
+
+
+class _Games(msgspec.Struct):
+    games: list[GameInfo]
+
+
+class _Page(msgspec.Struct):
+    events: list[MatchEvent]
+    next: int | None
+
+
+class Client:
+    """One player, or with no token a spectator, at one server. Threads may share it.
+
+    A request that fails for a passing reason is sent again for `patience` seconds. A command goes with an
+    Idempotency-Key, its `key` or else a random one, and so is carried out once however often it is sent.
+    """
+
+    def __init__(self, url: str, token: str | None = None, *, patience: float = 60) -> None:
+        self.token = token
+        self._transport = Transport(url, patience)
+
+    @classmethod
+    def guest(cls, url: str, name: str, *, patience: float = 60) -> Self:
+        """A new player. Keep its `token` to come back as the same one."""
+        client = cls(url, patience=patience)
+        client.token = client._ask(_Guest, "POST", "/players", {"name": name}).token
+        return client
+
+    @property
+    def url(self) -> str:
+        return self._transport.url
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # Commands
+
+    def create_match(
+        self, game: str, seats: Sequence[str], *, key: str | None = None, **terms: Any
+    ) -> NewMatch:
+        """`terms` are the other fields of `POST /matches`, such as `options`, `undo` and `visibility`."""
+        key = key or _new_key()
+        body = {"game": game, "seats": seats, "entropy": _entropy(key), **terms}
+        return self._ask(NewMatch, "POST", "/matches", body, key)
+
+    def join(self, match: str, invite: str | None = None, *, key: str | None = None) -> Receipt:
+        key = key or _new_key()
+        return self._command(match, "/join", key, invite=invite, entropy=_entropy(key))
+
+    def act(self, match: str, seat: int, prompt: str, action: Json, *, key: str | None = None) -> Receipt:
+        return self._command(match, "/actions", key, seat=seat, prompt=prompt, action=action)
+
+    def retract(self, match: str, seat: int, of: int, *, key: str | None = None) -> Receipt:
+        return self._command(match, "/retractions", key, seat=seat, of=of)
+
+    def rewind(
+        self, match: str, seat: int, to: int, *, version: int | None = None, key: str | None = None
+    ) -> Receipt:
+        return self._command(match, "/rewinds", key, seat=seat, to=to, version=version)
+
+    def vote(self, match: str, seat: int, proposal: str, approve: bool, *, key: str | None = None) -> Receipt:
+        return self._command(match, f"/rewinds/{_part(proposal)}/votes", key, seat=seat, approve=approve)
+
+    def resign(self, match: str, seat: int, *, key: str | None = None) -> Receipt:
+        return self._command(match, "/resign", key, seat=seat)
+
+    def fork(self, match: str, at: int, seats: Sequence[str], *, key: str | None = None) -> NewMatch:
+        key = key or _new_key()
+        body = {"at": at, "seats": seats, "entropy": _entropy(key)}
+        return self._ask(NewMatch, "POST", _path(match, "/forks"), body, key)
+
+    # Queries
+
+    def games(self) -> list[GameInfo]:
+        return self._ask(_Games, "GET", "/games").games
+
+    def view(
+        self,
+        match: str,
+        seat: int | None = None,
+        *,
+        at: int | None = None,
+        after: int | None = None,
+        wait: float = 30,
+    ) -> MatchView:
+        """With `after`, it waits up to `wait` seconds for a later version."""
+        query = {"seat": seat, "at": at, "after": after, "wait": None if after is None else wait}
+        return self._ask(MatchView, "GET", _path(match), query=query)
+
+    def events(self, match: str, seat: int | None = None, *, after: int = 0) -> Iterator[MatchEvent]:
+        """The history so far."""
+        position: int | None = after
+        while position is not None:
+            query = {"seat": seat, "after": position, "limit": 1000}
+            page = self._ask(_Page, "GET", _path(match, "/events"), query=query)
+            yield from page.events
+            position = page.next
+
+    def follow(
+        self, match: str, seat: int | None = None, *, after: int = 0
+    ) -> Generator[MatchEvent, None, None]:
+        """Every event once and in order, as it happens, until the match ends. A broken stream is resumed."""
+        path = _path(match, "/stream")
+        patience = Patience(self._transport.patience, f"the stream of match {match}")
+        while True:
+            headers = self._headers() | {"Last-Event-ID": str(after)}
+            response = self._transport.send("GET", path, {"seat": seat}, headers, streamed=True)
+            cause: Exception = EOFError("The server keeps closing it.")
+            try:
+                if response.status == 204:
+                    return
+                for data in messages(response):
+                    patience.renew()
+                    if data:
+                        event = _decoded(data, MatchEvent, response.status)
+                        after = event.seq
+                        yield event
+            except HTTPError as error:
+                cause = error
+            finally:
+                response.close()
+                response.release_conn()
+            patience.wait(cause)
+
+    def export(self, match: str, seat: int | None = None) -> bytes:
+        """JSON Lines, for `turnstream verify`."""
+        return self._transport.send("GET", _path(match, "/export"), {"seat": seat}, self._headers()).data
+
+    def request(
+        self, method: str, path: str, body: Json | None = None, *, key: str | None = None, **query: object
+    ) -> Any:
+        """Any other route, such as `request("GET", "/me/matches", limit=5)`. Returns its JSON, or None."""
+        return self._ask(object, method.upper(), path, body, key, query)
+
+    # Playing
+
+    def play(
+        self, match: str, seat: int, choose: Callable[[MatchView, Prompt], Json], *, agree: bool = True
+    ) -> MatchView:
+        """Answer each of a seat's prompts with the action that `choose` gives, and return the last view.
+
+        `agree` is its vote on every rewind that a rival proposes.
+        """
+        view = self.view(match, seat)
+        while view.status != "finished":
+            try:
+                if view.proposal and seat in view.proposal.waiting:
+                    self.vote(match, seat, view.proposal.id, agree)
+                elif view.prompt:
+                    self.act(match, seat, view.prompt.id, choose(view, view.prompt))
+            except Refused as refusal:
+                if refusal.code not in _OVERTAKEN:
+                    raise
+            view = self.view(match, seat, after=view.version)
+        return view
+
+    def _command(self, match: str, route: str, key: str | None, **fields: object) -> Receipt:
+        body = {name: value for name, value in fields.items() if value is not None}
+        return self._ask(Receipt, "POST", _path(match, route), body, key)
+
+    def _ask(
+        self,
+        record: type[RecordT],
+        method: str,
+        path: str,
+        body: Json | None = None,
+        key: str | None = None,
+        query: Mapping[str, object] | None = None,
+    ) -> RecordT:
+        headers, encoded = self._headers(), None
+        if method in ("POST", "PUT", "PATCH"):
+            headers |= {"Content-Type": "application/json", "Idempotency-Key": key or _new_key()}
+            encoded = msgspec.json.encode(body or {})
+        response = self._transport.send(method, path, query or {}, headers, encoded)
+        return _decoded(response.data or b"null", record, response.status)
+
+    def _headers(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.token}"} if self.token else {}
+
+
+def _decoded(data: bytes, record: type[RecordT], status: int) -> RecordT:
+    try:
+        return msgspec.json.decode(data, type=record)
+    except msgspec.DecodeError as error:
+        raise Refused(status, "unexpected_answer", f"The answer is not Turnstream's: {error}.") from error
+
+
+def _new_key() -> str:
+    return secrets.token_hex(16)
+
+
+def _entropy(key: str) -> str:
+    """The player's share of the dice. It comes from the key, since a repeat must have the same body."""
+    return hashlib.sha256(key.encode()).hexdigest()[:32]
+
+
+def _path(match: str, route: str = "") -> str:
+    return f"/matches/{_part(match)}{route}"
+
+
+def _part(text: str) -> str:
+    return quote(text, safe="")

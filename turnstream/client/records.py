@@ -1,0 +1,94 @@
+"""What a server answers. A field that a later server adds is passed over."""
+
+from typing import Any
+
+from msgspec import Struct
+
+Json = dict[str, Any]
+
+
+class GameInfo(Struct, frozen=True):
+    id: str
+    name: str
+    min_players: int
+    max_players: int
+    options: Json
+    """A JSON Schema."""
+
+
+class NewMatch(Struct, frozen=True):
+    id: str
+    version: int
+    hash: str
+    invite: str
+
+
+class Receipt(Struct, frozen=True):
+    """A stored command. `seat` answers a join, and `proposal` a rewind that others must agree to."""
+
+    version: int
+    hash: str
+    seat: int | None = None
+    proposal: str | None = None
+
+
+class Seat(Struct, frozen=True):
+    seat: int
+    name: str | None
+    bot: str | None
+
+
+class Proposal(Struct, frozen=True):
+    id: str
+    by: int
+    to: int
+    waiting: list[int]
+
+
+class Waiting(Struct, frozen=True):
+    on: str | None
+    seats: list[int]
+
+
+class Listed(Struct, frozen=True):
+    action: Json
+    label: str
+
+
+class Prompt(Struct, frozen=True):
+    id: str
+    text: str
+    actions: list[Listed]
+
+
+class Result(Struct, frozen=True):
+    winners: list[int]
+    reason: str
+    scores: list[int]
+
+
+class MatchView(Struct, frozen=True):
+    id: str
+    game: str
+    version: int
+    hash: str
+    status: str
+    seats: list[Seat]
+    you: list[int]
+    proposal: Proposal | None
+    waiting: Waiting
+    board: Any
+    prompt: Prompt | None
+    result: Result | None
+
+
+class MatchEvent(Struct, frozen=True):
+    seq: int
+    type: str
+    time: str
+    seat: int | None
+    data: Json
+    text: str
+    undone: bool
+    decision: bool
+    hash: str

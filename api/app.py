@@ -8,6 +8,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 
 from api import health, pages, problems, v1
 from api.json_body import MAX_BODY_BYTES
+from api.metrics import timed
 from api.services import Services
 
 _POLICY = (
@@ -21,7 +22,7 @@ class _Cookies(SecureCookieSessionInterface):
         return request.is_secure
 
 
-def create_app(services: Services, proxies: int = 0) -> Flask:
+def create_app(services: Services, proxies: int = 0, log_requests: bool = False) -> Flask:
     app = Flask(__name__)
     store = services.engine.store
     app.extensions["turnstream"] = services
@@ -36,6 +37,7 @@ def create_app(services: Services, proxies: int = 0) -> Flask:
         SESSION_REFRESH_EACH_REQUEST=False,
     )
     app.session_interface = _Cookies()
+    app.wsgi_app = timed(app.wsgi_app, log_requests)  # type: ignore[method-assign,assignment]
     if proxies:
         trusted = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=1, x_host=1, x_prefix=1)
         app.wsgi_app = trusted  # type: ignore[method-assign]

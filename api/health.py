@@ -1,8 +1,8 @@
 """Routes for load balancers and monitors."""
 
-from flask import Blueprint
+from flask import Blueprint, Response
 
-from api.services import engine
+from api.services import engine, services
 
 routes = Blueprint("health", __name__)
 
@@ -16,3 +16,8 @@ def alive() -> dict[str, str]:
 def ready() -> dict[str, str]:
     engine().store.redis.ping()
     return {"status": "ready"}
+
+
+@routes.get("/metrics")
+def metrics() -> Response:
+    return Response(services().metrics.text(), content_type="text/plain; version=0.0.4; charset=utf-8")

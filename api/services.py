@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from flask import current_app
 
 from api.limits import Limiter
+from api.metrics import Metrics
 from events.engine import Engine
 from projections.analytics import Analytics
 from projections.match_list import MatchList
@@ -17,6 +18,7 @@ class Services:
     match_list: MatchList
     analytics: Analytics
     limiter: Limiter
+    metrics: Metrics
     webhooks: Webhooks
     sends_mail: bool
     public_url: str | None

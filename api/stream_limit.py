@@ -2,6 +2,7 @@
 
 from flask import Response, request
 
+from api.metrics import OPEN_STREAMS
 from api.services import engine, services
 from domain.refusal import TooMany
 
@@ -25,4 +26,6 @@ def admitted(stream: Response, player: str | None) -> Response:
             who = "A player" if player else "Visitors at one address"
             raise TooMany(f"{who} may have {most} streams open. Close one first.", _RETRY_SECONDS)
     stream.call_on_close(limiter.hold_stream(whose))
+    OPEN_STREAMS.inc()
+    stream.call_on_close(OPEN_STREAMS.dec)
     return stream

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from redis import BlockingConnectionPool, Redis, ResponseError
+from redis import BlockingConnectionPool, Redis, RedisCluster, ResponseError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
@@ -35,6 +35,13 @@ def connect(url: str) -> Redis:
         url, max_connections=64, timeout=5, socket_connect_timeout=2, protocol=2, retry=Retry(NoBackoff(), 1)
     )
     return Redis(connection_pool=pool)
+
+
+def primaries(redis: Any) -> list[Any]:
+    """A client for each server that takes writes."""
+    if isinstance(redis, RedisCluster):
+        return [redis.get_redis_connection(node) for node in redis.get_primaries()]  # type: ignore[no-untyped-call]
+    return [redis]
 
 
 @dataclass(frozen=True)

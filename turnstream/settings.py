@@ -1,10 +1,11 @@
 """What an operator can set. Each setting is an option, and a TURNSTREAM_* variable."""
 
-import logging
 from dataclasses import dataclass, fields
 from pathlib import Path
 
 from platformdirs import user_data_path
+
+from turnstream.logs import LogFormat
 
 
 class CannotRun(Exception):
@@ -26,6 +27,8 @@ class Settings:
     smtp_url: str | None = None
     mail_from: str = "Turnstream <turnstream@localhost>"
     private_webhooks: bool = False
+    log_format: LogFormat = "text"
+    log_requests: bool = False
 
     def environment(self) -> dict[str, str]:
         """The settings as a child process takes them. A command line would show passwords to other users."""
@@ -35,7 +38,3 @@ class Settings:
 
 def variable(name: str) -> str:
     return f"TURNSTREAM_{name.upper()}"
-
-
-def start_logging() -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")

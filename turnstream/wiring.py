@@ -59,6 +59,7 @@ class Parts:
         # Only the web server pays for importing these, so that a worker restarts quickly.
         from api.app import create_app
         from api.limits import Limiter
+        from api.metrics import Metrics
         from api.services import Services
 
         settings = self.settings
@@ -67,11 +68,12 @@ class Parts:
             match_list=self.match_list,
             analytics=self.analytics,
             limiter=Limiter(self.queues.redis if settings.rate_limits else None),
+            metrics=Metrics(self.engine.store, self.projections),
             webhooks=self.webhooks,
             sends_mail=settings.smtp_url is not None,
             public_url=settings.public_url,
         )
-        return create_app(services, settings.proxies)
+        return create_app(services, settings.proxies, settings.log_requests)
 
     def start_heartbeat(self) -> None:
         in_background(self.engine.uptime.beat, BEAT_SECONDS)

@@ -1,12 +1,14 @@
 """The `turnstream` command."""
 
+import logging
 from importlib import import_module
 from typing import Any
 
 import click
 
 from domain.refusal import Refusal
-from turnstream.settings import CannotRun, start_logging
+from turnstream.logs import is_json, start_logging
+from turnstream.settings import CannotRun
 
 # Each is imported only when it is run: the web server must patch sockets before Redis's client loads.
 _MODULES = {
@@ -37,6 +39,9 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except (Refusal, CannotRun) as error:
+            if is_json():
+                logging.getLogger("turnstream").critical("%s", error)
+                raise SystemExit(1) from error
             raise click.ClickException(str(error)) from error
 
 

@@ -4,6 +4,7 @@ import click
 
 from turnstream.cli.options import EVERYTHING, require_redis_url, with_settings
 from turnstream.launcher.web import WebServer, address_of, listen
+from turnstream.logs import announce
 from turnstream.settings import Settings
 
 
@@ -15,6 +16,6 @@ def api(settings: Settings, listening_on: int | None) -> None:
     require_redis_url(settings)
     if listening_on is None:
         listener = listen(settings.host, settings.port)
-        click.echo(f"Listening on {address_of(listener)}")
+        announce(f"Listening on {address_of(listener)}")
         listening_on = listener.detach()
     WebServer(settings, listening_on).run()

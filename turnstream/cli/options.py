@@ -4,11 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 from urllib.parse import urlsplit
 
 import click
 
+from turnstream.logs import LogFormat, log_crashes, start_logging
 from turnstream.settings import Settings, variable
 
 _SMTP_SCHEMES = ("smtp", "smtp+starttls", "smtps")
@@ -49,6 +50,8 @@ _OPTIONS: dict[str, tuple[click.ParamType[Any], str]] = {
     ),
     "mail_from": (click.STRING, "The sender of mail."),
     "private_webhooks": (click.BOOL, "`on` lets webhooks reach private and loopback addresses."),
+    "log_format": (click.Choice(get_args(LogFormat)), "`json` writes the log as one object a line."),
+    "log_requests": (click.BOOL, "`on` logs each request's route, status, time and address."),
     "data_dir": (click.Path(path_type=Path), "Where the private Redis keeps its files."),
     "redis_url": (click.STRING, "An outside Redis, in place of the private one."),
     "queue_url": (click.STRING, "A Redis for the job queues, if not the store's."),
@@ -64,7 +67,11 @@ def with_settings(*names: str) -> Callable[[Callable[..., None]], Callable[..., 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
         def run(**arguments: Any) -> None:
-            command(Settings(**{name: arguments.pop(name) for name in names}), **arguments)
+            settings = Settings(**{name: arguments.pop(name) for name in names})
+            if "log_format" in names:
+                start_logging(settings.log_format)
+                log_crashes()
+            command(settings, **arguments)
 
         decorated: Callable[..., None] = run
         for name in reversed(names):

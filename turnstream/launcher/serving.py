@@ -11,6 +11,7 @@ from events.store import durability_warnings
 from turnstream.launcher.private_redis import FolderInUse, PrivateRedis
 from turnstream.launcher.supervisor import Child, Supervisor
 from turnstream.launcher.web import address_of, listen
+from turnstream.logs import announce, warn
 from turnstream.settings import CannotRun, Settings
 from turnstream.wiring import Parts, reach_store
 from workers.queues import ROLES
@@ -41,8 +42,8 @@ def serve(settings: Settings) -> None:
             if web.has_exited:
                 raise CannotRun("The web server did not start.")
         if settings.host in ("0.0.0.0", "::") and not settings.public_url:
-            print("Others open this machine's own address. Give it as --public-url, for links in notices.")
-        print(f"Turnstream is ready. Open {address}", flush=True)
+            announce("Others open this machine's own address. Give it as --public-url, for links in notices.")
+        announce(f"Turnstream is ready. Open {address}")
         supervisor.run()
 
 
@@ -65,7 +66,7 @@ def workers(settings: Settings) -> list[Child]:
 def warn_of_weak_store(settings: Settings) -> None:
     with reach_store(settings, patience=5).redis as redis:
         for warning in durability_warnings(redis):
-            print(f"Warning: {warning}", file=sys.stderr)
+            warn(warning)
 
 
 @contextmanager

@@ -6,7 +6,9 @@ import time
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
+from turnstream.launcher.metrics_folder import MetricsFolder
 from turnstream.launcher.supervisor import die_with_parent
 from turnstream.settings import CannotRun, Settings
 
@@ -36,10 +38,19 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+class _OurLog(Logger):  # type: ignore[misc]
+    """gunicorn's errors quote whole addresses, so they go through the log that hides secrets."""
+
+    def setup(self, cfg: Any) -> None:
+        super().setup(cfg)
+        self.error_log.handlers, self.error_log.propagate = [], True
+
+
 class WebServer(BaseApplication):  # type: ignore[misc]
     def __init__(self, settings: Settings, descriptor: int) -> None:
         self._settings = settings
         self._descriptor = descriptor
+        self._metrics = MetricsFolder()
         super().__init__()
 
     def load_config(self) -> None:
@@ -54,6 +65,9 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             "loglevel": "warning",
             "control_socket_disable": True,
             "post_fork": lambda server, worker: die_with_parent(),
+            "child_exit": lambda server, worker: self._metrics.forget_process(worker.pid),
+            "on_exit": lambda server: self._metrics.remove(),
+            "logger_class": _OurLog,
         }
         for name, value in config.items():
             self.cfg.set(name, value)

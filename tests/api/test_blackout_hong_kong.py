@@ -1,7 +1,5 @@
 """Blackout: Hong Kong over HTTP: sealed plans, private looks and plans sent at the same instant."""
 
-import json
-import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
@@ -9,18 +7,13 @@ import pytest
 
 from domain.content import standard_content
 from domain.games.blackout_hong_kong.game import BlackoutHongKong
-from tests.support.browser import session_cookie
 from tests.support.http import Seat, ok, refusal
+from tests.support.ways_out import differences, ways_out
 
 CONTENT = standard_content(BlackoutHongKong)
 FIRST_CUBES = ("lok-fu", "kai-tak", "stanley", "tsing-yi")
 SEAL, END_TURN = {"type": "seal_plan"}, {"type": "end_turn"}
 SCOUT = {"type": "scout_district", "district": "wong-tai-sin"}
-
-# Times, hashes, ids and form tokens, which differ between any two matches.
-INCIDENTAL = re.compile(
-    r"<time.*?</time>|\d{4}-\d\d-\d\dT[\d:.]+|>[0-9a-f]{10}</code>|(?<![\w-])(?=[\w.-]*[\dA-Z])[\w.-]{20,}"
-)
 
 
 def plan(card, slot):
@@ -49,58 +42,24 @@ def looking(server):
     return ada, bo, ada.settled()["board"]["districts"][SCOUT["district"]]["tiles"]
 
 
-def all_that_reaches(server, viewer, guesses):
-    """The text of every way out of the server, by name. The guesses are actions that will be refused."""
-    view = viewer.settled()
-    version, events = view["version"], viewer.events()
-    past = [event["seq"] for event in events if event["decision"]][-4:]
-    cookie = "" if viewer.seat is None else "{name}={value}".format(**session_cookie(server, viewer.person))
-    pages = ["", "/audit", *(f"/replay?at={at}" for at in past)]
-    prompt = view["prompt"]["id"] if view["prompt"] else "none"
-    refused = [viewer.post("/actions", prompt=prompt, action=guess) for guess in guesses]
-    refused += [viewer.person.get(f"/matches/{viewer.match}", seat=0)]
-    refused += [viewer.person.post(f"/matches/{viewer.match}/forks", {"at": version, "seats": ["me", "me"]})]
-    assert all(response.is_client_error for response in refused)
-    shown = [server.http.get(f"/matches/{viewer.match}{page}", headers={"Cookie": cookie}) for page in pages]
-    server.http.cookies.clear()
-    assert all(page.is_success for page in shown)
-    return {
-        "view": json.dumps(view),
-        "history": json.dumps(events),
-        "past positions": json.dumps([viewer.view(at=at) for at in past]),
-        "stream": json.dumps(viewer.stream(version)),
-        "export": viewer.export().decode(),
-        "pages": "\n".join(page.text for page in shown),
-        "errors": "\n".join(response.text for response in refused),
-    }
-
-
 def test_bo33_two_different_sealed_plans_look_the_same_to_a_rival_and_a_spectator(server):
     people = [server.person("Ada"), server.person("Bo")]
     guesses = [plan("leader", 0), {"type": "procure", "card": "tutor", "resource": "food"}]
-    own_histories, told = [], []
-    for cards in (("tutor", "doctor"), ("mechanic", "clerk")):
-        ada, bo = planning(server, people=people)
+    adas, bos = zip(planning(server, people=people), planning(server, people=people), strict=True)
+    for ada, cards in zip(adas, (("tutor", "doctor"), ("mechanic", "clerk")), strict=True):
         for action in (plan(cards[0], 0), plan(cards[1], 2), SEAL):
             ada.act(action)
-        own_histories.append([event["text"] for event in ada.events()])
-        told.append(
-            [
-                (way, INCIDENTAL.sub("", text.replace(ada.match, "")))
-                for viewer in (bo, server.spectator(ada.match))
-                for way, text in all_that_reaches(server, viewer, guesses).items()
-            ]
-        )
-    assert own_histories[0] != own_histories[1]
-    assert "lays a card face down on slot 3" in dict(told[0])["history"]
-    assert [way for (way, one), (_, other) in zip(*told, strict=True) if one != other] == []
+    assert "lays a card face down on slot 3" in str(bos[0].events())
+    assert differences(server, *bos, guesses, back=4) == {}
+    assert differences(server, *(server.spectator(ada.match) for ada in adas), guesses, back=4) == {}
+    assert differences(server, *adas).keys() >= {"view", "history", "stream", "export", "page"}
 
 
 def singled_out(server, viewer):
     """The tiles that some way out mentions more than others. The list of components names each alike."""
     guesses = [{"type": "send_team", "tile": tile, "challenge": "simple"} for tile in CONTENT.tile]
     found = set()
-    for text in all_that_reaches(server, viewer, guesses if viewer.seat else []).values():
+    for text in ways_out(server, viewer, guesses if viewer.seat else [], back=4).values():
         mentions = {tile.id: text.count(tile.id) + text.count(tile.name) for tile in CONTENT.tiles}
         found |= {tile for tile, count in mentions.items() if count > min(mentions.values())}
     return found

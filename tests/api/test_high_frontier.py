@@ -3,15 +3,12 @@
 Two matches share a seed and differ in one secret. All that a rival or a spectator gets must be alike.
 """
 
-import json
-import re
-
 import pytest
 
 from domain.content import standard_content
 from domain.games.high_frontier.game import HighFrontier
-from tests.support.browser import session_cookie
-from tests.support.http import Seat, ok, refusal
+from tests.support.http import Seat, ok
+from tests.support.ways_out import differences, ways_out
 
 SEED = (4793).to_bytes(32, "big")
 """Deals the first player the Lunar Pioneers, and later offers them two tokens of different values."""
@@ -23,15 +20,9 @@ TO_THEMIS = [
     " metis-approach themis-crossing",
     "themis-approach",
 ]
-PARTICULAR = re.compile(
-    r"\b[0-9a-f]{8,64}\b"
-    r"|\d{4}-\d\d-\d\dT[\d:.]+(Z|\+00:00)?|\b\d\d:\d\d(:\d\d)?\b"
-    r'|name="csrf_token" value="[^"]*"'
-)
-"""Hashes, times and form tokens, which differ between any two matches."""
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def people(server):
     return [server.person(name) for name in ("Ada", "Bo")]
 
@@ -47,39 +38,11 @@ def act(seat, kind, **fields):
     seat.act({"type": kind, **fields})
 
 
-def ways_out(server, seat):
-    """Everything that this viewer can fetch, by name."""
-    version = seat.settled()["version"]
-    cookie = session_cookie(server, seat.person) if seat.seat is not None else None
-    headers = {"Cookie": f"{cookie['name']}={cookie['value']}"} if cookie else {}
-    fork = seat.person.post(f"/matches/{seat.match}/forks", {"at": version, "seats": ["me", "me"]})
-    assert seat.seat is None or refusal(fork) == (409, "has_secrets")
-    fetched = {
-        "view": json.dumps(seat.view()),
-        "past view": json.dumps(seat.view(at=version)),
-        "history": json.dumps(seat.events()),
-        "stream": json.dumps(seat.stream(up_to=version)),
-        "export": seat.export().decode(),
-        "undo": seat.get("/undo").text,
-        "fork": fork.text,
-    }
-    for page in ("", "/replay", "/audit"):
-        response = server.http.get(f"/matches/{seat.match}{page}", headers=headers)
-        assert response.status_code == 200
-        fetched[f"page{page}"] = response.text
-    server.http.cookies.clear()
-    return {name: PARTICULAR.sub("", text.replace(seat.match, "")) for name, text in fetched.items()}
-
-
-def differing(server, one, other):
-    first, second = ways_out(server, one), ways_out(server, other)
-    return {name for name in first if first[name] != second[name]}
-
-
 def assert_only_ada_can_tell_apart(server, first, second):
-    assert differing(server, first[1], second[1]) == set()
-    assert differing(server, server.spectator(first[0].match), server.spectator(second[0].match)) == set()
-    assert differing(server, first[0], second[0]) >= {"view", "history", "stream", "export", "page"}
+    adas, bos = zip(first, second, strict=True)
+    assert differences(server, *bos) == {}
+    assert differences(server, *(server.spectator(ada.match) for ada in adas)) == {}
+    assert differences(server, *adas).keys() >= {"view", "history", "stream", "export", "page"}
 
 
 def test_hf34_a_standing_bid_leaks_by_no_way_out(server, people):

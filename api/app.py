@@ -10,6 +10,7 @@ from api import health, pages, problems, v1
 from api.json_body import MAX_BODY_BYTES
 from api.metrics import timed
 from api.services import Services
+from domain.registry import installed_games
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -43,6 +44,7 @@ def create_app(services: Services, proxies: int = 0, log_requests: bool = False)
         app.wsgi_app = trusted  # type: ignore[method-assign]
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.url_map.merge_slashes = False
+    installed_games()  # A broken plug-in is reported now, and not at the first visit.
     v1.register(app)
     pages.register(app)
     app.register_blueprint(health.routes)

@@ -23,6 +23,11 @@ class Scene(Generic[ViewT]):
         """The viewer's legal actions of one kind."""
         return [choice.action for choice in self.choices if isinstance(choice.action, kind)]
 
+    @property
+    def text_fields(self) -> list[str]:
+        """The names of the free-text fields that the legal actions have."""
+        return sorted({name for choice in self.choices for name in choice.action.text_fields()})
+
     def label(self, action: Action) -> str | None:
         """The action's label, or None if it is not legal now."""
         return next((choice.label for choice in self.choices if choice.action == action), None)

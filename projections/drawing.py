@@ -67,4 +67,5 @@ def _templates(folder: Path) -> Environment:
     )
     templates.globals |= {each.__name__: each for each in (plays, selects, shown_for, picks, seat_badge)}
     templates.filters["data"] = to_data
+    templates.tests["list"] = lambda value: isinstance(value, list)
     return templates

@@ -18,11 +18,13 @@ from domain.words import counted, listed, who
 
 if TYPE_CHECKING:
     from turnstream.client import Client, MatchEvent, MatchView, Prompt, Refused, Unavailable
+    from turnstream.conformance import Broken, check_game
 
 __all__ = [
     "ROUND_LIMIT",
     "Action",
     "Ask",
+    "Broken",
     "Chance",
     "Choice",
     "Client",
@@ -48,6 +50,7 @@ __all__ = [
     "Text",
     "Unavailable",
     "Viewer",
+    "check_game",
     "counted",
     "defined_in",
     "listed",
@@ -58,6 +61,7 @@ __all__ = [
 
 # Loaded when first used: a game needs none of them, and the web server must patch `ssl` before it loads.
 _LATE = dict.fromkeys(("Client", "MatchEvent", "MatchView", "Prompt", "Refused", "Unavailable"), "client")
+_LATE |= dict.fromkeys(("Broken", "check_game"), "conformance")
 
 if not TYPE_CHECKING:
 

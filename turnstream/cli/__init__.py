@@ -21,6 +21,7 @@ _MODULES = {
     "import": "exports",
     "sql": "sql",
     "simulate": "simulate",
+    "new-game": "new_game",
     "check-game": "check_game",
 }
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from domain.bots import BotName
 from domain.codec import pack
+from domain.content import check_players
 from domain.game import AnyGame, Ask
 from domain.match import play
 from domain.match.commit import Commit
@@ -15,7 +16,7 @@ from turnstream.conformance import choices, leaks, record, telling
 from turnstream.conformance.broken import Broken, require
 from turnstream.recording import Recording
 
-__all__ = ["Broken", "Trial"]
+__all__ = ["Broken", "Trial", "check_game"]
 
 
 @dataclass
@@ -81,3 +82,10 @@ class Trial:
         if recording.ledger.waits.on == "chance":
             return recording.record(play.resolve_chance(recording.match))
         return recording.act(*recording.pick())
+
+
+def check_game(game: type[AnyGame], players: int, *, seed: int = 0, **options: object) -> None:
+    """For a game's own tests: check a match of random bots and one of standard bots, or raise Broken."""
+    check_players(game, players)
+    Trial(game, players, seed, "random", options).run()
+    Trial(game, players, seed + 1, "standard", options).run()

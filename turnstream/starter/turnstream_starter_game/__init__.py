@@ -1,0 +1,1 @@
+"""Starter Game, a game for Turnstream."""

@@ -13,11 +13,9 @@ from prometheus_client import CollectorRegistry, Gauge, Histogram, Metric, gener
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
-from redis import RedisError
-from redis.exceptions import RedisClusterException
 
 from events.due import DUE_KINDS
-from events.store import VIEW_PREFIX, Store, primaries
+from events.store import REDIS_ERRORS, VIEW_PREFIX, Store, primaries
 from projections.projection import Projection
 from workers.backlog import lag_seconds, overdue
 
@@ -93,7 +91,7 @@ class Metrics(Collector):
     def _ask_store(self) -> list[Metric]:
         try:
             found = [*self._backlog(), *self._memory()]
-        except (RedisError, RedisClusterException):
+        except REDIS_ERRORS:
             found = []
         return [*found, GaugeMetricFamily("turnstream_store_up", "1 if Redis answers.", int(bool(found)))]
 

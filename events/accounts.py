@@ -79,11 +79,11 @@ class Accounts:
         if not _LOGIN.fullmatch(login):
             raise InvalidRequest("A login has 3 to 64 letters, digits or any of . @ + - _, and no spaces.")
         hashed = _hash(password)
-        if self._redis.set(_login_key(login), player, nx=True, get=True) not in (None, player.encode()):
+        if self._redis.set(login_key(login), player, nx=True, get=True) not in (None, player.encode()):
             raise LoginTaken("Someone else has that login.")
         self._save(player, login=login, password_hash=hashed)
         if account.login not in ("", login):
-            self._redis.delete(_login_key(account.login))
+            self._redis.delete(login_key(account.login))
 
     def sign_in(self, login: str, password: str) -> Account:
         account = self._with_login(login)
@@ -152,7 +152,7 @@ class Accounts:
         """The log keeps only the id, so every match still verifies."""
         account = self.get(player)
         if account.login:
-            self._redis.delete(_login_key(account.login))
+            self._redis.delete(login_key(account.login))
         self._players.revoke_all(player)
         self._redis.delete(*(player_key(player, part) for part in _PERSONAL_PARTS))
 
@@ -168,7 +168,7 @@ class Accounts:
         return URLSafeTimedSerializer(self._store.sign("links"), salt=purpose)
 
     def _with_login(self, login: str) -> Account | None:
-        player = self._redis.get(_login_key(folded_login(login)))
+        player = self._redis.get(login_key(folded_login(login)))
         account = self.find(player.decode()) if player else None
         return account if account and account.login == folded_login(login) else None
 
@@ -180,7 +180,7 @@ def folded_login(login: str) -> str:
     return unicodedata.normalize("NFKC", login).casefold().strip()
 
 
-def _login_key(login: str) -> str:
+def login_key(login: str) -> str:
     return f"ts:login:{login}"
 
 

@@ -30,7 +30,7 @@ def token_id(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def _token_key(hashed: str) -> str:
+def token_key(hashed: str) -> str:
     return f"ts:token:{hashed}"
 
 
@@ -60,7 +60,7 @@ class Players:
         return Player(player, name.decode()) if name else None
 
     def with_token(self, token: str) -> Player | None:
-        player = self._redis.get(_token_key(token_id(token)))
+        player = self._redis.get(token_key(token_id(token)))
         return self.named(player.decode()) if player else None
 
     def sign_in(self, player: str, label: str) -> str:
@@ -77,7 +77,7 @@ class Players:
         kept = Token(token_id(token), one_line(label, "A label", MAX_NAME_LENGTH), clock.iso(clock.now()))
         # Listed first, so that no token can work that cannot be revoked.
         self._redis.hset(player_key(player, "tokens"), kept.id, msgspec.json.encode(kept))
-        self._redis.set(_token_key(kept.id), player)
+        self._redis.set(token_key(kept.id), player)
         return token
 
     def tokens(self, player: str) -> list[Token]:
@@ -92,7 +92,7 @@ class Players:
     def revoke(self, player: str, revoked_id: str) -> None:
         if not self.has_token(player, revoked_id):
             raise NotFound("You have no such token.")
-        self._redis.delete(_token_key(revoked_id))
+        self._redis.delete(token_key(revoked_id))
         self._redis.hdel(player_key(player, "tokens"), revoked_id)
 
     def revoke_all(self, player: str, but: str | None = None) -> None:

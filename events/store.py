@@ -7,8 +7,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from redis import BlockingConnectionPool, Redis, RedisCluster, ResponseError
+from redis import BlockingConnectionPool, Redis, RedisCluster, RedisError, ResponseError
 from redis.backoff import NoBackoff
+from redis.exceptions import OutOfMemoryError, RedisClusterException
 from redis.retry import Retry
 
 FORMAT = 1
@@ -22,7 +23,10 @@ MIGRATIONS: Mapping[int, Callable[[Redis], None]] = {}
 CACHE_PREFIX = "ts:cache:"
 VIEW_PREFIX = "ts:view:"
 
-_STORE_KEY = "ts:store"
+STORE_KEY = "ts:store"
+RESTORING_KEY = "ts:restoring"
+
+REDIS_ERRORS = (RedisError, RedisClusterException)
 
 
 class UnusableStore(Exception):
@@ -75,24 +79,42 @@ class Store:
 
 
 def open_store(
-    redis: Any, latest: int = FORMAT, migrations: Mapping[int, Callable[[Redis], None]] = MIGRATIONS
+    redis: Any,
+    latest: int = FORMAT,
+    migrations: Mapping[int, Callable[[Redis], None]] = MIGRATIONS,
+    restoring: bool = False,
 ) -> Store:
     """Set up a new store, or bring an older one up to today's format."""
-    version = redis.info("server")["redis_version"]
-    if int(str(version).split(".")[0]) < MINIMUM_REDIS:
-        raise UnusableStore(f"Redis {version} is too old: Turnstream needs {MINIMUM_REDIS}.0 or later.")
+    check_version(redis)
+    if not restoring:
+        check_not_restoring(redis)
     for name, value in {"format": latest, "partitions": PARTITIONS, "secret": secrets.token_hex(32)}.items():
-        if not redis.hexists(_STORE_KEY, name):
-            redis.hsetnx(_STORE_KEY, name, value)
-    found, partitions, secret = redis.hmget(_STORE_KEY, ["format", "partitions", "secret"])
+        if not redis.hexists(STORE_KEY, name):
+            redis.hsetnx(STORE_KEY, name, value)
+    found, partitions, secret = redis.hmget(STORE_KEY, ["format", "partitions", "secret"])
     if int(found) > latest:
         raise UnusableStore(
             f"The store has format {int(found)}, and this Turnstream reads up to {latest}. Upgrade it."
         )
     for old in range(int(found), latest):
         migrations[old](redis)
-        redis.hset(_STORE_KEY, "format", old + 1)
+        redis.hset(STORE_KEY, "format", old + 1)
     return Store(redis, int(partitions), bytes.fromhex(secret.decode()))
+
+
+def check_version(redis: Any) -> None:
+    version = primaries(redis)[0].info("server")["redis_version"]
+    if int(str(version).split(".")[0]) < MINIMUM_REDIS:
+        raise UnusableStore(f"Redis {version} is too old: Turnstream needs {MINIMUM_REDIS}.0 or later.")
+
+
+def check_not_restoring(redis: Any) -> None:
+    if redis.exists(RESTORING_KEY):
+        raise UnusableStore("A restore into this store has not finished. If it was stopped, run it again.")
+
+
+def is_full(error: BaseException) -> bool:
+    return isinstance(error, OutOfMemoryError)
 
 
 def durability_warnings(redis: Any) -> list[str]:

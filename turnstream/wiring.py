@@ -1,16 +1,16 @@
 """The one place that wires the parts together."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from redis import AuthenticationError, RedisError
+from redis import AuthenticationError
 
 from events.due import DueKind
 from events.engine import Engine
-from events.store import Store, UnusableStore, connect, open_store
+from events.store import REDIS_ERRORS, Store, UnusableStore, connect, open_store
 from events.uptime import BEAT_SECONDS
 from projections.analytics import Analytics
 from projections.match_list import MatchList
@@ -30,6 +30,8 @@ from workers.queues import Queues, Role
 if TYPE_CHECKING:
     from flask import Flask
 
+ResultT = TypeVar("ResultT")
+
 
 @dataclass(frozen=True)
 class Parts:
@@ -42,8 +44,11 @@ class Parts:
     @classmethod
     def wire(cls, settings: Settings, draining: Role | None = None, patience: float = 5) -> Self:
         """`draining` is what this process attends to itself, and so need not queue a job for."""
-        store = reach_store(settings, patience)
-        queues = Queues(connect(queue_url(settings)), store)
+        return cls.over(settings, reach_store(settings, patience), connect(queue_url(settings)), draining)
+
+    @classmethod
+    def over(cls, settings: Settings, store: Store, queue_redis: Any, draining: Role | None = None) -> Self:
+        queues = Queues(queue_redis, store)
         engine = Engine(store, lambda kind: None if kind == draining else queues.nudge(kind))
         return cls(settings, engine, queues, MatchList(engine), Analytics(engine))
 
@@ -95,17 +100,28 @@ def queue_url(settings: Settings) -> str:
 
 
 def reach_store(settings: Settings, patience: float) -> Store:
+    return _patiently(settings.redis_url or "", open_store, patience)
+
+
+def reach_redis(url: str, patience: float) -> Any:
+    return _patiently(url, lambda redis: redis.ping() and redis, patience)
+
+
+def _patiently(url: str, use: Callable[[Any], ResultT], patience: float) -> ResultT:
     deadline = time.monotonic() + patience
-    try:
-        redis = connect(settings.redis_url or "")
-    except ValueError as error:
-        raise CannotRun(f"The Redis address is not valid: {error}") from error
     while True:
         try:
-            return open_store(redis)
+            return use(_connect(url))
         except UnusableStore as error:
             raise CannotRun(str(error)) from error
-        except RedisError as error:
+        except REDIS_ERRORS as error:
             if isinstance(error, AuthenticationError) or time.monotonic() > deadline:
                 raise CannotRun(f"Redis cannot be used: {error}") from error
             time.sleep(0.2)
+
+
+def _connect(url: str) -> Any:
+    try:
+        return connect(url)
+    except ValueError as error:
+        raise CannotRun(f"The Redis address is not valid: {error}") from error

@@ -16,6 +16,8 @@ _MODULES = {
     "api": "api",
     "worker": "serve",
     "rebuild": "rebuild",
+    "backup": "backup",
+    "restore": "backup",
     "export": "exports",
     "verify": "exports",
     "import": "exports",

@@ -71,7 +71,14 @@ def warn_of_weak_store(settings: Settings) -> None:
 
 @contextmanager
 def opened(settings: Settings, create: bool = False) -> Iterator[Parts]:
-    """The store for a command: the Redis that is named, a running server's, or the folder's, run for now."""
+    """The store for a command."""
+    with running_redis(settings, create) as url:
+        yield Parts.wire(replace(settings, redis_url=url))
+
+
+@contextmanager
+def running_redis(settings: Settings, create: bool = False) -> Iterator[str]:
+    """The address of the Redis that is named, of a running server's, or of the folder's, run for now."""
     with ExitStack() as stack:
         if not settings.redis_url:
             private = PrivateRedis(settings.data_dir)
@@ -82,8 +89,7 @@ def opened(settings: Settings, create: bool = False) -> Iterator[Parts]:
             with suppress(FolderInUse):
                 stack.enter_context(private.claimed())
                 private.start(stack.enter_context(Supervisor()))
-            settings = replace(settings, redis_url=private.url)
-        yield Parts.wire(settings)
+        yield settings.redis_url or private.url
 
 
 def _answers(address: str) -> bool:

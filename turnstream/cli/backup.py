@@ -1,0 +1,141 @@
+"""`turnstream backup` and `turnstream restore`."""
+
+import os
+import signal
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import click
+from tqdm import tqdm
+
+from domain.words import counted
+from events.backup import file as backup_file
+from events.backup import restoring
+from events.backup.file import BadBackup, Piece, Reader
+from events.backup.taking import Backup
+from events.store import REDIS_ERRORS, UnusableStore, is_full, open_store
+from turnstream.cli.options import with_settings
+from turnstream.launcher.serving import running_redis
+from turnstream.settings import CannotRun, Settings
+from turnstream.wiring import Parts, reach_redis
+from workers import projector
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("file", type=_FILE)
+@with_settings("data_dir", "redis_url")
+def backup(settings: Settings, file: Path) -> None:
+    """Write all that cannot be made again to FILE. The server may be running."""
+    with _explained("No backup was made.", file):
+        _check_replaceable(file)
+        with _redis(settings) as redis, _written_whole(file.resolve()) as output:
+            taken = Backup(redis, _bar)
+            backup_file.write(output, taken.header, taken)
+    what = f"{counted(taken.matches, 'match', 'matches')} and {counted(taken.players, 'player')}"
+    click.echo(f"Backed up {what} to {file} ({tqdm.format_sizeof(file.stat().st_size, 'B')}).")
+
+
+@click.command()
+@click.argument("file", type=_FILE)
+@with_settings("data_dir", "redis_url")
+def restore(settings: Settings, file: Path) -> None:
+    """Load the backup FILE into a new data folder or an empty Redis. It never replaces data."""
+    with _explained("Nothing was restored.", file), file.open("rb") as source:
+        if not source.seekable():
+            raise CannotRun(f"{file} is read twice, so it must be a file and not a pipe.")
+        restoring.check(_ShownReader(source, "checking"))
+        with _redis(settings, create=True) as redis, restoring.restoring(redis):
+            reader = _ShownReader(source, "loading")
+            restoring.write(redis, reader)
+            # No job is queued, so the store's own connection can stand in for the queues'.
+            parts = Parts.over(settings, open_store(redis, restoring=True), redis)
+            matches, failed = projector.rebuild(
+                parts.engine, parts.projections, lambda ids: _bar(ids, "matches")
+            )
+    click.echo(f"Restored {counted(matches, 'match', 'matches')}, as of {reader.header.began}.")
+    if failed:
+        raise CannotRun(
+            f"{failed} cannot be opened here. Install their games, then run `turnstream rebuild`."
+        )
+
+
+def _bar(things: Sequence[str], what: str) -> Iterable[str]:
+    return tqdm(things, what, unit="")
+
+
+class _ShownReader(Reader):
+    def __init__(self, file: IO[bytes], doing: str) -> None:
+        super().__init__(file)
+        self._file, self._doing = file, doing
+
+    def __iter__(self) -> Iterator[Piece]:
+        file = self._file
+        with tqdm(desc=self._doing, total=os.fstat(file.fileno()).st_size, unit="B", unit_scale=True) as bar:
+            for piece in super().__iter__():
+                bar.update(file.tell() - bar.n)
+                yield piece
+            bar.update(file.tell() - bar.n)
+
+
+@contextmanager
+def _redis(settings: Settings, create: bool = False) -> Iterator[Any]:
+    """Not opened as a store, which would set one up or migrate it."""
+    with running_redis(settings, create) as url, reach_redis(url, patience=5) as redis:
+        yield redis
+
+
+@contextmanager
+def _explained(outcome: str, file: Path) -> Iterator[None]:
+    # A plain kill must clean up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    except BadBackup as error:
+        raise CannotRun(f"{outcome} {file} {error}.") from error
+    except (UnusableStore, CannotRun) as error:
+        raise CannotRun(f"{outcome} {error}") from error
+    except REDIS_ERRORS as error:
+        # A batch's error quotes the command, which may hold a seed.
+        cause = (
+            "Redis has no room." if is_full(error) else f"Redis failed: {str(error).rpartition('error: ')[2]}"
+        )
+        raise CannotRun(f"{outcome} {cause}") from error
+    except OSError as error:
+        raise CannotRun(f"{outcome} {file}: {error.strerror}.") from error
+
+
+def _check_replaceable(file: Path) -> None:
+    if not file.exists():
+        return
+    if not file.is_file():
+        raise CannotRun(f"{file} is not an ordinary file.")
+    if file.stat().st_size:
+        with file.open("rb") as old:
+            try:
+                Reader(old)
+            except BadBackup as error:
+                raise CannotRun(f"{file} exists, and only an earlier backup is replaced.") from error
+
+
+@contextmanager
+def _written_whole(path: Path) -> Iterator[IO[bytes]]:
+    """The file gets its name only when all of it is on disk. Only its owner can read it."""
+    descriptor, draft = tempfile.mkstemp(prefix=f".{path.name[:100]}.", suffix=".part", dir=path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)

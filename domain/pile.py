@@ -1,7 +1,8 @@
 """A deck or a bag that is never shuffled ahead, so that it has no order to leak."""
 
 from bisect import insort
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from random import Random
 
 from msgspec import Struct
 
@@ -34,3 +35,9 @@ class Pile(Struct):
     def reuse_discards(self) -> None:
         self.add(self.discards)
         self.discards = []
+
+    def redeal(self, hands: Sequence[list[str]], rng: Random) -> None:
+        """For `Game.redraw`: put these hands back, and fill each again, sorted and in place."""
+        self.undrawn = sorted(self.undrawn + [item for hand in hands for item in hand])
+        for hand in hands:
+            hand[:] = sorted(self.undrawn.pop(rng.randrange(len(self.undrawn))) for _ in hand)

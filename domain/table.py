@@ -1,16 +1,19 @@
 """A game's rules and one state, played in place with no log. For tests, searches and simulations."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from random import Random
-from typing import Any, Generic, Self
+from typing import Any, Generic, Self, TypeVar
 
-from domain.action import Action
+from domain.action import Action, Choice
 from domain.chance import Dice, Draw, Outcome, sample
 from domain.codec import clone
 from domain.content import check_players, options_of, standard_content
-from domain.event import AnyEvent, StateT
+from domain.event import AnyEvent, StateT, Viewer
 from domain.game import Ask, Game, Result
 from domain.refusal import IllegalAction
+from domain.scene import Scene
+
+EventT = TypeVar("EventT", bound=AnyEvent)
 
 
 class Table(Generic[StateT]):
@@ -23,7 +26,11 @@ class Table(Generic[StateT]):
     def start(cls, game: type[Game[StateT, Any, Any, Any]], players: int, **options: object) -> Self:
         """A table that is set up, with the game's standard content."""
         check_players(game, players)
-        rules = game(players, standard_content(game), options_of(game, options))
+        return cls.set_up(game(players, standard_content(game), options_of(game, options)))
+
+    @classmethod
+    def set_up(cls, rules: Game[StateT, Any, Any, Any]) -> Self:
+        """A table that is set up for a game's instance, which may have any content."""
         table = cls(rules, rules.blank_state())
         table.apply(rules.set_up(table.state))
         return table
@@ -47,6 +54,19 @@ class Table(Generic[StateT]):
         asked = isinstance(waiting, Ask) and seat in waiting.questions
         return list(self.game.actions(self.state, seat)) if asked else []
 
+    def each(self, kind: type[EventT]) -> list[EventT]:
+        """The events of one kind so far."""
+        return [event for event in self.events if isinstance(event, kind)]
+
+    def scene(self, seat: int | None, picks: Mapping[str, str] | None = None) -> Scene[Any]:
+        """What the board is drawn from, for a seat or a spectator. Marks are not filled in."""
+        game, choices = self.game, list[Choice]()
+        if seat is not None:
+            choices = [Choice(action, game.label(self.state, seat, action)) for action in self.actions(seat)]
+        viewer = Viewer(seat, all_open=not game.has_secrets or isinstance(self.waiting, Result))
+        names = tuple(f"Player {number + 1}" for number in range(game.players))
+        return Scene(game.view(self.state, viewer), seat, names, tuple(choices), picks or {})
+
     def apply(self, events: Iterable[AnyEvent]) -> list[AnyEvent]:
         """Apply each event before asking for the next, so that the rules see its effect."""
         first = len(self.events)
@@ -61,6 +81,14 @@ class Table(Generic[StateT]):
             raise IllegalAction("It is not this seat's turn.")
         if action.without_text() not in legal:
             raise IllegalAction(self.game.why_not(self.state, seat, action))
+
+    def refusal(self, seat: int, action: Action) -> str:
+        """Why an action is illegal. It is an error to ask this of a legal one."""
+        try:
+            self.check(seat, action)
+        except IllegalAction as refused:
+            return str(refused)
+        raise ValueError(f"{action} is legal for seat {seat}")
 
     def act(self, seat: int, action: Action) -> list[AnyEvent]:
         self.check(seat, action)

@@ -30,3 +30,8 @@ def listed(items: Iterable[object], last: str = "and") -> str:
     """'a', 'a and b', 'a, b and c'."""
     words = [str(item) for item in items]
     return f" {last} ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone: 'Gain 2 VP'."""
+    return text[:1].upper() + text[1:]

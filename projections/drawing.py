@@ -10,7 +10,9 @@ from markupsafe import Markup
 from domain.action import Action
 from domain.codec import to_data, to_json
 from domain.game import AnyGame
+from domain.geometry import polar, svg_points
 from domain.scene import Scene
+from domain.words import capitalised, counted, listed
 
 _FALLBACK = Path(__file__).parent / "plain_board"
 
@@ -66,6 +68,7 @@ def _templates(folder: Path) -> Environment:
         auto_reload=False,
     )
     templates.globals |= {each.__name__: each for each in (plays, selects, shown_for, picks, seat_badge)}
+    templates.globals |= {each.__name__: each for each in (counted, listed, capitalised, polar, svg_points)}
     templates.filters["data"] = to_data
     templates.tests["list"] = lambda value: isinstance(value, list)
     return templates

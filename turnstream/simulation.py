@@ -53,9 +53,7 @@ class Simulation:
         if self.content_hash not in _CONTENTS:
             _CONTENTS[self.content_hash] = content_of(self.game, self.pack)
         rules = self.game(len(self.bots), _CONTENTS[self.content_hash], options_of(self.game, self.options))
-        table = Table(rules, rules.blank_state())
-        table.apply(rules.set_up(table.state))
-        return table
+        return Table.set_up(rules)
 
     def seating(self, number: int) -> tuple[BotName, ...]:
         shift = number % len(self.bots) if self.rotate else 0

@@ -15,6 +15,7 @@ from domain.match.match import rules_guard
 from domain.match.play import ENGINE_ENDINGS
 from domain.refusal import RulesError
 from domain.scene import Scene
+from domain.words import capitalised
 from projections.board import MatchView, match_view
 from projections.drawing import draw_board
 from projections.reading import Reading
@@ -45,7 +46,7 @@ class Stage:
     @property
     def verdict(self) -> str:
         text = verdict(self.view.result) if self.view.result else ""
-        return self.reading.wording.fill(text[:1].upper() + text[1:])
+        return self.reading.wording.fill(capitalised(text))
 
     @property
     def ending(self) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 
 from domain.action import Choice
 from domain.event import AnyEvent, Viewer
-from domain.game import AnyGame, Result
+from domain.game import AnyGame
 from domain.match.secrecy import event_for
 from domain.scene import Scene
 from domain.table import Table
@@ -33,20 +33,17 @@ def check_sentences(game: AnyGame, events: Iterable[AnyEvent]) -> None:
 
 def check_position(table: Table[Any], rng: Random) -> None:
     game, state = table.game, table.state
-    all_open = not game.has_secrets or isinstance(table.waiting, Result)
     wording = Wording([_MARKUP_AS_A_NAME] * game.players, {}, None)
     for seat in {*asked_seats(table)[:1], rng.choice([None, *range(game.players)])}:
-        choices: tuple[Choice, ...] = ()
-        if seat is not None and (actions := table.actions(seat)):
-            choices = tuple(
-                Choice(action, wording.fill(game.label(state, seat, action))) for action in actions
-            )
+        scene = table.scene(seat)
+        choices = tuple(Choice(choice.action, wording.fill(choice.label)) for choice in scene.choices)
+        if seat is not None and (actions := [choice.action for choice in choices]):
             labelled = game.prompt(state, seat).strip() and all(choice.label.strip() for choice in choices)
             require(labelled, "sentences", f"Seat {seat}'s prompt or one of its labels is blank.")
             require(
                 len(game.rate(state, seat, actions)) == len(actions), "bots", "`rate` must rate each action."
             )
-        view = wording.fill_record(game.view(state, Viewer(seat, all_open)))
+        view = wording.fill_record(scene.view)
         _check_drawing(game, Scene(view, seat, wording.names, choices), rng)
     require(
         len(game.scores(state)) == len(game.prospects(state)) == game.players, "bots", "A seat has no score."

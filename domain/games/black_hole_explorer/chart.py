@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from math import cos, degrees, radians, sin
+from math import degrees
 
 from domain.games.black_hole_explorer.components import Content, Zone
 from domain.games.black_hole_explorer.state import Leg, Ship, Status
+from domain.geometry import Point, polar
 
 OUTER_EDGE = 380
 INNER_EDGE = 92
@@ -14,13 +15,9 @@ DISC_SPACING = 32
 SHIPS_ABREAST = 3
 
 
-def point(radius: float, angle: float) -> tuple[float, float]:
-    """Angles are in degrees, counterclockwise from straight up."""
-    return round(-radius * sin(radians(angle)), 1), round(-radius * cos(radians(angle)), 1)
-
-
-def _at(radius: float, angle: float) -> str:
-    return "{} {}".format(*point(radius, angle))
+def point(radius: float, angle: float) -> Point:
+    """Angles are in degrees from straight up, counterclockwise as the ships fly."""
+    return polar(radius, -angle)
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,7 @@ class Ring:
     def angle(self, square: float) -> float:
         return 360 * square / self.squares
 
-    def centre(self, square: int) -> tuple[float, float]:
+    def centre(self, square: int) -> Point:
         return point(self.radius, self.angle(square))
 
     @property
@@ -46,15 +43,15 @@ class Ring:
     def dividers(self) -> str:
         inner, outer = self.edges
         angles = (self.angle(square + 0.5) for square in range(self.squares))
-        return "".join(f"M{_at(inner, angle)}L{_at(outer, angle)}" for angle in angles)
+        return "".join(f"M{point(inner, angle)}L{point(outer, angle)}" for angle in angles)
 
     @property
     def gate(self) -> str:
         """The outline of square 0."""
         (inner, outer), half = self.edges, self.angle(0.5)
         return (
-            f"M{_at(outer, -half)}A{outer} {outer} 0 0 0 {_at(outer, half)}"
-            f"L{_at(inner, half)}A{inner} {inner} 0 0 1 {_at(inner, -half)}Z"
+            f"M{point(outer, -half)}A{outer} {outer} 0 0 0 {point(outer, half)}"
+            f"L{point(inner, half)}A{inner} {inner} 0 0 1 {point(inner, -half)}Z"
         )
 
     def trail(self, leg: Leg) -> str:
@@ -62,7 +59,7 @@ class Ring:
         arc = f"A{self.radius} {self.radius} 0 0 0 "
         # In two halves, since one arc cannot be a whole circle.
         stops = (start, (start + leg.end) / 2, leg.end)
-        return "M" + arc.join(_at(self.radius, self.angle(square)) for square in stops)
+        return "M" + arc.join(str(point(self.radius, self.angle(square))) for square in stops)
 
 
 @dataclass(frozen=True)

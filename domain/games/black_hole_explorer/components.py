@@ -1,14 +1,14 @@
 """The board and the cards: the types that a content pack is checked against."""
 
-from collections import Counter
 from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
+
+from domain.components import Component, Name, require_unique
 
 Words = Annotated[str, Meta(min_length=1, max_length=240)]
-Title = Annotated[str, Meta(min_length=1, max_length=40)]
 
 
 class Zone(StrEnum):
@@ -22,10 +22,6 @@ class Part(StrEnum):
     SHIELDING = "shielding"
     HULL = "hull"
     ENGINES = "engines"
-
-
-class Component(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
 
 
 class Orbit(Component, frozen=True):
@@ -99,8 +95,8 @@ class Hazard(Component, frozen=True):
 
 
 class EventCard(Component, frozen=True):
-    id: Title
-    name: Title
+    id: Name
+    name: Name
     zone: Zone
     physics: Words
     effects: Annotated[tuple[Effect, ...], Meta(min_length=1, max_length=3)]
@@ -112,8 +108,8 @@ class EventCard(Component, frozen=True):
 
 
 class ResultCard(Component, frozen=True):
-    id: Title
-    name: Title
+    id: Name
+    name: Name
     fact: Words
 
 
@@ -132,10 +128,7 @@ class Content(Component, frozen=True, dict=True):
         for zone in Zone:
             if not self.deck(zone):
                 raise ValueError(f"The {zone} zone has no Event card")
-        ids = Counter([card.id for card in self.events] + [card.id for card in self.results])
-        for card_id, copies in ids.items():
-            if copies > 1:
-                raise ValueError(f"{copies} cards have the id {card_id}")
+        require_unique([card.id for card in self.events] + [card.id for card in self.results], "the cards")
 
     @cached_property
     def event_cards(self) -> dict[str, EventCard]:

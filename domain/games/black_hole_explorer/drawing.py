@@ -12,6 +12,7 @@ from domain.games.black_hole_explorer.actions import BuildShip, Climb, Dock, Dro
 from domain.games.black_hole_explorer.components import Content, EventCard, Part, Zone
 from domain.games.black_hole_explorer.state import HOME_ORBIT, Ship, Status, Step, Turn, View
 from domain.scene import Scene
+from domain.turn_order import clockwise
 from domain.words import counted
 
 CHEAPEST = BuildShip(probes=1, engines=1)
@@ -146,8 +147,7 @@ def turns_on_show(scene: Scene[View]) -> list[int]:
     view = scene.view
     if view.last_mover is None:
         return []
-    players = len(view.ships)
-    newest_first = [(view.last_mover - back) % players for back in range(players)]
+    newest_first = reversed(clockwise(view.last_mover + 1, len(view.ships)))
     played = [seat for seat in newest_first if view.turns[seat] != Turn()]
     others = sorted(played[1:], key=lambda seat: seat != scene.seat)
     return played[:1] + others[:1]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from domain import turn_order
 from domain.action import Action
 from domain.game import ROUND_LIMIT
 from domain.games.black_hole_explorer import components as card
@@ -47,13 +48,12 @@ class Rules:
 
     def next_turn(self, state: State) -> Events:
         racing = state.seats(Status.FLYING)
-        still_to_move = [seat for seat in racing if seat > state.seat] if state.round else []
         if not racing:
             yield mission.RaceEnded(ALL_OUT, None, state.round)  # BH27
-        elif still_to_move:
-            yield from self.start_turn(state, still_to_move[0], state.round)
-        elif state.round < self.round_limit:
-            yield from self.start_turn(state, racing[0], state.round + 1)
+            return
+        seat, next_round = turn_order.next_turn(state.seat, state.round, racing) if state.round else (0, 1)
+        if next_round <= self.round_limit:
+            yield from self.start_turn(state, seat, next_round)
         else:
             yield mission.RaceEnded(ROUND_LIMIT, None, state.round)  # BH29
 

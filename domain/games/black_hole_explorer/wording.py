@@ -23,7 +23,7 @@ from domain.games.black_hole_explorer.rules import (
     probe_succeeds_up_to,
 )
 from domain.games.black_hole_explorer.state import HOME_ORBIT, Ship, State, Step
-from domain.words import counted, listed
+from domain.words import capitalised, counted, listed
 
 
 def probe_odds(content: Content, orbit: int) -> str:
@@ -122,7 +122,7 @@ def card_text(event: EventCard) -> str:
     """What a card does. It is made from the card's data, so the two cannot disagree."""
     effects = listed(map(_effect_text, event.effects))
     if (hazard := event.hazard) is None:
-        return f"{effects[0].upper()}{effects[1:]}."
+        return f"{capitalised(effects)}."
     if hazard.roll:
         return f"Roll a die and add your {hazard.defence}. Under {hazard.needs}: {effects}."
     return f"Unless your {hazard.defence} is {hazard.needs} or more, {effects}."

@@ -9,7 +9,7 @@ from domain.games.blackout_hong_kong.content import Content, Reward
 from domain.games.blackout_hong_kong.state import CleanUpOrder, State
 from domain.games.blackout_hong_kong.step import Events, Phase, PhaseBegan, Public
 from domain.games.blackout_hong_kong.words import names, reward_words
-from domain.words import listed, who
+from domain.words import capitalised, listed, who
 
 FOOD_PRICE, WATER_PRICE, WATER_PER_GPS = 2, 1, 2
 
@@ -136,8 +136,7 @@ class CleaningUp(Phase):
             parts.append(f"discard {self.content.card[action.discard].name}")
         elif player.objectives:
             parts.append("keep your objectives")
-        words = ", and ".join(parts)
-        return words[0].upper() + words[1:]
+        return capitalised(", and ".join(parts))
 
     def why_not(self, state: State, seat: int, action: Action) -> str | None:
         if not isinstance(action, CleanUp):

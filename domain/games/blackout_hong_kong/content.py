@@ -1,12 +1,14 @@
 """The components: the city, the cards, the scout tiles and the dice."""
 
-from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import product
 from typing import Annotated, Literal, get_args
 
-from msgspec import Meta, Struct
+from msgspec import Meta
+
+from domain.components import Component, Id, Name, require_unique
+from domain.paths import fewest_steps
 
 Good = Literal["medipack", "food", "tools", "gasoline", "water", "books"]
 Resource = Literal[Good, "battery"]
@@ -23,14 +25,12 @@ TILES_PER_DISTRICT = 3
 FEWEST_OBJECTIVES = 48
 """Enough for the largest Reserve, the three rows and one refill."""
 
-Id = Annotated[str, Meta(pattern=r"^[a-z0-9-]{1,40}$")]
-Name = Annotated[str, Meta(min_length=1, max_length=40)]
 Count = Annotated[int, Meta(ge=0, le=99)]
 Point = tuple[Annotated[int, Meta(ge=-200, le=1200)], Annotated[int, Meta(ge=-200, le=1200)]]
 
 
-class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    pass
+class Record(Component, frozen=True, omit_defaults=True):
+    """Most of a reward's fields are 0, and events leave those out."""
 
 
 class Reward(Record, frozen=True):
@@ -136,7 +136,7 @@ class District(Record, frozen=True):
 Faces = Annotated[tuple[Good, ...], Meta(min_length=6, max_length=6)]
 
 
-class Content(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
+class Content(Component, frozen=True, dict=True):
     rondel: Faces
     dice: dict[DieColour, Faces]
     locations: Annotated[tuple[Location, ...], Meta(min_length=4, max_length=200)]
@@ -156,8 +156,10 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     """Outlines of land, for the picture alone."""
 
     def __post_init__(self) -> None:
-        for records in (self.all_cards, self.tiles, self.locations, self.districts):
-            _check_unique(record.id for record in records)
+        require_unique((card.id for card in self.all_cards), "the cards")
+        require_unique((tile.id for tile in self.tiles), "the scout tiles")
+        require_unique((location.id for location in self.locations), "the locations")
+        require_unique((district.id for district in self.districts), "the districts")
         self._check_dice()
         self._check_city()
         self._check_cards()
@@ -242,13 +244,8 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
 
     def reach(self, start: str, through: Iterable[str]) -> dict[str, int]:
         """How far it is to each location that can be reached without leaving `through`."""
-        allowed, found, frontier = set(through), {start: 0}, [start]
-        for place in frontier:
-            for neighbour in self.neighbours[place]:
-                if neighbour in allowed and neighbour not in found:
-                    found[neighbour] = found[place] + 1
-                    frontier.append(neighbour)
-        return found
+        allowed = set(through)
+        return fewest_steps([start], lambda place: filter(allowed.__contains__, self.neighbours[place]))
 
     @cached_property
     def districts_at(self) -> dict[str, list[District]]:
@@ -268,9 +265,3 @@ class Content(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
             (one, other): min((i - j) % size, (j - i) % size)
             for (i, one), (j, other) in product(enumerate(self.rondel), repeat=2)
         }
-
-
-def _check_unique(ids: Iterable[str]) -> None:
-    for repeated, count in Counter(ids).items():
-        if count > 1:
-            raise ValueError(f"the id {repeated} is used {count} times")

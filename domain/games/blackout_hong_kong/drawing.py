@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from math import cos, radians, sin
 
 from domain.action import Choice
 from domain.games.blackout_hong_kong import words
@@ -33,6 +32,7 @@ from domain.games.blackout_hong_kong.securing import PlaceHouse
 from domain.games.blackout_hong_kong.state import Player
 from domain.games.blackout_hong_kong.step import EndTurn
 from domain.games.blackout_hong_kong.view import PlayerView, View
+from domain.geometry import svg_points
 from domain.scene import Scene
 
 _ACTIONS = (
@@ -127,7 +127,7 @@ class Board:
         return owns_kind(self.content, self.me, tile)
 
     def outline(self, district: District) -> str:
-        return " ".join("{},{}".format(*self.content.location[place].at) for place in district.ring)
+        return svg_points(self.content.location[place].at for place in district.ring)
 
     def centre(self, district: District) -> Point:
         xs, ys = zip(*(self.content.location[place].at for place in district.ring), strict=True)
@@ -156,17 +156,11 @@ def coast(points: Sequence[Point]) -> str:
     return f"M{middles[-1]}{''.join(curves)}Z"
 
 
-def polar(radius: float, degrees: float) -> str:
-    """Clockwise from the top."""
-    return f"{radius * sin(radians(degrees)):.1f} {-radius * cos(radians(degrees)):.1f}"
-
-
 def variables(content: Content, scene: Scene[View]) -> Mapping[str, object]:
     return {
         "board": Board(content, scene),
         "words": words,
         "coast": coast,
-        "polar": polar,
         "points_for": points_for,
         "icons_per_gps": ICONS_PER_GPS,
         "row_prices": PRICE_BY_ROW_LENGTH,

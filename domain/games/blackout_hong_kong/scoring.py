@@ -4,6 +4,7 @@ from domain.game import Result
 from domain.games.blackout_hong_kong.content import Content
 from domain.games.blackout_hong_kong.state import FinalScore, Player, State
 from domain.games.blackout_hong_kong.step import Events, PhaseBegan, Public
+from domain.standings import leaders
 from domain.words import who
 
 POINTS = (0, 2, 2, 3, 5, 7, 10, 14)
@@ -49,6 +50,5 @@ def score_the_end(content: Content, state: State) -> Events:
 
 
 def result(state: State) -> Result:
-    standings = [(player.vp, player.money) for player in state.players]
-    winners = tuple(seat for seat, standing in enumerate(standings) if standing == max(standings))
+    winners = leaders([(player.vp, player.money) for player in state.players])
     return Result(winners, ENDING, tuple(player.vp for player in state.players))

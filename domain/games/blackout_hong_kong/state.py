@@ -6,6 +6,7 @@ from msgspec import Struct, field
 
 from domain.games.blackout_hong_kong.content import RESOURCES, CubeColour, DieColour, Good, Resource
 from domain.pile import Pile
+from domain.turn_order import clockwise
 
 PhaseName = Literal[
     "set-up", "plan", "deploy", "objectives", "scout", "buy", "clean-up", "secure", "refresh", "over"
@@ -156,5 +157,4 @@ class State(Struct):
 
     @property
     def turn_order(self) -> list[int]:
-        count = len(self.players)
-        return [(self.start_player + step) % count for step in range(count)]
+        return clockwise(self.start_player, len(self.players))

@@ -1,7 +1,6 @@
 """What things are worth to one player, in rough VP. The standard bot decides by these figures."""
 
 from functools import cached_property
-from math import exp
 
 from domain.games.blackout_hong_kong.city import locations_skipped
 from domain.games.blackout_hong_kong.content import (
@@ -19,6 +18,8 @@ from domain.games.blackout_hong_kong.objectives import colours_missing, open_goa
 from domain.games.blackout_hong_kong.payment import shortfall, tallied
 from domain.games.blackout_hong_kong.scoring import final_score, points_for
 from domain.games.blackout_hong_kong.state import State
+from domain.paths import lowest_costs
+from domain.standings import win_chances
 
 CUBE = 3.0
 CARDS_DRAWN_PER_ROUND = {2: 5.3, 3: 6.6, 4: 7.8}
@@ -95,15 +96,9 @@ class Valuation:
         return self._cubes_to(start)[end]
 
     def _cubes_to(self, start: str) -> dict[str, int]:
-        own = set(self.player.cubes)
-        found, frontier = {start: int(start not in own)}, [start]
-        for place in frontier:
-            for neighbour in self.content.neighbours[place]:
-                cubes = found[place] + (neighbour not in own)
-                if cubes < found.get(neighbour, cubes + 1):
-                    found[neighbour] = cubes
-                    frontier.append(neighbour)
-        return found
+        own, streets = set(self.player.cubes), self.content.neighbours
+        beyond = lowest_costs([start], lambda place: [(each, each not in own) for each in streets[place]])
+        return {place: cubes + (start not in own) for place, cubes in beyond.items()}
 
     def conditions_gap(self, goal: Goal) -> float:
         """Roughly the rounds until the goal's conditions could hold."""
@@ -217,9 +212,7 @@ def prospects(content: Content, state: State) -> list[float]:
         totals = [float(player.vp) for player in state.players]
     else:
         totals = [_promise(Valuation(content, state, seat)) for seat in range(len(state.players))]
-    spread = 3 + 2 * rounds_left(state)
-    weights = [exp((total - max(totals)) / spread) for total in totals]
-    return [weight / sum(weights) for weight in weights]
+    return win_chances(totals, spread=3 + 2 * rounds_left(state))
 
 
 def _promise(values: Valuation) -> float:

@@ -145,8 +145,5 @@ def redraw(state: State, seat: int | None, rng: Random) -> None:
             cards = sorted([*player.hand, *filter(None, player.planned)])
             player.planned = [card and cards.pop(rng.randrange(len(cards))) for card in player.planned]
             player.hand = cards
-    unknown = [s for s in (*state.stacks.values(), *state.put_away) if s.tiles and not s.known_to(seat)]
-    pool = sorted(state.tiles.undrawn + [tile for stack in unknown for tile in stack.tiles])
-    for stack in unknown:
-        stack.tiles = sorted(pool.pop(rng.randrange(len(pool))) for _ in stack.tiles)
-    state.tiles.undrawn = pool
+    stacks = (*state.stacks.values(), *state.put_away)
+    state.tiles.redeal([stack.tiles for stack in stacks if not stack.known_to(seat)], rng)

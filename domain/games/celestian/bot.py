@@ -8,6 +8,7 @@ from domain.games.celestian.moves import Move
 from domain.games.celestian.rules import HYPERSPACE_LIMIT
 from domain.games.celestian.state import State
 from domain.games.celestian.survey import Survey
+from domain.standings import win_shares
 
 DECISIVE = 100.0
 SYSTEMS_SHORT = (3.6, 2.6, 1.8, 1.1, 0.5, 0.0)
@@ -219,8 +220,7 @@ class Admiral:
 def prospects(chart: Chart, state: State) -> list[float]:
     """Each baron's strength, turned into odds."""
     if state.result:
-        winners = state.result.winners
-        return [(seat in winners) / len(winners) for seat in range(len(state.barons))]
+        return win_shares(state.result.winners, len(state.barons))
     survey = Survey(chart, state)
     strengths = {seat: _strength(survey, seat) for seat in survey.seats}
     best = max(strengths.values())

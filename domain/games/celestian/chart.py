@@ -1,11 +1,11 @@
 """The two boards and how they join (CE20). A place is a quadrant, `c3`, or a hyperspace square, `@b2`."""
 
-from collections import deque
 from functools import cached_property, lru_cache
 from itertools import product
 from string import ascii_lowercase
 
 from domain.games.celestian.content import Content
+from domain.paths import fewest_steps
 
 JUMP_RANGE = 4
 DIRECTIONS = ((0, 1), (1, 0), (0, -1), (-1, 0))
@@ -66,22 +66,13 @@ class Chart:
     @cached_property
     def distances(self) -> dict[str, tuple[int, ...]]:
         """The fewest moves from each place into each system, in their order, on an empty board."""
-        by_system = [self._distances_to(sector) for sector in self.systems.values()]
+        by_system = [fewest_steps(sector, self._one_move_from) for sector in self.systems.values()]
         return {place: tuple(moves[place] for moves in by_system) for place in self.beside}
 
-    def _distances_to(self, sector: list[str]) -> dict[str, int]:
-        moves, queue = dict.fromkeys(sector, 0), deque(sector)
-        while queue:
-            place = queue.popleft()
-            if in_hyperspace(place):
-                squares = [square for lane in self.lanes[place] for square in lane]
-            else:
-                squares = [self.square_touching[place]]
-            for neighbour in self.beside[place] + squares:
-                if neighbour not in moves:
-                    moves[neighbour] = moves[place] + 1
-                    queue.append(neighbour)
-        return moves
+    def _one_move_from(self, place: str) -> list[str]:
+        if in_hyperspace(place):
+            return self.beside[place] + [square for lane in self.lanes[place] for square in lane]
+        return [*self.beside[place], self.square_touching[place]]
 
 
 def _corner_of(quadrant: str) -> str:

@@ -3,25 +3,26 @@
 from itertools import combinations
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
+
+from domain.components import Component, require_unique
 
 PLAYER_COUNTS = (2, 3, 4)
 
 
-class System(Struct, frozen=True, forbid_unknown_fields=True):
+class System(Component, frozen=True):
     name: Annotated[str, Meta(min_length=1, max_length=12)]
     column: Annotated[int, Meta(ge=1)]
     row: Annotated[int, Meta(ge=1)]
 
 
-class Content(Struct, frozen=True, forbid_unknown_fields=True):
+class Content(Component, frozen=True):
     sectors: Annotated[int, Meta(ge=5, le=13)]  # 13 sectors use up the alphabet.
     systems: tuple[System, ...]
     seatings: tuple[tuple[str, ...], ...]
 
     def __post_init__(self) -> None:
-        if len({system.name for system in self.systems}) < len(self.systems):
-            raise ValueError("Two systems have the same name")
+        require_unique((system.name for system in self.systems), "the systems")
         if len({(system.column, system.row) for system in self.systems}) < len(self.systems):
             raise ValueError("Two systems are in the same sector")
         for system in self.systems:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from itertools import product
 from math import atan2, degrees, hypot
-from random import Random
 
 from domain.games.celestian.chart import Chart, coordinates, in_hyperspace, quadrant_at, square_at
 from domain.games.celestian.moves import Move
 from domain.games.celestian.rules import FLEET_SIZE, HYPERSPACE_LIMIT, is_sacrifice
 from domain.games.celestian.state import State, Trail
+from domain.geometry import svg_dots, svg_points
 from domain.scene import Scene
 from domain.words import counted, listed
 
@@ -97,13 +97,13 @@ class Board:
             (x, y), (across, down) = self._inward(place)
             shape = [(CORNER, 0), (QUADRANT, 0), (QUADRANT, QUADRANT), (0, QUADRANT), (0, CORNER)]
             points = [(x + across * dx, y + down * dy) for dx, dy in shape]
-        return " ".join(f"{x},{y}" for x, y in points)
+        return svg_points(points)
 
     def octagon(self, inset: int) -> str:
         """A sector's outline about its own centre."""
         far, near = QUADRANT - inset, QUADRANT - CORNER - inset // 2
         half = [(-near, -far), (near, -far), (far, -near), (far, near)]
-        return " ".join(f"{sign * x},{sign * y}" for sign, (x, y) in product((1, -1), half))
+        return svg_points((sign * x, sign * y) for sign, (x, y) in product((1, -1), half))
 
     def arrow(self, trail: Trail) -> Arrow:
         (x, y), (to_x, to_y) = self.centre(trail.origin), self.centre(trail.target)
@@ -111,11 +111,7 @@ class Board:
 
     def stars(self) -> list[str]:
         """The starfield, as a path of dots for each of three magnitudes. It is the same every time."""
-        sky = Random(self.size)
-        dots = [
-            f"M{sky.randrange(self.size)} {sky.randrange(self.size)}h0"
-            for _ in range(STARS_PER_SECTOR * self.sectors**2)
-        ]
+        dots = svg_dots(STARS_PER_SECTOR * self.sectors**2, self.size, self.size, seed=self.size)
         return ["".join(dots[::9]), "".join(dots[1::3]), "".join(dots[2::3] + dots[3::3])]
 
     def quadrant_axes(self) -> list[tuple[str, int, Point]]:

@@ -8,6 +8,8 @@ from domain.games.celestian.content import System
 from domain.games.celestian.events import Fact
 from domain.games.celestian.moves import Move
 from domain.games.celestian.state import State
+from domain.standings import leaders
+from domain.turn_order import next_turn
 
 FLEET_SIZE = 12
 HYPERSPACE_LIMIT = 4
@@ -96,23 +98,20 @@ def update_claim(chart: Chart, state: State, mover: int) -> Iterator[Fact]:
 
 
 def pass_turn(state: State, round_limit: int) -> Fact:
-    survivors = state.survivors()
-    later = [seat for seat in survivors if seat > state.turn]
-    seat, next_round = (later[0], state.round) if later else (survivors[0], state.round + 1)
+    seat, next_round = next_turn(state.turn, state.round, state.survivors())
     if seat == state.claimant:  # CE25
         return end(events.ClaimUpheld, state, [seat])
     if next_round > round_limit:
-        return end(events.RoundLimitReached, state, leaders(state))
+        return end(events.RoundLimitReached, state, winners_at_the_limit(state))
     return events.TurnBegan(seat, next_round)
 
 
-def leaders(state: State) -> list[int]:
+def winners_at_the_limit(state: State) -> tuple[int, ...]:
     """CE27: most systems, then most ships."""
-    standing = {seat: (len(state.systems(seat)), len(state.fleet(seat))) for seat in state.survivors()}
-    return [seat for seat in standing if standing[seat] == max(standing.values())]
+    return leaders({seat: (len(state.systems(seat)), len(state.fleet(seat))) for seat in state.survivors()})
 
 
-def end(ending: type[events.Ending], state: State, winners: list[int]) -> Fact:
+def end(ending: type[events.Ending], state: State, winners: Iterable[int]) -> Fact:
     seats = range(len(state.barons))
     systems = tuple(len(state.systems(seat)) for seat in seats)
     return ending(tuple(winners), systems, ships=tuple(len(state.fleet(seat)) for seat in seats))

@@ -1,32 +1,27 @@
 """The map: spaces joined by lanes, and the sites below them."""
 
-from collections import Counter
 from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-Id = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9-]*$", max_length=40)]
-Name = Annotated[str, Meta(min_length=1, max_length=40)]
+from domain.components import Component, Id, Name, require_unique
+
 Spectral = Literal["C", "S", "M", "V", "D"]
 Risk = Literal["hazard", "belt"]
 
 BURNS_TO_TURN = 2
 
 
-class Record(Struct, frozen=True, forbid_unknown_fields=True):
-    """A part of the content pack."""
-
-
-class Zone(Record, frozen=True):
+class Zone(Component, frozen=True):
     id: Id
     name: Name
     solar: int
     edge: int
 
 
-class Space(Record, frozen=True):
+class Space(Component, frozen=True):
     id: Id
     name: Name
     kind: Literal["burn", "hohmann", "lagrange"]
@@ -36,7 +31,7 @@ class Space(Record, frozen=True):
     risk: Risk | None = None
 
 
-class Site(Record, frozen=True):
+class Site(Component, frozen=True):
     id: Id
     name: Name
     orbit: Id
@@ -49,7 +44,7 @@ class Site(Record, frozen=True):
     hazard: bool = False
 
 
-class World(Record, frozen=True):
+class World(Component, frozen=True):
     name: Name
     look: Literal["rock", "cloud", "ocean", "rust", "ringed"]
     x: int
@@ -57,13 +52,7 @@ class World(Record, frozen=True):
     radius: int
 
 
-def require_unique(ids: list[str], what: str) -> None:
-    for name, count in Counter(ids).items():
-        if count > 1:
-            raise ValueError(f"{name!r} appears {count} times among {what}")
-
-
-class Chart(Record, frozen=True, eq=False, dict=True):
+class Chart(Component, frozen=True, eq=False, dict=True):
     """A place is a space or a site. Charts compare by identity, so that they can key a cache."""
 
     home: Id

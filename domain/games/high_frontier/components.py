@@ -6,7 +6,8 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from domain.games.high_frontier.chart import Chart, Id, Name, Record, Spectral, require_unique
+from domain.components import Component, Id, Name, require_unique
+from domain.games.high_frontier.chart import Chart, Spectral
 
 DeckName = Literal["thruster", "robonaut", "refinery", "generator", "reactor", "radiator"]
 DECKS: tuple[DeckName, ...] = get_args(DeckName)
@@ -16,7 +17,7 @@ MAX_PLAYERS = 5
 Small = Annotated[int, Meta(ge=0, le=20)]
 
 
-class Thruster(Record, frozen=True):
+class Thruster(Component, frozen=True):
     thrust: Small
     consumption: Fraction
     """Fuel steps for each burn."""
@@ -28,7 +29,7 @@ class Thruster(Record, frozen=True):
             raise ValueError("a thruster's consumption cannot be negative")
 
 
-class Side(Record, frozen=True):
+class Side(Component, frozen=True):
     """One face of a card. `generator` and `reactor` are the grades of support that it needs."""
 
     name: Name
@@ -51,7 +52,7 @@ class Side(Record, frozen=True):
         return tuple(need for need in grades if need[1])
 
 
-class Card(Record, frozen=True):
+class Card(Component, frozen=True):
     id: Id
     deck: DeckName
     spectral: Spectral
@@ -66,7 +67,7 @@ class Card(Record, frozen=True):
                 raise ValueError(f"{side.name}: robonauts have an `isru`, and other decks do not")
 
 
-class Crew(Record, frozen=True):
+class Crew(Component, frozen=True):
     id: Id
     side: Side
 
@@ -83,7 +84,7 @@ def reserve_crew(seat: int) -> str:
     return f"reserve_{seat}"
 
 
-class Content(Record, frozen=True, eq=False, dict=True):
+class Content(Component, frozen=True, eq=False, dict=True):
     """Packs compare by identity, so that they can key a cache."""
 
     map: Chart

@@ -15,21 +15,19 @@ from domain.questions import Answer, Answers, Finished, count, mean, share
 Match = Finished[State, Content]
 
 
-def _place(match: Match, place: str) -> str:
-    chart = match.content.map
-    return chart.site[place].name if place in chart.site else chart.space[place].name
-
-
 @count("Sites claimed", by="Site", of="Claims")
 def sites(match: Match) -> Answers:
     """Where prospecting succeeded."""
-    return [Answer(_place(match, claim.site)) for claim in match.each(SiteClaimed)]
+    return [Answer(match.content.map.name(claim.site)) for claim in match.each(SiteClaimed)]
 
 
 @share("Wins by factory site", by="Site")
 def winning_sites(match: Match) -> Answers:
     """How often a player who built a factory there went on to win. The surest come first."""
-    return [Answer(_place(match, built.site), match.won(built.seat)) for built in match.each(FactoryBuilt)]
+    return [
+        Answer(match.content.map.name(built.site), match.won(built.seat))
+        for built in match.each(FactoryBuilt)
+    ]
 
 
 @mean("Auction prices by deck", by="Deck", of="Mean price, WT")
@@ -48,10 +46,10 @@ def prices_by_card(match: Match) -> Answers:
 def losses(match: Match) -> Answers:
     """Cards in stacks that were wrecked, and cards burnt out by radiation."""
     for wreck in match.each(StackWrecked):
-        yield Answer(_place(match, wreck.place), len(wreck.parts))
+        yield Answer(match.content.map.name(wreck.place), len(wreck.parts))
     for dose in match.each(RadiationRolled):
         if dose.lost:
-            yield Answer(f"{_place(match, dose.place)} (radiation)", len(dose.lost))
+            yield Answer(f"{match.content.map.name(dose.place)} (radiation)", len(dose.lost))
 
 
 @count("How dangers turn out", by="Outcome", of="Times")

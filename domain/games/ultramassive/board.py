@@ -36,9 +36,9 @@ from domain.games.ultramassive.seat_events import (
     TokenPlaced,
     WormholeActivated,
 )
-from domain.games.ultramassive.spiral import Point
 from domain.games.ultramassive.state import PLAYS_PER_TURN, ROUNDS, BlackHole
 from domain.games.ultramassive.view import View
+from domain.geometry import Point
 from domain.scene import Scene
 
 Aimed = PlaceToken | OrbitChannel | ActivateWormhole

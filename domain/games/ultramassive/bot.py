@@ -7,7 +7,7 @@ Values are in solar masses at the end of the match.
 from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import lru_cache
-from math import exp, sqrt
+from math import sqrt
 
 from domain.action import Action
 from domain.games.ultramassive import rounds, turn
@@ -16,6 +16,7 @@ from domain.games.ultramassive.channels import FULL_STACK, RIFT, SPACES, STACK_O
 from domain.games.ultramassive.components import ANOMALIES_PER_TYPE, Anomaly, Content, Reward
 from domain.games.ultramassive.resources import Matter, Resource
 from domain.games.ultramassive.state import PLAYS_PER_TURN, ROUNDS, BlackHole, State
+from domain.standings import win_chances, win_shares
 
 BEAM = 2
 AT_ONCE = 1000.0
@@ -48,12 +49,10 @@ def rate(content: Content, state: State, seat: int, actions: Sequence[Action]) -
 
 def prospects(content: Content, state: State) -> list[float]:
     if state.step == "over":
-        winners = rounds.result(state).winners
-        return [(hole.seat in winners) / len(winners) for hole in state.holes]
+        return win_shares(rounds.result(state).winners, len(state.holes))
     outlooks = [Planner(content, state, hole.seat).outlook() for hole in state.holes]
     doubt = 1 + 1.5 * sqrt(max(cards_left(state, hole) for hole in state.holes))
-    odds = [exp((outlook - max(outlooks)) / doubt) for outlook in outlooks]
-    return [each / sum(odds) for each in odds]
+    return win_chances(outlooks, doubt)
 
 
 def cards_left(state: State, hole: BlackHole) -> int:

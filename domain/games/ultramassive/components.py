@@ -1,12 +1,12 @@
 """The shape of a content pack: cards, anomalies, the Siphon Track and the draft pool."""
 
-from collections import Counter
 from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from domain.components import Component, Id, Name, require_unique
 from domain.games.ultramassive.channels import FULL_STACK
 from domain.games.ultramassive.resources import Matter, Resource, Siphon, Space, with_article
 from domain.words import counted, listed
@@ -17,8 +17,6 @@ DRAFT_SETS = 2
 ANOMALIES_PER_TYPE = 3
 STARTING_MASS = 1
 
-Id = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9-]*$", max_length=40)]
-Name = Annotated[str, Meta(min_length=1, max_length=40)]
 Copies = Annotated[int, Meta(ge=1, le=20)]
 Resources = Annotated[tuple[Resource, ...], Meta(min_length=1, max_length=6)]
 
@@ -33,11 +31,7 @@ OCCASIONS: dict[Occasion, str] = {
 }
 
 
-class Record(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
-
-
-class ExtraEntry(Record, frozen=True, tag_field="kind", tag="extra_entry"):
+class ExtraEntry(Component, frozen=True, tag_field="kind", tag="extra_entry"):
     of: Literal["matter", "antimatter"]
     space: Space
 
@@ -45,14 +39,14 @@ class ExtraEntry(Record, frozen=True, tag_field="kind", tag="extra_entry"):
         return f"{self.of.capitalize()} may also enter on space {self.space}."
 
 
-class LongerReach(Record, frozen=True, tag_field="kind", tag="longer_reach"):
+class LongerReach(Component, frozen=True, tag_field="kind", tag="longer_reach"):
     sizes: Annotated[int, Meta(ge=1, le=4)]
 
     def __str__(self) -> str:
         return f"Siphon as if you were {counted(self.sizes, 'size')} larger."
 
 
-class Reward(Record, frozen=True, tag_field="kind", tag="reward"):
+class Reward(Component, frozen=True, tag_field="kind", tag="reward"):
     when: Occasion
     mass: Annotated[int, Meta(ge=0, le=20)] = 0
     resources: Annotated[tuple[Resource, ...], Meta(max_length=3)] = ()
@@ -72,14 +66,14 @@ def gains_in_words(mass: int, resources: tuple[Resource, ...]) -> str:
     return listed([*([f"{mass} mass"] if mass else []), *map(with_article, resources)])
 
 
-class Anomaly(Record, frozen=True):
+class Anomaly(Component, frozen=True):
     id: Id
     name: Name
     cost: Annotated[int, Meta(ge=1, le=20)]
     power: ExtraEntry | LongerReach | Reward
 
 
-class AnomalyType(Record, frozen=True):
+class AnomalyType(Component, frozen=True):
     id: Id
     name: Name
     motto: Annotated[str, Meta(max_length=80)]
@@ -95,7 +89,7 @@ class AnomalyType(Record, frozen=True):
         return sum(anomaly.id in owned for anomaly in self.anomalies)
 
 
-class Card(Record, frozen=True):
+class Card(Component, frozen=True):
     id: Id
     name: Name
     type: Id
@@ -104,7 +98,7 @@ class Card(Record, frozen=True):
     copies: Copies = 1
 
 
-class Size(Record, frozen=True):
+class Size(Component, frozen=True):
     name: Name
     mass: int
     siphon: Annotated[tuple[Resource, ...], Meta(min_length=1, max_length=3)]
@@ -114,7 +108,7 @@ class Size(Record, frozen=True):
             raise ValueError("the Siphon Track cannot offer a Siphon")
 
 
-class DraftOption(Record, frozen=True):
+class DraftOption(Component, frozen=True):
     id: Id
     resources: Resources
     rivals_gain: Annotated[tuple[Resource, ...], Meta(max_length=3)] = ()
@@ -136,7 +130,7 @@ class Powers(Struct, frozen=True):
     """UM26. The next anomaly of each type."""
 
 
-class Content(Record, frozen=True, dict=True):
+class Content(Component, frozen=True, dict=True):
     types: Annotated[tuple[AnomalyType, ...], Meta(min_length=1, max_length=4)]
     cards: tuple[Card, ...]
     sizes: Annotated[tuple[Size, ...], Meta(min_length=1, max_length=5)]
@@ -144,10 +138,10 @@ class Content(Record, frozen=True, dict=True):
 
     def __post_init__(self) -> None:
         anomalies = [anomaly for kind in self.types for anomaly in kind.anomalies]
-        for records in (self.types, anomalies, self.cards, self.draft):
-            for repeated, count in Counter(record.id for record in records).items():
-                if count > 1:
-                    raise ValueError(f"the id {repeated} is used twice")
+        require_unique((kind.id for kind in self.types), "the types")
+        require_unique((anomaly.id for anomaly in anomalies), "the anomalies")
+        require_unique((card.id for card in self.cards), "the cards")
+        require_unique((option.id for option in self.draft), "the draft's options")
         for card in self.cards:
             if card.type not in self.type:
                 raise ValueError(f"the card {card.id} has the unknown type {card.type}")

@@ -30,6 +30,7 @@ from domain.games.ultramassive.state import BlackHole, State
 from domain.games.ultramassive.view import View, view_of
 from domain.pile import Pile
 from domain.scene import Scene
+from domain.turn_order import clockwise
 
 
 class UltramassiveOptions(Options, frozen=True):
@@ -73,7 +74,7 @@ class Ultramassive(Game[State, Content, UltramassiveOptions, View]):
             case "gain":
                 return Ask({hole.seat: "gain" for hole in state.holes if hole.pending}, f"gain {state.round}")
             case "turns" if self.options.one_at_a_time:
-                order = rounds.clockwise(state.starter, self.players)
+                order = clockwise(state.starter, self.players)
                 return Ask({next(seat for seat in order if state.holes[seat].in_turn): "turn"})
             case "turns":
                 return Ask(
@@ -123,11 +124,7 @@ class Ultramassive(Game[State, Content, UltramassiveOptions, View]):
         return checks.faults(self.content, state)
 
     def redraw(self, state: State, seat: int | None, rng: Random) -> None:
-        hidden = [hand for owner, hand in enumerate(state.hands) if owner != seat]
-        unseen = sorted(state.deck.undrawn + [card for hand in hidden for card in hand])
-        for hand in hidden:
-            hand[:] = sorted(unseen.pop(rng.randrange(len(unseen))) for _ in hand)
-        state.deck.undrawn = unseen
+        state.deck.redeal([hand for owner, hand in enumerate(state.hands) if owner != seat], rng)
 
     def rate(self, state: State, seat: int, actions: Sequence[Action]) -> Sequence[float]:
         return bot.rate(self.content, state, seat, actions)

@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
+from domain.components import Component
 from domain.games.ultramassive.channels import ENTRY, SPACES, TOKEN_NAMES, Channel, Token
 from domain.words import listed
 
 Space = Annotated[int, Meta(ge=1, le=SPACES)]
 
 
-class _Resource(Struct, frozen=True, tag_field="gain", forbid_unknown_fields=True):
+class _Resource(Component, frozen=True, tag_field="gain"):
     @property
     def kind(self) -> str:
         return str(self.__struct_config__.tag)

@@ -19,12 +19,10 @@ from domain.games.ultramassive.round_events import (
     TurnsBegan,
 )
 from domain.games.ultramassive.state import ROUNDS, State
+from domain.standings import leaders
+from domain.turn_order import clockwise
 
 Events = Iterator[Event[State, Content]]
-
-
-def clockwise(starter: int, players: int) -> list[int]:
-    return [(starter + step) % players for step in range(players)]
 
 
 def begin_round(content: Content, state: State, starter: int) -> Events:
@@ -117,9 +115,7 @@ def close_phase(content: Content, state: State) -> Events:
 def result(state: State) -> Result:
     """UM20."""
     masses = tuple(hole.mass for hole in state.holes)
-    heaviest = [hole for hole in state.holes if hole.mass == max(masses)]
-    most_counters = max(hole.counters for hole in heaviest)
-    winners = tuple(hole.seat for hole in heaviest if hole.counters == most_counters)
-    if len(heaviest) == 1:
+    winners = leaders([(hole.mass, hole.counters) for hole in state.holes])
+    if masses.count(max(masses)) == 1:
         return Result(winners, "most_mass", masses)
     return Result(winners, "most_counters" if len(winners) == 1 else "shared_win", masses)

@@ -1,9 +1,9 @@
 """Where things lie on the picture of a black hole, whose centre is the origin."""
 
-from math import cos, radians, sin
-from typing import NamedTuple
+from math import radians
 
 from domain.games.ultramassive.channels import SPACES, Channel
+from domain.geometry import Point, polar
 
 FIRST_ANGLE: dict[Channel, int] = {"blue": 222, "pink": 42}
 DEGREES_PER_SPACE = 58
@@ -14,22 +14,14 @@ CORE = SPACES + 1.4
 """Places along an arm are measured in spaces. An arm runs from its mouth to the core."""
 
 
-class Point(NamedTuple):
-    x: float
-    y: float
-
-    def __str__(self) -> str:
-        return f"{self.x} {self.y}"
-
-
 def angle(channel: Channel, place: float) -> float:
+    """Clockwise from the right, as SVG rotates."""
     return FIRST_ANGLE[channel] + DEGREES_PER_SPACE * (place - 1)
 
 
 def point(channel: Channel, place: float, outward: float = 0) -> Point:
     radius = OUTER_RADIUS - RADIUS_PER_SPACE * (place - 1) + outward
-    turned = radians(angle(channel, place))
-    return Point(round(radius * cos(turned), 1), round(radius * sin(turned), 1))
+    return polar(radius, angle(channel, place) + 90)
 
 
 def _places(start: float, end: float) -> list[float]:

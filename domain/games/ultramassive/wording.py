@@ -46,7 +46,7 @@ from domain.games.ultramassive.seat_events import (
     StacksAnnihilated,
 )
 from domain.games.ultramassive.state import PLAYS_PER_TURN, BlackHole, State
-from domain.words import counted, listed
+from domain.words import capitalised, counted, listed
 
 
 def prompt(content: Content, state: State, seat: int) -> str:
@@ -64,8 +64,7 @@ def prompt(content: Content, state: State, seat: int) -> str:
         options.append(f"play a card ({counted(left, 'play')} left)")
     if turn.affordable(content, hole):
         options.append("buy an anomaly")
-    words = listed([*options, "end your turn"], "or")
-    return f"{words[0].upper()}{words[1:]}."
+    return capitalised(listed([*options, "end your turn"], "or")) + "."
 
 
 def deed(content: Content, hole: BlackHole, action: Action) -> str:

@@ -1,7 +1,6 @@
 """The standard bot's ratings, and each seat's prospects."""
 
 from collections.abc import Sequence
-from math import exp
 
 from domain.action import Action
 from domain.games.high_frontier.actions import (
@@ -22,6 +21,7 @@ from domain.games.high_frontier.components import DECKS, Content
 from domain.games.high_frontier.rig import rig_of
 from domain.games.high_frontier.rules import auction, sequence, tokens
 from domain.games.high_frontier.state import State, due
+from domain.standings import win_chances
 
 POINTS_A_WATER_TANK = 0.2
 SPREAD = 6.0
@@ -75,9 +75,7 @@ def _discards(content: Content, state: State, seat: int) -> Wishes:
 
 
 def prospects(content: Content, state: State) -> list[float]:
-    standings = [_standing(content, state, seat) for seat in range(len(state.players))]
-    weights = [exp((standing - max(standings)) / SPREAD) for standing in standings]
-    return [weight / sum(weights) for weight in weights]
+    return win_chances([_standing(content, state, seat) for seat in range(len(state.players))], SPREAD)
 
 
 def _standing(content: Content, state: State, seat: int) -> float:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from random import Random
 
 from domain.games.high_frontier.chart import Chart, Zone
 from domain.games.high_frontier.page.navigator import Navigation
 from domain.games.high_frontier.view import StackView, View
+from domain.geometry import svg_dots, svg_points
 
 ZONE_BOW = 105
 """How far a zone's edge curves towards the Sun at the top and the bottom of the map."""
@@ -46,13 +46,11 @@ def bands(chart: Chart) -> list[Band]:
 
 
 def line(chart: Chart, places: Iterable[str]) -> str:
-    return " ".join(f"{chart.place[place].x},{chart.place[place].y}" for place in places)
+    return svg_points((chart.place[place].x, chart.place[place].y) for place in places)
 
 
 def stars(chart: Chart) -> str:
-    """One path of dots, the same at every drawing."""
-    rng = Random(0)
-    return "".join(f"M{rng.randrange(chart.width)} {rng.randrange(chart.height)}h0" for _ in range(STARS))
+    return "".join(svg_dots(STARS, chart.width, chart.height))
 
 
 def markers(chart: Chart, view: View) -> list[Marker]:

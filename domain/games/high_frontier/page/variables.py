@@ -9,7 +9,6 @@ from domain.games.high_frontier.page.navigator import navigate
 from domain.games.high_frontier.state import STACK_NAMES
 from domain.games.high_frontier.view import View
 from domain.scene import Scene
-from domain.words import counted
 
 
 def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
@@ -27,7 +26,6 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
         "abilities": desk.abilities,
         "wants": desk.wants,
         "mixed": mixed,
-        "counted": counted,
         "stack_names": STACK_NAMES,
         "mass_classes": MASS_CLASSES,
         "max_wet_mass": MAX_WET_MASS,

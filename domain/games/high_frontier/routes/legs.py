@@ -6,6 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from domain.games.high_frontier.chart import Chart
+from domain.paths import lowest_costs
 
 
 class Leg(Struct, frozen=True, gc=False):
@@ -96,22 +97,16 @@ def cheapest_legs(
 @lru_cache(maxsize=512)
 def fewest_burns_to(chart: Chart, goal: str) -> dict[str, int]:
     """From each place that is joined to the goal, with all the time in the world and landings free."""
-    burns: dict[str, int] = {}
-    nearest = [(0, goal)]
-    while nearest:
-        count, place = heapq.heappop(nearest)
-        if place in burns:
-            continue
-        burns[place] = count
+
+    def ways_into(place: str) -> list[tuple[str, int]]:
         if place in chart.site:
-            before = [(0, other) for other in (chart.site[place].orbit, *chart.overland[place])]
-        else:
-            entering = int(chart.space[place].kind == "burn")
-            before = [(entering, other) for other in chart.exits[place]]
-            before += [(0, site) for site in chart.below[place]]
-        for more, other in before:
-            heapq.heappush(nearest, (count + more, other))
-    return burns
+            return [(other, 0) for other in (chart.site[place].orbit, *chart.overland[place])]
+        entering = int(chart.space[place].kind == "burn")
+        return [(other, entering) for other in chart.exits[place]] + [
+            (site, 0) for site in chart.below[place]
+        ]
+
+    return lowest_costs([goal], ways_into)
 
 
 class Course(Struct, frozen=True):

@@ -16,6 +16,7 @@ from domain.games.high_frontier.events.earth import (
     StandingBidRaised,
 )
 from domain.games.high_frontier.state import Player, State, due
+from domain.turn_order import clockwise
 
 HIGHEST_BID = 99
 
@@ -36,10 +37,10 @@ def penalty_owed(content: Content, state: State, seat: int) -> int:
 
 def bidder(state: State) -> int | None:
     """Who speaks next: the auctioneer first, then round the table. None once the leader is left alone."""
-    auction, count = due(state.auction), len(state.players)
+    auction = due(state.auction)
     if auction.last_to_speak is None:
         return state.turn.seat
-    order = ((auction.last_to_speak + step) % count for step in range(1, count + 1))
+    order = clockwise(auction.last_to_speak + 1, len(state.players))
     return next((seat for seat in order if seat != auction.leader and seat not in auction.passed), None)
 
 

@@ -30,6 +30,7 @@ from domain.games.high_frontier.rules import (
     tokens,
 )
 from domain.games.high_frontier.state import State, due
+from domain.turn_order import next_turn
 
 STARTING_WATER = 4
 CREWS, TOP_CARD, TOKENS = "the crews", "a deck's top card", "VP tokens"
@@ -210,12 +211,13 @@ def _answer(content: Content, state: State, seat: int, action: Action) -> Events
 
 def _end_turn(state: State, round_limit: int) -> Events:
     """HF39: the round is always played out."""
-    players, following = len(state.players), state.turn.seat + 1
-    if following < players:
-        yield TurnBegan(following, state.round)
+    players = len(state.players)
+    seat, next_round = next_turn(state.turn.seat, state.round, range(players))
+    if next_round == state.round:
+        yield TurnBegan(seat, next_round)
     elif state.factories >= tokens.FACTORIES_TO_END[players]:
         yield LastRoundEnded("factories", state.factories)
     elif state.round >= round_limit:
         yield LastRoundEnded(ROUND_LIMIT, state.factories)
     else:
-        yield TurnBegan(0, state.round + 1)
+        yield TurnBegan(seat, next_round)

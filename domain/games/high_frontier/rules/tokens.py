@@ -11,6 +11,7 @@ from domain.games.high_frontier.events.sites import (
     TokensEarned,
 )
 from domain.games.high_frontier.state import Feat, State, due
+from domain.standings import leaders
 
 EMPTY_BAG_POINTS = 1
 FACTORY_POINTS = 2
@@ -64,5 +65,4 @@ def points(state: State, seat: int) -> int:
 
 def winners(state: State) -> tuple[int, ...]:
     """HF39: most VP, then most WT."""
-    standings = [(points(state, seat), player.water) for seat, player in enumerate(state.players)]
-    return tuple(seat for seat, standing in enumerate(standings) if standing == max(standings))
+    return leaders([(points(state, seat), player.water) for seat, player in enumerate(state.players)])

@@ -1,10 +1,7 @@
 """Positions in a few words."""
 
-import pytest
-
 from domain.games.black_hole_explorer.actions import BuildShip, Move
 from domain.games.black_hole_explorer.game import BlackHoleExplorer
-from domain.refusal import IllegalAction
 from domain.table import Table
 
 
@@ -75,9 +72,4 @@ def pass_turn(table):
 
 
 def refuses(table, action, rule, seat=0):
-    with pytest.raises(IllegalAction, match=rf"\({rule}\)"):
-        table.act(seat, action)
-
-
-def happened(table, kind):
-    return [event for event in table.events if isinstance(event, kind)]
+    assert f"({rule})" in table.refusal(seat, action)

@@ -1,24 +1,14 @@
 import pytest
 
-from domain.action import Choice
-from domain.event import Viewer
 from domain.games.black_hole_explorer import chart, drawing
 from domain.games.black_hole_explorer.actions import BuildShip, Climb, Drop, Move
-from domain.scene import Scene
 from projections.drawing import draw_board
 from tests.domain.games.black_hole_explorer import positions
 from tests.domain.games.black_hole_explorer.positions import at_the_zone, flying, funded, pass_turn
 
 
-def scene(table, seat=0, **picks):
-    game = table.game
-    choices = tuple(Choice(action, game.label(table.state, seat, action)) for action in table.actions(seat))
-    names = tuple(f"Player {n + 1}" for n in range(game.players))
-    return Scene(game.view(table.state, Viewer(seat)), seat, names, choices, picks)
-
-
 def controls(table):
-    return {control.action: control for control in table.game.draw(scene(table))["controls"]}
+    return {control.action: control for control in table.game.draw(table.scene(0))["controls"]}
 
 
 @pytest.mark.parametrize(
@@ -32,7 +22,7 @@ def controls(table):
 )
 def test_the_builder_holds_a_legal_ship_whatever_is_picked(picks, design):
     table = funded(3)
-    assert table.game.draw(scene(table, **picks))["builder"].design == design
+    assert table.game.draw(table.scene(0, picks))["builder"].design == design
 
 
 def test_the_builder_offers_only_what_the_money_buys():
@@ -47,7 +37,7 @@ def test_ships_fly_counterclockwise_from_the_top_of_the_map():
 
 def test_ships_on_one_square_are_drawn_apart():
     table = flying(players=6)
-    tokens = table.game.draw(scene(table))["tokens"]
+    tokens = table.game.draw(table.scene(0))["tokens"]
     assert len({(token.angle, token.radius) for token in tokens}) == 6
 
 
@@ -69,12 +59,12 @@ def test_your_card_stays_on_the_table_while_the_others_move():
     table.draw("supply-drone")
     for _ in range(3):
         pass_turn(table)
-    assert "Supply Drone" in draw_board(table.game, scene(table, seat=0))
-    assert "Supply Drone" not in draw_board(table.game, scene(table, seat=1))
+    assert "Supply Drone" in draw_board(table.game, table.scene(0))
+    assert "Supply Drone" not in draw_board(table.game, table.scene(1))
 
 
 def test_a_ships_name_is_drawn_as_text():
     table = flying(name="<script>")
-    board = draw_board(table.game, scene(table))
+    board = draw_board(table.game, table.scene(0))
     assert "&lt;script&gt;" in board
     assert "<script>" not in board

@@ -9,7 +9,6 @@ from tests.domain.games.black_hole_explorer.positions import (
     at_the_zone,
     drawing,
     flying,
-    happened,
     move,
     on_an_e,
     pass_turn,
@@ -169,7 +168,7 @@ def test_bh33_a_boost_counts_towards_the_lap_and_stops_in_the_zone():
 def test_bh33_a_ship_with_no_energy_sinks_even_in_a_missed_turn():
     table = drawing("cracked-fuel-line", energy=1)
     pass_turn(table)
-    assert (table.state.ships[0].orbit, happened(table, TurnMissed)) == (4, [TurnMissed(0)])
+    assert (table.state.ships[0].orbit, table.each(TurnMissed)) == (4, [TurnMissed(0)])
 
 
 def test_bh34_a_card_brings_no_fourth_result():

@@ -42,7 +42,7 @@ def test_the_decks_grow_harsher_inwards():
         (lambda pack: pack["orbits"][0]["event_squares"].append(0), "E squares lie from 1 to 23"),
         (lambda pack: pack["orbits"].reverse(), "from the outside in"),
         (lambda pack: pack["orbits"].pop(), "three orbits"),
-        (lambda pack: pack["events"].append(pack["events"][0]), "2 cards have the id solar-panels"),
+        (lambda pack: pack["events"].append(pack["events"][0]), "'solar-panels' appears 2 times"),
         (lambda pack: pack.update(events=pack["events"][:12]), "warning zone has no Event card"),
         (lambda pack: pack["events"][0]["effects"].insert(0, {"kind": "pull_in"}), "Only the last effect"),
         (lambda pack: pack["events"][0].update(effects=[{"kind": "teleport"}]), "teleport"),

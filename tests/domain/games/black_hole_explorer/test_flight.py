@@ -8,7 +8,6 @@ from tests.domain.games.black_hole_explorer.positions import (
     after_a_quiet_move,
     at_the_zone,
     flying,
-    happened,
     move,
     pass_turn,
     refit,
@@ -188,7 +187,7 @@ def test_bh29_the_limit_is_200_rounds_unless_set():
 
 
 def test_bh30_a_ship_that_can_buy_no_dice_is_not_asked():
-    assert happened(adrift(), DiceTaken)[-1] == DiceTaken(1, count=2, energy_spent=0, adrift=True)
+    assert adrift().each(DiceTaken)[-1] == DiceTaken(1, count=2, energy_spent=0, adrift=True)
 
 
 def test_bh30_a_ship_that_cannot_launch_is_not_asked():

@@ -1,15 +1,13 @@
 """Positions for tests. Seat 0 starts at Lok Fu and seat 1 at Kai Tak, both beside Wong Tai Sin."""
 
+import re
 from random import Random
-
-import pytest
 
 from domain.bots import choose
 from domain.event import Viewer
 from domain.game import Ask
 from domain.games.blackout_hong_kong.city import PlaceCube
 from domain.games.blackout_hong_kong.game import BlackoutHongKong
-from domain.refusal import IllegalAction
 from domain.table import Table
 
 FIRST_CUBES = ("lok-fu", "kai-tak", "stanley", "tsing-yi")
@@ -83,17 +81,12 @@ def listed(table, kind, seat=0):
     return [action for action in table.actions(seat) if isinstance(action, kind)]
 
 
-def happened(table, kind):
-    return [event for event in table.events if isinstance(event, kind)]
-
-
 def view(table, seat):
     return table.game.view(table.state, Viewer(seat))
 
 
 def refused(table, action, reason, seat=0):
-    with pytest.raises(IllegalAction, match=reason):
-        table.act(seat, action)
+    assert re.search(reason, table.refusal(seat, action))
 
 
 def play_until(table, done, bot="standard", seed=0):

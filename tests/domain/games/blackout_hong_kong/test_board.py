@@ -3,16 +3,14 @@ import re
 
 import pytest
 
-from domain.action import Choice
 from domain.codec import to_json
 from domain.games.blackout_hong_kong.abilities import UseAbility
 from domain.games.blackout_hong_kong.deploying import Procure
 from domain.games.blackout_hong_kong.objectives import MeetGoal
 from domain.games.blackout_hong_kong.refreshing import Refresh
 from domain.games.blackout_hong_kong.scouting import JoinTeam, ScoutDistrict
-from domain.scene import Scene
 from projections.drawing import draw_board
-from tests.domain.games.blackout_hong_kong.kit import asked, at, deploying, position, view
+from tests.domain.games.blackout_hong_kong.kit import asked, at, deploying, position
 
 RING = ["tsing-yi", "lai-king", "mei-foo"]
 
@@ -50,8 +48,7 @@ POSITIONS = {
 
 
 def drawn(table):
-    choices = tuple(Choice(action, table.game.label(table.state, 0, action)) for action in table.actions(0))
-    return str(draw_board(table.game, Scene(view(table, 0), 0, ("Ada", "Bo"), choices)))
+    return str(draw_board(table.game, table.scene(0)))
 
 
 @pytest.mark.parametrize("question", POSITIONS)

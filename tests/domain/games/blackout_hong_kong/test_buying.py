@@ -9,7 +9,6 @@ from tests.domain.games.blackout_hong_kong.kit import (
     at,
     begin,
     give,
-    happened,
     held,
     me,
     play_until,
@@ -121,7 +120,7 @@ def test_bo21_the_round_is_finished_from_the_reserve_and_one_more_is_played():
     table.draw(*table.waiting.items[:3])
     reserve = view(table, 0).reserve
     play_until(table, lambda state: False)
-    assert [event.round for event in happened(table, RoundBegan)] == [1, 2]
+    assert [event.round for event in table.each(RoundBegan)] == [1, 2]
     assert (table.waiting.reason, view(table, 0).reserve < reserve) == ("deck_ran_out", True)
 
 

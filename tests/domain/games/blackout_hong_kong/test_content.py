@@ -45,7 +45,7 @@ def test_starting_slots_hold_no_choice_because_one_cube_volunteers_of_a_colour_a
         (lambda pack: pack["locations"][0].update(crisis="A"), "two centres"),
         (lambda pack: pack["tiles"].pop(), "3 scout tiles"),
         (lambda pack: pack["dice"].update(red=["food"] * 6), "three different faces"),
-        (lambda pack: pack["plans"][0].update(id="doctor"), "used 2 times"),
+        (lambda pack: pack["plans"][0].update(id="doctor"), "'doctor' appears 2 times"),
         (lambda pack: pack["plans"][0]["goals"][0].update(route="Z"), "not on the map"),
         (lambda pack: pack["volunteers"][0].update(cubes=0), "show cubes"),
         (lambda pack: pack["houses"][0].update(ability={"gain": {"checkmarks": 1}}), "cannot give another"),

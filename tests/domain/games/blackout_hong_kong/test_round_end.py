@@ -11,7 +11,6 @@ from tests.domain.games.blackout_hong_kong.kit import (
     at,
     begin,
     give,
-    happened,
     me,
     position,
     refused,
@@ -142,7 +141,7 @@ def test_bo36_refreshes_are_chosen_at_once_and_carried_out_in_turn_order():
     assert asked(begin(table, "refresh")) == {0: "refresh", 1: "refresh"}
     table.act(1, Refresh(1))
     table.act(0, Refresh(1))
-    assert [event.seat for event in happened(table, HandRefreshed)] == [0, 1]
+    assert [event.seat for event in table.each(HandRefreshed)] == [0, 1]
 
 
 def test_bo22_bo37_resources_and_batteries_sell_at_a_dollar_and_five_dollars_are_a_vp():

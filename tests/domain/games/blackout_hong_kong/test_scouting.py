@@ -17,7 +17,6 @@ from tests.domain.games.blackout_hong_kong.kit import (
     asked,
     at,
     begin,
-    happened,
     held,
     listed,
     me,
@@ -56,7 +55,7 @@ def test_bo14_only_a_district_with_tiles_next_to_an_own_cube_is_scouted():
 
 def test_bo14_a_look_is_private_and_of_one_district():
     table = searching()
-    [look] = happened(table, TilesSeen)
+    [look] = table.each(TilesSeen)
     assert [tiles_seen(table, seat) for seat in (0, 1, None)] == [TILES, None, None]
     assert (look.reveals, look.seen_by(Viewer(1))) == (True, TilesLookedAt(0, DISTRICT))
     refused(table, ScoutDistrict("kowloon-city"), "chosen this round's district")
@@ -142,7 +141,7 @@ def test_bo16_a_probe_of_four_icons_takes_the_lowest_tile_face_down_with_no_rewa
 def test_bo16_a_probed_tile_is_not_shown_to_those_who_never_saw_it():
     table = searching("scout", "tutor")
     table.act(0, SendTeam("wet-market", "probe"))
-    [probed] = happened(table, TileProbed)
+    [probed] = table.each(TileProbed)
     assert [probed.seen_by(Viewer(seat)) for seat in (0, 1)] == [probed, UnseenTileProbed(0, DISTRICT)]
     assert "wet-market" not in str(view(table, 1))
 

@@ -8,7 +8,6 @@ from tests.domain.games.blackout_hong_kong.kit import (
     asked,
     begin,
     dealt,
-    happened,
     held,
     me,
     play_until,
@@ -84,7 +83,7 @@ def test_bo3_a_first_cube_needs_an_empty_location():
 
 def test_bo5_eight_phases_in_order_and_the_start_player_passes_clockwise():
     table = play_until(unrolled(3), lambda state: state.round == 4)
-    phases = [event.phase for event in happened(table, PhaseBegan)]
+    phases = [event.phase for event in table.each(PhaseBegan)]
     assert phases[1:10] == [
         "plan",
         "deploy",
@@ -96,7 +95,7 @@ def test_bo5_eight_phases_in_order_and_the_start_player_passes_clockwise():
         "refresh",
         "plan",
     ]
-    assert [event.start_player for event in happened(table, RoundBegan)] == [0, 1, 2, 0]
+    assert [event.start_player for event in table.each(RoundBegan)] == [0, 1, 2, 0]
 
 
 def test_bo5_turns_go_clockwise_from_the_start_player():

@@ -1,11 +1,8 @@
 """Positions in a line: one string of places for each baron."""
 
-import pytest
-
 from domain.games.celestian import rules
 from domain.games.celestian.game import Celestian
 from domain.games.celestian.moves import Move
-from domain.refusal import IllegalAction
 from domain.table import Table
 
 FOUR_SYSTEMS = "c3 g3 k3 c7"
@@ -41,9 +38,7 @@ def reach(table, origin):
 
 
 def refusal(table, text):
-    with pytest.raises(IllegalAction) as refused:
-        table.act(table.state.turn, move(text))
-    return str(refused.value)
+    return table.refusal(table.state.turn, move(text))
 
 
 def count_sequences(table, depth):

@@ -1,10 +1,7 @@
 import json
 from html.parser import HTMLParser
 
-from domain.action import Choice
 from domain.codec import to_data
-from domain.event import Viewer
-from domain.scene import Scene
 from projections.drawing import draw_board
 from tests.domain.games.celestian.positions import FOUR_SYSTEMS, play, position
 
@@ -15,9 +12,7 @@ class Drawn(HTMLParser):
     def __init__(self, table, seat):
         super().__init__()
         self.tags, self.text = [], ""
-        choices = tuple(Choice(action, "") for action in table.actions(seat))
-        view = table.game.view(table.state, Viewer(seat))
-        self.feed(draw_board(table.game, Scene(view, seat, ("Red", "Blue"), choices)))
+        self.feed(draw_board(table.game, table.scene(seat)))
         self.text = " ".join(self.text.split())
 
     def handle_starttag(self, tag, attrs):
@@ -45,7 +40,7 @@ def test_a_waiting_baron_and_a_spectator_can_click_nothing():
 def test_ce24_the_page_asks_before_a_sacrifice_and_before_nothing_else():
     board = Drawn(position("@a1 @a2 @a3 @a4 c3", "@h8 @h7 n1"), 0)
     assert board.all("data-confirm") == [
-        "A fifth ship collapses hyperspace. This destroys 5 of your ships and 2 ships of Blue's. "
+        "A fifth ship collapses hyperspace. This destroys 5 of your ships and 2 ships of Player 2's. "
         "Make the sacrifice?"
     ]
     assert "Hyperspace 4/4" in board.text
@@ -53,7 +48,7 @@ def test_ce24_the_page_asks_before_a_sacrifice_and_before_nothing_else():
 
 def test_systems_say_who_holds_them():
     assert {
-        "Altair, c3 to d4: occupied by Red",
+        "Altair, c3 to d4: occupied by Player 1",
         "Bharani, g3 to h4: contested",
         "Capella, k3 to l4: empty",
     } <= set(Drawn(position("c3 g3", "h4"), 0).all("aria-label"))
@@ -64,6 +59,6 @@ def test_ce25_the_board_shows_the_last_move_and_warns_of_a_claim():
     assert "claims the throne" not in Drawn(table, 1).text
     play(table, "f7-g7")
     board = Drawn(table, 1)
-    assert "Red claims the throne" in board.text
+    assert "Player 1 claims the throne" in board.text
     assert "Last move f7 to g7" in board.text
     assert board.all("class").count("system occupied seat-0 claimed") == 5

@@ -15,7 +15,7 @@ def with_system(name, column, row, home_of_seat_1=False):
 @pytest.mark.parametrize(
     ("pack", "fault"),
     [
-        (with_system("Altair", 1, 1), "same name"),
+        (with_system("Altair", 1, 1), "'Altair' appears 2 times"),
         (with_system("Mira", 2, 2), "same sector"),
         (with_system("Mira", 8, 1), "off the board"),
         (with_system("Mira", 7, 4, home_of_seat_1=True), "on the rim"),
@@ -37,8 +37,7 @@ def test_another_board_has_its_own_size_homes_and_majority():
         "seatings": [list(corners)[:players] for players in (2, 3, 4)],
     }
     game = Celestian(2, content_of(Celestian, pack), CelestianOptions())
-    table = Table(game, game.blank_state())
-    table.apply(game.set_up(table.state))
+    table = Table.set_up(game)
     assert (game.chart.quadrants[-1], game.chart.majority) == ("j10", 3)
     assert table.state.occupiers == {"Mira": 0, "Naos": 1}
     assert not list(game.faults(table.state))

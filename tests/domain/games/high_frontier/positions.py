@@ -1,9 +1,6 @@
 """Positions built in a line or two. A card's name with a star, such as "arcjet*", shows its black side."""
 
-import re
 from fractions import Fraction
-
-import pytest
 
 from domain.content import standard_content
 from domain.game import Ask
@@ -12,7 +9,6 @@ from domain.games.high_frontier.components import Part
 from domain.games.high_frontier.game import HighFrontier
 from domain.games.high_frontier.rules.sequence import TOP_CARD
 from domain.games.high_frontier.state import Claim, Stack
-from domain.refusal import IllegalAction
 from domain.table import Table
 
 CONTENT = standard_content(HighFrontier)
@@ -95,5 +91,4 @@ class Position(Table):
         return action in self.actions(self.asked[0])
 
     def refuses(self, action, because):
-        with pytest.raises(IllegalAction, match=re.escape(because)):
-            self.do(action)
+        assert because in self.refusal(self.asked[0], action)

@@ -18,7 +18,6 @@ from domain.games.ultramassive.components import (
 from domain.games.ultramassive.game import Ultramassive, UltramassiveOptions
 from domain.games.ultramassive.resources import BlueGiant, Discovery, Orbit, Supergiant
 from domain.games.ultramassive.state import Play
-from domain.refusal import IllegalAction
 from domain.table import Table
 
 MAJOR, MINOR = "major_antimatter", "minor_antimatter"
@@ -54,9 +53,7 @@ OPTIONS = ("orbit-1", "blue-giant", "antimatter", "supergiant", "siphon")
 
 
 def new_table(players=2, starter=0, **options):
-    game = Ultramassive(players, CONTENT, UltramassiveOptions(**options))
-    table = Table(game, game.blank_state())
-    table.apply(game.set_up(table.state))
+    table = Table.set_up(Ultramassive(players, CONTENT, UltramassiveOptions(**options)))
     table.roll(starter + 1)
     return table
 
@@ -122,11 +119,7 @@ def play_until(table, rng, stop):
 
 
 def refusal(table, action, seat=0):
-    try:
-        table.act(seat, action)
-    except IllegalAction as error:
-        return str(error)
-    raise AssertionError(f"{action} was allowed")
+    return table.refusal(seat, action)
 
 
 def kinds(events):

@@ -1,23 +1,14 @@
 """What the board shows before an action is confirmed."""
 
-from domain.action import Choice
 from domain.codec import clone
-from domain.event import Viewer
 from domain.games.ultramassive.resources import BlueGiant, MinorAntimatter, Orbit, Wormhole
 from domain.games.ultramassive.spiral import point
-from domain.scene import Scene
 from projections.drawing import draw_board
 from tests.domain.games.ultramassive.kit import MAJOR, MINOR, gaining, turns
 
 
-def scene_of(table, seat=0, **picks):
-    actions = [] if seat is None else table.actions(seat)
-    choices = tuple(Choice(action, table.game.label(table.state, seat, action)) for action in actions)
-    return Scene(table.game.view(table.state, Viewer(seat)), seat, ("Ada", "Bo"), choices, picks)
-
-
 def targets(table, **picks):
-    return table.game.draw(scene_of(table, **picks))["targets"]
+    return table.game.draw(table.scene(0, picks))["targets"]
 
 
 def test_an_orbits_preview_shows_what_would_be_absorbed_and_changes_nothing():
@@ -40,7 +31,7 @@ def test_a_placements_preview_shows_what_would_be_annihilated():
     blue, pink = targets(table)
     assert (blue.annihilated, blue.landings) == ([point("blue", 1)], [])
     assert (pink.annihilated, pink.landings) == ([], [(point("pink", 1), MINOR)])
-    assert "Annihilates a stack of 6 and a Minor Antimatter." in draw_board(table.game, scene_of(table))
+    assert "Annihilates a stack of 6 and a Minor Antimatter." in draw_board(table.game, table.scene(0))
 
 
 def test_a_wormholes_preview_shows_where_the_stack_would_end():
@@ -63,7 +54,7 @@ def test_the_player_picks_which_drafted_resource_to_aim():
 
 def test_a_spectator_sees_every_black_hole_but_no_card_and_nothing_to_play():
     table, _ = turns(blue={2: 5})
-    board = draw_board(table.game, scene_of(table, seat=None))
+    board = draw_board(table.game, table.scene(None))
     assert "Blue channel: a stack of 5 on 2" in board
     assert board.count('class="um-disc"') == 2
     assert "um-card" not in board

@@ -46,7 +46,7 @@ ENDLESS = {"kind": "reward", "when": "siphon", "resources": [{"gain": "siphon"}]
     ("spoil", "complaint"),
     [
         (lambda pack: pack["cards"][0].update(type="nothing"), "unknown type"),
-        (lambda pack: pack["cards"].append(pack["cards"][0]), "used twice"),
+        (lambda pack: pack["cards"].append(pack["cards"][0]), "2 times among the cards"),
         (lambda pack: pack["cards"][0].update(primary=[{"gain": "minor_antimatter", "space": 2}]), "space"),
         (lambda pack: pack["cards"][0].update(primary=[{"gain": "supergiant", "space": 6}]), "<= 5"),
         (lambda pack: pack.update(cards=pack["cards"][:9]), "at least 20 cards"),

@@ -8,13 +8,18 @@ from msgspec import Meta, Struct
 from domain import questions
 from domain.action import Action, Choice, Text
 from domain.chance import Chance, Dice, Draw
+from domain.components import Component, Id, Name, require_unique
 from domain.event import Event, Notice, PrivateEvent, PublicEvent, Viewer
 from domain.game import ROUND_LIMIT, Ask, Game, Options, Result, defined_in
+from domain.geometry import Point, polar, svg_dots, svg_points
+from domain.paths import fewest_steps, lowest_costs
 from domain.pile import Pile
 from domain.refusal import IllegalAction
 from domain.scene import Scene
+from domain.standings import leaders, win_chances, win_shares
 from domain.table import Table
-from domain.words import counted, listed, who
+from domain.turn_order import clockwise, next_turn
+from domain.words import capitalised, counted, listed, who
 
 if TYPE_CHECKING:
     from turnstream.client import Client, MatchEvent, MatchView, Prompt, Refused, Unavailable
@@ -28,17 +33,21 @@ __all__ = [
     "Chance",
     "Choice",
     "Client",
+    "Component",
     "Dice",
     "Draw",
     "Event",
     "Game",
+    "Id",
     "IllegalAction",
     "MatchEvent",
     "MatchView",
     "Meta",
+    "Name",
     "Notice",
     "Options",
     "Pile",
+    "Point",
     "PrivateEvent",
     "Prompt",
     "PublicEvent",
@@ -50,12 +59,24 @@ __all__ = [
     "Text",
     "Unavailable",
     "Viewer",
+    "capitalised",
     "check_game",
+    "clockwise",
     "counted",
     "defined_in",
+    "fewest_steps",
+    "leaders",
     "listed",
+    "lowest_costs",
+    "next_turn",
+    "polar",
     "questions",
+    "require_unique",
+    "svg_dots",
+    "svg_points",
     "who",
+    "win_chances",
+    "win_shares",
 ]
 
 

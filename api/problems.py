@@ -4,16 +4,17 @@ import logging
 from collections.abc import Iterator
 from http import HTTPStatus
 
+from cachetools import TTLCache
 from flask import Flask, Response, render_template, request
 from flask_wtf.csrf import CSRFError
 from marshmallow import ValidationError
 from msgspec import Struct
-from redis import RedisError
 from werkzeug.exceptions import HTTPException
 
 from api.json_body import MAX_BODY_BYTES, UnreadableJson
 from domain import refusal
 from domain.codec import to_json
+from events.store import REDIS_ERRORS, is_full
 
 logger = logging.getLogger(__name__)
 
@@ -35,6 +36,8 @@ _HTTP_DETAILS = {
     500: ("internal_error", "Something went wrong on the server. It has been logged."),
 }
 _MOST_CAUSES = 10
+# An outage fails every request, and must not fill the disk with its log.
+_lately_logged: TTLCache[type, bool] = TTLCache(16, ttl=10)
 
 
 class Problem(Struct):
@@ -48,7 +51,8 @@ class Problem(Struct):
 def register(app: Flask) -> None:
     app.register_error_handler(refusal.Refusal, _refused)
     app.register_error_handler(ValidationError, _invalid)
-    app.register_error_handler(RedisError, _store_down)
+    for kind in REDIS_ERRORS:
+        app.register_error_handler(kind, _store_down)
     app.register_error_handler(CSRFError, _forged)
     app.register_error_handler(HTTPException, _http)
 
@@ -91,11 +95,16 @@ def _causes(messages: object, place: str) -> Iterator[str]:
         yield f"`{place}`: {messages}" if place else str(messages)
 
 
-def _store_down(error: RedisError) -> Response:
-    logger.warning("Redis cannot be used: %s", error)
-    return problem(
-        503, "store_unavailable", "The server cannot use its store just now. Try again in a moment."
+def _store_down(error: Exception) -> Response:
+    if type(error) not in _lately_logged:
+        _lately_logged[type(error)] = True
+        logger.warning("Redis cannot be used: %s", error)
+    detail = (
+        "The server's store is full. Nothing is lost, and play goes on when its operator has made room."
+        if is_full(error)
+        else "The server cannot use its store just now. Try again in a moment."
     )
+    return problem(503, "store_unavailable", detail)
 
 
 def _forged(error: CSRFError) -> Response:

@@ -1,7 +1,5 @@
 """Chat, private notes, and how far each player has read. They lie beside the log, out of a rewind's reach."""
 
-from contextlib import suppress
-
 from msgspec import Struct
 from redis import ResponseError
 
@@ -97,13 +95,18 @@ class Talk:
     def last_seen(self, player: str, match_id: str) -> int:
         return int(self._redis.hget(player_key(player, "seen"), match_id) or 0)
 
+    def catch_up(self, player: str, match_id: str, version: int) -> int:
+        """As `mark_seen`, for a page, which a full Redis must still show."""
+        try:
+            return self.mark_seen(player, match_id, version)
+        except ResponseError:
+            return self.last_seen(player, match_id)
+
     def mark_seen(self, player: str, match_id: str, version: int) -> int:
         """Returns the version that was last seen before."""
         before = self.last_seen(player, match_id)
-        # A Redis that is full must still show the match.
-        with suppress(ResponseError):
-            if version > before:
-                self._redis.hset(player_key(player, "seen"), match_id, version)
+        if version > before:
+            self._redis.hset(player_key(player, "seen"), match_id, version)
         return before
 
 

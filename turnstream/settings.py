@@ -17,6 +17,7 @@ class Settings:
     host: str = "127.0.0.1"
     port: int = 8000
     data_dir: Path = user_data_path("turnstream")  # noqa: RUF009 - a path never changes
+    max_memory: str | None = None
     redis_url: str | None = None
     queue_url: str | None = None
     web_processes: int = 1

@@ -10,7 +10,7 @@ from redis import AuthenticationError
 
 from events.due import DueKind
 from events.engine import Engine
-from events.store import REDIS_ERRORS, Store, UnusableStore, connect, open_store
+from events.store import REDIS_ERRORS, STORE_KEY, Store, UnusableStore, connect, open_store
 from events.uptime import BEAT_SECONDS
 from projections.analytics import Analytics
 from projections.match_list import MatchList
@@ -104,7 +104,11 @@ def reach_store(settings: Settings, patience: float) -> Store:
 
 
 def reach_redis(url: str, patience: float) -> Any:
-    return _patiently(url, lambda redis: redis.ping() and redis, patience)
+    def answering(redis: Any) -> Any:
+        redis.exists(STORE_KEY)
+        return redis
+
+    return _patiently(url, answering, patience)
 
 
 def _patiently(url: str, use: Callable[[Any], ResultT], patience: float) -> ResultT:

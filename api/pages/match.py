@@ -136,7 +136,7 @@ def _personal(reading: Reading) -> dict[str, object]:
     ledger, player, talk = reading.ledger, reading.player, engine().talk
     if not player or not is_at_table(ledger, player):
         return {"at_table": False}
-    said, seen = talk.lines_said(ledger.id), talk.mark_seen(player, ledger.id, ledger.version)
+    said, seen = talk.lines_said(ledger.id), talk.catch_up(player, ledger.id, ledger.version)
     return {
         "at_table": True,
         "said": said,

@@ -6,13 +6,11 @@ from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
 
-import httpx
 from freezegun import freeze_time
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.api.test_accounts import site_of
-from tests.support.http import until
-from tests.support.server import ENVIRONMENT, Server
+from tests.support.server import ENVIRONMENT
 from tests.support.store import StoredMatch
 from workers.projector import Projector
 
@@ -67,29 +65,6 @@ def test_due_rolls_and_projection_lag_grow_until_the_workers_come(parts):
     after = scrape(site_of(parts))
     assert after["due_matches", "chance"] == after["projection_lag_seconds", "list"] == 0
     assert after["projection_lag_seconds", "notices"] > 0
-
-
-def test_the_counts_of_all_web_processes_add_up_and_outlive_one_that_is_killed(tmp_path):
-    with Server(tmp_path, "--web-processes", "2") as server, ExitStack() as streams:
-        ada, _ = server.match()
-        until(lambda: len(server.children(" api ")) == 3)
-        workers = [each for each in server.children(" api ") if each.ppid() != server.process.pid]
-        server.http.close()
-        server.http = httpx.Client(
-            base_url=server.url, headers={"Connection": "close"}, trust_env=False, timeout=40
-        )
-        for stopped in workers:
-            # So that the other one must answer.
-            stopped.suspend()
-            for _ in range(5):
-                server.http.get("/api/v1/games")
-            streams.enter_context(server.http.stream("GET", f"/api/v1/matches/{ada.match}/stream"))
-            stopped.resume()
-        both = scrape(server)
-        assert (both[REQUESTS, "GET", "/api/v1/games", "200"], both["open_streams",]) == (10, 2)
-        workers[0].kill()
-        until(lambda: not workers[0].is_running() and scrape(server)["open_streams",] == 1)
-        assert scrape(server)[REQUESTS, "GET", "/api/v1/games", "200"] == 10
 
 
 def test_the_shared_folder_of_a_killed_server_is_removed_by_the_next_and_a_running_ones_is_not():

@@ -1,5 +1,6 @@
 """The settings as command-line options."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
@@ -30,6 +31,15 @@ class _Url(click.ParamType[str]):
         raise click.BadParameter(f"it must be {forms}", ctx, param)
 
 
+class _Size(click.ParamType[str]):
+    name = "size"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        if found := re.fullmatch(r"([1-9][0-9]{0,6}) ?([mg])(i?b)?", str(value).strip().lower()):
+            return f"{found[1]}{found[2]}b"
+        raise click.BadParameter("it must be a whole number of mb or gb, such as 500mb", ctx, param)
+
+
 _OPTIONS: dict[str, tuple[click.ParamType[Any], str]] = {
     "host": (click.STRING, "The address to listen on. 0.0.0.0 lets other machines in."),
     "port": (click.IntRange(0, 65535), "0 takes any free port."),
@@ -53,6 +63,7 @@ _OPTIONS: dict[str, tuple[click.ParamType[Any], str]] = {
     "log_format": (click.Choice(get_args(LogFormat)), "`json` writes the log as one object a line."),
     "log_requests": (click.BOOL, "`on` logs each request's route, status, time and address."),
     "data_dir": (click.Path(path_type=Path), "Where the private Redis keeps its files."),
+    "max_memory": (_Size(), "Such as 2gb. Past it, the private Redis refuses commands. Default: no limit."),
     "redis_url": (click.STRING, "An outside Redis, in place of the private one."),
     "queue_url": (click.STRING, "A Redis for the job queues, if not the store's."),
 }

@@ -4,13 +4,15 @@ import os
 
 import click
 
+from events.store import REDIS_ERRORS
 from turnstream.cli.options import EVERYTHING, require_redis_url, with_settings
 from turnstream.launcher import serving
-from turnstream.settings import Settings
+from turnstream.settings import CannotRun, Settings
 from turnstream.wiring import Parts, queue_url
 from workers.jobs import work
 from workers.keeper import keep
 from workers.queues import ROLES
+from workers.room import await_room
 
 
 @click.command()
@@ -37,4 +39,8 @@ def worker(settings: Settings, role: str | None) -> None:
     if queued == "bot":
         # On a small machine, thinking must give way to dice and pages.
         os.nice(5)
-    work(parts.crew(), queued, queue_url(settings))
+    await_room(parts.queues.redis)
+    try:
+        work(parts.crew(), queued, queue_url(settings))
+    except REDIS_ERRORS as error:
+        raise CannotRun(f"The {queued} worker lost the use of Redis: {error}") from error

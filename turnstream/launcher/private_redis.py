@@ -2,31 +2,98 @@
 
 import fcntl
 import hashlib
+import logging
 import os
+import shutil
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
-from redis import BusyLoadingError, RedisError
+from redis import BusyLoadingError, RedisError, ResponseError
 
 from events.store import connect
+from turnstream.launcher import append_only_file
 from turnstream.launcher.redis_binary import find_redis
 from turnstream.launcher.supervisor import Child, Supervisor
 from turnstream.settings import CannotRun
 
+logger = logging.getLogger(__name__)
+
 _LONGEST_SOCKET_PATH = 100
-_DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction", "save": ""}
+_DURABLE = {"appendonly": "yes", "maxmemory-policy": "noeviction", "save": "", "aof-load-truncated": "no"}
+_WRITING = {"appendfsync": "always", "min-replicas-to-write": "0"}
+# It has no replica, so it refuses every write. It still records that a key expired, and with `always` it
+# would exit when that failed.
+_ONLY_READING = {"appendfsync": "everysec", "min-replicas-to-write": "1"}
+_RESERVE_BYTES = 16 * 2**20
 
 
 class FolderInUse(CannotRun):
     pass
 
 
+def _as_arguments(settings: Mapping[str, object]) -> list[str]:
+    return [word for name, value in settings.items() for word in (f"--{name}", str(value))]
+
+
+class _RedisChild(Child):
+    """Has its file mended after a crash, and goes on answering reads while the disk is full."""
+
+    def __init__(self, folder: Path, url: str, command: list[str]) -> None:
+        super().__init__("Redis", command, seconds_to_stop=30)
+        self._folder, self._url, self._command = folder, url, command
+        self._is_writing = True
+
+    def start(self) -> None:
+        part = append_only_file.newest_part(self._folder)
+        # Redis exits with 1 when it cannot load its file. Reading it all takes too long for every start.
+        if part and (not append_only_file.ends_cleanly(part) or (self.process and self.process.poll() == 1)):
+            self.mend_file()
+        self._note(self._has_room())
+        self.command = [*self._command, *_as_arguments(_WRITING if self._is_writing else _ONLY_READING)]
+        # Its files hold seeds and private notes.
+        umask = os.umask(0o077)
+        try:
+            super().start()
+        finally:
+            os.umask(umask)
+
+    def mend_file(self) -> bool:
+        part = append_only_file.newest_part(self._folder)
+        if done := part and append_only_file.mend(part):
+            logger.warning(done)
+        return bool(done)
+
+    def tend(self) -> None:
+        if (has_room := self._has_room()) != self._is_writing:
+            settings = _WRITING if has_room else _ONLY_READING
+            with suppress(RedisError), connect(self._url) as redis:
+                redis.config_set(*chain.from_iterable(settings.items()))
+                self._note(has_room)
+
+    def _has_room(self) -> bool:
+        try:
+            disk = shutil.disk_usage(self._folder)
+        except OSError:
+            return self._is_writing
+        reserve = min(_RESERVE_BYTES, disk.total // 20)
+        return disk.free >= (reserve if self._is_writing else 2 * reserve)
+
+    def _note(self, has_room: bool) -> None:
+        if has_room and not self._is_writing:
+            logger.warning("The disk has room again, and commands are taken.")
+        elif self._is_writing and not has_room:
+            logger.error("The disk of %s is full. Commands get 503 until there is room.", self._folder)
+        self._is_writing = has_room
+
+
 class PrivateRedis:
-    def __init__(self, data_dir: Path) -> None:
+    def __init__(self, data_dir: Path, max_memory: str | None = None) -> None:
+        self._max_memory = max_memory
         self.folder = data_dir.expanduser().resolve()
 
     @property
@@ -53,30 +120,28 @@ class PrivateRedis:
         self._stop_leftover()
         log = self.folder / "redis.log"
         settings = {"port": 0, "unixsocket": self._socket(), "unixsocketperm": 600, "dir": self.folder}
-        settings |= {"logfile": log, **_DURABLE}
-        arguments = [word for name, value in settings.items() for word in (f"--{name}", str(value))]
-        child = Child("Redis", [find_redis(), *arguments], seconds_to_stop=30)
-        # Its files hold seeds and private notes.
-        umask = os.umask(0o077)
-        try:
-            supervisor.start(child)
-        finally:
-            os.umask(umask)
+        settings |= {"logfile": log, "maxmemory": self._max_memory or 0, **_DURABLE}
+        child = _RedisChild(self.folder, self.url, [find_redis(), *_as_arguments(settings)])
+        supervisor.start(child)
         while not self._is_ready() and not supervisor.stopping.is_set():
             if child.has_exited:
-                last = log.read_text(errors="replace").strip().rpartition("\n")[2] if log.exists() else ""
-                raise CannotRun(f"Redis did not start. The end of {log} says: {last}")
+                if not child.mend_file():
+                    last = log.read_text(errors="replace").strip().rpartition("\n")[2] if log.exists() else ""
+                    raise CannotRun(f"Redis did not start. The end of {log} says: {last}")
+                child.start()
             time.sleep(0.02)
 
     def _is_ready(self) -> bool:
         with suppress(RedisError), connect(self.url) as redis:
-            return bool(redis.ping())
+            # Not PING, which Redis refuses while it cannot write its file.
+            redis.dbsize()
+            return True
         return False
 
     def _stop_leftover(self) -> None:
         """Where children can outlive a killed parent, the last run's Redis may still hold the files."""
         with suppress(RedisError), connect(self.url) as redis:
-            with suppress(BusyLoadingError):
+            with suppress(BusyLoadingError, ResponseError):
                 redis.ping()
             redis.shutdown()
 

@@ -22,7 +22,7 @@ _TURNSTREAM = (sys.executable, "-P", "-m", "turnstream")
 
 def serve(settings: Settings) -> None:
     with ExitStack() as stack:
-        private = None if settings.redis_url else PrivateRedis(settings.data_dir)
+        private = None if settings.redis_url else PrivateRedis(settings.data_dir, settings.max_memory)
         if private:
             stack.enter_context(private.claimed())
         listener = stack.enter_context(listen(settings.host, settings.port))
@@ -33,7 +33,10 @@ def serve(settings: Settings) -> None:
             settings = replace(settings, redis_url=private.url)
         if supervisor.stopping.is_set():
             return
-        warn_of_weak_store(settings)
+        if private:
+            reach_store(settings, patience=5).redis.close()
+        else:
+            warn_of_weak_store(settings)
         command = [*_TURNSTREAM, "api", "--listening-on", str(listener.fileno())]
         web = Child("web server", command, settings.environment(), [listener.fileno()])
         address = address_of(listener)

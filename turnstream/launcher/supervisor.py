@@ -48,6 +48,9 @@ class Child:
         )
         self.started = time.monotonic()
 
+    def tend(self) -> None:
+        """Called ten times a second while it runs."""
+
     @property
     def has_exited(self) -> bool:
         return self.process is not None and self.process.poll() is not None
@@ -98,7 +101,9 @@ class Supervisor:
         while not self.stopping.is_set():
             time.sleep(0.1)
             for child in (child for stage in self._stages for child in stage):
-                if child.has_exited and time.monotonic() > child.started + _SECONDS_BETWEEN_STARTS:
+                if not child.has_exited:
+                    child.tend()
+                elif time.monotonic() > child.started + _SECONDS_BETWEEN_STARTS:
                     logger.warning("The %s stopped, and is started again.", child.name)
                     child.send(signal.SIGKILL)
                     child.start()

@@ -4,9 +4,21 @@ from playwright.sync_api import expect
 
 from domain.content import standard_content
 from domain.games.blackout_hong_kong.game import BlackoutHongKong
+from domain.games.blackout_hong_kong.objectives import MeetGoal
+from projections.drawing import draw_board
+from tests.domain.games.blackout_hong_kong.kit import at
 from tests.support.browser import await_turn, fits_its_window, idle, screenshot
 
 CONTENT = standard_content(BlackoutHongKong)
+COVERED_BY_FARES = """() => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const box = (element) => element.getBoundingClientRect();
+  const covers = (fare, other) => fare !== other && meet(box(fare), box(other));
+  return all(".district-name, .fare rect")
+    .filter((other) => all(".fare rect").some((fare) => covers(fare, other)))
+    .map((other) => other.parentNode.textContent);
+}"""
 
 
 def test_a_whole_round_by_clicking(server, visitors):
@@ -34,6 +46,9 @@ def test_a_whole_round_by_clicking(server, visitors):
     click(button("Stanley").or_(button("Tai Tam")))
 
     asked("Pick a card", "plan")
+    button("Seal the plan with 0 cards").click()
+    expect(page.locator("#confirm")).to_contain_text("Your plan is empty")
+    button("Cancel", page).click()
     for slot, name in enumerate(("Tutor", "Caretaker", "Mechanic"), 1):
         button(f"Plan {name}").press("Enter")
         click(button(f"{name} on slot {slot}"))
@@ -83,3 +98,17 @@ def test_a_whole_round_by_clicking(server, visitors):
     assert objective.id in me["hand"]
     assert (len(me["cubes"]), me["face_down_tiles"], len(me["hospital"])) == (2, 1, 3)
     assert (len(me["objectives"]), me["slots"][1]["cards"]) == (1, [])
+
+
+def test_no_fare_covers_a_districts_name_or_another_fare(browser):
+    table = at("objectives", objectives=["wholesaler"], cubes=["stanley"])
+    table.act(0, MeetGoal("wholesaler"))
+    table.state.due.cubes = ["any"]
+    board = draw_board(table.game, table.scene(0))
+    with browser.new_page() as page:
+        page.set_content(f'<div class="game-{table.game.id}">{board}</div>')
+        page.add_style_tag(path=table.game.folder / "board.css")
+        assert page.locator(".fare").count() > 25
+        for width in (390, 1280):
+            page.set_viewport_size({"width": width, "height": 900})
+            assert page.evaluate(COVERED_BY_FARES) == []

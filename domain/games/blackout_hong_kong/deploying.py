@@ -87,7 +87,10 @@ class Deploying(Phase):
             yield TurnEnded(seat)
 
     def prompt(self, state: State, seat: int) -> str:
-        return "Use your cards in any order. A volunteer gathers at its die, or 1 transport a space further."
+        return (
+            "Use your cards in any order. A volunteer gathers the resource that the die of its colour shows. "
+            "For another resource, pay 1 transport for each step round the rondel."
+        )
 
     def actions(self, state: State, seat: int) -> Iterator[Action]:
         for card in state.unused:

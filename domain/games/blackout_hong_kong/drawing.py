@@ -34,6 +34,7 @@ from domain.games.blackout_hong_kong.step import EndTurn
 from domain.games.blackout_hong_kong.view import PlayerView, View
 from domain.geometry import svg_points
 from domain.scene import Scene
+from domain.words import counted
 
 _ACTIONS = (
     *(BuyCard, CleanUp, ClosePlan, EndTurn, Forgo, JoinTeam, PlaceCube, PlaceHouse, PlanCard),
@@ -72,6 +73,17 @@ class Board:
     def sections(self) -> list[str]:
         """The parts of the page, with those that the question is about first."""
         return list(dict.fromkeys([*_FIRST_FOR_QUESTION.get(self.question or "", ()), *_USUAL_ORDER]))
+
+    @property
+    def seal_warning(self) -> str | None:
+        """What to ask before a plan is sealed while a card in hand could still go on a slot."""
+        plans = self.scene.actions(PlanCard)
+        room = min(len({plan.card for plan in plans}), len({plan.slot for plan in plans}))
+        if not room or self.scene.seat is None:
+            return None
+        if any(slot.has_plan for slot in self.view.players[self.scene.seat].slots):
+            return f"Your slots have room for {counted(room, 'more card')} this round. Seal the plan anyway?"
+        return "Your plan is empty, so you will deploy no cards this round. Seal it anyway?"
 
     def payments(self, card: str, goal: int) -> list[Choice]:
         ways = [way for way in self.scene.actions(MeetGoal) if (way.card, way.goal) == (card, goal)]

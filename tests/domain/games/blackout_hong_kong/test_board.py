@@ -7,6 +7,7 @@ from domain.codec import to_json
 from domain.games.blackout_hong_kong.abilities import UseAbility
 from domain.games.blackout_hong_kong.deploying import Procure
 from domain.games.blackout_hong_kong.objectives import MeetGoal
+from domain.games.blackout_hong_kong.planning import PlanCard
 from domain.games.blackout_hong_kong.refreshing import Refresh
 from domain.games.blackout_hong_kong.scouting import JoinTeam, ScoutDistrict
 from projections.drawing import draw_board
@@ -62,3 +63,20 @@ def test_the_board_offers_exactly_the_legal_actions(question):
 @pytest.mark.parametrize(("books", "marks"), [(1, 0), (2, 1)])
 def test_a_goal_that_can_be_met_is_marked_ready_in_any_phase(books, marks):
     assert drawn(position(objectives=["librarian"], books=books)).count(">ready<") == marks
+
+
+@pytest.mark.parametrize(
+    ("hand", "planned", "warning"),
+    [
+        ("tutor clerk scout doctor", 0, "Your plan is empty"),
+        ("tutor clerk scout doctor", 1, "room for 2 more cards"),
+        ("tutor clerk", 1, "room for 1 more card "),
+        ("tutor clerk", 2, None),
+        ("tutor clerk scout doctor", 3, None),
+    ],
+)
+def test_the_board_asks_before_sealing_a_plan_that_could_hold_more(hand, planned, warning):
+    cards = hand.split()
+    table = after(position(hand=list(cards)), *(PlanCard(cards[slot], slot) for slot in range(planned)))
+    questions = re.findall(r'data-confirm="([^"]*)"', drawn(table))
+    assert [warning in question for question in questions] == ([True] if warning else [])

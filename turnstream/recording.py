@@ -12,7 +12,7 @@ from domain.content import Pack, check_players, options_of, pack_hash, standard_
 from domain.game import AnyGame
 from domain.match import play, seating
 from domain.match.commit import Commit, Decision
-from domain.match.ledger import Ledger, Seat, Terms, UndoSetting
+from domain.match.ledger import Ledger, Seat, Terms, UndoSetting, Visibility
 from domain.match.local import LocalMatch
 from domain.match.match import Match
 from domain.words import who
@@ -35,13 +35,20 @@ class Recording(LocalMatch):
         seed: object = 0,
         options: Mapping[str, object] | None = None,
         undo: UndoSetting = "consent",
+        visibility: Visibility = "unlisted",
     ) -> None:
         check_players(game, len(bots))
         self.pack: Pack = standard_pack(game)
         self.rng = Random(f"bots/{seed}")
         settled = to_data(options_of(game, options or {}))
         terms = Terms(
-            game=game.id, content=pack_hash(self.pack), options=settled, players=len(bots), host="", undo=undo
+            game=game.id,
+            content=pack_hash(self.pack),
+            options=settled,
+            players=len(bots),
+            host="",
+            undo=undo,
+            visibility=visibility,
         )
         secret = hashlib.sha256(f"{seed}/{game.id}/{bots}/{settled}".encode()).digest()
         match_id = hashlib.sha256(b"id" + secret).hexdigest()[:14]

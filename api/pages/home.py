@@ -1,11 +1,14 @@
 """The front page, the lobby and a player's own matches."""
 
+from typing import get_args
+
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from api.auth import caller_id
 from api.pages.forms import number
 from api.services import engine, services
+from domain.match.ledger import Status
 from domain.registry import installed_games
 
 routes = Blueprint("home", __name__)
@@ -29,7 +32,7 @@ def front() -> str:
 @routes.get("/lobby")
 def lobby() -> str:
     lists, player, offset = services().match_list, caller_id(), number(request.args, "offset") or 0
-    shelves = {status: lists.public(player, status, offset, _A_PAGE) for status in ("open", "playing")}
+    shelves = {status: lists.public(player, status, offset, _A_PAGE) for status in get_args(Status)}
     more = any(len(matches) == _A_PAGE for matches in shelves.values())
     return render_template("lobby.html", shelves=shelves, later=offset + _A_PAGE if more else None)
 

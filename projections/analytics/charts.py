@@ -42,7 +42,14 @@ _CONFIG = {
         "labelFlush": False,
         "labelSeparation": 4,
     },
-    "legend": {"labelColor": _INK, "labelFontSize": 12, "orient": "top", "title": None, "labelLimit": 150},
+    "legend": {
+        "labelColor": _INK,
+        "labelFontSize": 12,
+        "orient": "top",
+        "title": None,
+        "labelLimit": 150,
+        "columnPadding": 22,
+    },
 }
 
 
@@ -76,7 +83,9 @@ def specification(figure: Figure, width: int = NARROW) -> Spec:
 def bar_label(figure: Figure, row: Row) -> str:
     assert figure.plot is not None
     label = figure.plot.x.format_map(figure.cells(row))
-    return label if "name" in row else re.sub(r"^1 players", "Solo", label.replace("_", " "))
+    if "name" in row:
+        return label
+    return re.sub(r"^1 players", "Solo", re.sub(r"\bbot:(\w+)", r"\1 bot", label).replace("_", " "))
 
 
 def _bar_labels(figure: Figure) -> list[str]:
@@ -123,7 +132,9 @@ def _bars(figure: Figure, plot: Plot, width: int) -> Spec:
         reach = max(3, *(abs(row[plot.y]) for row in figure.rows))
         x["scale"] = {"domain": [-reach, reach]}
     axis = {"labelColor": _INK, "labelLimit": 175}
-    encoding: Spec = {"y": {"field": "label", "sort": labels, "title": None, "axis": axis}}
+    # A bare number says nothing without its unit.
+    title = figure.column("label").title if plot.x == "{label}" and all(map(str.isdigit, labels)) else None
+    encoding: Spec = {"y": {"field": "label", "sort": labels, "title": title, "axis": axis}}
     colour: Spec = {"field": "colour", "scale": None}
     if plot.series:
         series = list(dict.fromkeys(row[plot.series] for row in figure.rows))
@@ -131,7 +142,7 @@ def _bars(figure: Figure, plot: Plot, width: int) -> Spec:
         colour = {"field": "series", "scale": {"domain": series, "range": _PACKS}}
     interval = {"x": x | {"field": "low"}, "x2": {"field": "high"}}
     reference = {"type": "tick", "color": _ACCENT, "thickness": 2.5, "size": 14 if plot.series else 22}
-    text = {"type": "text", "x": "width", "dx": 50, "align": "right", "color": _INK, "fontSize": 12}
+    text = {"type": "text", "x": "width", "dx": 56, "align": "right", "color": _INK, "fontSize": 12}
     layers = [
         {"mark": {"type": "bar", "height": {"band": 0.8}}, "encoding": {"x": x, "color": colour}},
         {"mark": {"type": "rule", "color": _INK, "strokeWidth": 1.5}, "encoding": interval},

@@ -21,7 +21,7 @@ _MOST_BINS = 16
 
 
 def general_figures(totals: Totals) -> list[Figure]:
-    makers = (_seats, _sitters, _scores, _endings, _length, _lengths, _dice, _fairness)
+    makers = (_seats, _scores, _sitters, _endings, _length, _lengths, _dice, _fairness)
     return [make(totals) for make in makers]
 
 

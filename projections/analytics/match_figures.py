@@ -3,29 +3,26 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import groupby, islice
 from math import sqrt
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any
 
 from cachetools import LRUCache, cached
 
-from domain.match.commit import Commit
+from domain.game import Result
 from domain.match.engine_events import Rewound
 from domain.match.match import rules_guard
-from domain.match.undo import is_decision
 from domain.refusal import Conflict, RulesError
 from events.loader import Loaded
 from projections.analytics.figure import Column, Figure, Plot, Row, rounded
 from projections.analytics.story import Roll, Story
+from projections.analytics.turning_points import Moment, Swing, moments_of, swings_of
 from projections.history import entries_after, moves_in
 from projections.reading import Reading
 
-TURNING_POINTS = 5
-SMALLEST_TURN = 0.02
-_STRETCHES = 25
 _MOST_SENTENCES = 4
 _SEAT = Column("seat", "Seat", "hidden")
 _NAME = Column("name", "Player", "text")
@@ -37,28 +34,18 @@ class MatchRunning(Conflict):
     code = "match_running"
 
 
-class Moment(NamedTuple):
-    """The position after a move: an action, with the dice and draws that followed it."""
-
-    move: int
-    version: int
-    commits: list[int]
-    scores: Sequence[int]
-    prospects: Sequence[float]
-
-
 def match_figures(reading: Reading, undone: bool = False) -> list[Figure]:
     # Scores and prospects are worked out from the whole state, secrets and all.
     if reading.ledger.status != "finished":
         raise MatchRunning("A match's figures come out when it has ended.")
-    story, moments = _studied(reading.loaded)
+    story, moments, swings = _studied(reading.loaded)
     names = reading.wording.names
-    turns = _turning_points(reading, moments)
+    turns = _turning_points(reading, swings)
     marks = [{"move": row["move"], "number": row["number"]} for row in turns.rows]
     rolls = [roll for roll in story.rolls if story.counts(roll.commit, undone)]
     return [
         _progress(moments, names, marks),
-        _prospects(moments, names, marks),
+        _prospects(moments, names, marks, reading.ledger.result),
         turns,
         _luck(rolls, names),
         _luck_over_time(rolls, names),
@@ -68,30 +55,18 @@ def match_figures(reading: Reading, undone: bool = False) -> list[Figure]:
 
 
 @cached(LRUCache(16), key=lambda loaded: loaded.hash, lock=threading.Lock())
-def _studied(loaded: Loaded) -> tuple[Story, list[Moment]]:
-    story = Story.of(loaded)
+def _studied(loaded: Loaded) -> tuple[Story, list[Moment], list[Swing]]:
+    story, game = Story.of(loaded), loaded.match.game
     moments: list[Moment] = []
+    swings: list[Swing] = []
     # Of a match whose rules fail, the figures show what came before.
     with suppress(RulesError), rules_guard(loaded.ledger.id):
-        for moment in _moments(loaded, story.line()):
+        for moment in moments_of(game, story.line()):
             moments.append(moment)
             time.sleep(0)  # Lets a web worker answer others during a long replay.
-    return story, moments
-
-
-def _moments(loaded: Loaded, line: list[Commit]) -> Iterator[Moment]:
-    game, move = loaded.match.game, 0
-    state, commits = game.blank_state(), []
-    for commit in line:
-        for event in commit.game_events:
-            event.apply(state)
-        move += commit.action is not None
-        commits.append(commit.first)
-        if is_decision(commit):
-            yield Moment(
-                move, commit.version, commits, tuple(game.scores(state)), tuple(game.prospects(state))
-            )
-            commits = []
+    with suppress(RulesError), rules_guard(loaded.ledger.id):
+        swings = swings_of(game, moments)
+    return story, moments, swings
 
 
 def _over_time(
@@ -117,45 +92,24 @@ def _progress(moments: list[Moment], names: Sequence[str], marks: list[Row]) -> 
     )
 
 
-def _prospects(moments: list[Moment], names: Sequence[str], marks: list[Row]) -> Figure:
+def _prospects(
+    moments: list[Moment], names: Sequence[str], marks: list[Row], result: Result | None
+) -> Figure:
     values: list[Sequence[Any]] = [[round(float(each), 3) for each in moment.prospects] for moment in moments]
+    # A game's estimate need not know that the match is over, and could end with a loser ahead.
+    if values and result and result.winners:
+        values[-1] = [float(seat in result.winners) for seat in range(len(names))]
     return Figure(
         "prospects",
         "Chance of winning",
-        "The rough estimate that the game's bots go by, with every secret open.",
+        "The rough estimate that the game's bots go by, with every secret open. It ends at the result.",
         [_MOVE, _VERSION, _SEAT, _NAME, Column("chance", "Chance of winning", "percent")],
         _over_time(moments, names, "chance", values),
         Plot("steps", "move", "chance", "name", wide=True, marks=marks),
     )
 
 
-def largest_turns(prospects: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
-    """The index and seat of each. A shift counts only as far as it lasts, since estimates flicker."""
-    reach = max(1, len(prospects) // _STRETCHES)
-
-    def shift(index: int, seat: int) -> tuple[float, bool]:
-        before = [each[seat] for each in prospects[max(0, index - reach) : index]]
-        after = [each[seat] for each in prospects[index : index + reach]]
-        at_once, lasting = after[0] - before[-1], median(after) - median(before)
-        # Of a gain and a loss that mirror each other, the gain is told.
-        return round(min(abs(at_once), abs(lasting)), 4) if at_once * lasting > 0 else 0, at_once > 0
-
-    shifts = [
-        (*shift(index, seat), index, seat)
-        for index in range(1, len(prospects))
-        for seat in range(len(prospects[index]))
-    ]
-    chosen: dict[int, int] = {}
-    for size, _, index, seat in sorted(shifts, reverse=True):
-        is_apart = all(abs(index - other) >= reach for other in chosen)
-        if size >= SMALLEST_TURN and is_apart and len(chosen) < TURNING_POINTS:
-            chosen[index] = seat
-    return sorted(chosen.items())
-
-
-def _turning_points(reading: Reading, moments: list[Moment]) -> Figure:
-    turns = largest_turns([moment.prospects for moment in moments])
-    largest = [(seat, moments[index - 1], moments[index]) for index, seat in turns]
+def _turning_points(reading: Reading, swings: list[Swing]) -> Figure:
     return Figure(
         "turning_points",
         "Turning points",
@@ -171,21 +125,22 @@ def _turning_points(reading: Reading, moments: list[Moment]) -> Figure:
             Column("text", "What happened", "text"),
         ],
         [
-            {"number": number, "move": after.move, "version": after.version, "seat": seat}
-            | {"name": reading.wording.names[seat]}
-            | {"before": rounded(before.prospects[seat]), "after": rounded(after.prospects[seat])}
-            | {"text": _told(reading, after)}
-            for number, (seat, before, after) in enumerate(largest, 1)
+            {"number": number, "move": swing.move, "version": swing.version, "seat": swing.seat}
+            | {"name": reading.wording.names[swing.seat]}
+            | {"before": rounded(swing.before), "after": rounded(swing.after), "text": _told(reading, swing)}
+            for number, swing in enumerate(swings, 1)
         ],
     )
 
 
-def _told(reading: Reading, moment: Moment) -> str:
-    entries = (entry for first in moment.commits for entry in islice(entries_after(reading, first - 1), 1))
-    sentences = [event.text for move in moves_in(reading, entries) for event in move.story]
-    if len(sentences) > _MOST_SENTENCES + 1:
-        sentences[1 : 1 - _MOST_SENTENCES] = ["…"]
-    return " ".join(sentences)
+def _told(reading: Reading, swing: Swing) -> str:
+    """A long swing is told by how it began, and by the events that weighed most."""
+    entries = (entry for first in swing.commits for entry in islice(entries_after(reading, first - 1), 1))
+    events = [event for move in moves_in(reading, entries) for event in move.story]
+    weightiest = sorted(events[1:], key=lambda event: -swing.weights.get(event.seq, 0))
+    kept = events if len(events) <= _MOST_SENTENCES + 1 else [events[0], *weightiest[: _MOST_SENTENCES - 1]]
+    runs = groupby(events, key=kept.__contains__)
+    return " … ".join(" ".join(event.text for event in run) for is_kept, run in runs if is_kept)
 
 
 def _by_roller(rolls: list[Roll], names: Sequence[str]) -> list[tuple[Row, list[Roll]]]:

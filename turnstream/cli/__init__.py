@@ -13,6 +13,7 @@ from turnstream.settings import CannotRun
 # Each is imported only when it is run: the web server must patch sockets before Redis's client loads.
 _MODULES = {
     "serve": "serve",
+    "demo": "demo",
     "api": "api",
     "worker": "serve",
     "rebuild": "rebuild",

@@ -2,7 +2,8 @@ import pytest
 
 from domain.match import clocks, hosting
 from domain.match.ledger import Clock
-from projections.analytics.match_figures import MatchRunning, largest_turns, match_figures
+from projections.analytics.match_figures import MatchRunning, match_figures
+from projections.analytics.turning_points import largest_turns
 from projections.reading import Reading
 from tests.projections.analytics.club import by_id, rows
 from tests.toys.gem_bids import GemBids
@@ -35,7 +36,17 @@ def test_turning_points_name_the_move_and_its_version_in_the_replay(club):
 
 def test_a_flicker_is_no_turning_point_and_one_climb_is_only_one():
     first_seat = [0.5] * 30 + [0.1] + [0.5] * 29 + [0.7] + [0.8] * 39
-    assert largest_turns([(chance, 1 - chance) for chance in first_seat]) == [(60, 0)]
+    assert largest_turns([(chance, 1 - chance) for chance in first_seat]) == [(60, 61, 0)]
+
+
+def test_a_deed_of_several_moves_outweighs_a_smaller_one_of_one_move():
+    first_seat = [0.2] * 50 + [0.26, 0.32, 0.38] + [0.38] + [0.48] * 96
+    assert largest_turns([(chance, 1 - chance) for chance in first_seat]) == [(50, 52, 0)]
+
+
+def test_the_chance_of_winning_ends_at_the_result(club):
+    found = figures(club, club.match("Ada Bo", (6, 0), (2, 1)))
+    assert rows(found["prospects"], "move name chance")[-2:] == [(10, "Ada", 1), (10, "Bo", 0)]
 
 
 def test_luck_is_pips_against_expectation(club):

@@ -1,0 +1,141 @@
+"""The swings in the seats' chances of winning that were largest, and lasted."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import groupby
+from statistics import median
+from typing import NamedTuple
+
+from domain.event import AnyEvent
+from domain.game import AnyGame
+from domain.match.commit import Commit
+from domain.match.engine_events import EngineEvent
+from domain.match.undo import is_decision
+
+TURNING_POINTS = 5
+SMALLEST_TURN = 0.02
+_SMALLEST_STEP = 0.01
+_STRETCHES = 25
+_CERTAIN = 0.999
+_MOST_MOVES_BACK = 3
+
+
+class Moment(NamedTuple):
+    """The position after a move: an action, with the dice and draws that followed it."""
+
+    move: int
+    version: int
+    commits: list[Commit]
+    scores: Sequence[int]
+    prospects: Sequence[float]
+
+
+class Swing(NamedTuple):
+    """A turning point. `commits` are the first seqs of those that tell it."""
+
+    move: int
+    version: int
+    seat: int
+    before: float
+    after: float
+    commits: list[int]
+    weights: dict[int, float]
+    """By seq, how far each event took the seat's chance the swing's way."""
+
+
+class Turn(NamedTuple):
+    """The positions `first` to `last` each moved this seat's chance the same way.
+
+    Games split a deed into small moves, such as building and then choosing its reward, and this joins them.
+    """
+
+    first: int
+    last: int
+    seat: int
+
+
+def moments_of(game: AnyGame, line: Iterable[Commit]) -> Iterator[Moment]:
+    state, move = game.blank_state(), 0
+    commits: list[Commit] = []
+    for commit in line:
+        for event in commit.game_events:
+            event.apply(state)
+        move += commit.action is not None
+        commits.append(commit)
+        if is_decision(commit):
+            yield Moment(
+                move, commit.version, commits, tuple(game.scores(state)), tuple(game.prospects(state))
+            )
+            commits = []
+
+
+def swings_of(game: AnyGame, moments: Sequence[Moment]) -> list[Swing]:
+    prospects = [moment.prospects for moment in moments]
+    # An estimate that is still in doubt at the end has missed the result, and cannot rate the last move.
+    turns = largest_turns(prospects if prospects and max(prospects[-1]) > _CERTAIN else prospects[:-1])
+    state, played, swings = game.blank_state(), 0, []
+    for first, last, seat in turns:
+        for _, event in _events(moments[played:first]):
+            event.apply(state)
+        before, after, played = prospects[first - 1][seat], prospects[last][seat], last + 1
+        weights, chance = {}, before
+        for seq, event in _events(moments[first:played]):
+            event.apply(state)
+            # Nothing obliges a game to rate a state in the middle of a move.
+            with suppress(Exception):
+                was, chance = chance, game.prospects(state)[seat]
+                weights[seq] = (chance - was) / (after - before)
+        told = [
+            commit.first for moment in moments[_opening(moments, first) : played] for commit in moment.commits
+        ]
+        swings.append(Swing(moments[first].move, moments[first].version, seat, before, after, told, weights))
+    return swings
+
+
+def _events(moments: Iterable[Moment]) -> Iterator[tuple[int, AnyEvent]]:
+    for commit in (commit for moment in moments for commit in moment.commits):
+        numbered = enumerate(commit.events, commit.first)
+        yield from ((seq, event) for seq, event in numbered if not isinstance(event, EngineEvent))
+
+
+def _opening(moments: Sequence[Moment], index: int) -> int:
+    """A move that picks among what its seat has just rolled or drawn is told from the move that did so."""
+
+    def actor(moment: Moment) -> int | None:
+        return next((commit.action.seat for commit in moment.commits if commit.action), None)
+
+    earliest = max(1, index - _MOST_MOVES_BACK)
+    while index > earliest and actor(earlier := moments[index - 1]) == actor(moments[index]):
+        if len(earlier.commits) == 1:
+            break
+        index -= 1
+    return index
+
+
+def largest_turns(prospects: Sequence[Sequence[float]]) -> list[Turn]:
+    """In the order of play. A swing counts only as far as it lasts, since estimates flicker."""
+    reach = max(1, len(prospects) // _STRETCHES)
+
+    def weight(turn: Turn) -> tuple[float, bool]:
+        before = [each[turn.seat] for each in prospects[max(0, turn.first - reach) : turn.first]]
+        after = [each[turn.seat] for each in prospects[turn.last : turn.last + reach]]
+        at_once, lasting = after[0] - before[-1], median(after) - median(before)
+        # Of a gain and a loss that mirror each other, the gain is told.
+        return round(min(abs(at_once), abs(lasting)), 4) if at_once * lasting > 0 else 0, at_once > 0
+
+    chosen: list[Turn] = []
+    for (size, _), turn in sorted(((weight(turn), turn) for turn in _runs(prospects, reach)), reverse=True):
+        is_apart = all(max(turn.first - other.last, other.first - turn.last) >= reach for other in chosen)
+        if size >= SMALLEST_TURN and is_apart and len(chosen) < TURNING_POINTS:
+            chosen.append(turn)
+    return sorted(chosen)
+
+
+def _runs(prospects: Sequence[Sequence[float]], longest: int) -> Iterator[Turn]:
+    for seat, chances in enumerate(zip(*prospects, strict=True)):
+        steps = {index: chances[index] - chances[index - 1] for index in range(1, len(chances))}
+        ways = {index: (step >= _SMALLEST_STEP) - (step <= -_SMALLEST_STEP) for index, step in steps.items()}
+        for way, run in groupby(ways, ways.get):
+            indexes = list(run) if way else []
+            for start in range(0, len(indexes), longest):
+                yield Turn(indexes[start], indexes[start : start + longest][-1], seat)

@@ -1,0 +1,108 @@
+"""A server with a store of its own, which bots fill with finished matches."""
+
+import logging
+import os
+import sys
+import tempfile
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+
+from domain.bots import BotName
+from domain.game import AnyGame
+from domain.refusal import Refusal, RulesError
+from domain.registry import installed_games
+from events.chain import GENESIS
+from events.engine import Engine
+from events.envelope import seal
+from events.log import Annex
+from events.writer import Command
+from turnstream.launcher.private_redis import PrivateRedis
+from turnstream.launcher.serving import serve
+from turnstream.launcher.supervisor import Child, Supervisor
+from turnstream.launcher.web import listen
+from turnstream.logs import announce
+from turnstream.recording import Recording
+from turnstream.settings import CannotRun, Settings, variable
+from turnstream.wiring import Parts
+
+logger = logging.getLogger(__name__)
+
+_MOST_PLAYERS = 4
+_MOST_EVENTS = 20_000
+
+
+def serve_demo(host: str, port: int, matches: int, data_dir: Path | None) -> None:
+    """One match of each game is played before the server opens, and the rest while it runs."""
+    # Children read these, and one could lead them to a real store, queue or mail server.
+    for name in [name for name in os.environ if name.startswith(variable(""))]:
+        del os.environ[name]
+    listen(host, port).close()
+    with ExitStack() as stack:
+        folder = data_dir or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="turnstream-demo-")))
+        private = PrivateRedis(folder)
+        _check_empty(private.folder)
+        stack.enter_context(private.claimed())
+        supervisor = stack.enter_context(Supervisor())
+        supervisor.stop_on_signals()
+        private.start(supervisor)
+        settings = Settings(host=host, port=port, data_dir=folder, redis_url=private.url)
+        if not supervisor.stopping.is_set():
+            announce("Bots are playing. Their matches will be in the Lobby, and charts under Statistics.")
+            announce(f"The data is in {folder}{'' if data_dir else ', and is deleted when the demo stops'}.")
+            add_matches(Parts.wire(settings).engine, [0])
+        if not supervisor.stopping.is_set():
+            if matches > 1:
+                supervisor.start(
+                    Child("bots", [sys.executable, "-P", "-m", __name__, private.url, str(matches)])
+                )
+            serve(settings)
+
+
+def add_matches(engine: Engine, numbers: Iterable[int]) -> None:
+    games = list(installed_games())
+    for number in numbers:
+        for game in list(games):
+            try:
+                recording = _played(game, number)
+            except Refusal as error:
+                logger.warning("The demo goes on without %s. %s", game.name, error)
+                games.remove(game)
+            else:
+                _store(engine, recording)
+
+
+def _played(game: type[AnyGame], number: int) -> Recording:
+    every_count = range(game.min_players, game.max_players + 1)
+    counts = [count for count in every_count if 1 < count <= _MOST_PLAYERS] or [game.min_players]
+    bots: list[BotName] = ["standard"] * counts[number % len(counts)]
+    # A careless player now and then gives the charts of blunders something to show.
+    if number % 4 == 3:
+        bots[number // 4 % len(bots)] = "random"
+    recording = Recording(game, bots, number, visibility="public")
+    recording.settle()
+    while recording.ledger.status != "finished":
+        if recording.ledger.version > _MOST_EVENTS:
+            raise RulesError(f"Its bots had not finished a match after {_MOST_EVENTS:,} events.")
+        recording.act(*recording.pick())
+        recording.settle()
+    return recording
+
+
+def _store(engine: Engine, recording: Recording) -> None:
+    seed = recording.match.seed
+    engine.packs.save(recording.pack)
+    entries = seal(recording.commits, seed, GENESIS)
+    engine.writer.append(recording.ledger, entries, Command("demo"), annex=Annex(seed.hex()))
+
+
+def _check_empty(folder: Path) -> None:
+    if folder.is_dir() and os.access(folder, os.R_OK) and any(folder.iterdir()):
+        raise CannotRun(f"{folder} is not empty. A demo needs a new folder, so that it mixes with nothing.")
+
+
+if __name__ == "__main__":
+    # Pages come first.
+    os.nice(10)
+    add_matches(Parts.wire(Settings(redis_url=sys.argv[1])).engine, range(1, int(sys.argv[2])))
+    announce("The bots have played all their matches.")

@@ -76,7 +76,7 @@ def _played(game: type[AnyGame], number: int) -> Recording:
     every_count = range(game.min_players, game.max_players + 1)
     counts = [count for count in every_count if 1 < count <= _MOST_PLAYERS] or [game.min_players]
     bots: list[BotName] = ["standard"] * counts[number % len(counts)]
-    # A careless player now and then gives the charts of blunders something to show.
+    # Now and then a weaker bot, so that the win rates have something to compare.
     if number % 4 == 3:
         bots[number // 4 % len(bots)] = "random"
     recording = Recording(game, bots, number, visibility="public")

@@ -67,6 +67,13 @@ def chart_of(painter: Painter, figure: Figure) -> Chart | None:
     notes = []
     if any(row.get("low") is not None for row in figure.rows):
         notes.append(f"{'Lines' if plot.kind == 'bars' else 'Bands'} show 95% confidence intervals.")
+        bounds = _bounds(figure, plot)
+        if any(
+            not bounds[0] <= (row.get(end) or 0) <= bounds[1]
+            for row in figure.rows
+            for end in ("low", "high")
+        ):
+            notes.append("The longest are cut off.")
     if plot.kind == "bars" and len(labels := _bar_labels(figure)) > ROOM_FOR_BARS:
         notes.append(f"The first {BARS_OF_MANY} of {len(labels)}.")
     return Chart(Markup(narrow), Markup(wide) if wide else None, " ".join(notes))
@@ -163,7 +170,7 @@ def _seat_colour(row: Row) -> str:
 
 
 def _columns(figure: Figure, plot: Plot, width: int) -> Spec:
-    axis = {"labelAngle": 0, "labelOverlap": True, "labelSeparation": 6}
+    axis = {"labelAngle": 0, "labelOverlap": True, "labelSeparation": 10}
     return {
         "data": {"values": [{"x": row[plot.x], "y": row[plot.y]} for row in figure.rows]},
         "height": 170,

@@ -48,17 +48,12 @@ class Server(Site):
         self.http.close()
         self.stop()
 
+    def command(self):
+        return [*TURNSTREAM, "serve", "--data-dir", self.folder]
+
     def start(self):
         """Again on the same port, after a stop."""
-        command = [
-            *TURNSTREAM,
-            "serve",
-            "--port",
-            str(self.port),
-            "--data-dir",
-            self.folder,
-            *self._arguments,
-        ]
+        command = [*self.command(), "--port", str(self.port), *self._arguments]
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 command, env=self._environment, stdout=log, stderr=log, preexec_fn=die_with_parent

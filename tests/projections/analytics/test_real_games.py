@@ -70,3 +70,11 @@ def test_figures_and_tables_agree_and_the_worked_questions_have_answers(club, tm
         luck = "SELECT seat, sum(face) FROM dice WHERE match_id = '{}' AND NOT undone GROUP BY 1 ORDER BY 1"
         assert rows(figures["luck"], "seat pips") == ask(folder, luck.format(match))
     assert caplog.messages == []
+
+
+def test_a_turning_point_is_told_from_its_cause_and_not_from_the_choice_of_a_reward(club):
+    [match] = import_recorded(club.engine, [FIXTURES / "high-frontier/factories.jsonl.gz"])
+    turns = by_id(match_figures(Reading.of(club.engine, match, None)))["turning_points"]
+    rewarded = [text for (text,) in rows(turns, "text") if "keeps a token" in text]
+    assert rewarded
+    assert [text for text in rewarded if "keeps a token" in text.partition(". ")[0]] == []

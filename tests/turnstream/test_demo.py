@@ -1,0 +1,40 @@
+"""The running demo is tested from the wheel, in test_wheel.py."""
+
+from msgspec.structs import replace
+
+from domain.registry import find_game
+from events.export_format import read_export
+from events.verify import verify
+from projections.export import export_lines
+from projections.reading import Reading
+from tests.support.server import turnstream
+from tests.toys.gem_bids import GemBids
+from turnstream import demo
+
+
+def test_a_folder_that_holds_anything_is_refused_and_left_alone(tmp_path):
+    (tmp_path / "lock").write_text("mine")
+    refused = turnstream("demo", "--port", 0, "--data-dir", tmp_path)
+    assert (refused.returncode, "is not empty" in refused.stderr) == (1, True)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_its_matches_verify_and_a_game_that_never_ends_is_left_out(engine, monkeypatch, caplog):
+    class Endless(GemBids):
+        name = "Endless"
+
+        def waiting(self, state):
+            return super().waiting(replace(state, round=0))
+
+    stored, store = [], demo._store
+    monkeypatch.setattr(demo, "installed_games", lambda: (Endless, find_game("gem-bids")))
+    monkeypatch.setattr(demo, "_MOST_EVENTS", 300)
+    monkeypatch.setattr(
+        demo, "_store", lambda engine, each: (stored.append(each.ledger.id), store(engine, each))
+    )
+    demo.add_matches(engine, range(4))
+    exports = [read_export(b"".join(export_lines(Reading.of(engine, match, None)))) for match in stored]
+    assert [len(verify(export).local.match.ledger.seats) for export in exports] == [2, 3, 4, 2]
+    assert caplog.messages == [
+        "The demo goes on without Endless. Its bots had not finished a match after 300 events."
+    ]

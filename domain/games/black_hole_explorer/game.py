@@ -12,10 +12,19 @@ from domain.chance import Chance, Dice, Draw
 from domain.codec import clone
 from domain.event import Event, Viewer
 from domain.game import ROUND_LIMIT, Ask, Game, Options, Result, defined_in
-from domain.games.black_hole_explorer import actions, bot, drawing, events, mission_events, shipyard, wording
-from domain.games.black_hole_explorer.components import Content, Part, Zone
-from domain.games.black_hole_explorer.events import CardDrawn, Events, TurnStarted
-from domain.games.black_hole_explorer.rules import ALL_OUT, MOST_RESULTS, NOBEL_PRIZE, WORMHOLE, Rules
+from domain.games.black_hole_explorer import (
+    actions,
+    bot,
+    checks,
+    drawing,
+    events,
+    mission_events,
+    shipyard,
+    wording,
+)
+from domain.games.black_hole_explorer.components import Content, Zone
+from domain.games.black_hole_explorer.events import Events
+from domain.games.black_hole_explorer.rules import ALL_OUT, NOBEL_PRIZE, WORMHOLE, Rules
 from domain.games.black_hole_explorer.state import Ship, State, Status, Step, Turn, View
 from domain.pile import Pile
 from domain.scene import Scene
@@ -168,22 +177,7 @@ class BlackHoleExplorer(Game[State, Content, ExplorerOptions, View]):
         return [state.round] if self.players == 1 else [len(ship.results) for ship in state.ships]
 
     def faults(self, state: State) -> Iterator[str]:
-        for zone, deck in state.event_decks.items():
-            if sorted(deck.undrawn + deck.discards) != sorted(card.id for card in self.content.deck(zone)):
-                yield f"The Event cards of the {zone} zone do not add up."
-        held = [card for ship in state.ships for card in ship.results]
-        if sorted(held + state.result_deck.undrawn) != sorted(self.content.result_cards):
-            yield "The Probe Result cards do not add up."
-        for seat, ship in enumerate(state.ships):
-            if not all(0 <= ship.count(part) <= shipyard.MOST_OF_A_PART for part in Part):
-                yield f"Ship {seat} has too many or too few of a part."
-            if ship.energy < 0:
-                yield f"Ship {seat} has spent energy that it did not have."
-            if len(ship.results) > MOST_RESULTS:
-                yield f"Ship {seat} has too many results."
-            in_an_orbit = 1 <= ship.orbit <= self.content.innermost
-            if not (in_an_orbit and 0 <= ship.square < self.content.orbit(ship.orbit).squares):
-                yield f"Ship {seat} is off the board."
+        return checks.faults(self.content, state)
 
     def rate(self, state: State, seat: int, actions: Sequence[Action]) -> Sequence[float]:
         return self.navigator.rate(state, seat, actions)
@@ -196,19 +190,7 @@ class BlackHoleExplorer(Game[State, Content, ExplorerOptions, View]):
         return [hope / (sum(hopes) + nobody_wins) for hope in hopes]
 
     def tally(self, events: Sequence[Event[State, Content]], result: Result) -> Iterator[str]:
-        for event in events:
-            match event:
-                case CardDrawn():
-                    yield f"event {event.card}"
-                case mission_events.ResultEarned():
-                    yield f"result {event.card}"
-                case mission_events.ShipLost():
-                    yield "ship lost"
-                case TurnStarted():
-                    yield "turn"
+        return checks.tally(events)
 
     def expected_tallies(self) -> Iterable[str]:
-        return [
-            *(f"event {card}" for card in self.content.event_cards),
-            *(f"result {card}" for card in self.content.result_cards),
-        ]
+        return checks.expected_tallies(self.content)

@@ -16,10 +16,10 @@ from domain.games.blackout_hong_kong.planning import PlanCard
 from domain.games.blackout_hong_kong.refreshing import Refresh
 from domain.games.blackout_hong_kong.rewards import ReclaimCube
 from domain.games.blackout_hong_kong.scoring import points_for
-from domain.games.blackout_hong_kong.scouting import (
+from domain.games.blackout_hong_kong.scouting import ScoutDistrict
+from domain.games.blackout_hong_kong.searching import (
     JoinTeam,
     Level,
-    ScoutDistrict,
     SendTeam,
     challenge_of,
     challenges,

@@ -10,7 +10,7 @@ from domain.games.blackout_hong_kong.content import Content
 from domain.games.blackout_hong_kong.deploying import SpecialistDeployed, VolunteerDeployed
 from domain.games.blackout_hong_kong.objectives import CardCompleted, GoalMarked
 from domain.games.blackout_hong_kong.planning import RoundBegan
-from domain.games.blackout_hong_kong.scouting import TeamSent, TileTaken
+from domain.games.blackout_hong_kong.searching import TeamSent, TileTaken
 from domain.games.blackout_hong_kong.securing import DistrictSecured
 from domain.games.blackout_hong_kong.state import Player, State
 

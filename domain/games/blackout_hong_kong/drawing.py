@@ -17,10 +17,10 @@ from domain.games.blackout_hong_kong.planning import PlanCard, SealPlan
 from domain.games.blackout_hong_kong.refreshing import Refresh
 from domain.games.blackout_hong_kong.rewards import Forgo, ReclaimCube
 from domain.games.blackout_hong_kong.scoring import points_for
-from domain.games.blackout_hong_kong.scouting import (
+from domain.games.blackout_hong_kong.scouting import ScoutDistrict
+from domain.games.blackout_hong_kong.searching import (
     ICONS_PER_GPS,
     JoinTeam,
-    ScoutDistrict,
     SendTeam,
     challenge_of,
     challenges,

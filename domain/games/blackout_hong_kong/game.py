@@ -22,6 +22,7 @@ from domain.games.blackout_hong_kong import (
     rewards,
     scoring,
     scouting,
+    searching,
     securing,
     set_up,
     step,
@@ -37,7 +38,7 @@ from domain.scene import Scene
 
 _RULES = (
     *(step, payment, rewards, city, abilities, set_up, scoring),
-    *(planning, deploying, objectives, scouting, buying, cleaning_up, securing, refreshing),
+    *(planning, deploying, objectives, scouting, searching, buying, cleaning_up, securing, refreshing),
 )
 
 

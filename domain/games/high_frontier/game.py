@@ -10,7 +10,7 @@ from domain.action import Action
 from domain.chance import Chance, Dice, Draw
 from domain.event import Event, Viewer
 from domain.game import ROUND_LIMIT, Ask, Game, Options, Result, defined_in
-from domain.games.high_frontier import actions, audit, wording
+from domain.games.high_frontier import actions, checks, wording
 from domain.games.high_frontier.bot import heuristic
 from domain.games.high_frontier.components import MAX_PLAYERS, Content
 from domain.games.high_frontier.events import earth, flight, sites, stacks
@@ -18,7 +18,7 @@ from domain.games.high_frontier.events.base import Events
 from domain.games.high_frontier.page.variables import variables
 from domain.games.high_frontier.rules import sequence, tokens
 from domain.games.high_frontier.state import Player, State, Turn
-from domain.games.high_frontier.view import View, view_of
+from domain.games.high_frontier.view import View, redraw, view_of
 from domain.pile import Pile
 from domain.scene import Scene
 
@@ -85,10 +85,10 @@ class HighFrontier(Game[State, Content, HighFrontierOptions, View]):
         return [tokens.points(state, seat) for seat in range(self.players)]
 
     def faults(self, state: State) -> Iterable[str]:
-        return audit.faults(self.content, state)
+        return checks.faults(self.content, state)
 
     def redraw(self, state: State, seat: int | None, rng: Random) -> None:
-        audit.redraw(self.content, state, seat, rng)
+        redraw(self.content, state, seat, rng)
 
     def rate(self, state: State, seat: int, actions: Sequence[Action]) -> Sequence[float]:
         return heuristic.ratings(self.content, state, seat, actions)
@@ -97,7 +97,7 @@ class HighFrontier(Game[State, Content, HighFrontierOptions, View]):
         return heuristic.prospects(self.content, state)
 
     def tally(self, events: Sequence[Event[State, Content]], result: Result) -> Iterable[str]:
-        return audit.tally(self.content, events)
+        return checks.tally(self.content, events)
 
     def expected_tallies(self) -> Iterable[str]:
-        return audit.expected_tallies(self.content)
+        return checks.expected_tallies(self.content)

@@ -12,9 +12,9 @@ from domain.event import Event, Viewer
 from domain.game import Ask, Game, Options, Result, defined_in
 from domain.games.ultramassive import (
     actions,
-    board,
     bot,
     checks,
+    drawing,
     round_events,
     rounds,
     seat_events,
@@ -115,7 +115,7 @@ class Ultramassive(Game[State, Content, UltramassiveOptions, View]):
         return view_of(state, viewer, list(waiting.questions) if isinstance(waiting, Ask) else [])
 
     def draw(self, scene: Scene[View]) -> Mapping[str, object]:
-        return board.variables(self.content, scene)
+        return drawing.variables(self.content, scene)
 
     def scores(self, state: State) -> Sequence[int]:
         return [hole.mass for hole in state.holes]

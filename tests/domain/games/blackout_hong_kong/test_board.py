@@ -9,7 +9,8 @@ from domain.games.blackout_hong_kong.deploying import Procure
 from domain.games.blackout_hong_kong.objectives import MeetGoal
 from domain.games.blackout_hong_kong.planning import PlanCard
 from domain.games.blackout_hong_kong.refreshing import Refresh
-from domain.games.blackout_hong_kong.scouting import JoinTeam, ScoutDistrict
+from domain.games.blackout_hong_kong.scouting import ScoutDistrict
+from domain.games.blackout_hong_kong.searching import JoinTeam
 from projections.drawing import draw_board
 from tests.domain.games.blackout_hong_kong.kit import asked, at, deploying, position
 

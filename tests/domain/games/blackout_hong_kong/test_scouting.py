@@ -3,15 +3,8 @@ from random import Random
 import pytest
 
 from domain.event import Viewer
-from domain.games.blackout_hong_kong.scouting import (
-    JoinTeam,
-    ScoutDistrict,
-    SendTeam,
-    TileProbed,
-    TilesLookedAt,
-    TilesSeen,
-    UnseenTileProbed,
-)
+from domain.games.blackout_hong_kong.scouting import ScoutDistrict, TilesLookedAt, TilesSeen
+from domain.games.blackout_hong_kong.searching import JoinTeam, SendTeam, TileProbed, UnseenTileProbed
 from domain.games.blackout_hong_kong.step import EndTurn
 from tests.domain.games.blackout_hong_kong.kit import (
     asked,

@@ -1,8 +1,7 @@
-"""Invariants, secrets drawn anew, and the tallies that simulations count."""
+"""Invariants, and the tallies that simulations count."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from random import Random
 
 from domain.event import Event
 from domain.games.high_frontier.components import Content
@@ -16,7 +15,7 @@ from domain.games.high_frontier.events.sites import (
     SiteClosed,
 )
 from domain.games.high_frontier.fuel import MAX_WET_MASS, begun
-from domain.games.high_frontier.rules import auction, loads
+from domain.games.high_frontier.rules import loads
 from domain.games.high_frontier.state import State
 
 
@@ -53,21 +52,6 @@ def _faults_of(content: Content, state: State, seat: int) -> Iterator[str]:
             yield f"A stack of seat {seat} holds {stack.fuel} tanks."
         if not all(0 <= tanks <= begun(stack.fuel) for tanks in (stack.tanks_moved, stack.tanks_landed)):
             yield f"A stack of seat {seat} has flown tanks that it does not hold."
-
-
-def redraw(content: Content, state: State, seat: int | None, rng: Random) -> None:
-    """Rivals' tokens go back into the bag and are drawn again. Their standing bids are guessed."""
-    unseen = [player.tokens for owner, player in enumerate(state.players) if owner != seat and player.tokens]
-    if state.turn.award and state.turn.seat != seat:
-        unseen.append(state.turn.award.drawn)
-    if unseen:
-        bag = sorted(state.bag.undrawn + [str(token) for tokens in unseen for token in tokens])
-        for tokens in unseen:
-            tokens[:] = [int(bag.pop(int(rng.random() * len(bag)))) for _ in tokens]
-        state.bag.undrawn = bag
-    if sale := state.auction:
-        for owner in sorted(sale.limits.keys() - {seat}):
-            sale.limits[owner] = rng.randint(sale.bids[owner], auction.highest_bid(content, state, owner))
 
 
 def tally(content: Content, events: Sequence[Event[State, Content]]) -> Iterator[str]:

@@ -1,10 +1,8 @@
-"""Content packs: the TOML files of a game's `content` folder, read as one table."""
+"""Content packs: a game's cards and boards as plain data, and as its own typed content."""
 
 import hashlib
-import tomllib
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -12,28 +10,10 @@ import rfc8785
 
 from domain.codec import from_data
 from domain.game import AnyGame, Options
+from domain.packs.folder import files_in, read_folder
+from domain.packs.source import BadPack as BadPack
+from domain.packs.source import Pack as Pack
 from domain.refusal import InvalidRequest
-
-Pack = dict[str, Any]
-
-
-class BadPack(ValueError):
-    pass
-
-
-def read_pack(folder: Path) -> Pack:
-    pack: Pack = {}
-    for path in sorted(folder.glob("*.toml")):
-        try:
-            tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-            raise BadPack(f"{path.name}: {error}") from error
-        for key in tables.keys() & pack.keys():
-            raise BadPack(f"{path.name}: `{key}` is already in another file of the pack")
-        for place in inexact_places(tables):
-            raise BadPack(f'{path.name}: `{place}` must be text, a whole number or a fraction such as "1/2"')
-        pack |= tables
-    return pack
 
 
 def inexact_places(data: object, place: str = "$") -> Iterator[str]:
@@ -59,7 +39,9 @@ def pack_hash(pack: Pack) -> str:
 
 @cache
 def standard_pack(game: type[AnyGame]) -> Pack:
-    return read_pack(game.folder / "content")
+    folder = game.folder / "content"
+    has_files = folder.is_dir() and files_in(folder)
+    return read_folder(folder, game.content_type).pack if has_files else {}
 
 
 def content_of(game: type[AnyGame], pack: Pack) -> Any:

@@ -1,0 +1,61 @@
+"""Questions about a game's content type, as msgspec describes it."""
+
+from functools import cache
+from typing import Any
+
+from msgspec import inspect
+
+from domain.packs.source import Route
+
+Shape = inspect.Type
+Record = inspect.StructType | inspect.DataclassType | inspect.TypedDictType
+Listing = inspect.CollectionType | inspect.TupleType
+
+
+@cache
+def shape_of(kind: Any) -> Shape:
+    return inspect.type_info(kind)
+
+
+def choices_of(shape: Shape) -> list[Shape]:
+    """The types that a value may have. A pack leaves out what is None."""
+    match shape:
+        case inspect.Metadata():
+            return choices_of(shape.type)
+        case inspect.UnionType():
+            return [choice for each in shape.types for choice in choices_of(each)]
+        case inspect.NoneType():
+            return []
+        case inspect.StructType(array_like=True) | inspect.NamedTupleType():
+            return [inspect.AnyType()]
+    return [shape]
+
+
+def tag_field_of(record: Shape) -> str | None:
+    return record.tag_field if isinstance(record, inspect.StructType) else None
+
+
+def fields_of(shape: Shape) -> dict[str, Shape]:
+    """The keys of a record, or of any record of a union."""
+    fields: dict[str, Shape] = {}
+    for record in choices_of(shape):
+        if isinstance(record, Record):
+            fields |= {tag: inspect.StrType()} if (tag := tag_field_of(record)) else {}
+            fields |= {field.encode_name: field.type for field in record.fields}
+    return fields
+
+
+def decks_of(shape: Shape, route: Route = ()) -> dict[Route, Shape]:
+    """Each list of records that a sheet could hold, with the shape of a row."""
+    decks: dict[Route, Shape] = {}
+    for key, field in fields_of(shape).items():
+        for choice in choices_of(field):
+            if isinstance(choice, inspect.CollectionType) and fields_of(choice.item_type):
+                decks[*route, key] = choice.item_type
+            elif key not in route:
+                decks |= decks_of(choice, (*route, key))
+    return decks
+
+
+def deck_name(route: Route) -> str:
+    return ".".join(map(str, route))

@@ -1,0 +1,149 @@
+"""A deck saved by a spreadsheet: a row of column names, then a card a row."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, zip_longest
+from typing import NamedTuple
+
+from domain.packs.cells import is_spreadsheet_error, unguarded
+from domain.packs.shapes import Shape, fields_of
+from domain.packs.source import (
+    MAX_DEPTH,
+    MAX_ENTRIES,
+    MAX_TEXT,
+    BadPack,
+    Cell,
+    Node,
+    Spot,
+    folded,
+    hint,
+    shown,
+    spelled,
+)
+from domain.packs.values import Values
+
+MAX_COLUMNS = 500
+_DELIMITERS = ",;\t|"
+_ROWS_ABOVE_HEADER = 50
+_COMMENT = "#"
+_INVISIBLE_ENDS = " \t\n\u00a0\u2009\u202f\u3000\u200b\u200e\u200f\u2060"
+
+
+class _Row(NamedTuple):
+    spot: Spot
+    cells: list[str]
+
+
+def read_sheet(file: str, text: str, deck: str, shape: Shape) -> Node:
+    delimiter, above = _find_header(file, text, shape)
+    rows = _rows(file, text, delimiter)
+    titles, header = list(islice(rows, above)), next(rows)
+    columns, cards = _columns(header), []
+    for title in titles:
+        if _is_card(title, header, columns, shape):
+            raise title.spot.fault(f"this card stands above the column names, on line {header.spot.line}.")
+    for row in rows:
+        is_comment = row.cells[0].startswith(f"{_COMMENT} ") and not any(row.cells[1:])
+        if not is_comment and row.cells != header.cells and (card := _card(row, header, columns, shape)).value:
+            cards.append(card)
+        if len(cards) > MAX_ENTRIES:
+            raise row.spot.fault(f"a deck may have at most {MAX_ENTRIES:,} rows.")
+    return Node(cards, Spot(file), deck)
+
+
+def _rows(file: str, text: str, delimiter: str) -> Iterator[_Row]:
+    """Those that are not blank, each with the line that it starts on."""
+    # Spaces after a closing quote are padding, but the strict reader would refuse them.
+    field = rf'(?:^|(?<=[{delimiter}])) *+("(?:[^"]|"")*+") *+(?=[{delimiter}]|$)'
+    unpadded = re.sub(field, r"\1", text, flags=re.MULTILINE)
+    reader, line = csv.reader(io.StringIO(unpadded), delimiter=delimiter, strict=True), 1
+    try:
+        for saved in reader:
+            cells = [cell.strip(_INVISIBLE_ENDS) for cell in saved]
+            while cells and not cells[-1]:
+                cells.pop()
+            if len(cells) > MAX_COLUMNS:
+                raise Spot(file, line).fault(f"a row may have at most {MAX_COLUMNS} cells.")
+            if cells:
+                yield _Row(Spot(file, line), cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        cause = (
+            f"a cell is too long: a text may have at most {MAX_TEXT:,} characters."
+            if "limit" in str(error)
+            else 'a quote is not closed, or the file is cut short. Inside quotes, write a quote twice: "".'
+        )
+        raise Spot(file, line).fault(cause) from error
+
+
+def _find_header(file: str, text: str, shape: Shape) -> tuple[str, int]:
+    """The delimiter, and the number of rows to pass over, that give the most of the deck's column names."""
+    known, best, found, faults = set(map(folded, fields_of(shape))), 0, None, []
+    for delimiter in _DELIMITERS:
+        try:
+            for above, row in enumerate(islice(_rows(file, text, delimiter), _ROWS_ABOVE_HEADER)):
+                score = len({folded(cell[:100].partition(".")[0]) for cell in row.cells} & known)
+                if score > best:
+                    best, found = score, (delimiter, above)
+        except BadPack as fault:
+            faults.append(fault)
+    if found and (best > 1 or not faults):
+        return found
+    names = ", ".join(fields_of(shape))
+    raise faults[0] if faults else Spot(file, 1).fault(f"no row names the columns, which are: {names}.")
+
+
+def _columns(header: _Row) -> list[list[str]]:
+    """Each column's way into a card: `effects.1.kind` is the kind of the first effect."""
+    columns: list[list[str]] = []
+    seen: set[tuple[str, ...]] = set()
+    for name in header.cells:
+        keys = [key.strip() for key in unguarded(name).split(".")]
+        if len(keys) > MAX_DEPTH:
+            raise header.spot.fault(f"the column {shown(name)} nests more than {MAX_DEPTH} deep.")
+        if name and not name.startswith(_COMMENT) and tuple(map(folded, keys)) in seen:
+            raise header.spot.fault(f"two columns are named {shown(name)}.")
+        seen.add(tuple(map(folded, keys)))
+        columns.append(keys)
+    return columns
+
+
+def _card(row: _Row, header: _Row, columns: list[list[str]], shape: Shape) -> Node:
+    card, fields = Node({}, row.spot), fields_of(shape)
+    for number, (cell, keys) in enumerate(zip_longest(row.cells, columns), 1):
+        name = ".".join(keys or ())
+        if not cell or name.startswith(_COMMENT):
+            continue
+        if not name:
+            raise row.spot.fault(
+                f"{shown(cell)} is in column {number}, which has no name. "
+                "A text that holds the separator needs quotes around it."
+            )
+        if spelled(keys[0], fields) is None:
+            advice = f"{hint(keys[0], fields)} Begin a column of your own notes with {_COMMENT}."
+            raise header.spot.fault(f"the column {shown(name)} is not known. {advice}")
+        leaf = Node(Cell(unguarded(cell) if len(cell) <= MAX_TEXT + 1 else cell), row.spot, name)
+        if is_spreadsheet_error(cell):
+            raise leaf.fault(f"holds the spreadsheet's error {cell}. Type an apostrophe before a leading =.")
+        _put(card, keys, leaf)
+    return card
+
+
+def _put(card: Node, keys: list[str], leaf: Node) -> None:
+    node = card
+    for depth, typed in enumerate(keys, 1):
+        key = next((known for known in node.value if known.casefold() == typed.casefold()), typed)
+        new = leaf if depth == len(keys) else Node({}, leaf.spot, ".".join(keys[:depth]))
+        node = node.value.setdefault(key, new)
+        if node is not new and (new is leaf or isinstance(node.value, Cell)):
+            raise leaf.fault(f"and another column both give `{node.name}`.")
+
+
+def _is_card(row: _Row, header: _Row, columns: list[list[str]], shape: Shape) -> bool:
+    """A sort that took the header along would otherwise drop the cards above it, as titles."""
+    with suppress(BadPack):
+        return sum(map(bool, row.cells)) > 1 and bool(Values([]).of(_card(row, header, columns, shape), shape))
+    return False

@@ -1,8 +1,11 @@
 """Content packs: a game's cards and boards as plain data, and as its own typed content."""
 
 import hashlib
+import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -10,7 +13,7 @@ import rfc8785
 
 from domain.codec import from_data
 from domain.game import AnyGame, Options
-from domain.packs.folder import files_in, read_folder
+from domain.packs.folder import MANIFEST, files_in, read_folder
 from domain.packs.source import BadPack as BadPack
 from domain.packs.source import Pack as Pack
 from domain.refusal import InvalidRequest
@@ -40,8 +43,21 @@ def pack_hash(pack: Pack) -> str:
 @cache
 def standard_pack(game: type[AnyGame]) -> Pack:
     folder = game.folder / "content"
-    has_files = folder.is_dir() and files_in(folder)
-    return read_folder(folder, game.content_type).pack if has_files else {}
+    pack = _plain_pack(files_in(folder) if folder.is_dir() else [], game)
+    return read_folder(folder, game.content_type).pack if pack is None else pack
+
+
+def _plain_pack(files: list[Path], game: type[AnyGame]) -> Pack | None:
+    """Every process reads the standard packs as it starts, so clean TOML skips the finding of lines."""
+    if any(path.suffix != ".toml" or path.name == MANIFEST for path in files):
+        return None
+    with suppress(ValueError, OSError):
+        parts = [tomllib.loads(path.read_text(encoding="utf-8-sig")) for path in files]
+        pack = {key: value for tables in parts for key, value in tables.items()}
+        if len(pack) == sum(map(len, parts)) and not any(inexact_places(pack)):
+            content_of(game, pack)
+            return pack
+    return None
 
 
 def content_of(game: type[AnyGame], pack: Pack) -> Any:

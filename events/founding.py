@@ -78,20 +78,24 @@ class Founding:
         visibility: Visibility = "unlisted",
         entropy: str | None = None,
         clock: Clock | None = None,
+        pack: str | None = None,
     ) -> Founded:
         if earlier := self._earlier(command):
             return earlier
         rules = find_game(game)
         check_players(rules, len(seats))
+        settled = to_data(options_of(rules, options or {}))
+        content, pack_name = self._packs.save_chosen(rules, pack)
         terms = Terms(
             game=game,
-            options=to_data(options_of(rules, options or {})),
-            content=self._packs.save_standard(rules),
+            options=settled,
+            content=content,
             players=len(seats),
             host=command.player,
             undo=undo,
             visibility=visibility,
             clock=clock,
+            pack=pack_name,
         )
         return self._found(command, terms, [_seat(kind, command.player) for kind in seats], entropy)
 

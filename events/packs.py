@@ -9,6 +9,7 @@ from domain.game import AnyGame
 from domain.match.ledger import Terms
 from domain.refusal import InvalidRequest, RulesError
 from domain.registry import find_game
+from events.pack_shelf import PackShelf
 from events.store import Store
 
 
@@ -20,14 +21,18 @@ def rules_for(game: type[AnyGame], terms: Terms, pack: Pack) -> AnyGame:
 class Packs:
     def __init__(self, store: Store) -> None:
         self._redis = store.redis
+        self.shelf = PackShelf(())
         self._content = lru_cache(32)(self._read_content)
         self._standard = lru_cache(None)(_encoded_standard)
 
     def save(self, pack: Pack) -> str:
         return self._save(pack_hash(pack), msgspec.json.encode(pack))
 
-    def save_standard(self, game: type[AnyGame]) -> str:
-        return self._save(*self._standard(game.id))
+    def save_chosen(self, game: type[AnyGame], pack_id: str | None) -> tuple[str, str | None]:
+        """For a new match: the pack's hash, and its name unless it is the standard one."""
+        if pack_id is not None and not (chosen := self.shelf.find(game, pack_id)).is_standard:
+            return self._save(chosen.hash, msgspec.json.encode(chosen.pack)), chosen.name
+        return self._save(*self._standard(game.id)), None
 
     def get(self, content_hash: str) -> Pack:
         stored = self._redis.get(f"ts:pack:{content_hash}")

@@ -47,6 +47,11 @@ class Prompt(Struct, frozen=True):
     actions: tuple[Choice, ...]
 
 
+class PackView(Struct, frozen=True):
+    name: str
+    hash: str
+
+
 class MatchView(Struct, frozen=True):
     id: str
     game: str
@@ -70,6 +75,8 @@ class MatchView(Struct, frozen=True):
     paused: bool
     chat: bool
     clock: Clock | None
+    pack: PackView | None
+    """None for the game's standard content."""
 
 
 def match_view(reading: Reading) -> MatchView:
@@ -106,6 +113,7 @@ def match_view(reading: Reading) -> MatchView:
         paused=ledger.paused,
         chat=ledger.chat,
         clock=ledger.terms.clock,
+        pack=None if ledger.terms.pack is None else PackView(ledger.terms.pack, ledger.terms.content),
     )
 
 

@@ -1,5 +1,6 @@
 """What an operator can set. Each setting is an option, and a TURNSTREAM_* variable."""
 
+import os
 from dataclasses import dataclass, fields
 from pathlib import Path
 
@@ -28,12 +29,14 @@ class Settings:
     smtp_url: str | None = None
     mail_from: str = "Turnstream <turnstream@localhost>"
     private_webhooks: bool = False
+    content: tuple[Path, ...] = ()
     log_format: LogFormat = "text"
     log_requests: bool = False
 
     def environment(self) -> dict[str, str]:
         """The settings as a child process takes them. A command line would show passwords to other users."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values["content"] = os.pathsep.join(map(str, self.content))
         return {variable(name): str(value) for name, value in values.items() if value is not None}
 
 

@@ -10,6 +10,7 @@ from redis import AuthenticationError
 
 from events.due import DueKind
 from events.engine import Engine
+from events.pack_shelf import PackShelf
 from events.store import REDIS_ERRORS, STORE_KEY, Store, UnusableStore, connect, open_store
 from events.uptime import BEAT_SECONDS
 from projections.analytics import Analytics
@@ -50,6 +51,7 @@ class Parts:
     def over(cls, settings: Settings, store: Store, queue_redis: Any, draining: Role | None = None) -> Self:
         queues = Queues(queue_redis, store)
         engine = Engine(store, lambda kind: None if kind == draining else queues.nudge(kind))
+        engine.packs.shelf = PackShelf(settings.content)
         return cls(settings, engine, queues, MatchList(engine), Analytics(engine))
 
     @property

@@ -39,7 +39,8 @@ def option_fields(game: type[AnyGame]) -> dict[str, dict[str, Any]]:
 
 @routes.get("/games/<game_id>")
 def form(game_id: str) -> str:
-    return render_template("new_match.html", game=game_named(game_id))
+    game = game_named(game_id)
+    return render_template("new_match.html", game=game, packs=engine().packs.shelf.of(game))
 
 
 @routes.post("/games/<game_id>")
@@ -54,6 +55,7 @@ def create(game_id: str) -> Response:
         # Whoever opens several tables only hosts them.
         seats=["open" if is_group and kind == "me" else kind for kind in _seats()],
         options={name: _option(game, name, text) for name, text in given.items() if text},
+        pack=field("pack") or None,
         undo=request.form.get("undo"),
         visibility=request.form.get("visibility"),
         clock={"seconds": seconds, "on_expiry": field("on_expiry")} if seconds else None,

@@ -126,7 +126,8 @@ def match_csv(table: str, **query: Any) -> Response:
 def game_stats(**query: Any) -> Stats:
     """A game's figures over its finished matches
 
-    Private matches and forks are left out. The figures follow the log, and may be a moment behind it.
+    Private matches, forks and matches with a content pack of their own are left out.
+    The figures follow the log, and may be a moment behind it.
     """
     return Stats.of(_of_game(**query))
 

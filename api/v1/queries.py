@@ -22,6 +22,12 @@ from projections.undo_offers import Offers, offers
 routes = Routes("queries", __name__, description="Reading games and matches")
 
 
+class PackInfo(Struct):
+    id: str
+    name: str
+    hash: str
+
+
 class GameInfo(Struct):
     id: str
     name: str
@@ -30,6 +36,7 @@ class GameInfo(Struct):
     max_players: int
     has_secrets: bool
     options: dict[str, Any]
+    packs: list[PackInfo]
 
 
 class Games(Struct):
@@ -48,11 +55,24 @@ def reading(match_id: str, seat: int | None) -> Reading:
 
 @routes.endpoint_for("GET /games", Games)
 def games() -> Games:
-    """The games on this server"""
+    """The games on this server
+
+    `packs` are the content packs that it offers beside the game's standard one.
+    """
+    offered = engine().packs.shelf.offered()
     return Games(
         [
-            GameInfo(g.id, g.name, g.summary, g.min_players, g.max_players, g.has_secrets, options_schema(g))
-            for g in installed_games()
+            GameInfo(
+                id=game.id,
+                name=game.name,
+                summary=game.summary,
+                min_players=game.min_players,
+                max_players=game.max_players,
+                has_secrets=game.has_secrets,
+                options=options_schema(game),
+                packs=[PackInfo(each.id, each.name, each.hash) for each in offered if each.game is game],
+            )
+            for game in installed_games()
         ]
     )
 

@@ -67,6 +67,9 @@ class NewMatch(Schema):
     game = fields.String(required=True, **about("A game's id."))
     seats = _seats(SEAT_KINDS)
     options = fields.Dict(**about("As the game's `options` schema describes."))
+    pack = fields.String(
+        allow_none=True, **about("The id of one of the game's `packs`. Default: the standard.")
+    )
     undo = fields.String(validate=validate.OneOf(get_args(UndoSetting)), **about("Default: consent."))
     visibility = fields.String(validate=validate.OneOf(get_args(Visibility)), **about("Default: unlisted."))
     entropy = _entropy()

@@ -84,6 +84,8 @@ class Terms(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     visibility: Visibility = "unlisted"
     parent: Parent | None = None
     clock: Clock | None = None
+    pack: str | None = None
+    """The name of the content pack, unless that was the game's standard one when the match was made."""
 
 
 class Ledger(Struct):

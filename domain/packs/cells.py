@@ -11,11 +11,13 @@ _ERRORS = r"#(?:NAME\?|REF!|VALUE!|DIV/0!|N/A|NUM!|NULL!|ERROR!)|Err:5\d\d"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DATE = rf"\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d\d?[-/. ]+{_MONTH}(?:[-/. ]+\d+)?|{_MONTH}[-/. ]+\d+"
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
+_NUMERIC = r"[($€£.]?\d(?:[\d.,/:%)-]|e\+?| ?[ap]m| (?=\d+/))*"
 _NOT_KEPT = re.compile(
-    rf"'*\s*(?:[=+\-@＝＋－＠].*|[($€£.]?\d(?:[\d.,/:%)-]|e\+?| ?[ap]m| (?=\d+/))*|true|false|{_DATE}|{_ERRORS})",
+    rf"'*\s*(?:[=+\-@＝＋－＠].*|{_NUMERIC}|true|false|{_DATE}|{_ERRORS})",
     re.IGNORECASE | re.DOTALL,
 )
 _DECIMAL = re.compile(r"([+-]?\d{1,15})(?:[.,](\d{1,15}))?")
+_SCIENTIFIC = re.compile(r"[+-]?\d(?:[.,]\d{1,15})?[eE][+-]0?\d")
 _FRACTION = re.compile(r"[+-]?\d{1,15}/0{0,9}[1-9]\d{0,14}")
 
 
@@ -40,6 +42,8 @@ def truth(node: Node) -> bool:
 
 
 def whole_number(node: Node) -> int:
+    if type(node.value) is int and abs(node.value) < 10**15:
+        return node.value
     number = _number(node, "a whole number")
     if number.denominator != 1:
         raise node.fault(f"must be a whole number, not {shown(node.value)}.")
@@ -58,6 +62,8 @@ def _number(node: Node, wanted: str) -> Fraction:
     text = re.sub("^[−–]", "-", str(node.value).strip())
     if _FRACTION.fullmatch(text):
         return Fraction(text)
+    if _SCIENTIFIC.fullmatch(text):
+        return Fraction(text.replace(",", "."))
     if found := _DECIMAL.fullmatch(text):
         whole, decimals = found[1], found[2] or ""
         if isinstance(node.value, str) and len(decimals) == 3 and 0 < abs(int(whole)) < 1000:

@@ -20,7 +20,9 @@ from domain.packs.values import Values
 from domain.registry import UnknownGame, find_game
 
 MAX_NAME = 60
-_CODE_PAGES = [f"cp{page}" for page in (*range(1250, 1259), 874, 932, 936, 949, 950, 437, 850)] + ["mac-roman"]
+_CODE_PAGES = [f"cp{page}" for page in (*range(1250, 1259), 874, 932, 936, 949, 950, 437, 850)] + [
+    "mac-roman"
+]
 
 
 class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -58,7 +60,7 @@ def read_custom(folder: Path, game: type[AnyGame] | None = None) -> CustomPack:
         manifest = Manifest(game.id)
     else:
         raise BadPack(
-            f"{folder} has no {MANIFEST}, which names its game in a line such as game = \"celestian\". "
+            f'{folder} has no {MANIFEST}, which names its game in a line such as game = "celestian". '
             "`turnstream content export GAME DIR` starts a pack."
         )
     reading = read_folder(folder, game.content_type, manifest.encoding)

@@ -18,7 +18,7 @@ _WESTERN = "cp1252"
 _UTF8_LETTER = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
 # What other code pages look like when read as the Western one: runs of accents, and signs inside words.
 _NOT_WESTERN = re.compile(
-    r"[À-ÿ]{4}|(?<![A-Za-zÀ-ÿ])[À-ÿ]{3}(?![A-Za-z])|[ƒˆ˜¤¦¨¯¸¬]|[a-z][À-Þ]|[a-z][ŠŒŽŸ]"
+    r"[À-ÿ]{4}|(?<![A-Za-zÀ-ÿ])[À-ÿ]{3}(?![A-Za-z])|[ƒˆ˜¤¦¨¯¸¬]|[a-z][À-Þ]|[a-z][ŠŒŽŸ]|[A-Z][ŠŒŽŸ][a-z]"
     r"|[A-Za-z][‚„†‡‰‹›¡¢£¥§©ª±³¶¹¼½¾¿÷][A-Za-z]"
 )
 _SAVE_AS = 'Save it as UTF-8, or name its encoding in turnstream.toml, as in encoding = "cp1250".'
@@ -58,7 +58,7 @@ def _unicode_encoding(saved: bytes) -> str | None:
 
 
 def _check_guess(file: str, saved: bytes, text: str, notes: list[str]) -> None:
-    """Bytes do not say which code page they are in, so a guess is refused if it looks wrong, and else told."""
+    """Bytes do not name their code page, so the guess is refused if it looks wrong, and else told."""
     if mixed := _UTF8_LETTER.search(saved):
         spot = _spot(file, saved[: mixed.start()].decode("latin-1"))
         raise spot.fault(f"this line looks like UTF-8, but the rest of the file is not. {_SAVE_AS}")

@@ -131,8 +131,12 @@ def _located(message: str, values: Values, root: Node) -> BadPack:
     if not any(isinstance(step, int) for step in route):
         words = re.sub(r"[:,.]?[\s'`]+", " ", f" {cause} ")
         ids = [text for text in values.texts if text and f" {text} " in words]
-        keys = [node.spot for key, node in root.value.items() if f" {key} " in words.lower()]
-        # A broken reference is the one id that nothing else shares. A repeated id is wrong where it comes last.
+        keys = [
+            node.spot
+            for key, node in root.value.items()
+            if node.value == [] or re.search(rf" {re.escape(key.removesuffix('s'))}s? ", words.lower())
+        ]
+        # A broken reference is an id that nothing else shares. A repeated id is wrong where it comes last.
         rarest = min(ids, key=lambda text: (len(values.texts[text]), -len(text)), default=None)
         spots = list(dict.fromkeys(values.texts[rarest]))[::-1] if rarest else keys[:1] or spots
     others = f" See also {'; '.join(map(str, spots[1:4]))}." if spots[1:] else ""

@@ -1,5 +1,6 @@
 """Questions about a game's content type, as msgspec describes it."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -11,10 +12,9 @@ Shape = inspect.Type
 Record = inspect.StructType | inspect.DataclassType | inspect.TypedDictType
 Listing = inspect.CollectionType | inspect.TupleType
 
+_MayBeEmpty = Record | Listing | inspect.DictType
 
-@cache
-def shape_of(kind: Any) -> Shape:
-    return inspect.type_info(kind)
+shape_of: Callable[[Any], Shape] = cache(inspect.type_info)
 
 
 def choices_of(shape: Shape) -> list[Shape]:
@@ -43,6 +43,17 @@ def fields_of(shape: Shape) -> dict[str, Shape]:
             fields |= {tag: inspect.StrType()} if (tag := tag_field_of(record)) else {}
             fields |= {field.encode_name: field.type for field in record.fields}
     return fields
+
+
+def needed_columns(shape: Shape) -> list[str]:
+    """The fields that every row must have, less those for which a blank could be an empty list or table."""
+    record, *others = choices_of(shape)
+    fields = record.fields if isinstance(record, Record) and not others else ()
+    return [
+        field.encode_name
+        for field in fields
+        if field.required and not any(isinstance(each, _MayBeEmpty) for each in choices_of(field.type))
+    ]
 
 
 def decks_of(shape: Shape, route: Route = ()) -> dict[Route, Shape]:

@@ -9,7 +9,7 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from domain.packs.cells import is_spreadsheet_error, unguarded
-from domain.packs.shapes import Shape, fields_of
+from domain.packs.shapes import Shape, fields_of, needed_columns
 from domain.packs.source import (
     MAX_DEPTH,
     MAX_ENTRIES,
@@ -29,7 +29,8 @@ MAX_COLUMNS = 500
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
 _COMMENT = "#"
-_INVISIBLE_ENDS = " \t\n\u00a0\u2009\u202f\u3000\u200b\u200e\u200f\u2060"
+_NOTES = ("note", "notes", "remark", "remarks", "comment", "comments")
+_INVISIBLE_ENDS = " \t\n\u2009\u202f\u3000\u200b\u200e\u200f\u2060"
 
 
 class _Row(NamedTuple):
@@ -47,10 +48,18 @@ def read_sheet(file: str, text: str, deck: str, shape: Shape) -> Node:
             raise title.spot.fault(f"this card stands above the column names, on line {header.spot.line}.")
     for row in rows:
         is_comment = row.cells[0].startswith(f"{_COMMENT} ") and not any(row.cells[1:])
-        if not is_comment and row.cells != header.cells and (card := _card(row, header, columns, shape)).value:
+        if (
+            not is_comment
+            and row.cells != header.cells
+            and (card := _card(row, header, columns, shape)).value
+        ):
             cards.append(card)
         if len(cards) > MAX_ENTRIES:
             raise row.spot.fault(f"a deck may have at most {MAX_ENTRIES:,} rows.")
+    named = {folded(keys[0]) for keys in columns if not keys[0].startswith(_COMMENT)}
+    for key in needed_columns(shape):
+        if folded(key) not in named:
+            raise header.spot.fault(f"there is no column `{key}`.")
     return Node(cards, Spot(file), deck)
 
 
@@ -62,7 +71,7 @@ def _rows(file: str, text: str, delimiter: str) -> Iterator[_Row]:
     reader, line = csv.reader(io.StringIO(unpadded), delimiter=delimiter, strict=True), 1
     try:
         for saved in reader:
-            cells = [cell.strip(_INVISIBLE_ENDS) for cell in saved]
+            cells = [cell.replace("\u00a0", " ").strip(_INVISIBLE_ENDS) for cell in saved]
             while cells and not cells[-1]:
                 cells.pop()
             if len(cells) > MAX_COLUMNS:
@@ -104,9 +113,10 @@ def _columns(header: _Row) -> list[list[str]]:
         keys = [key.strip() for key in unguarded(name).split(".")]
         if len(keys) > MAX_DEPTH:
             raise header.spot.fault(f"the column {shown(name)} nests more than {MAX_DEPTH} deep.")
-        if name and not name.startswith(_COMMENT) and tuple(map(folded, keys)) in seen:
-            raise header.spot.fault(f"two columns are named {shown(name)}.")
-        seen.add(tuple(map(folded, keys)))
+        if name and not name.startswith(_COMMENT):
+            if tuple(map(folded, keys)) in seen:
+                raise header.spot.fault(f"two columns are named {shown(name)}.")
+            seen.add(tuple(map(folded, keys)))
         columns.append(keys)
     return columns
 
@@ -123,6 +133,8 @@ def _card(row: _Row, header: _Row, columns: list[list[str]], shape: Shape) -> No
                 "A text that holds the separator needs quotes around it."
             )
         if spelled(keys[0], fields) is None:
+            if folded(name) in _NOTES:
+                continue
             advice = f"{hint(keys[0], fields)} Begin a column of your own notes with {_COMMENT}."
             raise header.spot.fault(f"the column {shown(name)} is not known. {advice}")
         leaf = Node(Cell(unguarded(cell) if len(cell) <= MAX_TEXT + 1 else cell), row.spot, name)
@@ -145,5 +157,7 @@ def _put(card: Node, keys: list[str], leaf: Node) -> None:
 def _is_card(row: _Row, header: _Row, columns: list[list[str]], shape: Shape) -> bool:
     """A sort that took the header along would otherwise drop the cards above it, as titles."""
     with suppress(BadPack):
-        return sum(map(bool, row.cells)) > 1 and bool(Values([]).of(_card(row, header, columns, shape), shape))
+        return sum(map(bool, row.cells)) > 1 and bool(
+            Values([]).of(_card(row, header, columns, shape), shape)
+        )
     return False

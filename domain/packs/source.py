@@ -55,6 +55,8 @@ def folded(name: object) -> str:
 def spelled(typed: object, known: Iterable[Any]) -> Any:
     """The one known name that was meant, or None."""
     names = list(known)
+    if isinstance(typed, str) and typed in names:
+        return names[names.index(typed)]
     found = [name for name in names if str(name) == str(typed)]
     if not found and (wanted := folded(typed)):
         # Letters alone would take -1 for 1.

@@ -13,6 +13,7 @@ _TOKEN = re.compile(
     r"""|'''.*?(?:'{3,5}|\Z)|'[^'\n]*'?|\#[^\n]*|[\w+:-]+|[^ \t]""",
     re.DOTALL,
 )
+_LONGEST_WORD = 200
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 _ADVICE = {
     r"[“”„‘’]\s*(?:$|[,\]}])|=\s*[“”„‘’]": 'Use straight quotes: ".',
@@ -33,7 +34,7 @@ def read_toml(file: str, text: str) -> dict[str, Node]:
         line = int(position[1] or len(rows)) if position else None
         row = "".join(rows[line - 1 : line]) if line else ""
         advice = next((f" {words}" for sign, words in _ADVICE.items() if re.search(sign, row[:2000])), "")
-        cause = _POSITION.sub("", str(error)) if position else "A number is too long"
+        cause = _POSITION.sub("", str(error))
         raise Spot(file, line).fault(f"this is not valid TOML. {cause:.200}.{advice}") from error
 
     def node(value: Any, route: Route, line: int | None, name: str) -> Node:
@@ -68,6 +69,9 @@ class _Scan:
     def lines_of(self, text: str) -> dict[Route, int]:
         for found in _TOKEN.finditer(text):
             token = found[0]
+            if len(token) > _LONGEST_WORD and token[0] not in "\"'#":
+                cause = f"a number or a key may have at most {_LONGEST_WORD} characters."
+                raise Spot(self._file, self._line).fault(cause)
             if token == "\n" and not self._open:
                 self._value, self._key, self._brackets = None, [], 0
             elif self._open and token in (",", "]", "}"):

@@ -125,7 +125,9 @@ def _entries(node: Node, described: str) -> dict[str, Node]:
     if not isinstance(node.value, Cell):
         raise node.fault(f"must be a table {described}, not {shown(node.value)}.")
     if node.value:
-        raise node.fault(f"has parts, so it takes columns such as `{node.name}.KEY`: it is a table {described}.")
+        raise node.fault(
+            f"has parts, so it takes columns such as `{node.name}.KEY`: it is a table {described}."
+        )
     return {}
 
 

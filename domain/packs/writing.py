@@ -25,13 +25,25 @@ Files = dict[str, bytes]
 def standard_files(game: type[AnyGame], name: str, sheets: bool) -> Files:
     """The game's own files, comments and all. With `sheets`, each deck that a sheet can hold is one."""
     files = {path.name: path.read_bytes() for path in files_in(game.folder / "content")}
-    for route, row in decks_of(shape_of(game.content_type)).items() if sheets else ():
-        cards = _at(standard_pack(game), route)
-        if cards and (rest := _without_deck(files, route)) != files:
-            changed = rest | {f"{deck_name(route)}.csv": as_sheet(cards, row)}
-            files = changed if _is_standard(game, changed) else files
-    manifest = "# Players see `name` when they choose a pack.\n" + tomli_w.dumps({"game": game.id, "name": name})
+    if sheets:
+        files = _with_sheets(game, files, list(decks_of(shape_of(game.content_type)).items()))
+    manifest = "# Players see `name` when they choose a pack.\n" + tomli_w.dumps(
+        {"game": game.id, "name": name}
+    )
     return files | {MANIFEST: manifest.encode()}
+
+
+def _with_sheets(game: type[AnyGame], files: Files, decks: list[tuple[Route, Shape]]) -> Files:
+    changed = files
+    for route, row in decks:
+        cards = _at(standard_pack(game), route)
+        if cards and (rest := _without_deck(changed, route)) != changed:
+            changed = rest | {f"{deck_name(route)}.csv": as_sheet(cards, row)}
+    if _is_standard(game, changed):
+        return changed
+    for deck in decks if len(decks) > 1 else ():
+        files = _with_sheets(game, files, [deck])
+    return files
 
 
 def as_sheet(cards: list[dict[str, Any]], shape: Shape) -> bytes:
@@ -50,7 +62,9 @@ def _cells(value: object, route: Route) -> Iterator[tuple[Route, str]]:
         case dict():
             for key, part in value.items():
                 yield from _cells(part, (*route, key))
-        case list() if any(isinstance(part, dict | list) or LIST_SEPARATORS.search(str(part)) for part in value):
+        case list() if any(
+            isinstance(part, dict | list) or LIST_SEPARATORS.search(str(part)) for part in value
+        ):
             for number, part in enumerate(value, 1):
                 yield from _cells(part, (*route, number))
         case [int(only)]:
@@ -83,7 +97,7 @@ def _at(data: Any, route: Route) -> Any:
 def _without_deck(files: Files, route: Route) -> Files:
     for name in filter(_is_toml, files):
         text = decode(name, files[name], None, [])
-        tables = tomllib.loads(text)
+        tables = tomllib.loads(text) if str(route[-1]) in text else {}
         if _at(tables, route) is not None:
             del _at(tables, route[:-1])[route[-1]]
             heading = "".join(takewhile(lambda line: line.startswith("#"), text.splitlines(keepends=True)))

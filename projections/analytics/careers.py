@@ -19,7 +19,7 @@ class Appearance(NamedTuple):
     players: int
     company: Company
     won: bool | None
-    """None if the player had rival seats of their own, or started from another match's position."""
+    """None if the player had rival seats of their own, or it was a fork or had its own content pack."""
     unrated: str | None
 
 
@@ -44,7 +44,7 @@ class Careers:
                 public=terms.visibility == "public",
                 players=terms.players,
                 company=story.company(),
-                won=None if more_seats or terms.parent else seat in ledger.result.winners,
+                won=None if more_seats or terms.parent or terms.pack else seat in ledger.result.winners,
                 unrated=why_unrated(story),
             )
             self._redis.hset(self._key(player), ledger.id, msgspec.json.encode(appearance))

@@ -35,7 +35,9 @@ class GameTotals:
         ledger, match = loaded.ledger, loaded.match
         key, mark = self._key(ledger.terms.game), f"match:{ledger.id}"
         # A fork starts from a position that someone picked, and would count its parent's play again.
-        if not is_open_to_all(ledger) or ledger.terms.parent or self._redis.hexists(key, mark):
+        # Another content pack makes another game.
+        is_standard = ledger.terms.parent is None and ledger.terms.pack is None
+        if not (is_open_to_all(ledger) and is_standard) or self._redis.hexists(key, mark):
             return
         story = Story.of(loaded)
         standing = totals_of(story, match.game, match.state)

@@ -45,7 +45,7 @@ def leaderboard(ratings: Ratings, players: Players, game_id: str, offset: int = 
         "leaderboard",
         "Leaderboard",
         f"{_RATING_NOTE} Only matches between people count, and not hotseat play, forks, "
-        "private matches or those with free undo.",
+        "private matches or those with free undo or a content pack of their own.",
         [
             Column("rank", "Rank"),
             Column("player", "Player id", "hidden"),
@@ -106,7 +106,7 @@ def _record(career: list[Appearance]) -> Figure:
     return Figure(
         "record",
         "Wins",
-        "Hotseat play, forks and private matches are left out.",
+        "Hotseat play, forks, private matches and those with a content pack of their own are left out.",
         [
             *_GAME,
             Column("company", "Company", "text"),

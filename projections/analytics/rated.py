@@ -12,6 +12,7 @@ def why_unrated(story: Story) -> str | None:
         "private": terms.visibility == "private",
         "imported": story.imported,
         "fork": terms.parent is not None,
+        "own content pack": terms.pack is not None,
         "free undo": terms.undo == "free",
         "solo": len(seats) == 1,
         "seat changed hands": any(len(holders) > 1 for holders in story.holders),

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from domain.packs.source import BadPack
 from domain.refusal import Refusal
 from turnstream.logs import is_json, start_logging
 from turnstream.settings import CannotRun
@@ -24,6 +25,7 @@ _MODULES = {
     "import": "exports",
     "sql": "sql",
     "simulate": "simulate",
+    "content": "content",
     "new-game": "new_game",
     "check-game": "check_game",
 }
@@ -42,7 +44,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (Refusal, CannotRun) as error:
+        except (Refusal, CannotRun, BadPack) as error:
             if is_json():
                 logging.getLogger("turnstream").critical("%s", error)
                 raise SystemExit(1) from error

@@ -4,6 +4,7 @@ import os
 
 import click
 
+from events.pack_shelf import PackShelf
 from events.store import REDIS_ERRORS
 from turnstream.cli.options import EVERYTHING, require_redis_url, with_settings
 from turnstream.launcher import serving
@@ -19,6 +20,8 @@ from workers.room import await_room
 @with_settings(*EVERYTHING)
 def serve(settings: Settings) -> None:
     """Run everything: Redis, the web server and the workers."""
+    for line in PackShelf(settings.content).vet():
+        click.echo(line)
     serving.serve(settings)
 
 

@@ -12,13 +12,12 @@ import click
 from tqdm import tqdm
 
 from domain.bots import BOT_NAMES, BotName
-from domain.content import BadPack, Pack, check_players, content_of, read_pack
-from domain.game import AnyGame
+from domain.content import check_players
+from domain.packs.custom import read_custom
 from domain.registry import find_game
 from projections.analytics.tables.folder import Folder
 from projections.analytics.totals import Totals
 from turnstream.cli.sql import file_faults
-from turnstream.settings import CannotRun
 from turnstream.simulation import DEFAULT_ITERATIONS, Played, Simulation, Summary, play_many
 
 game_options = click.option("--option", "options", multiple=True, metavar="NAME=VALUE", help="A game option.")
@@ -44,7 +43,7 @@ game_options = click.option("--option", "options", multiple=True, metavar="NAME=
     "--content",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     metavar="PACK",
-    help="A changed copy of the game's content folder, to play with. A report compares it with the standard.",
+    help="A content pack's folder, to play with. A report compares it with the standard pack.",
 )
 @click.option(
     "--out",
@@ -83,7 +82,7 @@ def simulate(
     if len(names) not in (1, players):
         raise click.BadParameter(f"name one bot or {players}, not {len(names)}", param_hint="--bots")
     seats = tuple(names * (players // len(names)))
-    pack = _pack(game, content) if content else None
+    pack = read_custom(content, game).pack if content else None
     simulation = Simulation(game, seats, seed, parse_options(options), iterations, rotate, pack)
     if out or report:
         figures = _analyse(replace(simulation, analysed=True), matches, processes, out, report)
@@ -131,16 +130,6 @@ def _analyse(
             standard = None if simulation.pack is None else run(replace(simulation, pack=None))
             report.write_text(balance_report(tried, standard), encoding="utf-8")
     return tried.summary
-
-
-def _pack(game: type[AnyGame], folder: Path) -> Pack:
-    try:
-        if not (pack := read_pack(folder)):
-            raise BadPack(f"{folder} holds no .toml files. Start from a copy of {game.folder / 'content'}.")
-        content_of(game, pack)
-    except (BadPack, OSError) as error:
-        raise CannotRun(str(error)) from error
-    return pack
 
 
 def _bot_name(typed: str) -> BotName:

@@ -7,6 +7,12 @@ from msgspec import Struct
 Json = dict[str, Any]
 
 
+class PackInfo(Struct, frozen=True):
+    id: str
+    name: str
+    hash: str
+
+
 class GameInfo(Struct, frozen=True):
     id: str
     name: str
@@ -14,6 +20,7 @@ class GameInfo(Struct, frozen=True):
     max_players: int
     options: Json
     """A JSON Schema."""
+    packs: tuple[PackInfo, ...] = ()
 
 
 class NewMatch(Struct, frozen=True):

@@ -36,7 +36,7 @@ def test_an_export_never_goes_over_files(tmp_path, target, message):
 @pytest.mark.parametrize(
     ("cards", "message"),
     [
-        (["1", "2", "3", "4", "5", "6", "7", "8", "9"], "A trial match with 4 players broke after the event"),
+        (["1", "2", "3", "4", "5", "6", "7"], "A trial match with 4 players broke after the event"),
         (["ace"] * 12, "invalid literal for int()"),
     ],
 )

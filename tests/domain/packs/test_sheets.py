@@ -104,7 +104,7 @@ def test_a_sheet_and_toml_give_the_same_pack(sheet, tmp_path):
         (
             "gravity-assist",
             "supply-drone",
-            "line 4: 2 cards have the id supply-drone. See also events.csv, line 3.",
+            "line 4: 'supply-drone' appears 2 times among the cards. See also events.csv, line 3.",
         ),
         ("id,name", "id,nmae", "line 1: the column 'nmae' is not known. Did you mean `name`?"),
         ("id,name", "id,ID", "line 1: two columns are named 'ID'."),

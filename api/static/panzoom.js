@@ -2,6 +2,7 @@
 
 const DRAG_PIXELS = 6;
 const MOST_ZOOM = 12;
+const WHEEL_NOTCH_PIXELS = 100;
 const homes = new WeakMap();
 
 function place(svg, x, y, width) {
@@ -29,7 +30,8 @@ function pan(svg, right, down) {
 function listen(svg) {
   const pointers = new Map();
   let travelled = 0;
-  svg.addEventListener("pointerdown", ({ pointerId, x, y }) => {
+  svg.addEventListener("pointerdown", ({ pointerId, x, y, button }) => {
+    if (button !== 0) return;
     pointers.set(pointerId, { x, y });
     travelled = 0;
   });
@@ -45,10 +47,13 @@ function listen(svg) {
     else pan(svg, x - last.x, y - last.y);
   });
   for (const type of ["pointerup", "pointercancel", "pointerleave"]) svg.addEventListener(type, ({ pointerId }) => pointers.delete(pointerId));
-  svg.addEventListener("click", (event) => travelled >= DRAG_PIXELS && event.stopPropagation(), true);
+  // The click that ends a drag plays nothing. One from the keyboard has no detail, and always counts.
+  svg.addEventListener("click", (event) => event.detail && travelled >= DRAG_PIXELS && event.stopPropagation(), true);
   svg.addEventListener("wheel", (event) => {
     event.preventDefault();
-    zoom(svg, Math.exp(-Math.sign(event.deltaY) * 0.2), event);
+    // A trackpad sends many small steps for one notch of a wheel.
+    const notches = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY / WHEEL_NOTCH_PIXELS : event.deltaY;
+    zoom(svg, Math.exp(-0.2 * Math.min(Math.max(notches, -1), 1)), event);
   }, { passive: false });
   // The keyboard can reach a piece that is out of sight.
   svg.addEventListener("focusin", ({ target }) => {

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import await_turn, fits_its_window, idle, screenshot
-from tests.support.http import Seat, ok
+from tests.support.http import Seat, ok, until
 
 SEED = (4793).to_bytes(32, "big")
 """Deals the first player the crew and the four top cards of the walk-through."""
@@ -51,6 +51,10 @@ def catch_up(page, seat):
 def pick_on_map(page, place):
     click(page, "#hf-map-zoom button:text('Fit')")
     click(page, f"#hf-at-{place} .body")
+
+
+def view_box(page):
+    return [round(float(each)) for each in page.get_attribute("#hf-map", "viewBox").split()]
 
 
 def buy_the_kit(page, ada, bo):
@@ -124,6 +128,16 @@ def test_on_a_phone_a_hazard_stops_a_route_until_it_is_faced(visitors, seats):
         end_round(ada, bo)
     act(ada, "boost", card="lunar-pioneers", stack=1)
     page = visitors.at(ada, width=390, reduced_motion="reduce")
+    before = view_box(page)
+    page.hover("#hf-at-leo .body")
+    page.mouse.down()
+    page.mouse.move(20, page.locator("#hf-at-leo .body").bounding_box()["y"])
+    page.mouse.up()
+    assert view_box(page)[0] > before[0]
+    expect(page.locator("#hf-navigator")).to_have_attribute("data-to", "")
+    page.hover("#hf-map")
+    page.mouse.wheel(0, -10)  # A trackpad's step.
+    assert until(lambda: 1 - view_box(page)[2] / before[2]) == pytest.approx(0.02, abs=0.002)
     page.locator("#hf-at-fortuna").press("Enter")
     expect(page.locator("#hf-cheapest")).to_contain_text("a wreck at Zodiacal dust band (1 in 6)")
     screenshot(page, "high-frontier-phone-route")

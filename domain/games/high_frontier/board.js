@@ -66,7 +66,9 @@ function refresh() {
 document.addEventListener("click", ({ target }) => {
   const x = target.closest("[data-look]")?.dataset.look;
   const map = byId("hf-map");
-  if (x) look(map, Number(x), map.dataset.height / 2, map.clientWidth * READABLE);
+  if (!x) return;
+  const span = map.clientWidth * READABLE;
+  look(map, Math.min(Math.max(x, span / 2), map.dataset.width - span / 2), map.dataset.height / 2, span);
 });
 document.addEventListener("drawn", refresh);
 // By then the page has noted the whole map, which is what Fit returns to.

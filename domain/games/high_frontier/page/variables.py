@@ -3,7 +3,7 @@
 from functools import partial
 
 from domain.games.high_frontier.components import Content
-from domain.games.high_frontier.fuel import MASS_CLASSES, MAX_WET_MASS, mixed
+from domain.games.high_frontier.fuel import MASS_CLASSES, MAX_WET_MASS, mixed, tanks_text
 from domain.games.high_frontier.page import desk, sky
 from domain.games.high_frontier.page.navigator import navigate
 from domain.games.high_frontier.state import STACK_NAMES
@@ -26,6 +26,7 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
         "abilities": desk.abilities,
         "wants": desk.wants,
         "mixed": mixed,
+        "tanks_text": tanks_text,
         "stack_names": STACK_NAMES,
         "mass_classes": MASS_CLASSES,
         "max_wet_mass": MAX_WET_MASS,

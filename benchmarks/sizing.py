@@ -17,7 +17,7 @@ import click
 
 from domain.bots import choose
 from domain.codec import to_data
-from domain.registry import installed_games
+from domain.registry import find_game, installed_games
 from events.backup import file as backup_file
 from events.backup.taking import Backup
 from events.engine import Engine
@@ -71,9 +71,10 @@ def size_of(parts: Parts, folder: Path) -> Size:
 @click.command()
 @click.option("--matches", default=10, show_default=True, help="For each game.")
 @click.option("--players", default=3, show_default=True)
-def main(matches: int, players: int) -> None:
+@click.option("--game", "games", multiple=True, help="Default: all that are installed.")
+def main(matches: int, players: int, games: tuple[str, ...]) -> None:
     click.echo("| Game | Events | Memory, KB | Disk, KB | Backup, KB |\n| --- | --- | --- | --- | --- |")
-    for game in installed_games():
+    for game in map(find_game, games) if games else installed_games():
         seats, rng = min(max(players, game.min_players), game.max_players), Random(1)
         with tempfile.TemporaryDirectory() as name:
             private = PrivateRedis(Path(name))

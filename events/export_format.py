@@ -3,9 +3,11 @@
 import codecs
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Literal
 
 import msgspec
@@ -17,6 +19,10 @@ from events.envelope import Entry
 FORMAT = "turnstream-export"
 VERSION = 1
 MAX_BYTES = 256 * 2**20
+MAX_LINES = 1_000_000
+MAX_DEPTH = 100
+_LONGEST_REASON = 600
+_LINE = re.compile(rb"\S[^\r\n]*")
 
 
 class Header(Struct, frozen=True, kw_only=True):
@@ -36,6 +42,9 @@ class Unsound(Exception):
     """Why an export cannot be trusted, and the first event at fault if there is one."""
 
     def __init__(self, reason: str, seq: int | None = None) -> None:
+        # It may quote the file, which could hold anything, such as a terminal's control codes.
+        short = reason if len(reason) <= _LONGEST_REASON else f"{reason[:_LONGEST_REASON]}…"
+        reason = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in short)
         super().__init__(reason if seq is None else f"Event {seq}: {reason}")
         self.seq = seq
 
@@ -56,7 +65,9 @@ def whole_lines(header: Header, entries: Iterable[Entry]) -> Iterator[bytes]:
 
 def read_export(saved: bytes) -> Export:
     """However the file was saved: gzipped or not, UTF-8 or UTF-16, with any line ends and blank lines."""
-    lines = [line for line in map(bytes.strip, _as_utf8(_unzipped(saved)).splitlines()) if line]
+    lines = [line[0].rstrip() for line in islice(_LINE.finditer(_as_utf8(_unzipped(saved))), MAX_LINES + 1)]
+    if len(lines) > MAX_LINES:
+        raise Unsound(f"An export may have at most {MAX_LINES:,} lines.")
     if not lines:
         raise Unsound("The file is empty.")
     first = parse_line(lines[0])
@@ -68,10 +79,25 @@ def read_export(saved: bytes) -> Export:
         raise Unsound(
             f"The export has format {first.get('format_version')!r:.20}. This Turnstream reads {VERSION}."
         )
+    if nests_too_deep(first):
+        raise Unsound(f"The header nests more than {MAX_DEPTH} deep.")
     try:
         return Export(msgspec.convert(first, Header), lines[1:])
     except msgspec.ValidationError as error:
         raise Unsound(f"The header is not valid: {error}.") from error
+
+
+def nests_too_deep(data: object) -> bool:
+    level = [data]
+    for _ in range(MAX_DEPTH):
+        holders = (
+            each.values() if isinstance(each, dict) else each
+            for each in level
+            if isinstance(each, dict | list)
+        )
+        if not (level := [part for holder in holders for part in holder]):
+            return False
+    return True
 
 
 def _whole_if_possible(text: str) -> int | float:

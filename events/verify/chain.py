@@ -12,7 +12,7 @@ from domain.content import inexact_places
 from domain.match.fair_dice import commitment
 from events.chain import GENESIS, link
 from events.envelope import Body, Entry
-from events.export_format import Export, Unsound, is_cut_short, parse_line
+from events.export_format import MAX_DEPTH, Export, Unsound, is_cut_short, nests_too_deep, parse_line
 
 
 def read_chain(export: Export) -> tuple[bytes, Iterator[Entry]]:
@@ -59,6 +59,8 @@ def _entries(export: Export, seed: bytes) -> Iterator[Entry]:
 
 
 def _canonical(event: dict[str, Any], seq: int) -> bytes:
+    if nests_too_deep(event):
+        raise Unsound(f"it nests more than {MAX_DEPTH} deep.", seq)
     if event.get("seq") != seq:
         found = str(event.get("seq"))[:20]
         raise Unsound(f"event {found} stands in its place, so events were dropped, added or swapped.", seq)
@@ -67,5 +69,5 @@ def _canonical(event: dict[str, Any], seq: int) -> bytes:
         for place in inexact_places(event):
             raise Unsound(f"{place} is a number that no event may hold.", seq)
         return rfc8785.dumps(event)
-    except (msgspec.ValidationError, RecursionError) as error:
+    except msgspec.ValidationError as error:
         raise Unsound(f"it is not an event: {error}.", seq) from error

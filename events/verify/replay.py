@@ -6,7 +6,6 @@ from itertools import zip_longest
 
 from msgspec.structs import replace
 
-from domain.chance import Chance, Dice, Outcome
 from domain.codec import to_data
 from domain.content import BadPack, inexact_places, pack_hash
 from domain.event import AnyEvent
@@ -16,13 +15,15 @@ from domain.match import engine_events as engine
 from domain.match.commit import Commit, Decision
 from domain.match.local import LocalMatch
 from domain.match.match import Match
-from domain.refusal import Refusal
+from domain.refusal import Refusal, RulesError
 from domain.registry import find_game
 from events.envelope import Entry, unseal
 from events.export_format import Header, Unsound
 from events.packs import rules_for
+from events.verify.bounds import check_bounds
 from events.vocabulary import Unreadable, vocabulary
 
+_LONGEST_ID = 64
 _CAVEATS = {
     "rules": "The rules version differs for {} commands, so their legality and effects could not be checked.",
     "inherited": "A fork inherited {} rolls and draws, which only its parent's export can prove.",
@@ -40,17 +41,23 @@ class Replay:
             raise Unsound("the seed is not the one that this event committed to.", 1)
         if (created.match, created.terms.game) != (header.match, header.game):
             raise Unsound("the header names another match or game.", 1)
+        if not (created.match.isprintable() and len(created.match) <= _LONGEST_ID):
+            raise Unsound("the match's id is not one that Turnstream makes.", 1)
         if any(inexact_places(header.content)) or created.terms.content != pack_hash(header.content):
             raise Unsound("the header's content pack is not the one that the match was made with.", 1)
         try:
             rules = rules_for(find_game(header.game), created.terms, header.content)
+            blank = Match.blank(created.match, created.terms, rules, seed, commit.time)
         except (Refusal, BadPack) as error:
             raise Unsound(f"the match cannot be played here. {error}", 1) from error
+        except Exception as error:
+            raise Unsound(f"the game's rules failed on its content and options: {error!r}", 1) from error
+        check_bounds(commit, created.terms)
         game: type[AnyGame] = type(rules)
         self._vocabulary = vocabulary(game)
         self._check_rules = check_rules
         self._unchecked = Counter[str]()
-        self.local = LocalMatch(Match.blank(created.match, created.terms, rules, seed, commit.time))
+        self.local = LocalMatch(blank)
         self._compare(commit, seating.create(self.local.match).events)
         self.local.append(commit, commit.time)
 
@@ -59,10 +66,14 @@ class Replay:
 
     def check(self, entry: Entry) -> None:
         commit = unseal(entry, self._vocabulary)
+        check_bounds(commit, self.local.match.ledger.terms)
         try:
             if self._check_rules:
                 self._check(commit)
             self.local.append(commit, commit.time)
+        except RulesError as error:
+            cause = repr(error.__cause__) if error.__cause__ else "an earlier event could not be applied"
+            raise Unsound(f"the game's rules failed on it: {cause}.", commit.first) from error
         except Refusal as refusal:
             raise Unsound(f"it was not allowed. {refusal}", commit.first) from refusal
         except (LookupError, StopIteration) as error:
@@ -97,8 +108,6 @@ class Replay:
 
     def _check_outcome(self, commit: Commit, chance: engine.ChanceResolved) -> None:
         match, asked = self.local.match, chance.asked
-        if not _is_possible(asked, chance.outcome):
-            raise Unsound("its outcome does not fit what was asked.", commit.first)
         if commit.inherited:
             self._unchecked["inherited"] += 1
             return
@@ -210,11 +219,3 @@ def _less_scores(events: Sequence[AnyEvent]) -> tuple[AnyEvent, ...]:
         else event
         for event in events
     )
-
-
-def _is_possible(asked: Chance, outcome: Outcome) -> bool:
-    if len(outcome) != asked.count:
-        return False
-    if isinstance(asked, Dice):
-        return 0 < asked.sides < 2**32 and all(isinstance(f, int) and 1 <= f <= asked.sides for f in outcome)
-    return Counter(outcome) <= Counter(asked.items)

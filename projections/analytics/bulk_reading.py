@@ -23,8 +23,8 @@ class _Body(Struct, gc=False):
     time: int
     data: Raw
     inherited: bool = False
-    rules: int = 0
-    waits: Waits = Waits()
+    rules: int | None = None
+    waits: Waits | None = None
 
 
 _read_body = msgspec.json.Decoder(_Body).decode
@@ -41,9 +41,8 @@ def read_commits(entries: Iterable[Entry], game: type[AnyGame]) -> list[Commit]:
             commits.append(unseal(entry, vocabulary(game)))
             continue
         last = bodies[-1]
-        commits.append(
-            Commit(events, last.waits, last.rules, last.inherited, first=bodies[0].seq, time=last.time)
-        )
+        waits, rules = last.waits or Waits(), last.rules or 0
+        commits.append(Commit(events, waits, rules, last.inherited, first=bodies[0].seq, time=last.time))
     return commits
 
 

@@ -9,6 +9,7 @@ from domain.match import undo
 from events.export_format import Unsound, read_export
 from events.verify import verify
 from events.writer import Command
+from projections.analytics.bulk_reading import read_commits
 from tests.events.second_verifier import chained, first_bad_event
 from tests.support.store import StoredMatch
 from tests.toys.gem_bids import GemBids
@@ -241,3 +242,43 @@ def test_a_mangled_export_is_judged_and_never_crashes(export, events):
             verdicts.append(fault.seq)
     assert len(verdicts) > 200
     assert None not in verdicts
+
+
+@pytest.mark.parametrize(
+    ("kind", "change", "cause"),
+    [
+        ("Rewound", lambda event: event["data"].update(to=event["seq"]), "a version that the match does not"),
+        ("SeatTaken", lambda event: event["data"].update(seat=-1), "a seat that the match does not"),
+        ("Retracted", lambda event: event.update(time=9 * 10**14), "not a date"),
+        ("ChanceResolved", lambda event: event["data"]["asked"].update(count=10**14), "does not fit"),
+        ("ChanceResolved", lambda event: event["data"].update(n="\x1b" * 9999), "cannot be read as"),
+        ("MatchFinished", lambda event: event["data"]["result"].update(winners=[2]), "names a winner"),
+        ("MatchFinished", lambda event: event["data"]["result"].update(scores=[2]), "one score for each"),
+        ("MatchStarted", lambda event: event["data"].update(x=json.loads("[" * 200 + "]" * 200)), "100 deep"),
+    ],
+)
+def test_what_no_server_could_read_is_refused_even_without_the_rules(export, events, kind, change, cause):
+    change(first(events, kind))
+    with pytest.raises(Unsound, match=cause) as fault:
+        verify(read_export(forged(export, events)), check_rules=False)
+    assert fault.value.seq == first(events, kind)["seq"]
+
+
+def test_a_null_that_verifies_can_be_read_for_analysis(export, events):
+    first(events, "ActionTaken").update(rules=None, waits=None)
+    verified = verify(read_export(forged(export, events)))
+    assert read_commits(verified.entries, GemBids) == verified.local.commits
+
+
+def test_a_verdict_quotes_the_file_briefly_and_with_no_control_codes(export, events):
+    first(events, "DeckStocked")["type"] = "\x1b[2J" * 9999
+    verdict = str(fault_in(forged(export, events)))
+    assert verdict.isprintable()
+    assert len(verdict) < 1500
+
+
+def test_a_file_of_too_many_lines_or_too_deep_a_header_is_refused(export, events):
+    assert "at most 1,000,000 lines" in str(fault_in(b"1\n" * 1_000_001))
+    assert "100 deep" in str(
+        fault_in(saved(export, events, content={"a": json.loads("[" * 800 + "]" * 800)}))
+    )

@@ -1,5 +1,6 @@
 """`turnstream export`, `verify` and `import`."""
 
+import logging
 from pathlib import Path
 from typing import BinaryIO
 
@@ -93,4 +94,6 @@ def import_(settings: Settings, file: BinaryIO, skip_rules: bool) -> None:
 
 
 def _read(file: BinaryIO) -> Export:
+    # If a game's rules fail on the file, the verdict gives the cause.
+    logging.getLogger("domain.match").setLevel(logging.CRITICAL)
     return read_export(file.read(MAX_BYTES + 1))

@@ -12,13 +12,16 @@ Spectral = Literal["C", "S", "M", "V", "D"]
 Risk = Literal["hazard", "belt"]
 
 BURNS_TO_TURN = 2
+LARGEST_PICTURE = 20_000
+
+Coordinate = Annotated[int, Meta(ge=-LARGEST_PICTURE, le=LARGEST_PICTURE)]
 
 
 class Zone(Component, frozen=True):
     id: Id
     name: Name
-    solar: int
-    edge: int
+    solar: Annotated[int, Meta(ge=-20, le=20)]
+    edge: Coordinate
 
 
 class Space(Component, frozen=True):
@@ -26,8 +29,8 @@ class Space(Component, frozen=True):
     name: Name
     kind: Literal["burn", "hohmann", "lagrange"]
     zone: Id
-    x: int
-    y: int
+    x: Coordinate
+    y: Coordinate
     risk: Risk | None = None
 
 
@@ -38,8 +41,8 @@ class Site(Component, frozen=True):
     size: Annotated[int, Meta(ge=1, le=11)]
     spectral: Spectral
     hydration: Annotated[int, Meta(ge=0, le=4)]
-    x: int
-    y: int
+    x: Coordinate
+    y: Coordinate
     science: bool = False
     hazard: bool = False
 
@@ -47,17 +50,17 @@ class Site(Component, frozen=True):
 class World(Component, frozen=True):
     name: Name
     look: Literal["rock", "cloud", "ocean", "rust", "ringed"]
-    x: int
-    y: int
-    radius: int
+    x: Coordinate
+    y: Coordinate
+    radius: Annotated[int, Meta(ge=1, le=LARGEST_PICTURE)]
 
 
 class Chart(Component, frozen=True, eq=False, dict=True):
     """A place is a space or a site. Charts compare by identity, so that they can key a cache."""
 
     home: Id
-    width: Annotated[int, Meta(ge=100)]
-    height: Annotated[int, Meta(ge=100)]
+    width: Annotated[int, Meta(ge=100, le=LARGEST_PICTURE)]
+    height: Annotated[int, Meta(ge=100, le=LARGEST_PICTURE)]
     zones: tuple[Zone, ...]
     spaces: tuple[Space, ...]
     lanes: tuple[Annotated[tuple[Id, ...], Meta(min_length=2)], ...]

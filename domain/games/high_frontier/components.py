@@ -25,8 +25,8 @@ class Thruster(Component, frozen=True):
     """Fuel steps to light it, if there is one."""
 
     def __post_init__(self) -> None:
-        if self.consumption < 0:
-            raise ValueError("a thruster's consumption cannot be negative")
+        if not 0 <= self.consumption <= 99 or self.consumption.denominator > 100:
+            raise ValueError("a thruster's consumption is from 0 to 99, in hundredths at the finest")
 
 
 class Side(Component, frozen=True):

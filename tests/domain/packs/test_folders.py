@@ -3,10 +3,12 @@
 import os
 from dataclasses import dataclass
 from enum import IntEnum
+from fractions import Fraction
 
 import pytest
-from msgspec import Struct
+from msgspec import Struct, ValidationError
 
+from domain.codec import from_data
 from domain.content import pack_hash, standard_pack
 from domain.packs.custom import read_custom
 from domain.packs.folder import read_folder
@@ -145,3 +147,8 @@ def test_a_plug_in_s_own_types_say_what_its_cells_mean(tmp_path):
         {"rank": 1, "value": "ace", "text": "", "tags": [], "costs": {}},
     ]
     assert reading.notes[0].startswith("more.toml, line 1: `spare` is not used by the game.")
+
+
+def test_a_fraction_with_an_exponent_is_refused_without_being_worked_out():
+    with pytest.raises(ValidationError, match="not a fraction"):
+        from_data("1e999999999", Fraction)

@@ -1,5 +1,7 @@
 """Who is calling: the bearer of a token, or of the pages' cookie."""
 
+from typing import NoReturn
+
 from flask import g, request, session
 
 from api.services import engine, services
@@ -11,55 +13,66 @@ from events.players import Player, token_id
 _SAFE_METHODS = ("GET", "HEAD")
 
 
+def caller_id() -> str | None:
+    if "caller_id" not in g:
+        g.caller_id = _identify()
+    player: str | None = g.caller_id
+    return player
+
+
 def caller() -> Player | None:
+    """The caller with their name, which takes a second trip to the store."""
     if "caller" not in g:
-        g.caller = _identify()
+        player_id = caller_id()
+        g.caller = player_id and engine().players.named(player_id)
     player: Player | None = g.caller
     return player
 
 
-def caller_id() -> str | None:
-    player = caller()
-    return player.id if player else None
+def required_caller_id() -> str:
+    return caller_id() or _refuse()
 
 
 def required_caller() -> Player:
-    if player := caller():
-        return player
+    return caller() or _refuse()
+
+
+def _refuse() -> NoReturn:
     if request.path.startswith("/api/"):
         raise Unauthorized("Send `Authorization: Bearer TOKEN`. POST /api/v1/players gives a token.")
     raise Unauthorized("This browser is not signed in.")
 
 
 def remember(player: Player, token: str) -> None:
-    session["token"], session.permanent, g.caller, g.token = token, True, player, token
+    session["token"], session.permanent = token, True
+    g.caller, g.caller_id, g.token = player, player.id, token
 
 
 def forget() -> None:
     session.clear()
-    g.caller = None
+    g.caller = g.caller_id = None
 
 
 def caller_token_id() -> str:
-    return token_id(g.token) if caller() else ""
+    return token_id(g.token) if caller_id() else ""
 
 
 def count_command() -> None:
     """Every request that changes something counts against its player's limit."""
-    if request.method not in _SAFE_METHODS and (player := caller()):
-        services().limiter.count("commands", player.id)
+    if request.method not in _SAFE_METHODS and (player := caller_id()):
+        services().limiter.count("commands", player)
 
 
-def _identify() -> Player | None:
+def _identify() -> str | None:
     in_api = request.path.startswith("/api/v1")
     # A proxy's own Basic sign-in is not ours to judge.
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if in_api and scheme.lower() == "bearer":
         g.token = token.strip()
-        if player := engine().players.with_token(g.token):
+        if player := engine().players.owner_of(g.token):
             return player
         raise Unauthorized("That token is not valid.")
     if "token" in session and (not in_api or request.method in _SAFE_METHODS):
         g.token = session["token"]
-        return engine().players.with_token(g.token)
+        return engine().players.owner_of(g.token)
     return None

@@ -1,6 +1,6 @@
 """Typed records to plain data and back. Exact fractions travel as text, such as "7/2"."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from fractions import Fraction
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -35,6 +35,11 @@ _json = msgspec.json.Encoder(enc_hook=_encode_other)
 @cache
 def _unpacker(kind: Hashable) -> msgspec.msgpack.Decoder[Any]:
     return msgspec.msgpack.Decoder(kind, dec_hook=_decode_other)
+
+
+@cache
+def json_reader(kind: Hashable) -> Callable[[bytes | msgspec.Raw], Any]:
+    return msgspec.json.Decoder(kind, dec_hook=_decode_other).decode
 
 
 def to_json(record: object) -> bytes:

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 import msgspec
-import rfc8785
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from domain.codec import to_data
 from domain.match.commit import Commit
 from domain.match.ledger import Waits
+from events.canonical import canonical_json
 from events.chain import link
 from events.vocabulary import Vocabulary
 
@@ -27,7 +27,7 @@ class Body(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     waits: Waits | None = None
 
 
-class Entry(Struct, frozen=True):
+class Entry(Struct, frozen=True, array_like=True, gc=False):
     version: int
     bodies: list[bytes]
     hashes: list[str]
@@ -41,7 +41,19 @@ class Entry(Struct, frozen=True):
         return self.hashes[-1]
 
 
-_body_reader = msgspec.json.Decoder(Body)
+class _StoredBody(Struct, gc=False):
+    """A body whose data is left for the reader of its own type."""
+
+    type: str
+    v: int
+    time: int
+    data: Raw
+    inherited: bool = False
+    rules: int = 0
+    waits: Waits = Waits()
+
+
+_read_body = msgspec.json.Decoder(_StoredBody).decode
 
 
 def seal(commits: Iterable[Commit], seed: bytes, previous: str) -> list[Entry]:
@@ -53,16 +65,19 @@ def seal(commits: Iterable[Commit], seed: bytes, previous: str) -> list[Entry]:
             rules, waits = (commit.rules, commit.waits) if seq == commit.version else (None, None)
             name, version = type(event).__name__, event.schema_version
             body = Body(seq, name, version, commit.time, to_data(event), commit.inherited, rules, waits)
-            bodies.append(rfc8785.dumps(to_data(body)))
+            bodies.append(canonical_json(to_data(body)))
             hashes.append(previous := link(previous, seed, seq, bodies[-1]))
         entries.append(Entry(commit.version, bodies, hashes))
     return entries
 
 
+def unseal_all(entries: Iterable[Entry], vocabulary: Vocabulary) -> list[Commit]:
+    return [unseal(entry, vocabulary) for entry in entries]
+
+
 def unseal(entry: Entry, vocabulary: Vocabulary) -> Commit:
-    bodies = [_body_reader.decode(body) for body in entry.bodies]
-    events = tuple(vocabulary.read(body.type, body.v, body.data) for body in bodies)
-    last = bodies[-1]
-    return Commit(
-        events, last.waits or Waits(), last.rules or 0, last.inherited, first=entry.first, time=last.time
-    )
+    events = []
+    for body in map(_read_body, entry.bodies):
+        events.append(vocabulary.read(body.type, body.v, body.data))
+    first = entry.version - len(events) + 1
+    return Commit(tuple(events), body.waits, body.rules, body.inherited, first=first, time=body.time)

@@ -9,12 +9,13 @@ Checkpoints = Mapping[int, str]
 """For each partition, the id of the last pointer that a projection has dealt with."""
 
 
-class News(NamedTuple):
+class Moved(NamedTuple):
     match_ids: list[str]
     checkpoints: dict[int, str]
+    has_more: bool
 
 
-def read_feed(store: Store, after: Checkpoints, most_a_partition: int = 200) -> News:
+def read_feed(store: Store, after: Checkpoints, most_a_partition: int = 200) -> Moved:
     """The matches that have moved since the checkpoints, and the checkpoints that then hold."""
     batch = store.redis.pipeline(transaction=False)
     for partition in range(store.partitions):
@@ -23,7 +24,8 @@ def read_feed(store: Store, after: Checkpoints, most_a_partition: int = 200) -> 
         )
     pages = {partition: page for partition, page in enumerate(batch.execute()) if page}
     moved = dict.fromkeys(fields[b"match"].decode() for page in pages.values() for _, fields in page)
-    return News(list(moved), {partition: page[-1][0].decode() for partition, page in pages.items()})
+    checkpoints = {partition: page[-1][0].decode() for partition, page in pages.items()}
+    return Moved(list(moved), checkpoints, any(len(page) == most_a_partition for page in pages.values()))
 
 
 def feed_ends(store: Store) -> dict[int, str]:

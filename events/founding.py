@@ -175,7 +175,7 @@ class Founding:
                 taken = seating.take_seat(draft.match, number, seat.player, seat.bot, own)
                 draft.append(taken, made)
         entries, annex = seal(draft.commits, seed, GENESIS), Annex(seed.hex(), words=words or {})
-        answer = self._writer.append(draft.match.ledger, entries, command, annex=annex)
+        answer = self._writer.found(draft.match.ledger, entries, command, annex)
         if answer is None:
             raise Busy("The match could not be made. Try again with another Idempotency-Key.")
         return self._founded(command, answer)

@@ -18,9 +18,7 @@ def import_match(engine: Engine, export: Export, verified: Verified) -> bool:
         engine.packs.save(header.content)
         match = verified.local.match
         annex = Annex(match.seed.hex(), imported=True, words=header.words)
-        if engine.writer.append(
-            match.ledger, verified.entries, Command(f"import {header.head}"), annex=annex
-        ):
+        if engine.writer.found(match.ledger, verified.entries, Command(f"import {header.head}"), annex):
             return True
     if engine.loader.load(header.match).hash != header.head:
         raise InvalidRequest(

@@ -1,20 +1,41 @@
 """Wakes whoever waits for a match to move, through one Redis subscription a process.
 
-A wake-up carries no news: the waiter reads the log. So a lost one costs time, and never an event.
+A wake-up brings the new entry, to spare a trip to the log. It names the hash that it follows, so a waiter
+that finds a gap reads the log. A lost wake-up costs time, and never an event.
 """
 
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import msgspec
+from msgspec import Struct
 from redis import RedisError
 
+from events.envelope import Entry
 from events.store import Store
 
 EVERY_MATCH = "*"
 _RECONNECT_SECONDS = 0.5
 _PING_SECONDS = 15
+_MOST_UNREAD = 1000
+
+
+class News(Struct, frozen=True, array_like=True, gc=False):
+    """Without an entry, it says only that something may have changed."""
+
+    match_id: str
+    previous: str = ""
+    entry: Entry | None = None
+    rolling: bool = False
+
+    def encode(self) -> bytes:
+        return msgspec.msgpack.encode(self)
+
+
+_read_news = msgspec.msgpack.Decoder(News).decode
 
 
 def channel(store: Store) -> str:
@@ -22,17 +43,32 @@ def channel(store: Store) -> str:
     return f"ts:live:{store.sign('channel').hex()[:8]}"
 
 
-class Bell(threading.Event):
-    def wait_and_reset(self, seconds: float) -> bool:
-        rang = self.wait(max(seconds, 0))
-        self.clear()
-        return rang
+class Bell:
+    """For one waiter. A bare lock wakes it at a fraction of an Event's cost."""
+
+    def __init__(self) -> None:
+        self._unread = deque[News](maxlen=_MOST_UNREAD)
+        self._silent = threading.Lock()
+        self._silent.acquire()
+
+    def ring(self, news: News) -> None:
+        self._unread.append(news)
+        if self._silent.locked():
+            self._silent.release()
+
+    def wait(self, seconds: float) -> list[News]:
+        """The news since the last call, as soon as there is any. It is empty if the time runs out."""
+        if not self._silent.locked():
+            self._silent.acquire()
+        if not self._unread:
+            self._silent.acquire(timeout=max(seconds, 0))
+        return [self._unread.popleft() for _ in range(len(self._unread))]
 
 
 class Live:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._bells: dict[str, set[Bell]] = {}
+        self._bells: dict[str, tuple[Bell, ...]] = {}
         self._lock = threading.Lock()
         self._listener: threading.Thread | None = None
         self._closed = False
@@ -42,7 +78,7 @@ class Live:
         """A bell that rings when the match may have moved. Start watching first, then read."""
         bell = Bell()
         with self._lock:
-            self._bells.setdefault(match_id, set()).add(bell)
+            self._bells[match_id] = (*self._bells.get(match_id, ()), bell)
             starting = self._listener is None
             self._listener = self._listener or threading.Thread(target=self._listen, daemon=True)
         if starting:
@@ -51,13 +87,13 @@ class Live:
             yield bell
         finally:
             with self._lock:
-                self._bells[match_id].discard(bell)
+                self._bells[match_id] = tuple(each for each in self._bells[match_id] if each is not bell)
                 if not self._bells[match_id]:
                     del self._bells[match_id]
 
     def announce(self, match_id: str) -> None:
         """Wake a match's watchers for something that is not in its log, such as chat."""
-        self._store.redis.publish(channel(self._store), match_id)
+        self._store.redis.publish(channel(self._store), News(match_id).encode())
 
     def close(self) -> None:
         self._closed = True
@@ -74,16 +110,27 @@ class Live:
             subscription.subscribe(channel(self._store))
             while not self._closed:
                 match subscription.get_message(timeout=_PING_SECONDS):
-                    case {"type": "message", "data": match_id}:
-                        self._ring([match_id.decode(), EVERY_MATCH])
+                    case {"type": "message", "data": data}:
+                        self._pass_on(data)
                     case {"type": "subscribe"}:
-                        # Anything may have happened while nobody was listening.
-                        self._ring(list(self._bells))
+                        self._ring_all()
                     case None:
                         subscription.ping()
 
-    def _ring(self, match_ids: list[str]) -> None:
+    def _pass_on(self, data: bytes) -> None:
+        try:
+            news = _read_news(data)
+        except msgspec.DecodeError:
+            # A later release, during an upgrade, may word its news differently.
+            self._ring_all()
+            return
+        for bell in self._bells.get(news.match_id, ()) + self._bells.get(EVERY_MATCH, ()):
+            bell.ring(news)
+
+    def _ring_all(self) -> None:
+        """Anything may have happened while nobody was listening."""
         with self._lock:
-            bells = [bell for match_id in match_ids for bell in self._bells.get(match_id, ())]
-        for bell in bells:
-            bell.set()
+            watched = list(self._bells.items())
+        for match_id, bells in watched:
+            for bell in bells:
+                bell.ring(News(match_id))

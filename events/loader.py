@@ -2,9 +2,12 @@
 
 import re
 import threading
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 import msgspec
@@ -21,6 +24,7 @@ from domain.match.secrecy import no_such_match
 from domain.refusal import InvalidRequest, RulesError
 from events.chain import GENESIS
 from events.envelope import Entry, unseal
+from events.live import News
 from events.log import Annex, Log
 from events.packs import Packs
 from events.snapshots import Snapshots
@@ -28,6 +32,7 @@ from events.vocabulary import Vocabulary, vocabulary
 
 MATCH_ID = re.compile(r"[a-z0-9]{1,32}")
 _CACHED_MATCHES = 2000
+_RECENT_ENTRIES = 8
 
 
 @dataclass(frozen=True)
@@ -36,13 +41,16 @@ class StoredHistory:
     snapshots: Snapshots
     blank: Match
 
-    @property
+    @cached_property
     def vocabulary(self) -> Vocabulary:
         game: type[AnyGame] = type(self.blank.game)
         return vocabulary(game)
 
     def entries(self, seq: int = 1) -> Iterator[Entry]:
         return self.log.forwards(self.blank.ledger.id, seq)
+
+    def unsealed(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Commit]]:
+        return ((entry, unseal(entry, self.vocabulary)) for entry in entries)
 
     def backwards(self, version: int) -> Iterator[Commit]:
         return (unseal(entry, self.vocabulary) for entry in self.log.backwards(self.blank.ledger.id, version))
@@ -58,10 +66,20 @@ class Loaded:
     hash: str
     annex: Annex
     history: StoredHistory
+    recent: tuple[tuple[Entry, Commit], ...] = ()
+    """The last few entries, which is all that a live stream wants."""
 
     @property
     def ledger(self) -> Ledger:
         return self.match.ledger
+
+    def since(self, seq: int) -> Iterator[tuple[Entry, Commit]]:
+        """The entries from the one that holds `seq` up to this version, each with its commit."""
+        version = self.ledger.version
+        if self.recent and self.recent[0][1].first <= seq:
+            return (both for both in self.recent if both[0].version >= seq)
+        entries = self.history.entries(seq) if seq <= version else ()
+        return self.history.unsealed(takewhile(lambda entry: entry.version <= version, entries))
 
 
 class Loader:
@@ -74,11 +92,27 @@ class Loader:
 
     def load(self, match_id: str) -> Loaded:
         """The match as it stands in the store now."""
+        cached = self.cached(match_id)
+        return self._cached(
+            (cached and self._caught_up(cached)) or self._from_snapshot(self._blank(match_id))
+        )
+
+    def cached(self, match_id: str) -> Loaded | None:
+        """The match as this process last saw it."""
         with self._lock:
-            cached = self._cache.get(match_id)
-        loaded = (cached and self._caught_up(cached)) or self._from_snapshot(self._blank(match_id))
+            return self._cache.get(match_id)
+
+    def after(self, match_id: str, news: Sequence[News]) -> Loaded:
+        """The match at least as far on as the news. It asks the store only if the news leaves a gap."""
+        cached = self.cached(match_id)
+        entries = cached and _leading_on(cached, news)
+        if cached is None or entries is None:
+            return self.load(match_id)
+        return self._cached(self._fold(cached, entries)) if entries else cached
+
+    def _cached(self, loaded: Loaded) -> Loaded:
         with self._lock:
-            self._cache[match_id] = loaded
+            self._cache[loaded.ledger.id] = loaded
         return loaded
 
     def at(self, now: Loaded, version: int) -> Loaded:
@@ -87,7 +121,7 @@ class Loader:
             raise InvalidRequest(f"There is no version {version}: the match has 1 to {now.ledger.version}.")
         if version == now.ledger.version:
             return now
-        return self._from_snapshot(replace(now, match=now.history.blank, hash=GENESIS), version)
+        return self._from_snapshot(replace(now, match=now.history.blank, hash=GENESIS, recent=()), version)
 
     def _blank(self, match_id: str) -> Loaded:
         entry = self._log.entry_with(match_id, 1) if MATCH_ID.fullmatch(match_id) else None
@@ -118,21 +152,36 @@ class Loader:
         known = next(entries, None)
         return self._fold(cached, entries) if known and known.head == cached.hash else None
 
-    def _fold(self, start: Loaded, entries: Iterator[Entry], up_to: int | None = None) -> Loaded:
-        history, match, head = start.history, start.match, start.hash
+    def _fold(self, start: Loaded, entries: Iterable[Entry], up_to: int | None = None) -> Loaded:
+        history, match, recent = start.history, start.match, deque(start.recent, _RECENT_ENTRIES)
         commits: list[Commit] = []
-        for entry in entries:
-            commits.append(unseal(entry, history.vocabulary))
+        head = start.hash
+        for entry, commit in history.unsealed(entries):
+            commits.append(commit)
+            recent.append((entry, commit))
             head = entry.head
-            if earns_snapshot(commits[-1]):
+            if earns_snapshot(commit):
                 match, commits = match.after(commits, history), []
                 self._keep(match, head)
             if up_to is not None and entry.version >= up_to:
                 break
-        return replace(start, match=match.after(commits, history) if commits else match, hash=head)
+        match = match.after(commits, history) if commits else match
+        return Loaded(match, head, start.annex, history, tuple(recent))
 
     def _keep(self, match: Match, head: str) -> None:
         # A Redis that is full takes no snapshot, and must still be readable.
         with suppress(ResponseError):
             if match.state is not None:
                 self._snapshots.save(match, head)
+
+
+def _leading_on(loaded: Loaded, news: Sequence[News]) -> list[Entry] | None:
+    """The entries of the news that the match lacks. None if they do not chain on from it."""
+    known, head, entries = [entry.head for entry, _ in loaded.recent], loaded.hash, []
+    for each in news:
+        if each.entry and each.previous == head:
+            entries.append(each.entry)
+            head = each.entry.head
+        elif each.entry is None or each.entry.head not in known:
+            return None
+    return entries if news else None

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from events.due import DUE_KINDS, DueKind, due_key
 from events.envelope import Entry
-from events.live import channel
+from events.live import News, channel
 from events.store import Store
 
 _APPEND = files(__package__).joinpath("append.lua").read_text()
@@ -24,39 +24,53 @@ class Annex(Struct, frozen=True, omit_defaults=True):
     words: dict[str, str] = {}
 
 
+class Append(Struct, frozen=True):
+    """Entries that follow the hash `previous`, and all that is stored with them."""
+
+    match_id: str
+    previous: str
+    entries: Sequence[Entry]
+    due: Mapping[DueKind, int]
+    command_id: str
+    answer: bytes
+    annex: Annex | None = None
+
+    @property
+    def news(self) -> News:
+        entry = self.entries[0] if len(self.entries) == 1 else None
+        return News(self.match_id, self.previous, entry, rolling="chance" in self.due)
+
+
 class Log:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._redis = store.redis
         self._append = store.redis.register_script(_APPEND)
+        self._channel = channel(store)
 
-    def append(
-        self,
-        match_id: str,
-        entries: Sequence[Entry],
-        due: Mapping[DueKind, int],
-        command_id: str,
-        answer: bytes,
-        annex: Annex | None = None,
-    ) -> bytes | None:
-        """The answer that is stored for the command, or None if another command got there first."""
-        store, partition = self._store, self._store.partition_of(match_id)
+    def append(self, append: Append) -> bytes | bool:
+        """True if it is stored now, False if another command got there first, or a repeat's first answer."""
+        outcome = self._append(*self._script_input(append))
+        return outcome if isinstance(outcome, bytes) else bool(outcome)
+
+    def append_each(self, appends: Sequence[Append]) -> list[bool]:
+        """In one trip. Says which are stored now, and not what stopped the others."""
+        batch = self._redis.pipeline(transaction=False)
+        for keys, arguments in map(self._script_input, appends):
+            batch.evalsha(self._append.sha, len(keys), *keys, *arguments)
+        return [outcome == 1 for outcome in batch.execute(raise_on_error=False)]
+
+    def _script_input(self, append: Append) -> tuple[list[str], list[object]]:
+        store, match_id = self._store, append.match_id
+        partition = store.partition_of(match_id)
         keys = [store.match_key(match_id, name) for name in ("log", "answers", "annex")]
         keys += [store.partition_key(partition, "feed"), *(due_key(store, partition, k) for k in DUE_KINDS)]
-        new_annex = msgspec.json.encode(annex) if annex else b""
-        arguments: list[object] = [
-            match_id,
-            entries[0].first - 1,
-            command_id,
-            answer,
-            new_annex,
-            channel(store),
-        ]
-        arguments += [due.get(kind, "") for kind in DUE_KINDS]
-        for entry in entries:
+        annex = msgspec.json.encode(append.annex) if append.annex else b""
+        arguments: list[object] = [match_id, append.previous, append.command_id, append.answer, annex]
+        arguments += [self._channel, append.news.encode(), *(append.due.get(kind, "") for kind in DUE_KINDS)]
+        for entry in append.entries:
             arguments += [entry.version, b"\n".join(entry.bodies), " ".join(entry.hashes)]
-        outcome, stored = self._append(keys, arguments)
-        return None if outcome == b"conflict" else bytes(stored)
+        return keys, arguments
 
     def answer_to(self, match_id: str, command_id: str) -> bytes | None:
         stored: bytes | None = self._redis.hget(self._store.match_key(match_id, "answers"), command_id)

@@ -59,9 +59,9 @@ class Players:
         name = self._redis.hget(player_key(player), "name")
         return Player(player, name.decode()) if name else None
 
-    def with_token(self, token: str) -> Player | None:
-        player = self._redis.get(token_key(token_id(token)))
-        return self.named(player.decode()) if player else None
+    def owner_of(self, token: str) -> str | None:
+        player = self._redis.get(_token_key(token_id(token)))
+        return player.decode() if player else None
 
     def sign_in(self, player: str, label: str) -> str:
         """A new token. At the limit the oldest of its kind makes way, so that nobody is locked out."""

@@ -4,8 +4,9 @@ from functools import cache
 from typing import Any
 
 import msgspec
+from msgspec import Raw
 
-from domain.codec import from_data
+from domain.codec import from_data, json_reader
 from domain.event import AnyEvent, Event
 from domain.game import AnyGame, defined_in
 from domain.match import engine_events, table_events
@@ -33,11 +34,15 @@ class Vocabulary:
             twice = sorted({kind.__name__ for kind in kinds if self._kinds[kind.__name__] is not kind})
             raise TypeError(f"An event's name must be its own, and not the engine's: {', '.join(twice)}")
 
-    def read(self, name: str, version: int, data: dict[str, Any]) -> AnyEvent:
+    def read(self, name: str, version: int, stored: Raw) -> AnyEvent:
         kind = self._kinds.get(name)
         if kind is None or version > kind.schema_version:
             return Unreadable(name, f"version {version} of it is unknown")
         try:
+            if version == kind.schema_version:
+                event: AnyEvent = json_reader(kind)(stored)
+                return event
+            data = msgspec.json.decode(stored)
             for old in range(version, kind.schema_version):
                 data = kind.upcasters[old](data)
             return from_data(data, kind)

@@ -4,11 +4,14 @@ import hashlib
 import secrets
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
+from itertools import compress
 
 import msgspec
 from msgspec import Struct
+from redis import RedisError
 
 from domain.match.capacity import decide_at_limit
 from domain.match.commit import Commit, Decision
@@ -17,11 +20,12 @@ from domain.match.match import note
 from domain.match.play import RollInFlight
 from domain.refusal import Busy, IdempotencyMismatch, Refusal
 from events import clock
+from events.chain import GENESIS
 from events.due import DueKind, due_times
 from events.envelope import Entry, seal
 from events.live import Live
 from events.loader import Loaded, Loader
-from events.log import Annex, Log
+from events.log import Annex, Append, Log
 
 PATIENCE_SECONDS = 10
 
@@ -73,10 +77,15 @@ class Writer:
 
     def execute(self, match_id: str, command: Command, decide: Decide, reply: Reply = plain_reply) -> Answer:
         deadline = time.monotonic() + PATIENCE_SECONDS
+        # The append checks the hash, so a decision on the cached match is safe. A refusal has to be sure.
+        cached = self._loader.cached(match_id)
+        decision = cached and _unless_refused(decide, cached)
+        if cached and decision and (answer := self._store(_draft(cached, decision, command, reply), command)):
+            return answer
         while time.monotonic() < deadline:
             loaded = self._loader.load(match_id)
             try:
-                decision = decide_at_limit(decide, loaded) if loaded.ledger.is_at_limit else decide(loaded)
+                decision = _decided(decide, loaded)
             except Refusal as refusal:
                 # A repeat finds the match moved on by its own first copy.
                 if earlier := self.earlier_answer(match_id, command):
@@ -87,31 +96,43 @@ class Writer:
                 continue
             if decision is None:
                 return self._answer_idle(match_id, command, reply(loaded.ledger, loaded.hash))
-            commit = Commit.of(decision, loaded.ledger.version, max(clock.now(), loaded.ledger.updated))
-            ledger = copy(loaded.ledger)
-            note(ledger, commit)
-            if answer := self.append(ledger, seal([commit], loaded.match.seed, loaded.hash), command, reply):
+            if answer := self._store(_draft(loaded, decision, command, reply), command):
                 return answer
         raise Busy("The match is busy, or its dice are still rolling. Nothing was stored: try again.")
 
-    def append(
-        self,
-        ledger: Ledger,
-        entries: Sequence[Entry],
-        command: Command,
-        reply: Reply = plain_reply,
-        annex: Annex | None = None,
+    def try_each(self, decided: Sequence[tuple[Loaded, Decision, Command]]) -> list[bool]:
+        """Append workers' decisions in one trip. Says which were stored; the others need `execute`."""
+        appends = [_draft(*each, plain_reply) for each in decided]
+        stored = self._log.append_each(appends)
+        for append in compress(appends, stored):
+            self._follow_up(append)
+        return stored
+
+    def found(
+        self, ledger: Ledger, entries: Sequence[Entry], command: Command, annex: Annex
     ) -> Answer | None:
-        """Store entries that lead to this ledger. None if the match is no longer where they start."""
-        due = due_times(ledger)
-        answer = msgspec.json.encode(_Remembered(command.fingerprint, reply(ledger, entries[-1].head)))
-        stored = self._log.append(ledger.id, entries, due, command.id, answer, annex)
-        if stored is None:
+        """Store a new match, whose entries lead to this ledger. None if its id is taken."""
+        answer = _remembered(command, plain_reply(ledger, entries[-1].head))
+        append = Append(ledger.id, GENESIS, entries, due_times(ledger), command.id, answer, annex)
+        return self._store(append, command)
+
+    def _store(self, append: Append, command: Command) -> Answer | None:
+        """None if the match is no longer where the entries start."""
+        outcome = self._log.append(append)
+        if outcome is False:
             return None
-        for kind, when in due.items():
-            if when <= ledger.updated:
+        if outcome is True:
+            self._follow_up(append)
+        return _recall(append.answer if outcome is True else outcome, command)
+
+    def _follow_up(self, append: Append) -> None:
+        for kind, when in append.due.items():
+            if when <= clock.now():
                 self._on_due(kind)
-        return _recall(stored, command)
+        # The command is stored, so nothing may fail it now.
+        with suppress(RedisError):
+            if append.annex is None:
+                self._loader.after(append.match_id, [append.news])
 
     def earlier_answer(self, match_id: str, command: Command) -> Answer | None:
         stored = self._log.answer_to(match_id, command.id)
@@ -121,13 +142,36 @@ class Writer:
         """With a key, even doing nothing is remembered, or a late repeat might find something to do."""
         if not command.fingerprint:
             return self.earlier_answer(match_id, command) or answer
-        remembered = msgspec.json.encode(_Remembered(command.fingerprint, answer))
-        return _recall(self._log.remember(match_id, command.id, remembered), command)
+        return _recall(self._log.remember(match_id, command.id, _remembered(command, answer)), command)
 
     def _await_change(self, loaded: Loaded, deadline: float) -> None:
         with self._live.watch(loaded.ledger.id) as bell:
             if self._loader.load(loaded.ledger.id).hash == loaded.hash:
                 bell.wait(min(1, deadline - time.monotonic()))
+
+
+def _decided(decide: Decide, loaded: Loaded) -> Decision | None:
+    return decide_at_limit(decide, loaded) if loaded.ledger.is_at_limit else decide(loaded)
+
+
+def _unless_refused(decide: Decide, loaded: Loaded) -> Decision | None:
+    try:
+        return _decided(decide, loaded)
+    except Refusal:
+        return None
+
+
+def _draft(loaded: Loaded, decision: Decision, command: Command, reply: Reply) -> Append:
+    ledger = copy(loaded.ledger)
+    commit = Commit.of(decision, ledger.version, max(clock.now(), ledger.updated))
+    note(ledger, commit)
+    entries = seal([commit], loaded.match.seed, loaded.hash)
+    answer = _remembered(command, reply(ledger, entries[-1].head))
+    return Append(ledger.id, loaded.hash, entries, due_times(ledger), command.id, answer)
+
+
+def _remembered(command: Command, answer: Answer) -> bytes:
+    return msgspec.json.encode(_Remembered(command.fingerprint, answer))
 
 
 def _recall(stored: bytes, command: Command) -> Answer:

@@ -16,7 +16,7 @@ from domain.match.match import rules_guard
 from domain.match.undo import is_decision
 from domain.refusal import RulesError
 from events import clock
-from events.envelope import Entry, unseal
+from events.envelope import Entry
 from projections.reading import Reading
 
 _BOOKKEEPING = {"ActionTaken", "ActionHidden", "ChanceResolved", "Hidden"}
@@ -78,9 +78,8 @@ def sentences(reading: Reading, commit: Commit) -> list[str]:
     return [sentence(reading, secrecy.event_for(reading.viewer, event)) for event in commit.events]
 
 
-def moves_in(reading: Reading, entries: Iterable[Entry]) -> Iterator[Move]:
-    for entry in entries:
-        commit = unseal(entry, reading.loaded.history.vocabulary)
+def moves_in(reading: Reading, entries: Iterable[tuple[Entry, Commit]]) -> Iterator[Move]:
+    for entry, commit in entries:
         time, undone = clock.iso(commit.time), is_undone(reading.ledger, commit.version)
         notices = (secrecy.event_for(reading.viewer, event) for event in commit.events)
         yield Move(
@@ -110,7 +109,7 @@ def entries_after(reading: Reading, after: int) -> Iterator[Entry]:
 
 
 def events_after(reading: Reading, after: int) -> Iterator[Told]:
-    moves = moves_in(reading, entries_after(reading, after))
+    moves = moves_in(reading, reading.loaded.since(after + 1))
     return (event for move in moves for event in move.events if event.seq > after)
 
 
@@ -123,7 +122,7 @@ def event_page(reading: Reading, after: int, limit: int) -> EventPage:
 def latest_moves(reading: Reading, count: int, up_to: int | None = None) -> list[Move]:
     """Latest first."""
     entries = reading.engine.log.backwards(reading.ledger.id, up_to or reading.ledger.version, page=count)
-    return list(moves_in(reading, islice(entries, count)))
+    return list(moves_in(reading, reading.loaded.history.unsealed(islice(entries, count))))
 
 
 def neighbours(reading: Reading, version: int) -> tuple[int | None, int | None]:
@@ -134,5 +133,5 @@ def neighbours(reading: Reading, version: int) -> tuple[int | None, int | None]:
         return next((stop for stop in stops if not is_undone(reading.ledger, stop)), None)
 
     history, last = reading.loaded.history, reading.ledger.version
-    later = (unseal(entry, history.vocabulary) for entry in entries_after(reading, version))
+    later = (commit for _, commit in reading.loaded.since(version + 1))
     return first_stop(history.backwards(version - 1)), first_stop(later) or (last if version < last else None)

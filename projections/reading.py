@@ -9,10 +9,13 @@ from domain.event import Viewer
 from domain.match import secrecy
 from domain.match.ledger import Ledger
 from events.engine import Engine
+from events.live import Bell, News
 from events.loader import Loaded
-from projections.wording import Wording
+from events.players import Players
+from projections.wording import RecentWording, Wording
 
 HEARTBEAT_SECONDS = 15
+_ROLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Reading:
     loaded: Loaded
     player: str | None
     viewer: Viewer
+    wording_for: Callable[[Loaded, Players], Wording] = Wording.of
 
     @classmethod
     def of(cls, engine: Engine, match_id: str, player: str | None, seat: int | None = None) -> "Reading":
@@ -33,7 +37,7 @@ class Reading:
 
     @cached_property
     def wording(self) -> Wording:
-        return Wording.of(self.loaded, self.engine.players)
+        return self.wording_for(self.loaded, self.engine.players)
 
     @property
     def own_seats(self) -> list[int]:
@@ -57,15 +61,18 @@ class Reading:
         deadline = time.monotonic() + seconds
         with self.engine.live.watch(self.ledger.id) as bell:
             while not holds((now := self.again()).ledger) and time.monotonic() < deadline:
-                bell.wait_and_reset(deadline - time.monotonic())
+                bell.wait(deadline - time.monotonic())
         return now
 
     def follow(self) -> Generator["Reading", None, None]:
         """The match now, then whenever it may have changed, and at least once a heartbeat."""
-        with self.engine.live.watch(self.ledger.id) as bell:
+        engine, match_id, wording = self.engine, self.ledger.id, RecentWording()
+        with engine.live.watch(match_id) as bell:
+            loaded = engine.loader.load(match_id)
             while True:
-                yield self.again()
-                bell.wait_and_reset(HEARTBEAT_SECONDS)
+                viewer = secrecy.viewer_for(loaded.match, self.player, self.viewer.seat)
+                yield Reading(engine, loaded, self.player, viewer, wording)
+                loaded = engine.loader.after(match_id, _news_with_its_rolls(bell))
 
     def at(self, version: int) -> "Reading":
         """The match at a past version, with the secrets that it then held."""
@@ -79,3 +86,12 @@ class Reading:
     def with_hindsight(self, version: int) -> "Reading":
         """The match at a past version, with whatever has become open since."""
         return replace(self, loaded=self.engine.loader.at(self.loaded, version))
+
+
+def _news_with_its_rolls(bell: Bell) -> list[News]:
+    """Dice follow their action within moments, and a viewer is better told of both at once."""
+    news = bell.wait(HEARTBEAT_SECONDS)
+    deadline = time.monotonic() + _ROLL_SECONDS
+    while news and news[-1].rolling and (more := bell.wait(deadline - time.monotonic())):
+        news += more
+    return news

@@ -1,5 +1,7 @@
 """Fills the marks in what the rules wrote with today's names and typed text."""
 
+import re
+import time
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
@@ -15,6 +17,7 @@ from events.players import Players
 RecordT = TypeVar("RecordT")
 
 ERASED = "(erased)"
+_RECENT_SECONDS = 2
 _BOT_NAMES = {"random": "Random bot", "standard": "Standard bot", "strong": "Strong bot"}
 
 
@@ -62,11 +65,29 @@ class Wording:
 
     def fill(self, text: str) -> str:
         # One pass, so that a name which looks like a mark stays as it was typed.
-        words = self.look_up([text])
-        return MARK.sub(lambda mark: words[mark[0]], text)
+        return MARK.sub(self._word_for, text) if "{" in text else text
+
+    def _word_for(self, mark: re.Match[str]) -> str:
+        return self._words.get(mark[0]) or self.look_up([mark[0]])[mark[0]]
 
     def fill_record(self, record: RecordT) -> RecordT:
-        """A copy of the record with every mark filled in, however deep."""
+        """The record with every mark filled in, however deep."""
         text = to_json(record).decode()
+        if "{seat:" not in text and "{text:" not in text:
+            return record
         words = {mark: to_json(word).decode()[1:-1] for mark, word in self.look_up([text]).items()}
         return from_data(msgspec.json.decode(MARK.sub(lambda mark: words[mark[0]], text)), type(record))
+
+
+class RecentWording:
+    """For one stream. Names seldom change, so a quick run of moves asks the store for them once."""
+
+    def __init__(self) -> None:
+        self._kept: tuple[Wording, tuple[Seat, ...], float] | None = None
+
+    def __call__(self, loaded: Loaded, players: Players) -> Wording:
+        wording, seats, until = self._kept or (None, (), 0)
+        if wording is None or seats != loaded.ledger.seats or time.monotonic() > until:
+            wording = Wording.of(loaded, players)
+            self._kept = wording, loaded.ledger.seats, time.monotonic() + _RECENT_SECONDS
+        return wording

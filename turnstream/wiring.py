@@ -50,7 +50,7 @@ class Parts:
     @classmethod
     def over(cls, settings: Settings, store: Store, queue_redis: Any, draining: Role | None = None) -> Self:
         queues = Queues(queue_redis, store)
-        engine = Engine(store, lambda kind: None if kind == draining else queues.nudge(kind))
+        engine = Engine(store, lambda kind: None if kind == draining else queues.on_due(kind))
         engine.packs.shelf = PackShelf(settings.content)
         return cls(settings, engine, queues, MatchList(engine), Analytics(engine))
 

@@ -14,10 +14,12 @@ from domain.refusal import NotFound
 from events import clock
 from events.due import DueKind, due_times
 from events.engine import Engine
+from events.live import EVERY_MATCH, News
 from events.outbox import Message
 from events.store import connect
+from workers.chance import roll_on_news
 from workers.notices.courier import Courier
-from workers.queues import Queues, Role
+from workers.queues import LISTENING_SECONDS, Queues, Role
 
 logger = logging.getLogger(__name__)
 
@@ -34,9 +36,35 @@ class Crew:
     queues: Queues
     steps: Mapping[DueKind, Step]
     courier: Courier
+    listening_seconds: float = LISTENING_SECONDS
 
     def drain(self, kind: DueKind) -> None:
         self.queues.job_started(kind)
+        if kind == "chance":
+            self._roll_and_listen()
+        else:
+            self._drain_due(kind)
+
+    def _roll_and_listen(self) -> None:
+        """Rolls come in streams, so the job stays a moment for the next, which then cost RQ nothing."""
+        stop = time.monotonic() + self.listening_seconds
+        with self.engine.live.watch(EVERY_MATCH) as bell:
+            self._drain_due("chance")
+            while (left := stop - time.monotonic()) > 0:
+                news = bell.wait(left)
+                if any(each.match_id == EVERY_MATCH for each in news) or not self._rolled_all(news):
+                    self._drain_due("chance")
+
+    def _rolled_all(self, news: list[News]) -> bool:
+        try:
+            return roll_on_news(self.engine, news)
+        except RedisError:
+            raise
+        except Exception:
+            # Taken one by one, the match at fault is found, logged and set aside.
+            return False
+
+    def _drain_due(self, kind: DueKind) -> None:
         stop = time.monotonic() + _DRAIN_SECONDS
         while due := self.engine.due.matches(kind, clock.now()):
             for match_id in due:

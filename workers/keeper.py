@@ -17,7 +17,8 @@ from workers.sweeper import SWEEP_SECONDS, sweep
 
 logger = logging.getLogger(__name__)
 
-_BATCH_SECONDS = 0.1
+_REST_FOR_WORK = 100
+_SHORTEST_REST_SECONDS, _LONGEST_REST_SECONDS = 0.1, 1.0
 
 
 def keep(engine: Engine, queues: Queues, projections: Sequence[Projection]) -> None:
@@ -35,10 +36,13 @@ def in_background(task: Callable[[], object], seconds: float = SWEEP_SECONDS) ->
 def _follow(engine: Engine, projector: Projector) -> None:
     with engine.live.watch(EVERY_MATCH) as bell:
         while True:
+            started = time.thread_time()
             if not projector.catch_up():
-                bell.wait_and_reset(SWEEP_SECONDS)
-            else:
-                time.sleep(_BATCH_SECONDS)
+                bell.wait(SWEEP_SECONDS)
+            elif not projector.is_behind:
+                # Play comes first: the busier the server, the more moves one update covers.
+                rest = (time.thread_time() - started) * _REST_FOR_WORK
+                time.sleep(min(max(rest, _SHORTEST_REST_SECONDS), _LONGEST_REST_SECONDS))
 
 
 def _repeat(task: Callable[[], object], seconds: float = SWEEP_SECONDS) -> None:

@@ -20,6 +20,7 @@ class Projector:
         self._engine = engine
         self._projection = projection
         self._checkpoint = f"{projection.prefix}checkpoint"
+        self.is_behind = False
 
     def catch_up(self) -> int:
         """Take in one batch of news, and say how many matches it held."""
@@ -28,6 +29,7 @@ class Projector:
             int(partition): at.decode() for partition, at in store.redis.hgetall(self._checkpoint).items()
         }
         news = read_feed(store, after)
+        self.is_behind = news.has_more
         for match_id in news.match_ids:
             _with_match(self._engine, match_id, self._projection.update)
         # Saved last: a projector that dies in mid-batch does the batch again.

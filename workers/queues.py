@@ -1,6 +1,7 @@
 """Hands work to RQ. A job may be lost: the sweeper finds the work again."""
 
 import logging
+import time
 from typing import Any, Literal, get_args
 
 from redis import RedisError
@@ -18,6 +19,7 @@ Role = Literal["chance", "bot", "notice"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 DELIVERY_LEASE_SECONDS = 120
+LISTENING_SECONDS = 1.0
 _ROLE_FOR: dict[DueKind, Role] = {"chance": "chance", "deadline": "chance", "bot": "bot"}
 # While a job waits in its queue, another would add nothing: each drains all that is due.
 _WORD_LASTS_MS = 2000
@@ -28,6 +30,7 @@ _DELIVERY_TIMEOUT_SECONDS = 30
 class Queues:
     def __init__(self, redis: Any, store: Store) -> None:
         self.redis = redis
+        self._covered_until = 0.0
         self._suffix = store.sign("queues").hex()[:8]
         self._queues = {
             role: Queue(self.name(role), connection=redis, serializer=JSONSerializer) for role in ROLES
@@ -35,6 +38,14 @@ class Queues:
 
     def name(self, role: Role) -> str:
         return f"{role}-{self._suffix}"
+
+    def on_due(self, kind: DueKind) -> None:
+        """A job for dice listens for more, so one nudge covers the next moments too."""
+        if kind == "chance":
+            if time.monotonic() < self._covered_until:
+                return
+            self._covered_until = time.monotonic() + LISTENING_SECONDS / 2
+        self.nudge(kind)
 
     def nudge(self, kind: DueKind) -> None:
         """Never fails: the command that made the work is stored already."""

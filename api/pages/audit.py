@@ -8,7 +8,7 @@ from flask import Blueprint, render_template, request
 from api.pages.forms import number
 from api.pages.match import reading_from_own_seat
 from projections.audit import chain_of, derivation
-from projections.history import entries_after, moves_in
+from projections.history import moves_in
 
 routes = Blueprint("audit", __name__)
 
@@ -24,7 +24,7 @@ def page(match_id: str) -> str:
     reading = reading_from_own_seat(match_id)
     show = request.args.get("show")
     kinds = _FILTERS.get(show or "")
-    every_move = moves_in(reading, entries_after(reading, number(request.args, "after") or 0))
+    every_move = moves_in(reading, reading.loaded.since((number(request.args, "after") or 0) + 1))
     wanted = (move for move in every_move if not kinds or any(event.type in kinds for event in move.events))
     moves = list(islice(wanted, _MOVES_A_PAGE + 1))
     return render_template(

@@ -10,7 +10,7 @@ from flask_smorest import Blueprint
 from marshmallow import Schema, ValidationError
 from webargs.flaskparser import FlaskParser
 
-from api.auth import caller, count_command, required_caller
+from api.auth import caller_id, count_command, required_caller_id
 from api.json_body import json_body
 from domain.codec import to_json
 from domain.refusal import InvalidRequest
@@ -90,7 +90,7 @@ def command() -> Command:
     key = request.headers.get("Idempotency-Key") or None
     if key and len(key) > MAX_KEY_LENGTH:
         raise InvalidRequest(f"An Idempotency-Key may be at most {MAX_KEY_LENGTH} characters long.")
-    return Command.of(required_caller().id, request.path, key, json_body() if key else None)
+    return Command.of(required_caller_id(), request.path, key, json_body() if key else None)
 
 
 def answer(record: object, status: int = 200) -> Response:
@@ -104,10 +104,10 @@ def _served(view: View, needs_token: bool, status: int) -> View:
     def serve(**arguments: Any) -> Response:
         # The token is checked before the shape of the request.
         if needs_token:
-            required_caller()
+            required_caller_id()
             count_command()
         elif request.method == "GET":
-            caller()
+            caller_id()
         outcome = view(**arguments)
         return outcome if isinstance(outcome, Response) else answer(outcome, status)
 

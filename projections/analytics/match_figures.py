@@ -20,7 +20,7 @@ from events.loader import Loaded
 from projections.analytics.figure import Column, Figure, Plot, Row, rounded
 from projections.analytics.story import Roll, Story
 from projections.analytics.turning_points import Moment, Swing, moments_of, swings_of
-from projections.history import entries_after, moves_in
+from projections.history import moves_in
 from projections.reading import Reading
 
 _MOST_SENTENCES = 4
@@ -135,7 +135,7 @@ def _turning_points(reading: Reading, swings: list[Swing]) -> Figure:
 
 def _told(reading: Reading, swing: Swing) -> str:
     """A long swing is told by how it began, and by the events that weighed most."""
-    entries = (entry for first in swing.commits for entry in islice(entries_after(reading, first - 1), 1))
+    entries = (entry for first in swing.commits for entry in islice(reading.loaded.since(first), 1))
     events = [event for move in moves_in(reading, entries) for event in move.story]
     weightiest = sorted(events[1:], key=lambda event: -swing.weights.get(event.seq, 0))
     kept = events if len(events) <= _MOST_SENTENCES + 1 else [events[0], *weightiest[: _MOST_SENTENCES - 1]]

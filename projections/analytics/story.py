@@ -14,7 +14,7 @@ from domain.match.line import live_line
 from domain.match.match import note
 from domain.match.play import ABANDONED
 from domain.match.table_events import ClockRanOut, MatchPaused, MatchResumed, SeatHandedOver
-from projections.analytics.bulk_reading import read_commits
+from events.envelope import unseal_all
 
 if TYPE_CHECKING:
     from events.loader import Loaded
@@ -65,7 +65,7 @@ class Story:
     def of(cls, loaded: "Loaded") -> "Story":
         history, version = loaded.history, loaded.ledger.version
         entries = takewhile(lambda entry: entry.version <= version, history.entries())
-        return cls(read_commits(entries, type(loaded.match.game)), loaded.annex.imported)
+        return cls(unseal_all(entries, loaded.history.vocabulary), loaded.annex.imported)
 
     def counts(self, commit: Commit, undone: bool = False) -> bool:
         """Whether the commit was played in this match, and stands or else undone play is wanted."""

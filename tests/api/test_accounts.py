@@ -114,7 +114,7 @@ def test_signing_in_at_the_limit_of_tokens_drops_the_oldest_sign_in(engine):
     player, kept = engine.players.create("Ada")
     tokens = [engine.players.sign_in(player.id, "A browser") for _ in range(MAX_TOKENS + 1)]
     assert len(engine.players.tokens(player.id)) == MAX_TOKENS
-    assert engine.players.with_token(kept) == engine.players.with_token(tokens[-1]) == player
+    assert engine.players.owner_of(kept) == engine.players.owner_of(tokens[-1]) == player.id
 
 
 def everything_stored(redis):

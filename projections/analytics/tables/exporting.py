@@ -11,10 +11,9 @@ from redis import RedisError
 
 from domain.match.engine_events import MatchCreated
 from domain.registry import find_game
-from events.envelope import unseal
+from events.envelope import unseal, unseal_all
 from events.log import Log
 from events.vocabulary import Unreadable, vocabulary
-from projections.analytics.bulk_reading import read_commits
 from projections.analytics.story import Story
 from projections.analytics.tables.folder import EVENTS_A_PART, Folder
 from projections.analytics.tables.rows import Rows, rows_of
@@ -73,7 +72,7 @@ def _rows(log: Log, match_id: str) -> Rows:
     if created is None or annex is None:
         raise ValueError("Its beginning cannot be read")
     game = find_game(created.terms.game)
-    story = Story(read_commits(chain([first], entries), game), annex.imported)
+    story = Story(unseal_all(chain([first], entries), vocabulary(game)), annex.imported)
     for event in (event for commit in story.commits for event in commit.events if type(event) is Unreadable):
         raise ValueError(f"{event.stored_as} cannot be read: {event.why}")
     return rows_of(story, game.has_secrets)

@@ -11,7 +11,6 @@ from msgspec import Struct
 from benchmarks.analytics import MANUAL
 from domain.codec import to_json
 from domain.event import PublicEvent
-from projections.analytics import bulk_reading
 from projections.analytics.tables.exporting import export_tables
 from projections.analytics.tables.folder import BadFolder, Folder
 from projections.analytics.tables.schema import TABLES, literal, typed_select
@@ -106,7 +105,6 @@ def test_an_interrupted_export_resumes_without_doubled_rows(club, folder, monkey
 def test_old_events_are_upcast_and_an_unreadable_match_waits(club, folder, monkeypatch):
     club.match("Ada Bo", (3, 0))
     monkeypatch.setattr(PrizeSet, "schema_version", 2)
-    monkeypatch.setattr(bulk_reading, "_readers", bulk_reading._readers.__wrapped__)
     assert export_tables(club.engine.log, folder).failed == 1
     monkeypatch.setattr(PrizeSet, "upcasters", {1: lambda data: {"gems": data["gems"] * 10}})
     export_tables(club.engine.log, folder)

@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
-from flask import Flask, Response, request
-from flask.sessions import SecureCookieSessionInterface
+from flask import Flask, Request, Response, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from api import health, pages, problems, v1
@@ -19,6 +19,12 @@ _POLICY = (
 
 
 class _Cookies(SecureCookieSessionInterface):
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        # Preparing to check a signature is dear, and programs send no cookie.
+        return (
+            super().open_session(app, request) if "HTTP_COOKIE" in request.environ else self.session_class()
+        )
+
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
 

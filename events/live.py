@@ -9,10 +9,12 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 from redis import RedisError
+from redis import TimeoutError as NoReply
 
 from events.envelope import Entry
 from events.store import Store
@@ -109,13 +111,11 @@ class Live:
         with self._store.redis.pubsub() as subscription:
             subscription.subscribe(channel(self._store))
             while not self._closed:
-                match subscription.get_message(timeout=_PING_SECONDS):
-                    case {"type": "message", "data": data}:
+                match _next_message(subscription.connection):
+                    case [b"message", _, data]:
                         self._pass_on(data)
-                    case {"type": "subscribe"}:
+                    case [b"subscribe", *_]:
                         self._ring_all()
-                    case None:
-                        subscription.ping()
 
     def _pass_on(self, data: bytes) -> None:
         try:
@@ -134,3 +134,12 @@ class Live:
         for match_id, bells in watched:
             for bell in bells:
                 bell.ring(News(match_id))
+
+
+def _next_message(connection: Any) -> Any:
+    """Not `get_message`, which polls before each one, and so lets only one through a turn of a busy loop."""
+    try:
+        return connection.read_response(timeout=_PING_SECONDS, disconnect_on_error=False, push_request=True)
+    except NoReply:
+        connection.send_command("PING")
+        return connection.read_response(push_request=True)

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from redis.exceptions import NoScriptError
 
 from events.due import DUE_KINDS, DueKind, due_key
 from events.envelope import Entry
@@ -50,7 +51,11 @@ class Log:
 
     def append(self, append: Append) -> bytes | bool:
         """True if it is stored now, False if another command got there first, or a repeat's first answer."""
-        outcome = self._append(*self._script_input(append))
+        keys, arguments = self._script_input(append)
+        try:
+            outcome = self._store.convoy.call("EVALSHA", self._append.sha, len(keys), *keys, *arguments)
+        except NoScriptError:
+            outcome = self._append(keys, arguments)
         return outcome if isinstance(outcome, bytes) else bool(outcome)
 
     def append_each(self, appends: Sequence[Append]) -> list[bool]:

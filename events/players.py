@@ -45,6 +45,7 @@ class Token(Struct, frozen=True):
 class Players:
     def __init__(self, store: Store) -> None:
         self._redis = store.redis
+        self._convoy = store.convoy
 
     def create(self, name: str, label: str = "First token", new_id: str | None = None) -> tuple[Player, str]:
         """A guest, and their token."""
@@ -60,7 +61,7 @@ class Players:
         return Player(player, name.decode()) if name else None
 
     def owner_of(self, token: str) -> str | None:
-        player = self._redis.get(_token_key(token_id(token)))
+        player = self._convoy.call("GET", _token_key(token_id(token)))
         return player.decode() if player else None
 
     def sign_in(self, player: str, label: str) -> str:

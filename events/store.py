@@ -5,12 +5,15 @@ import secrets
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from redis import BlockingConnectionPool, Redis, RedisCluster, RedisError, ResponseError
 from redis.backoff import NoBackoff
 from redis.exceptions import OutOfMemoryError, RedisClusterException
 from redis.retry import Retry
+
+from events.convoy import Convoy
 
 FORMAT = 1
 PARTITIONS = 64
@@ -54,6 +57,10 @@ class Store:
     """Untyped, since the client's types allow for replies that our one protocol never gives."""
     partitions: int
     secret: bytes = field(repr=False)
+
+    @cached_property
+    def convoy(self) -> Convoy:
+        return Convoy(self.redis)
 
     def partition_of(self, match_id: str) -> int:
         return zlib.crc32(match_id.encode()) % self.partitions

@@ -70,7 +70,7 @@ class Routes(Blueprint):  # type: ignore[misc]
         def decorate(view: View) -> View:
             for schema, location in ((body, "json"), (query, "query")):
                 if schema:
-                    view = self.arguments(schema, location=location, as_kwargs=True)(view)
+                    view = self.arguments(schema(), location=location, as_kwargs=True)(view)
             view = self.doc(**document)(_served(view, needs_token, statuses[0]))
             routed: View = self.route(
                 path, methods=[method], parameters=[_KEY_HEADER] if repeatable else None

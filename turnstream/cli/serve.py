@@ -8,6 +8,7 @@ from events.pack_shelf import PackShelf
 from events.store import REDIS_ERRORS
 from turnstream.cli.options import EVERYTHING, require_redis_url, with_settings
 from turnstream.launcher import serving
+from turnstream.launcher.tuning import settle_in
 from turnstream.settings import CannotRun, Settings
 from turnstream.wiring import Parts, queue_url
 from workers.jobs import work
@@ -36,6 +37,7 @@ def worker(settings: Settings, role: str | None) -> None:
         return
     queued = next((each for each in ROLES if each == role), None)
     parts = Parts.wire(settings, draining=queued, patience=20)
+    settle_in()
     if queued is None:
         keep(parts.engine, parts.queues, parts.projections)
         return

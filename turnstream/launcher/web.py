@@ -10,6 +10,7 @@ from gunicorn.glogging import Logger
 
 from turnstream.launcher.metrics_folder import MetricsFolder
 from turnstream.launcher.supervisor import die_with_parent
+from turnstream.launcher.tuning import settle_in
 from turnstream.settings import CannotRun, Settings
 
 _BACKLOG = 2048
@@ -78,4 +79,6 @@ class WebServer(BaseApplication):  # type: ignore[misc]
 
         parts = Parts.wire(self._settings, patience=20)
         parts.start_heartbeat()
-        return parts.app()
+        app = parts.app()
+        settle_in()
+        return app

@@ -1,0 +1,21 @@
+"""What a process that serves for a long time sets for itself."""
+
+import gc
+import resource
+from contextlib import suppress
+
+_OPEN_FILES = 65_536
+
+
+def settle_in() -> None:
+    """Call it when start-up is over."""
+    # States are copied whole, so by default the collector would run on almost every move, and find nothing.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
+    # Each live stream is an open file, and many systems start a process with room for 1,024.
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -66,7 +66,9 @@ class Crew:
 
     def _drain_due(self, kind: DueKind) -> None:
         stop = time.monotonic() + _DRAIN_SECONDS
-        while due := self.engine.due.matches(kind, clock.now()):
+        # Dice that fall due later come as news, which is the faster way.
+        started = clock.now()
+        while due := self.engine.due.matches(kind, started if kind == "chance" else clock.now()):
             for match_id in due:
                 if time.monotonic() > stop:
                     self.queues.nudge(kind)

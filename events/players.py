@@ -61,7 +61,7 @@ class Players:
         return Player(player, name.decode()) if name else None
 
     def owner_of(self, token: str) -> str | None:
-        player = self._convoy.call("GET", _token_key(token_id(token)))
+        player = self._convoy.call("GET", token_key(token_id(token)))
         return player.decode() if player else None
 
     def sign_in(self, player: str, label: str) -> str:

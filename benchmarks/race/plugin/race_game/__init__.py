@@ -62,7 +62,7 @@ class Race(Game[Board, Content, Options, Board]):
     summary = "The benchmark's game."
     min_players = max_players = 2
     has_secrets = False
-    endings: ClassVar = {}
+    endings: ClassVar = {"never": "The race has no end of its own."}
     event_types = (DieThrown, CellClaimed)
     action_types = (Roll,)
 

@@ -10,9 +10,13 @@ Checkpoints = Mapping[int, str]
 
 
 class Moved(NamedTuple):
-    match_ids: list[str]
+    versions: dict[str, int]
     checkpoints: dict[int, str]
     has_more: bool
+
+    @property
+    def match_ids(self) -> list[str]:
+        return list(self.versions)
 
 
 def read_feed(store: Store, after: Checkpoints, most_a_partition: int = 200) -> Moved:
@@ -23,9 +27,10 @@ def read_feed(store: Store, after: Checkpoints, most_a_partition: int = 200) -> 
             store.partition_key(partition, "feed"), f"({after.get(partition, 0)}", "+", most_a_partition
         )
     pages = {partition: page for partition, page in enumerate(batch.execute()) if page}
-    moved = dict.fromkeys(fields[b"match"].decode() for page in pages.values() for _, fields in page)
+    moved = {fields[b"match"]: fields[b"version"] for page in pages.values() for _, fields in page}
+    versions = {match_id.decode(): int(version) for match_id, version in moved.items()}
     checkpoints = {partition: page[-1][0].decode() for partition, page in pages.items()}
-    return Moved(list(moved), checkpoints, any(len(page) == most_a_partition for page in pages.values()))
+    return Moved(versions, checkpoints, any(len(page) == most_a_partition for page in pages.values()))
 
 
 def feed_ends(store: Store) -> dict[int, str]:

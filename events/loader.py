@@ -90,12 +90,13 @@ class Loader:
         self._cache: LRUCache[str, Loaded] = LRUCache(_CACHED_MATCHES)
         self._lock = threading.Lock()
 
-    def load(self, match_id: str) -> Loaded:
-        """The match as it stands in the store now."""
+    def load(self, match_id: str, at_least: int | None = None) -> Loaded:
+        """The match as it stands in the store now, or at any version from `at_least`."""
         cached = self.cached(match_id)
-        return self._cached(
-            (cached and self._caught_up(cached)) or self._from_snapshot(self._blank(match_id))
-        )
+        if cached and at_least and cached.ledger.version >= at_least:
+            return cached
+        caught_up = cached and self._caught_up(cached)
+        return self._cached(caught_up or self._from_snapshot(self._blank(match_id)))
 
     def cached(self, match_id: str) -> Loaded | None:
         """The match as this process last saw it."""

@@ -4,14 +4,12 @@ import hashlib
 import secrets
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from itertools import compress
 
 import msgspec
 from msgspec import Struct
-from redis import RedisError
 
 from domain.match.capacity import decide_at_limit
 from domain.match.commit import Commit, Decision
@@ -129,10 +127,6 @@ class Writer:
         for kind, when in append.due.items():
             if when <= clock.now():
                 self._on_due(kind)
-        # The command is stored, so nothing may fail it now.
-        with suppress(RedisError):
-            if append.annex is None:
-                self._loader.after(append.match_id, [append.news])
 
     def earlier_answer(self, match_id: str, command: Command) -> Answer | None:
         stored = self._log.answer_to(match_id, command.id)

@@ -17,7 +17,7 @@ from events.players import Players
 RecordT = TypeVar("RecordT")
 
 ERASED = "(erased)"
-_RECENT_SECONDS = 2
+_RECENT_SECONDS = 10
 _BOT_NAMES = {"random": "Random bot", "standard": "Standard bot", "strong": "Strong bot"}
 
 

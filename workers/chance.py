@@ -1,7 +1,8 @@
 """Resolves dice, draws and hazards. Nothing else does."""
 
-from collections import defaultdict
 from collections.abc import Iterable
+
+from cachetools import LRUCache
 
 from domain.match.ledger import Ledger
 from domain.match.play import resolve_chance
@@ -10,6 +11,7 @@ from events.live import News
 from events.writer import Command
 
 _LONGEST_RUN = 25
+_MATCHES_HEARD = 1000
 
 
 def resolve_due_chance(engine: Engine, match_id: str) -> None:
@@ -22,18 +24,28 @@ def resolve_due_chance(engine: Engine, match_id: str) -> None:
         engine.writer.execute(match_id, _command(ledger), lambda now: resolve_chance(now.match))
 
 
-def roll_on_news(engine: Engine, news: Iterable[News]) -> bool:
-    """Roll, in one trip, wherever the news says that dice are due. Says whether every roll was stored."""
-    by_match = defaultdict[str, list[News]](list)
-    for each in news:
-        by_match[each.match_id].append(each)
-    rolling = [engine.loader.after(id_, heard) for id_, heard in by_match.items() if heard[-1].rolling]
-    decided = [
-        (loaded, decision, _command(loaded.ledger))
-        for loaded in rolling
-        if not loaded.ledger.is_at_limit and (decision := resolve_chance(loaded.match))
-    ]
-    return all(engine.writer.try_each(decided))
+class Roller:
+    """Rolls for many matches in one trip, as the news says that their dice are due."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        # Held until dice are due, and then folded at one go.
+        self._heard = LRUCache[str, list[News]](_MATCHES_HEARD)
+
+    def roll(self, news: Iterable[News]) -> bool:
+        """Says whether every roll was stored."""
+        moved = {}
+        for each in news:
+            earlier = self._heard.get(each.match_id, [])[-_LONGEST_RUN:]
+            moved[each.match_id] = self._heard[each.match_id] = [*earlier, each]
+        decided = []
+        for match_id, heard in moved.items():
+            if heard[-1].rolling:
+                self._heard.pop(match_id, None)
+                loaded = self._engine.loader.after(match_id, heard)
+                if not loaded.ledger.is_at_limit and (decision := resolve_chance(loaded.match)):
+                    decided.append((loaded, decision, _command(loaded.ledger)))
+        return all(self._engine.writer.try_each(decided))
 
 
 def _command(ledger: Ledger) -> Command:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import cached_property
 
 from redis import RedisError
 from rq import SimpleWorker
@@ -17,7 +18,7 @@ from events.engine import Engine
 from events.live import EVERY_MATCH, News
 from events.outbox import Message
 from events.store import connect
-from workers.chance import roll_on_news
+from workers.chance import Roller
 from workers.notices.courier import Courier
 from workers.queues import LISTENING_SECONDS, Queues, Role
 
@@ -38,6 +39,10 @@ class Crew:
     courier: Courier
     listening_seconds: float = LISTENING_SECONDS
 
+    @cached_property
+    def _roller(self) -> Roller:
+        return Roller(self.engine)
+
     def drain(self, kind: DueKind) -> None:
         self.queues.job_started(kind)
         if kind == "chance":
@@ -57,7 +62,7 @@ class Crew:
 
     def _rolled_all(self, news: list[News]) -> bool:
         try:
-            return roll_on_news(self.engine, news)
+            return self._roller.roll(news)
         except RedisError:
             raise
         except Exception:

@@ -17,8 +17,8 @@ from workers.sweeper import SWEEP_SECONDS, sweep
 
 logger = logging.getLogger(__name__)
 
-_REST_FOR_WORK = 100
-_SHORTEST_REST_SECONDS, _LONGEST_REST_SECONDS = 0.1, 1.0
+_REST_FOR_WORK = 200
+_SHORTEST_REST_SECONDS, _LONGEST_REST_SECONDS = 0.1, 2.0
 
 
 def keep(engine: Engine, queues: Queues, projections: Sequence[Projection]) -> None:

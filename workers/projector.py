@@ -30,8 +30,8 @@ class Projector:
         }
         news = read_feed(store, after)
         self.is_behind = news.has_more
-        for match_id in news.match_ids:
-            _with_match(self._engine, match_id, self._projection.update)
+        for match_id, version in news.versions.items():
+            _with_match(self._engine, match_id, self._projection.update, version)
         # Saved last: a projector that dies in mid-batch does the batch again.
         self.save_checkpoints(news.checkpoints)
         return len(news.match_ids)
@@ -64,9 +64,11 @@ def rebuild(
     return len(match_ids), failed
 
 
-def _with_match(engine: Engine, match_id: str, use: Callable[[Loaded], None]) -> bool:
+def _with_match(
+    engine: Engine, match_id: str, use: Callable[[Loaded], None], at_least: int | None = None
+) -> bool:
     try:
-        use(engine.loader.load(match_id))
+        use(engine.loader.load(match_id, at_least))
     except RedisError:
         raise
     except Exception as error:

@@ -20,7 +20,10 @@ class Decision(Struct, frozen=True):
     inherited: bool = False
 
     def find(self, kind: type[EventT]) -> EventT | None:
-        return next((event for event in self.events if isinstance(event, kind)), None)
+        for event in self.events:
+            if isinstance(event, kind):
+                return event
+        return None
 
     @property
     def game_events(self) -> list[AnyEvent]:
@@ -50,7 +53,7 @@ class Commit(Decision, frozen=True, kw_only=True):
     @property
     def is_play(self) -> bool:
         """Whether it is part of the game itself: its set-up, an action or a chance."""
-        return isinstance(self.events[0], ActionTaken | ChanceResolved) or bool(self.find(MatchStarted))
+        return isinstance(self.events[0], (ActionTaken, ChanceResolved)) or bool(self.find(MatchStarted))
 
     @property
     def shows_something_new(self) -> bool:

@@ -25,16 +25,19 @@ RULES_FAILED = (
 )
 
 
-@contextmanager
-def rules_guard(match_id: str) -> Iterator[None]:
+class rules_guard:  # noqa: N801 - it is used like a function, and a class costs a fifth of a generator
     """Turns a failure of a game's own code into a refusal, and logs it for the operator."""
-    try:
-        yield
-    except Refusal:
-        raise
-    except Exception as error:
-        logger.exception("The rules failed in match %s", match_id)
-        raise RulesError(RULES_FAILED) from error
+
+    def __init__(self, match_id: str) -> None:
+        self._match_id = match_id
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, Exception) and not isinstance(error, Refusal):
+            logger.error("The rules failed in match %s", self._match_id, exc_info=error)
+            raise RulesError(RULES_FAILED) from error
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ ROOT = Path(__file__).parents[2]
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("TURNSTREAM_")} | {
     "PYTHONPATH": f"{ROOT}:{ROOT / 'tests/toys/installed'}",
     "TURNSTREAM_RATE_LIMITS": "off",
+    "TURNSTREAM_WEB_PROCESSES": "1",
 }
 TURNSTREAM = [sys.executable, "-m", "turnstream"]
 

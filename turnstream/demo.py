@@ -93,7 +93,7 @@ def _store(engine: Engine, recording: Recording) -> None:
     seed = recording.match.seed
     engine.packs.save(recording.pack)
     entries = seal(recording.commits, seed, GENESIS)
-    engine.writer.append(recording.ledger, entries, Command("demo"), annex=Annex(seed.hex()))
+    engine.writer.found(recording.ledger, entries, Command("demo"), Annex(seed.hex()))
 
 
 def _check_empty(folder: Path) -> None:

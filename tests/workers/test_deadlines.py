@@ -38,7 +38,7 @@ class Days:
 
     def work(self):
         for kind in ("deadline", "bot", "chance"):
-            self.parts.crew().drain(kind)
+            replace(self.parts.crew(), listening_seconds=0).drain(kind)
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 import signal
+from dataclasses import replace
 from datetime import timedelta
 
 from freezegun import freeze_time
@@ -13,7 +14,7 @@ from workers.sweeper import sweep
 
 def run_worker(parts, kind):
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-    work(parts.crew(), kind, parts.settings.redis_url, burst=True)
+    work(replace(parts.crew(), listening_seconds=0.05), kind, parts.settings.redis_url, burst=True)
     for number, handler in handlers.items():
         signal.signal(number, handler)
 

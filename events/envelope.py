@@ -49,8 +49,8 @@ class _StoredBody(Struct, gc=False):
     time: int
     data: Raw
     inherited: bool = False
-    rules: int = 0
-    waits: Waits = Waits()
+    rules: int | None = None
+    waits: Waits | None = None
 
 
 _read_body = msgspec.json.Decoder(_StoredBody).decode
@@ -80,4 +80,6 @@ def unseal(entry: Entry, vocabulary: Vocabulary) -> Commit:
     for body in map(_read_body, entry.bodies):
         events.append(vocabulary.read(body.type, body.v, body.data))
     first = entry.version - len(events) + 1
-    return Commit(tuple(events), body.waits, body.rules, body.inherited, first=first, time=body.time)
+    return Commit(
+        tuple(events), body.waits or Waits(), body.rules or 0, body.inherited, first=first, time=body.time
+    )

@@ -44,12 +44,12 @@ def test_a_redis_that_can_lose_moves_is_warned_of(engine):
 
 
 def test_an_old_event_is_upcast_on_read():
-    assert Vocabulary((ShipMoved,)).read("ShipMoved", 1, {"to": 4}) == ShipMoved(4, 1)
+    assert Vocabulary((ShipMoved,)).read("ShipMoved", 1, b'{"to": 4}') == ShipMoved(4, 1)
 
 
 @pytest.mark.parametrize(("name", "version"), [("ShipMoved", 4), ("ShipMoved", 3), ("ShipSank", 1)])
 def test_an_event_that_cannot_be_read_is_marked_so(name, version):
-    assert isinstance(Vocabulary((ShipMoved,)).read(name, version, {"to": 4}), Unreadable)
+    assert isinstance(Vocabulary((ShipMoved,)).read(name, version, b'{"to": 4}'), Unreadable)
 
 
 def test_two_events_may_not_share_a_name():

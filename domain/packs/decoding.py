@@ -2,7 +2,6 @@
 
 import codecs
 import re
-import unicodedata
 
 from domain.packs.source import Spot
 
@@ -41,7 +40,7 @@ def decode(file: str, saved: bytes, legacy: str | None, notes: list[str]) -> str
         raise _spot(file, text[: found.start()]).fault(cause)
     if encoding == _WESTERN and not legacy:
         _check_guess(file, saved, text, notes)
-    return unicodedata.normalize("NFC", text)
+    return text
 
 
 def _unicode_encoding(saved: bytes) -> str | None:

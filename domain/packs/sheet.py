@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice, zip_longest
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from domain.packs.cells import is_spreadsheet_error, unguarded
@@ -109,6 +109,7 @@ def _columns(header: _Row) -> list[list[str]]:
     """Each column's way into a card: `effects.1.kind` is the kind of the first effect."""
     columns: list[list[str]] = []
     seen: set[tuple[str, ...]] = set()
+    spellings: dict[tuple[str, ...], str] = {}
     for name in header.cells:
         keys = [key.strip() for key in unguarded(name).split(".")]
         if len(keys) > MAX_DEPTH:
@@ -116,15 +117,16 @@ def _columns(header: _Row) -> list[list[str]]:
         if name and not name.startswith(_COMMENT):
             if tuple(map(folded, keys)) in seen:
                 raise header.spot.fault(f"two columns are named {shown(name)}.")
-            seen.add(tuple(map(folded, keys)))
+            seen.add(way := tuple(map(folded, keys)))
+            keys = [spellings.setdefault(way[:depth], key) for depth, key in enumerate(keys, 1)]
         columns.append(keys)
     return columns
 
 
 def _card(row: _Row, header: _Row, columns: list[list[str]], shape: Shape) -> Node:
     card, fields = Node({}, row.spot), fields_of(shape)
-    for number, (cell, keys) in enumerate(zip_longest(row.cells, columns), 1):
-        name = ".".join(keys or ())
+    for number, (cell, keys) in enumerate(zip(row.cells, chain(columns, repeat([])), strict=False), 1):
+        name = ".".join(keys)
         if not cell or name.startswith(_COMMENT):
             continue
         if not name:
@@ -146,8 +148,7 @@ def _card(row: _Row, header: _Row, columns: list[list[str]], shape: Shape) -> No
 
 def _put(card: Node, keys: list[str], leaf: Node) -> None:
     node = card
-    for depth, typed in enumerate(keys, 1):
-        key = next((known for known in node.value if known.casefold() == typed.casefold()), typed)
+    for depth, key in enumerate(keys, 1):
         new = leaf if depth == len(keys) else Node({}, leaf.spot, ".".join(keys[:depth]))
         node = node.value.setdefault(key, new)
         if node is not new and (new is leaf or isinstance(node.value, Cell)):

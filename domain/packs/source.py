@@ -1,5 +1,6 @@
 """What a pack's files say, with where they say it, so that a fault can name its file and line."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -49,7 +50,7 @@ class Node:
 
 def folded(name: object) -> str:
     """A key or a choice, less its letter case and whatever parts its words."""
-    return "".join(filter(str.isalnum, str(name).casefold()))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", str(name)[:MAX_TEXT]).casefold()))
 
 
 def spelled(typed: object, known: Iterable[Any]) -> Any:

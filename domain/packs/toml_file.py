@@ -6,7 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
-from domain.packs.source import MAX_DEPTH, Node, Route, Spot
+from domain.packs.source import MAX_DEPTH, MAX_ENTRIES, Node, Route, Spot
 
 _TOKEN = re.compile(
     r'''"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|"(?:\\[^\n]|[^"\\\n])*"?'''
@@ -124,6 +124,11 @@ class _Scan:
     def _note(self, route: Route) -> Route:
         self._check_depth(len(route))
         if route not in self._lines:
+            if route[-1:] == (MAX_ENTRIES,):
+                name = next((key for key in reversed(route) if isinstance(key, str)), "")
+                raise Node(None, Spot(self._file, self._line), name).fault(
+                    f"may have at most {MAX_ENTRIES:,} entries."
+                )
             for length in range(1, len(route) + 1):
                 self._lines.setdefault(route[:length], self._line)
         return route

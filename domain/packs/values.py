@@ -194,7 +194,9 @@ def _check_size(node: Node, size: int, least: int | None, most: int, *noun: str)
 def _fitting_text(node: Node, shape: inspect.StrType) -> str:
     if not isinstance(_single(node).value, str):
         raise node.fault(f"must be text, not {shown(node.value)}. Put quotes around it.")
-    text = unicodedata.normalize("NFC", str(node.value))
+    text = str(node.value)
+    # Normalising a very long run of accents takes minutes.
+    text = unicodedata.normalize("NFC", text) if len(text) <= 3 * MAX_TEXT else text
     _check_size(node, len(text), shape.min_length, min(shape.max_length or MAX_TEXT, MAX_TEXT), "character")
     if found := _CONTROL.search(text):
         raise node.fault(f"holds the control character U+{ord(found[0]):04X}.")

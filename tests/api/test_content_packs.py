@@ -1,5 +1,6 @@
 """An owner's packs on a server."""
 
+import re
 import shutil
 
 import httpx
@@ -87,6 +88,17 @@ def test_only_the_game_s_own_packs_can_be_chosen(site, game, named):
     response = site.person().post("/matches", {"game": game, "seats": ["me", "open"], "pack": named})
     assert refusal(response) == (422, "invalid_request")
     assert f"has no content pack {named!r}" in response.json()["detail"]
+
+
+def test_the_new_match_form_offers_the_pack(site, engine):
+    form = site.http.get("/games/gem-bids").text
+    assert '<option value="year-9">Our pack</option>' in form
+    assert 'name="pack"' not in site.http.get("/games/celestian").text
+    token = re.search(r'name="csrf_token" value="([^"]+)"', form)[1]
+    fields = {"csrf_token": token, "name": "Ada", "seats": ["me", "open"]}
+    for chosen, name in [("year-9", "Our pack"), ("", None)]:
+        made = site.http.post("/games/gem-bids", data=fields | {"pack": chosen})
+        assert engine.loader.load(made.headers["location"].split("/")[-1]).ledger.terms.pack == name
 
 
 def test_every_table_of_a_group_has_the_pack(site, engine):

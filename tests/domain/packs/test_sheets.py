@@ -34,6 +34,7 @@ SAVED = {
     "an old Mac's line ends": lambda rows: as_text(rows, lineterminator="\r").encode(),
     "accents apart": lambda rows: as_text(rows).replace("é", "e\u0301").encode(),
     "capitals in the header": lambda rows: as_text([map(str.upper, rows[0]), *rows[1:]]).encode(),
+    "one column's capitals": lambda rows: as_text(rows).replace("effects.1.by", "Effects.1.By").encode(),
     "capitals in choices": lambda rows: as_text(
         cells(cells(rows, "safe", "SAFE"), "miss_turn", "Miss turn")
     ).encode(),
@@ -99,6 +100,9 @@ def test_a_sheet_and_toml_give_the_same_pack(sheet, tmp_path):
         ("Gravity Assist", "#NAME?", "line 4: `name` holds the spreadsheet's error #NAME?."),
         ("Gravity Assist", '"Gravity Assist', "line 4: a quote is not closed"),
         ("Gravity Assist", "x" * 41, "line 4: `name` may have at most 40 characters, and has 41."),
+        pytest.param(
+            "Gravity Assist", "\u0301\u0316" * 60_000, "line 4: `name` may have at most", id="accents"
+        ),
         ("Gravity Assist", "{seat:0}", "line 4: `name` may not hold '{seat:'"),
         ("Gravity Assist", "Gr\ufffdvity", "line 4: it holds U+FFFD"),
         (

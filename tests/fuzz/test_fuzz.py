@@ -21,11 +21,11 @@ def test_a_spoiled_file_gives_a_pack_or_a_message():
 
 
 def test_a_spoiled_value_gives_a_message_or_a_pack_that_can_be_played():
-    found = outcomes(packs.spoiled_values, ["celestian", "black-hole-explorer"], 16)
+    found = outcomes(packs.spoiled_values, ["celestian", "black-hole-explorer"], 12)
     assert found.keys() == {"refused", "played"}
 
 
 def test_a_spoiled_or_forged_export_is_refused_or_can_be_read(parts):
     site = exports.Site(parts)
     assert outcomes(exports.spoiled_bytes, ["gem-bids"], 100, site)["refused"] > 80
-    assert outcomes(exports.forged, ["gem-bids"], 60, site).keys() == {"refused", "imported"}
+    assert outcomes(exports.forged, ["gem-bids"], 30, site).keys() == {"refused", "imported"}

@@ -40,7 +40,8 @@ def test_an_export_never_goes_over_files(tmp_path, target, message):
         (["ace"] * 12, "invalid literal for int()"),
     ],
 )
-def test_trial_matches_catch_what_a_game_s_types_let_through(tmp_path, cards, message):
+def test_trial_matches_catch_what_a_game_s_types_let_through(tmp_path, monkeypatch, cards, message):
+    monkeypatch.setattr(pack_trial, "MOST_STEPS", 500)
     (exported(tmp_path, "gem-bids") / "pack.toml").write_text(f"cards = {cards}")
     refused = run("content", "check", tmp_path)
     assert refused.exit_code == 1

@@ -19,6 +19,7 @@ from schemathesis.specs.openapi.checks import content_type_conformance, response
 from domain.codec import to_data
 from domain.options import options_schema
 from domain.registry import installed_games
+from events.players import token_id
 from events.writer import Command
 from tests.support.store import StoredMatch
 from workers.projector import rebuild
@@ -66,7 +67,8 @@ class Cast:
 
     def is_spent(self):
         """Whether an earlier request has left it in a state that would stop most others early."""
-        if not self.engine.players.with_token(self.token) or self.engine.accounts.get(self.player).login:
+        is_signed_in = self.engine.players.has_token(self.player, token_id(self.token))
+        if not is_signed_in or self.engine.accounts.get(self.player).login:
             return True
         ledger = self.match.roll().ledger
         return ledger.paused or not ledger.chat or not ledger.seats[0].human or 0 not in ledger.asked

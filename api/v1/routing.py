@@ -119,6 +119,6 @@ def _response(status: int, answers: type | str | None) -> Mapping[str, Any]:
     if isinstance(answers, type):
         ANSWER_TYPES.append(answers)
         content = {"application/json": {"schema": {"$ref": COMPONENT.format(name=answers.__name__)}}}
-    elif answers:
+    elif answers and status != HTTPStatus.NO_CONTENT:
         content = {answers: {"schema": {"type": "string"}}}
     return {"description": HTTPStatus(status).phrase} | ({"content": content} if content else {})

@@ -126,6 +126,9 @@ def with_streams_cut_short(app):
 def test_no_request_gets_a_server_error_or_an_answer_that_is_not_documented(parts, monkeypatch):
     # No host is looked up, and with no worker running, no mail or webhook is sent.
     monkeypatch.setattr(socket, "getaddrinfo", partial(socket.getaddrinfo, flags=socket.AI_NUMERICHOST))
+    # The same dice, for the same seed.
+    monkeypatch.setattr("secrets.token_bytes", Random(SEED).randbytes)
+    monkeypatch.setattr(parts.engine.founding, "_new_seed", partial(Random(SEED).randbytes, 32))
     monkeypatch.setattr("api.v1.schemas.MAX_WAIT_SECONDS", 0.01)
     app = replace(
         parts, settings=replace(parts.settings, rate_limits=False, smtp_url="smtp://127.0.0.1:1")
@@ -171,3 +174,8 @@ def test_no_request_gets_a_server_error_or_an_answer_that_is_not_documented(part
     assert not faults, "\n".join(faults)
     assert len(statuses) >= 56
     assert sum(min(seen) < 300 for seen in statuses.values()) > len(statuses) / 2
+
+
+def test_an_empty_answer_is_documented_as_empty(parts):
+    stream = parts.app().test_client().get("/openapi.json").json["paths"]["/api/v1/matches/{match_id}/stream"]
+    assert stream["get"]["responses"]["204"] == {"description": "No Content"}

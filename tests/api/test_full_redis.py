@@ -31,7 +31,9 @@ def full(parts):
     fresh.engine.live.close()
 
 
-def test_every_page_and_query_is_answered(full):
+def test_every_page_and_query_is_answered(full, monkeypatch):
+    # Drawing charts is slow, and uses no Redis.
+    monkeypatch.setattr("projections.analytics.painter.Painter.svg", lambda *_: None)
     client, running, finished = full
     ids = {"game_id": "gem-bids", "player_id": running.people[0]}
     answered = set()

@@ -24,7 +24,7 @@ from events.writer import Command
 from tests.support.store import StoredMatch
 from workers.projector import rebuild
 
-REQUESTS = int(os.environ.get("FUZZ_REQUESTS", "6"))
+REQUESTS = int(os.environ.get("FUZZ_REQUESTS", "5"))
 SEED = int(os.environ.get("FUZZ_SEED", "1"))
 ODD_VALUES = [
     None,

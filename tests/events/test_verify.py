@@ -4,12 +4,12 @@ from copy import deepcopy
 from random import Random
 
 import pytest
+from projections.analytics.bulk_reading import read_commits
 
 from domain.match import undo
 from events.export_format import Unsound, read_export
 from events.verify import verify
 from events.writer import Command
-from projections.analytics.bulk_reading import read_commits
 from tests.events.second_verifier import chained, first_bad_event
 from tests.support.store import StoredMatch
 from tests.toys.gem_bids import GemBids

@@ -9,6 +9,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from api import health, pages, problems, v1
 from api.json_body import MAX_BODY_BYTES
 from api.metrics import timed
+from api.replication import await_replicas
 from api.services import Services
 from domain.registry import installed_games
 
@@ -56,6 +57,8 @@ def create_app(services: Services, proxies: int = 0, log_requests: bool = False)
     app.register_blueprint(health.routes)
     problems.register(app)
     app.after_request(_harden)
+    if store.replicas.needed:
+        app.after_request(await_replicas)
     return app
 
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 
 from flask import Response, request
-from redis import RedisError
 
 from api.auth import caller_token_id
 from api.stream_limit import admitted
 from domain.refusal import Refusal
+from events.connection import REDIS_ERRORS
 from projections.reading import Reading
 
 Tell = Callable[[Iterator[Reading]], Iterator[bytes]]
@@ -32,7 +32,7 @@ def event_stream(start: Reading, tell: Tell) -> Response:
     def body() -> Iterator[bytes]:
         yield b"retry: 1000\n\n"
         # If the store or the right to watch goes, the stream ends, and the next connection is told why.
-        with suppress(RedisError, Refusal):
+        with suppress(*REDIS_ERRORS, Refusal):
             yield from tell(readings())
 
     # The header stops nginx from holding events back.

@@ -14,8 +14,9 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
+from events.connection import REDIS_ERRORS, primaries
 from events.due import DUE_KINDS
-from events.store import REDIS_ERRORS, VIEW_PREFIX, Store, primaries
+from events.store import VIEW_PREFIX, Store
 from projections.projection import Projection
 from workers.backlog import lag_seconds, overdue
 

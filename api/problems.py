@@ -14,7 +14,8 @@ from werkzeug.exceptions import HTTPException
 from api.json_body import MAX_BODY_BYTES, UnreadableJson
 from domain import refusal
 from domain.codec import to_json
-from events.store import REDIS_ERRORS, is_full
+from events.connection import REDIS_ERRORS
+from events.store import is_full
 
 logger = logging.getLogger(__name__)
 

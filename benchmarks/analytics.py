@@ -19,9 +19,10 @@ import msgspec
 
 from domain.registry import installed_games
 from events.chain import GENESIS
+from events.connection import connect
 from events.envelope import Entry, seal
 from events.log import Annex
-from events.store import Store, connect, open_store
+from events.store import Store, open_store
 from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import Supervisor
 from turnstream.recording import Recording

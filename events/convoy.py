@@ -10,6 +10,8 @@ from typing import Any
 
 from redis import RedisError
 
+from events.connection import REDIS_ERRORS
+
 
 class _Rider:
     def __init__(self, command: Sequence[object]) -> None:
@@ -53,7 +55,7 @@ class Convoy:
                 batch.execute_command(*rider.command)
             for rider, reply in zip(riders, batch.execute(raise_on_error=False), strict=True):
                 rider.reply = reply
-        except RedisError as error:
+        except REDIS_ERRORS as error:
             for rider in riders:
                 rider.reply = error
         finally:

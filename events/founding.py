@@ -175,6 +175,8 @@ class Founding:
                 taken = seating.take_seat(draft.match, number, seat.player, seat.bot, own)
                 draft.append(taken, made)
         entries, annex = seal(draft.commits, seed, GENESIS), Annex(seed.hex(), words=words or {})
+        # The pack and the host may be on other nodes, and the match is nothing without them.
+        self._store.replicas.confirm_all()
         answer = self._writer.found(draft.match.ledger, entries, command, annex)
         if answer is None:
             raise Busy("The match could not be made. Try again with another Idempotency-Key.")

@@ -13,9 +13,9 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from redis import RedisError
 from redis import TimeoutError as NoReply
 
+from events.connection import REDIS_ERRORS
 from events.envelope import Entry
 from events.store import Store
 
@@ -104,7 +104,7 @@ class Live:
         while not self._closed:
             try:
                 self._relay()
-            except (RedisError, OSError):
+            except (*REDIS_ERRORS, OSError):
                 time.sleep(_RECONNECT_SECONDS)
 
     def _relay(self) -> None:

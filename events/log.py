@@ -77,6 +77,9 @@ class Log:
             arguments += [entry.version, b"\n".join(entry.bodies), " ".join(entry.hashes)]
         return keys, arguments
 
+    def confirm(self, match_id: str, command_id: str, answer: bytes) -> None:
+        self._store.replicas.confirm(self._store.match_key(match_id, "answers"), command_id, answer)
+
     def answer_to(self, match_id: str, command_id: str) -> bytes | None:
         stored: bytes | None = self._redis.hget(self._store.match_key(match_id, "answers"), command_id)
         return stored

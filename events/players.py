@@ -46,6 +46,7 @@ class Players:
     def __init__(self, store: Store) -> None:
         self._redis = store.redis
         self._convoy = store.convoy
+        self._replicas = store.replicas
 
     def create(self, name: str, label: str = "First token", new_id: str | None = None) -> tuple[Player, str]:
         """A guest, and their token."""
@@ -113,6 +114,7 @@ class Players:
             return None
         reference = secrets.token_hex(6)
         self._redis.hset(player_key(player, "texts"), reference, line)
+        self._replicas.confirm(player_key(player, "texts"), reference, line.encode())
         return f"{{text:{player}/{reference}}}"
 
     def texts(self, marks: Collection[str]) -> dict[str, str]:

@@ -4,9 +4,8 @@ import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from redis import RedisError
-
 from events import clock
+from events.connection import REDIS_ERRORS
 from events.store import CACHE_PREFIX, Store
 
 _LASTS_MS = 40_000
@@ -41,7 +40,7 @@ class Presence:
         try:
             yield renew
         finally:
-            with suppress(RedisError):
+            with suppress(*REDIS_ERRORS):
                 if player:
                     self._redis.zrem(_key(player), member)
 

@@ -1,4 +1,4 @@
-"""The connection to Redis, and what the store records about itself."""
+"""The store's keys, and what it records about itself."""
 
 import hmac
 import secrets
@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from redis import BlockingConnectionPool, Redis, RedisCluster, RedisError, ResponseError
-from redis.backoff import NoBackoff
-from redis.exceptions import OutOfMemoryError, RedisClusterException
-from redis.retry import Retry
+from redis import Redis, ResponseError
+from redis.exceptions import OutOfMemoryError
 
+from events.connection import primaries
 from events.convoy import Convoy
+from events.replicas import Replicas, has_replicas
 
 FORMAT = 1
 PARTITIONS = 64
@@ -29,26 +29,9 @@ VIEW_PREFIX = "ts:view:"
 STORE_KEY = "ts:store"
 RESTORING_KEY = "ts:restoring"
 
-REDIS_ERRORS = (RedisError, RedisClusterException)
-
 
 class UnusableStore(Exception):
     pass
-
-
-def connect(url: str) -> Redis:
-    # One retry replaces a connection that a restart of Redis broke. Every write is safe to repeat.
-    pool = BlockingConnectionPool.from_url(
-        url, max_connections=64, timeout=5, socket_connect_timeout=2, protocol=2, retry=Retry(NoBackoff(), 1)
-    )
-    return Redis(connection_pool=pool)
-
-
-def primaries(redis: Any) -> list[Any]:
-    """A client for each server that takes writes."""
-    if isinstance(redis, RedisCluster):
-        return [redis.get_redis_connection(node) for node in redis.get_primaries()]  # type: ignore[no-untyped-call]
-    return [redis]
 
 
 @dataclass(frozen=True)
@@ -57,6 +40,7 @@ class Store:
     """Untyped, since the client's types allow for replies that our one protocol never gives."""
     partitions: int
     secret: bytes = field(repr=False)
+    replicas: Replicas
 
     @cached_property
     def convoy(self) -> Convoy:
@@ -90,8 +74,12 @@ def open_store(
     latest: int = FORMAT,
     migrations: Mapping[int, Callable[[Redis], None]] = MIGRATIONS,
     restoring: bool = False,
+    replicas: int | None = None,
 ) -> Store:
-    """Set up a new store, or bring an older one up to today's format."""
+    """Set up a new store, or bring an older one up to today's format.
+
+    `replicas` must have each command before it is acknowledged. By default it is one, if there is any.
+    """
     check_version(redis)
     if not restoring:
         check_not_restoring(redis)
@@ -106,7 +94,8 @@ def open_store(
     for old in range(int(found), latest):
         migrations[old](redis)
         redis.hset(STORE_KEY, "format", old + 1)
-    return Store(redis, int(partitions), bytes.fromhex(secret.decode()))
+    needed = int(has_replicas(redis)) if replicas is None else replicas
+    return Store(redis, int(partitions), bytes.fromhex(secret.decode()), Replicas(redis, needed))
 
 
 def check_version(redis: Any) -> None:
@@ -128,11 +117,11 @@ def durability_warnings(redis: Any) -> list[str]:
     """The ways in which this Redis could lose a command that was acknowledged."""
     needed = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
     try:
-        found = redis.config_get(*needed)
+        servers = [server.config_get(*needed) for server in primaries(redis)]
     except ResponseError:
         return ["Redis does not show its settings, so it is not known whether a crash would lose moves."]
     return [
-        f"Redis has `{name} {found.get(name)}`, so it can lose moves. Set `{name} {value}`."
+        f"Redis has `{name} {found}`, so it can lose moves. Set `{name} {value}`."
         for name, value in needed.items()
-        if found.get(name) != value
+        for found in sorted({str(server.get(name)) for server in servers} - {value})
     ]

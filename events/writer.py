@@ -121,7 +121,7 @@ class Writer:
             return None
         if outcome is True:
             self._follow_up(append)
-        return _recall(append.answer if outcome is True else outcome, command)
+        return self._acknowledged(append.match_id, command, append.answer if outcome is True else outcome)
 
     def _follow_up(self, append: Append) -> None:
         for kind, when in append.due.items():
@@ -130,13 +130,23 @@ class Writer:
 
     def earlier_answer(self, match_id: str, command: Command) -> Answer | None:
         stored = self._log.answer_to(match_id, command.id)
-        return None if stored is None else _recall(stored, command)
+        return None if stored is None else self._acknowledged(match_id, command, stored)
 
     def _answer_idle(self, match_id: str, command: Command, answer: Answer) -> Answer:
         """With a key, even doing nothing is remembered, or a late repeat might find something to do."""
         if not command.fingerprint:
             return self.earlier_answer(match_id, command) or answer
-        return _recall(self._log.remember(match_id, command.id, _remembered(command, answer)), command)
+        stored = self._log.remember(match_id, command.id, _remembered(command, answer))
+        return self._acknowledged(match_id, command, stored)
+
+    def _acknowledged(self, match_id: str, command: Command, stored: bytes) -> Answer:
+        """The stored answer, once it is safe to give. Nobody is promised a worker's command."""
+        remembered = msgspec.json.decode(stored, type=_Remembered)
+        if remembered.fingerprint != command.fingerprint:
+            raise IdempotencyMismatch
+        if command.player:
+            self._log.confirm(match_id, command.id, stored)
+        return remembered.answer
 
     def _await_change(self, loaded: Loaded, deadline: float) -> None:
         with self._live.watch(loaded.ledger.id) as bell:
@@ -166,13 +176,6 @@ def _draft(loaded: Loaded, decision: Decision, command: Command, reply: Reply) -
 
 def _remembered(command: Command, answer: Answer) -> bytes:
     return msgspec.json.encode(_Remembered(command.fingerprint, answer))
-
-
-def _recall(stored: bytes, command: Command) -> Answer:
-    remembered = msgspec.json.decode(stored, type=_Remembered)
-    if remembered.fingerprint != command.fingerprint:
-        raise IdempotencyMismatch
-    return remembered.answer
 
 
 def _digest(data: object) -> str:

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from events.store import connect
+from events.connection import connect
 from tests.support.browser import Visitors, launch
 from tests.support.receivers import Mailbox
 from tests.support.server import Server

@@ -21,6 +21,7 @@ class Settings:
     max_memory: str | None = None
     redis_url: str | None = None
     queue_url: str | None = None
+    replicas: int | None = None
     web_processes: int = min(os.cpu_count() or 1, 4)
     bot_workers: int = 1
     public_url: str | None = None

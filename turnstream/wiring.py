@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from redis import AuthenticationError
 
+from events.connection import REDIS_ERRORS, connect, connect_to_store, is_cluster
 from events.due import DueKind
 from events.engine import Engine
 from events.pack_shelf import PackShelf
-from events.store import REDIS_ERRORS, STORE_KEY, Store, UnusableStore, connect, open_store
+from events.store import STORE_KEY, Store, UnusableStore, open_store
 from events.uptime import BEAT_SECONDS
 from projections.analytics import Analytics
 from projections.match_list import MatchList
@@ -45,7 +46,9 @@ class Parts:
     @classmethod
     def wire(cls, settings: Settings, draining: Role | None = None, patience: float = 5) -> Self:
         """`draining` is what this process attends to itself, and so need not queue a job for."""
-        return cls.over(settings, reach_store(settings, patience), connect(queue_url(settings)), draining)
+        store = reach_store(settings, patience)
+        check_queue(settings, store)
+        return cls.over(settings, store, connect(queue_url(settings)), draining)
 
     @classmethod
     def over(cls, settings: Settings, store: Store, queue_redis: Any, draining: Role | None = None) -> Self:
@@ -101,8 +104,13 @@ def queue_url(settings: Settings) -> str:
     return settings.queue_url or settings.redis_url or ""
 
 
+def check_queue(settings: Settings, store: Store) -> None:
+    if is_cluster(store.redis) and not settings.queue_url:
+        raise CannotRun("RQ cannot use a Redis Cluster. Give the job queues a plain Redis with --queue-url.")
+
+
 def reach_store(settings: Settings, patience: float) -> Store:
-    return _patiently(settings.redis_url or "", open_store, patience)
+    return _patiently(settings.redis_url or "", partial(open_store, replicas=settings.replicas), patience)
 
 
 def reach_redis(url: str, patience: float) -> Any:
@@ -128,6 +136,6 @@ def _patiently(url: str, use: Callable[[Any], ResultT], patience: float) -> Resu
 
 def _connect(url: str) -> Any:
     try:
-        return connect(url)
+        return connect_to_store(url)
     except ValueError as error:
         raise CannotRun(f"The Redis address is not valid: {error}") from error

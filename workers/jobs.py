@@ -7,17 +7,16 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 
-from redis import RedisError
 from rq import SimpleWorker
 from rq.serializers import JSONSerializer
 
 from domain.refusal import NotFound
 from events import clock
+from events.connection import REDIS_ERRORS, connect
 from events.due import DueKind, due_times
 from events.engine import Engine
 from events.live import EVERY_MATCH, News
 from events.outbox import Message
-from events.store import connect
 from workers.chance import Roller
 from workers.notices.courier import Courier
 from workers.queues import LISTENING_SECONDS, Queues, Role
@@ -63,7 +62,7 @@ class Crew:
     def _rolled_all(self, news: list[News]) -> bool:
         try:
             return self._roller.roll(news)
-        except RedisError:
+        except REDIS_ERRORS:
             raise
         except Exception:
             # Taken one by one, the match at fault is found, logged and set aside.
@@ -89,7 +88,7 @@ class Crew:
                 engine.due.correct(kind, match_id, ledger.version, when)
             else:
                 self.steps[kind](match_id)
-        except RedisError:
+        except REDIS_ERRORS:
             raise
         except NotFound:
             engine.due.correct(kind, match_id, 0, None)

@@ -6,8 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from redis import RedisError
-
+from events.connection import REDIS_ERRORS
 from events.engine import Engine
 from events.live import EVERY_MATCH
 from projections.projection import Projection
@@ -51,7 +50,7 @@ def _repeat(task: Callable[[], object], seconds: float = SWEEP_SECONDS) -> None:
         try:
             task()
             failing = False
-        except RedisError as error:
+        except REDIS_ERRORS as error:
             if not failing:
                 logger.warning("Redis cannot be used. Trying again: %s", error)
             failing = True

@@ -3,8 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from redis import RedisError
-
+from events.connection import REDIS_ERRORS
 from events.due import DUE_KINDS, due_times
 from events.engine import Engine
 from events.feed import feed_ends, read_feed
@@ -69,7 +68,7 @@ def _with_match(
 ) -> bool:
     try:
         use(engine.loader.load(match_id, at_least))
-    except RedisError:
+    except REDIS_ERRORS:
         raise
     except Exception as error:
         logger.error("Match %s is left out of a projection: %r", match_id, error)

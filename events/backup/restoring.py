@@ -11,7 +11,8 @@ from redis import ResponseError
 
 from events.backup.file import BadBackup, Piece, Reader
 from events.backup.keys import OF_A_MATCH, OURS
-from events.store import FORMAT, REDIS_ERRORS, RESTORING_KEY, STORE_KEY, UnusableStore, check_version
+from events.connection import REDIS_ERRORS
+from events.store import FORMAT, RESTORING_KEY, STORE_KEY, UnusableStore, check_version
 
 LEASE_SECONDS = 15
 

@@ -14,8 +14,9 @@ from events import clock
 from events.accounts import login_key
 from events.backup.file import Header, Piece
 from events.backup.keys import OF_A_MATCH, OF_A_PLAYER, OURS, Progress, can_be_made_again
+from events.connection import primaries
 from events.players import player_key, token_key
-from events.store import STORE_KEY, UnusableStore, check_not_restoring, primaries
+from events.store import STORE_KEY, UnusableStore, check_not_restoring
 
 # A stream only grows, so its last id stands for it, and the rest is read at leisure.
 _READ = """#!lua flags=no-writes

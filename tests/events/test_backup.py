@@ -11,10 +11,11 @@ from events.backup import restoring
 from events.backup.file import BadBackup, Header, Piece, Reader
 from events.backup.keys import can_be_made_again
 from events.backup.taking import Backup
+from events.connection import connect
 from events.engine import Engine
 from events.export_format import read_export
 from events.outbox import Message
-from events.store import FORMAT, UnusableStore, connect, open_store
+from events.store import FORMAT, UnusableStore, open_store
 from events.verify import verify
 from events.writer import Command
 from tests.support.store import StoredMatch

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from events.connection import connect
 from events.export_format import read_export
-from events.store import connect
 from events.verify import verify
 from tests.events.test_backup import backed_up, furnish
 from tests.support.http import ok, play_out, until

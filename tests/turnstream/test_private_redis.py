@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 from redis import ResponseError
 
-from events.store import connect
+from events.connection import connect
 from tests.support.http import until
 from turnstream.launcher import append_only_file
 from turnstream.launcher.append_only_file import mend, newest_part

@@ -16,7 +16,8 @@ from events.backup import file as backup_file
 from events.backup import restoring
 from events.backup.file import BadBackup, Piece, Reader
 from events.backup.taking import Backup
-from events.store import REDIS_ERRORS, UnusableStore, is_full, open_store
+from events.connection import REDIS_ERRORS
+from events.store import UnusableStore, is_full, open_store
 from turnstream.cli.options import with_settings
 from turnstream.launcher.serving import running_redis
 from turnstream.settings import CannotRun, Settings

@@ -68,8 +68,15 @@ _OPTIONS: dict[str, tuple[click.ParamType[Any], str]] = {
     "log_requests": (click.BOOL, "`on` logs each request's route, status, time and address."),
     "data_dir": (click.Path(path_type=Path), "Where the private Redis keeps its files."),
     "max_memory": (_Size(), "Such as 2gb. Past it, the private Redis refuses commands. Default: no limit."),
-    "redis_url": (click.STRING, "An outside Redis, in place of the private one."),
-    "queue_url": (click.STRING, "A Redis for the job queues, if not the store's."),
+    "redis_url": (
+        click.STRING,
+        "An outside Redis or a node of a Redis Cluster, in place of the private one.",
+    ),
+    "queue_url": (click.STRING, "A Redis for the job queues, if not the store's. A cluster needs one."),
+    "replicas": (
+        click.IntRange(0),
+        "How many replicas must have a command before it is acknowledged. Default: 1, if Redis has any.",
+    ),
 }
 
 STORE = ("data_dir", "redis_url", "queue_url")

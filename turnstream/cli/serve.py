@@ -4,8 +4,8 @@ import os
 
 import click
 
+from events.connection import REDIS_ERRORS
 from events.pack_shelf import PackShelf
-from events.store import REDIS_ERRORS
 from turnstream.cli.options import EVERYTHING, require_redis_url, with_settings
 from turnstream.launcher import serving
 from turnstream.launcher.tuning import settle_in

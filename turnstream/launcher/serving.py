@@ -13,7 +13,7 @@ from turnstream.launcher.supervisor import Child, Supervisor
 from turnstream.launcher.web import address_of, listen
 from turnstream.logs import announce, warn
 from turnstream.settings import CannotRun, Settings
-from turnstream.wiring import Parts, reach_store
+from turnstream.wiring import Parts, check_queue, reach_store
 from workers.queues import ROLES
 
 KEEPER = "keeper"
@@ -67,7 +67,9 @@ def workers(settings: Settings) -> list[Child]:
 
 
 def warn_of_weak_store(settings: Settings) -> None:
-    with reach_store(settings, patience=5).redis as redis:
+    store = reach_store(settings, patience=5)
+    check_queue(settings, store)
+    with store.redis as redis:
         for warning in durability_warnings(redis):
             warn(warning)
 

@@ -3,10 +3,9 @@
 import logging
 from dataclasses import dataclass
 
-from redis import RedisError
-
 from events import clock
 from events.accounts import Account
+from events.connection import REDIS_ERRORS
 from events.engine import Engine
 from events.outbox import Message
 from workers.notices.letter import Letter, account_letter, match_letter
@@ -33,7 +32,7 @@ class Courier:
             return
         try:
             again_in = self._attempt(message)
-        except RedisError:
+        except REDIS_ERRORS:
             raise
         except Exception as error:
             failures = outbox.count_failure(message)

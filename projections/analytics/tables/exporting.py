@@ -7,10 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 
-from redis import RedisError
-
 from domain.match.engine_events import MatchCreated
 from domain.registry import find_game
+from events.connection import REDIS_ERRORS
 from events.envelope import unseal, unseal_all
 from events.log import Log
 from events.vocabulary import Unreadable, vocabulary
@@ -40,7 +39,7 @@ def export_tables(
         for match_id in progress(sorted(set(log.match_ids()) - writer.held)):
             try:
                 rows = _rows(log, match_id)
-            except RedisError:
+            except REDIS_ERRORS:
                 raise
             except Exception as error:
                 logger.error("Match %s is left out of the tables: %r", match_id, error)

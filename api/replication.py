@@ -1,0 +1,24 @@
+"""With replicas, no change is acknowledged before they have it."""
+
+from flask import Response, current_app, request
+
+from api.services import engine
+from domain.refusal import Busy
+from events.connection import REDIS_ERRORS
+
+# The writer confirms each of these on its own node, which is quicker and surer.
+_MATCH_COMMANDS = "commands"
+
+
+def await_replicas(response: Response) -> Response:
+    if (
+        request.method in ("GET", "HEAD")
+        or response.status_code >= 400
+        or request.blueprint == _MATCH_COMMANDS
+    ):
+        return response
+    try:
+        engine().store.replicas.confirm_all()
+    except (Busy, *REDIS_ERRORS) as error:
+        return current_app.make_response(current_app.handle_user_exception(error))
+    return response

@@ -1,0 +1,70 @@
+"""`turnstream serve`, and the ways to break it."""
+
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import psutil
+
+from benchmarks.running import Served, descendants, until
+from events.connection import primaries
+from turnstream.launcher.supervisor import Child, Supervisor
+from turnstream.wiring import Parts
+
+Faults = dict[str, Callable[[], object]]
+
+WORKERS = {
+    "the dice worker": "--role chance",
+    "the bot worker": "--role bot",
+    "the projector": "--role keeper",
+}
+
+
+class OneMachine:
+    def __init__(self, supervisor: Supervisor, folder: Path) -> None:
+        self._served = Served(supervisor, folder)
+        self.ports, self.parts = [self._served.port], self._served.parts
+
+    def faults(self, rng: Random) -> Faults:
+        serve = self._served.child
+        victims = {"a web server": " api ", "Redis": "redis.sock", **WORKERS}
+        return {
+            **{f"kill {name}": partial(kill_one, serve, words, rng) for name, words in victims.items()},
+            "kill everything": lambda: kill(serve),
+            **store_faults(self.parts),
+        }
+
+
+def store_faults(parts: Parts) -> Faults:
+    def delete_queue() -> bool:
+        queue: Any = parts.queues.redis
+        for key in queue.scan_iter("rq:*", count=1000):
+            queue.delete(key)
+        return True
+
+    def cut_connections() -> bool:
+        """The replies that are on their way from Redis are lost."""
+        for server in primaries(parts.engine.store.redis):
+            for kind in ("normal", "pubsub"):
+                server.client_kill_filter(_type=kind)
+        return True
+
+    return {
+        "delete the job queue": lambda: until("the queue's Redis", delete_queue),
+        "cut Redis's connections": lambda: until("Redis", cut_connections),
+    }
+
+
+def kill(child: Child) -> None:
+    until(f"{child.name} to run", lambda: not child.has_exited)
+    child.send(signal.SIGKILL)
+
+
+def kill_one(parent: Child, containing: str, rng: Random) -> None:
+    found = until(f"a process with `{containing}`", lambda: descendants(parent, containing))
+    with suppress(psutil.NoSuchProcess):
+        found[int(rng.random() * len(found))].kill()

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,6 +35,7 @@ def run(
     seed: int,
     cluster: bool = False,
     progress: Callable[[list[str]], Iterable[str]] = iter,
+    only: Collection[str] = (),
 ) -> Report:
     """The seed settles the faults and their order. Their timing is the machine's."""
     rng, started, stop = Random(seed), time.monotonic(), Event()
@@ -42,7 +43,7 @@ def run(
         site = (SeveralMachines if cluster else OneMachine)(supervisor, folder)
         with LossyProxy(site.ports) as proxy, ThreadPoolExecutor(len(GAMES)) as pool:
             kinds = site.faults(rng) | {"drop replies": lambda: proxy.drop_replies(3)}
-            plan = _plan(list(kinds), faults, rng)
+            plan = _plan([kind for kind in kinds if kind in only or not only], faults, rng)
             tables = [Table(proxy.url, game, Random(rng.random())) for game in GAMES]
             playing = [pool.submit(table.play_until, stop) for table in tables]
 
@@ -65,6 +66,8 @@ def run(
                 each.result()
             audit.await_projections(site.parts)
             problems = [*audit.matches(tables), *audit.projections(site.parts, tables)]
+    if proxy.server_errors:
+        problems.append(f"{proxy.server_errors} requests were answered with 500.")
     return Report(
         faults=dict(Counter(plan).most_common()),
         matches={table.game: len(table.records) for table in tables},

@@ -18,6 +18,7 @@ class LossyProxy(ThreadingTCPServer):
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
         self.ports = cycle(ports)
         self.dropped = 0
+        self.server_errors = 0
         self._to_drop = 0
         self._lock = threading.Lock()
 
@@ -54,4 +55,5 @@ class _Relay(BaseRequestHandler):
                     is_command = data.startswith(b"POST ")
                 elif is_command and data.startswith(b"HTTP/1.1 20") and self.server.drops_this_one():
                     return
+                self.server.server_errors += data.startswith(b"HTTP/1.1 500")
                 (web if side is player else player).sendall(data)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from turnstream import Action, Ask, Dice, Event, Game, Result, Viewer, defined_in
+from turnstream import Action, Ask, Dice, Event, Game, Result, Viewer, clockwise, defined_in, leaders
 
 from . import events
 from .state import Content, Hand, MatchOptions, SeatView, State, View
@@ -38,8 +38,7 @@ class Rules(Game[State, Content, MatchOptions, View]):
 
     def waiting(self, state: State) -> Ask | Dice | Result:
         if state.rounds_played == self.options.rounds:
-            winners = tuple(seat for seat, own in enumerate(state.points) if own == max(state.points))
-            return Result(winners, "points", tuple(state.points))
+            return Result(leaders(state.points), "points", tuple(state.points))
         for seat, hand in enumerate(state.hands):
             if hand.secret is None:
                 return Dice("the secret die", seat, secret=True)
@@ -48,7 +47,7 @@ class Rules(Game[State, Content, MatchOptions, View]):
         return Ask({self.still_to_play(state)[0]: "roll or stand"})
 
     def still_to_play(self, state: State) -> list[int]:
-        order = [(state.rounds_played + step) % self.players for step in range(self.players)]
+        order = clockwise(state.rounds_played, self.players)
         return [seat for seat in order if not state.hands[seat].standing]
 
     def actions(self, state: State, seat: int) -> Sequence[Action]:
@@ -70,8 +69,8 @@ class Rules(Game[State, Content, MatchOptions, View]):
 
     def showdown(self, state: State) -> Events:
         totals = tuple(hand.total for hand in state.hands)
-        best = max((total for total in totals if total <= self.content.target), default=None)
-        yield events.CupsLifted(totals, tuple(seat for seat, total in enumerate(totals) if total == best))
+        not_over = {seat: total for seat, total in enumerate(totals) if total <= self.content.target}
+        yield events.CupsLifted(totals, leaders(not_over))
         if state.rounds_played < self.options.rounds:
             yield events.RoundBegan(state.rounds_played + 1)
 

@@ -1,3 +1,5 @@
+"""The client through a crash of the web server is in test_new_game.py, which has a server of its own."""
+
 import json
 import re
 import socket
@@ -186,25 +188,6 @@ def test_play_agrees_to_a_rewind_and_outlasts_a_stale_prompt(server, ada):
         False,
         False,
     ]
-
-
-def test_play_and_the_stream_go_on_through_a_restart(own_server):
-    ada = Client.guest(own_server.url, "Ada")
-    match, moves = ada.create_match("gem-bids", ["me", "bot:random"]).id, []
-
-    def choose(view, prompt):
-        moves.append(prompt.id)
-        if len(moves) == 3:
-            own_server.stop()
-        return first(view, prompt)
-
-    with ThreadPoolExecutor() as pool:
-        followed, playing = pool.submit(list, ada.follow(match)), pool.submit(ada.play, match, 0, choose)
-        until(lambda: own_server.process.poll() is not None)
-        own_server.start()
-        end = playing.result(PATIENCE)
-        assert [event.seq for event in followed.result(PATIENCE)] == list(range(1, end.version + 1))
-    assert len([event for event in actions_in(ada, match) if event.seat == 0]) == len(moves)
 
 
 def test_the_manuals_bot_plays_a_match(server, tmp_path):

@@ -3,14 +3,16 @@
 import ast
 import subprocess
 import sys
-from contextlib import chdir, closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import chdir, closing, suppress
 
+import psutil
 import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from tests.support.browser import Visitors, await_turn, fits_its_window, screenshot
-from tests.support.http import Seat, ok, until
+from tests.support.http import PATIENCE, Seat, ok, until
 from tests.support.manual import files_on
 from tests.support.packages import pip_install
 from tests.support.server import ENVIRONMENT, Server, turnstream
@@ -104,6 +106,7 @@ def test_plug_ins_are_installed_checked_and_played(tmp_path, browser):
         expect(plain.get_by_role("heading")).to_have_text(["1 <b>Ada", "2 Standard bot"])
         expect(plain).to_contain_text("Last total")
         assert visitors.errors == []
+        play_through_a_crash(server)
 
 
 def play_and_rewind(server, export):
@@ -123,6 +126,26 @@ def play_and_rewind(server, export):
     ]
     export.write_bytes(ada.export(match))
     return match
+
+
+def play_through_a_crash(server):
+    ada = Client.guest(server.url, "Ada")
+    match, moves = ada.create_match("star-race", ["me", "bot:random"], options={"rounds": 3}).id, []
+    web = server.children("--listening-on")
+    assert web
+
+    def choose(view, prompt):
+        moves.append(prompt.id)
+        for process in web if len(moves) == 2 else ():
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        return {"type": "stand"}
+
+    with ThreadPoolExecutor() as pool:
+        followed = pool.submit(list, ada.follow(match))
+        end = ada.play(match, 0, choose)
+        assert [event.seq for event in followed.result(PATIENCE)] == list(range(1, end.version + 1))
+    assert len(moves) == [event.seat for event in ada.events(match) if event.type == "Stood"].count(0) == 3
 
 
 def play_on_the_board(server, visitors, game, last_move, **options):

@@ -38,7 +38,7 @@ class Rules(Game[State, Content, MatchOptions, View]):
 
     def waiting(self, state: State) -> Ask | Dice | Result:
         if state.rounds_played == self.options.rounds:
-            return Result(leaders(state.points), "points", tuple(state.points))
+            return Result(leaders([(own,) for own in state.points]), "points", tuple(state.points))
         for seat, hand in enumerate(state.hands):
             if hand.secret is None:
                 return Dice("the secret die", seat, secret=True)
@@ -69,7 +69,7 @@ class Rules(Game[State, Content, MatchOptions, View]):
 
     def showdown(self, state: State) -> Events:
         totals = tuple(hand.total for hand in state.hands)
-        not_over = {seat: total for seat, total in enumerate(totals) if total <= self.content.target}
+        not_over = {seat: (total,) for seat, total in enumerate(totals) if total <= self.content.target}
         yield events.CupsLifted(totals, leaders(not_over))
         if state.rounds_played < self.options.rounds:
             yield events.RoundBegan(state.rounds_played + 1)

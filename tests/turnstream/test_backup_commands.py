@@ -5,12 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from benchmarks.faults.cluster import Cluster
 from events.connection import connect
 from events.export_format import read_export
 from events.verify import verify
-from tests.events.test_backup import backed_up, furnish
+from tests.events.test_backup import backed_up, furnish, irreplaceable, restore
 from tests.support.http import ok, play_out, until
 from tests.support.server import turnstream
+from turnstream.launcher.supervisor import Supervisor
 
 
 def refused(*arguments, **options):
@@ -101,3 +103,16 @@ def test_a_restore_that_runs_out_of_memory_leaves_nothing(engine, redis_url, tmp
         redis.config_set("maxmemory", 0)
     with connect(f"{redis_url}?db=1") as elsewhere:
         assert (line, elsewhere.keys()) == ("Error: Nothing was restored. Redis has no room.", [])
+
+
+def test_a_store_moves_into_a_cluster_and_out_again(engine, file, tmp_path):
+    with Supervisor() as supervisor:
+        url = Cluster(supervisor, tmp_path).settings.redis_url
+        done = turnstream("restore", file, "--redis-url", url)
+        assert done.stdout.startswith("Restored 3 matches"), done.stderr
+        file.unlink()
+        assert turnstream("backup", file, "--redis-url", url).stdout.startswith("Backed up 3 matches")
+    before, redis = irreplaceable(engine.store.redis), engine.store.redis
+    redis.flushall()
+    restore(redis, file.read_bytes())
+    assert irreplaceable(redis) == before

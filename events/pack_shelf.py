@@ -1,6 +1,7 @@
 """The owner's packs that a server offers for new matches. A folder is read again when its files change."""
 
 import logging
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -22,6 +23,10 @@ class PackShelf:
 
     def vet(self) -> list[str]:
         """For the start of a server: what it offers, in words, or else the first fault."""
+        for place in (place for place in self._places if os.pathsep in str(place)):
+            raise BadPack(
+                f"{place} cannot be served: `{os.pathsep}` parts the folders of TURNSTREAM_CONTENT."
+            )
         lines = []
         for folder, found in self._survey():
             if isinstance(found, BadPack):

@@ -32,6 +32,8 @@ class Orbit(Component, frozen=True):
     def __post_init__(self) -> None:
         if not all(0 < square < self.squares for square in self.event_squares):
             raise ValueError(f"E squares lie from 1 to {self.squares - 1}: 0 is the CHANGE ORBIT zone")
+        if len(set(self.event_squares)) < len(self.event_squares):
+            raise ValueError("An orbit lists one of its E squares twice")
 
 
 class EffectKind(Component, frozen=True, tag_field="kind"):

@@ -40,6 +40,7 @@ def test_the_decks_grow_harsher_inwards():
     [
         (lambda pack: pack["orbits"][0]["event_squares"].append(24), "E squares lie from 1 to 23"),
         (lambda pack: pack["orbits"][0]["event_squares"].append(0), "E squares lie from 1 to 23"),
+        (lambda pack: pack["orbits"][0]["event_squares"].append(3), "E squares twice"),
         (lambda pack: pack["orbits"].reverse(), "from the outside in"),
         (lambda pack: pack["orbits"].pop(), "three orbits"),
         (lambda pack: pack["events"].append(pack["events"][0]), "'solar-panels' appears 2 times"),

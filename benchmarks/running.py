@@ -18,6 +18,7 @@ from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import Child, Supervisor
 from turnstream.settings import Settings
 from turnstream.wiring import Parts
+from workers.backlog import lag_seconds
 
 T = TypeVar("T")
 
@@ -41,6 +42,11 @@ def until(what: str, probe: Callable[[], T], seconds: float = 90) -> T:
                 return value
         time.sleep(0.1)
     raise TimeoutError(f"Waited {seconds} s for {what}.")
+
+
+def await_projections(parts: Parts, seconds: float = 90) -> None:
+    store = parts.engine.store
+    until("the projections", lambda: not any(lag_seconds(store, each) for each in parts.projections), seconds)
 
 
 def is_ready(port: int) -> bool:

@@ -64,8 +64,7 @@ def run(
                 stop.set()
             for each in playing:
                 each.result()
-            audit.await_projections(site.parts)
-            problems = [*audit.matches(tables), *audit.projections(site.parts, tables)]
+            problems = [*audit.projections(site.parts, tables), *audit.matches(tables)]
     if proxy.server_errors:
         problems.append(f"{proxy.server_errors} requests were answered with 500.")
     return Report(

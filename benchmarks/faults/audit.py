@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from benchmarks.faults.tables import Record, Table
-from benchmarks.running import until
+from benchmarks.running import await_projections
 from events.export_format import Unsound, read_export
 from events.verify import verify
 from turnstream.wiring import Parts
-from workers.backlog import lag_seconds
 from workers.projector import rebuild
 
 _OF_PEOPLE = ("SeatTaken", "ActionTaken", "Rewound", "Resigned")
@@ -46,16 +45,12 @@ def match(record: Record, export: bytes) -> Iterator[str]:
 
 
 def projections(parts: Parts, tables: Sequence[Table]) -> Iterator[str]:
+    await_projections(parts)
     before = _read_models(tables)
     rebuild(parts.engine, parts.projections)
     await_projections(parts)
     after = _read_models(tables)
     yield from (f"A rebuild changed {name}." for name in before if before[name] != after[name])
-
-
-def await_projections(parts: Parts) -> None:
-    store = parts.engine.store
-    until("the projections", lambda: not any(lag_seconds(store, each) for each in parts.projections))
 
 
 def _read_models(tables: Sequence[Table]) -> dict[str, Any]:

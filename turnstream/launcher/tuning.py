@@ -13,7 +13,11 @@ def settle_in() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000)
-    # Each live stream is an open file, and many systems start a process with room for 1,024.
+    allow_many_files()
+
+
+def allow_many_files() -> None:
+    """Each live stream is an open file, and many systems start a process with room for 1,024."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
     if 0 <= soft < wanted:

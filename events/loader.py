@@ -4,7 +4,7 @@ import re
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
@@ -12,7 +12,6 @@ from typing import Any
 
 import msgspec
 from cachetools import LRUCache
-from redis import ResponseError
 
 from domain.game import AnyGame
 from domain.match.commit import Commit
@@ -156,24 +155,22 @@ class Loader:
     def _fold(self, start: Loaded, entries: Iterable[Entry], up_to: int | None = None) -> Loaded:
         history, match, recent = start.history, start.match, deque(start.recent, _RECENT_ENTRIES)
         commits: list[Commit] = []
-        head = start.hash
-        for entry, commit in history.unsealed(entries):
-            commits.append(commit)
-            recent.append((entry, commit))
-            head = entry.head
-            if earns_snapshot(commit):
-                match, commits = match.after(commits, history), []
-                self._keep(match, head)
-            if up_to is not None and entry.version >= up_to:
-                break
+        vocabulary = history.vocabulary
+        with closing(self._snapshots.batch()) as saved:
+            for entry in entries:
+                commits.append(commit := unseal(entry, vocabulary))
+                recent.append((entry, commit))
+                if not commit.is_play:
+                    # It may be a rewind, which starts from a snapshot.
+                    saved.send()
+                if earns_snapshot(commit):
+                    match, commits = match.after(commits, history), []
+                    saved.add(match, entry.head)
+                if up_to is not None and entry.version >= up_to:
+                    break
+        head = recent[-1][0].head if recent else start.hash
         match = match.after(commits, history) if commits else match
         return Loaded(match, head, start.annex, history, tuple(recent))
-
-    def _keep(self, match: Match, head: str) -> None:
-        # A Redis that is full takes no snapshot, and must still be readable.
-        with suppress(ResponseError):
-            if match.state is not None:
-                self._snapshots.save(match, head)
 
 
 def _leading_on(loaded: Loaded, news: Sequence[News]) -> list[Entry] | None:

@@ -14,7 +14,7 @@ from events.live import News, channel
 from events.store import Store
 
 _APPEND = files(__package__).joinpath("append.lua").read_text()
-_LARGEST_PAGE = 512
+_LARGEST_PAGE = 2048
 
 
 class Annex(Struct, frozen=True, omit_defaults=True):

@@ -1,11 +1,14 @@
 """Saved positions, so that a long match loads as fast as a short one. They are only a cache."""
 
 import hashlib
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec import Struct
+from redis import ResponseError
 
 import domain
 from domain.codec import pack, unpack
@@ -16,6 +19,7 @@ from events.log import Log
 from events.store import CACHE_PREFIX, Store
 
 _KEPT_SECONDS = 30 * 24 * 3600
+_MOST_A_TRIP = 50
 
 
 class _Snapshot(Struct, array_like=True):
@@ -37,17 +41,12 @@ class Snapshots:
         self._redis = store.redis
         self._log = log
 
-    def save(self, match: Match, head: str) -> None:
-        key, version = self._key(match), match.ledger.version
-        batch = self._redis.pipeline(transaction=False)
-        batch.zremrangebyscore(key, version, version)
-        batch.zadd(key, {pack(_Snapshot(head, match.ledger, pack(match.state))): version})
-        batch.expire(key, _KEPT_SECONDS)
-        batch.execute()
+    def batch(self) -> "Batch":
+        return Batch(self._redis)
 
     def latest(self, like: Match, up_to: int | None = None) -> tuple[Match, str] | None:
         """The match and its hash at the last snapshot up to a version, if that agrees with the log."""
-        for packed in self._redis.zrevrangebyscore(self._key(like), up_to or "+inf", 0, 0, 1):
+        for packed in self._redis.zrevrangebyscore(_key(like), up_to or "+inf", 0, 0, 1):
             try:
                 snapshot = unpack(packed, _Snapshot)
                 state = unpack(snapshot.state, like.game.state_type)
@@ -58,6 +57,36 @@ class Snapshots:
                 return Match(snapshot.ledger, like.game, state, like.seed), snapshot.hash
         return None
 
-    def _key(self, match: Match) -> str:
-        game: type[AnyGame] = type(match.game)
-        return f"{CACHE_PREFIX}snapshots:{match.ledger.id}:{code_fingerprint(game)}"
+
+class Batch:
+    """Saves snapshots many to a trip, since a long replay makes hundreds."""
+
+    def __init__(self, redis: Any) -> None:
+        self._redis = redis
+        self._unsent: list[tuple[str, int, bytes]] = []
+
+    def add(self, match: Match, head: str) -> None:
+        if match.state is not None:
+            packed = pack(_Snapshot(head, match.ledger, pack(match.state)))
+            self._unsent.append((_key(match), match.ledger.version, packed))
+        if len(self._unsent) >= _MOST_A_TRIP:
+            self.send()
+
+    def send(self) -> None:
+        if not self._unsent:
+            return
+        trip = self._redis.pipeline(transaction=False)
+        for key, version, packed in self._unsent:
+            trip.zremrangebyscore(key, version, version).zadd(key, {packed: version})
+        trip.expire(key, _KEPT_SECONDS)
+        self._unsent = []
+        # A Redis that is full takes no snapshot, and must still be readable.
+        with suppress(ResponseError):
+            trip.execute()
+
+    close = send
+
+
+def _key(match: Match) -> str:
+    game: type[AnyGame] = type(match.game)
+    return f"{CACHE_PREFIX}snapshots:{match.ledger.id}:{code_fingerprint(game)}"

@@ -30,6 +30,7 @@ class Unreadable(Event[Any, Any], frozen=True):
 class Vocabulary:
     def __init__(self, kinds: tuple[type[AnyEvent], ...]) -> None:
         self._kinds = {kind.__name__: kind for kind in kinds}
+        self._readers = {name: json_reader(kind) for name, kind in self._kinds.items()}
         if len(self._kinds) != len(kinds):
             twice = sorted({kind.__name__ for kind in kinds if self._kinds[kind.__name__] is not kind})
             raise TypeError(f"An event's name must be its own, and not the engine's: {', '.join(twice)}")
@@ -40,7 +41,7 @@ class Vocabulary:
             return Unreadable(name, f"version {version} of it is unknown")
         try:
             if version == kind.schema_version:
-                event: AnyEvent = json_reader(kind)(stored)
+                event: AnyEvent = self._readers[name](stored)
                 return event
             data = msgspec.json.decode(stored)
             for old in range(version, kind.schema_version):

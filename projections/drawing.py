@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markupsafe import Markup, escape
 
 from domain.action import Action
 from domain.codec import to_data, to_json
@@ -53,8 +54,24 @@ def _button(attributes: Mapping[str, str | None], label: str | None) -> Markup:
 
 
 def _attributes(attributes: Mapping[str, str | None]) -> Markup:
-    given = (Markup('{}="{}"').format(name, value) for name, value in attributes.items() if value is not None)
-    return Markup(" ").join(given)
+    return Markup(
+        " ".join(f'{name}="{escape(value)}"' for name, value in attributes.items() if value is not None)
+    )
+
+
+def _escaped(value: object) -> str:
+    kind = type(value)
+    return str(value) if kind is int or kind is float or kind is Markup else escape(value)
+
+
+class _Board(Template):
+    """A board prints thousands of numbers, and making each a Markup took a fifth of the time to draw it."""
+
+    @classmethod
+    def from_code(cls, *arguments: Any, **named: Any) -> Template:
+        template = super().from_code(*arguments, **named)
+        template.root_render_func.__globals__["escape"] = _escaped
+        return template
 
 
 @cache
@@ -67,6 +84,7 @@ def _templates(folder: Path) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    templates.template_class = _Board
     templates.globals |= {each.__name__: each for each in (plays, selects, shown_for, picks, seat_badge)}
     templates.globals |= {each.__name__: each for each in (counted, listed, capitalised, polar, svg_points)}
     templates.filters["data"] = to_data

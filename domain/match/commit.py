@@ -11,7 +11,7 @@ from domain.match.ledger import Waits
 EventT = TypeVar("EventT", bound=AnyEvent)
 
 
-class Decision(Struct, frozen=True):
+class Decision(Struct, frozen=True, gc=False):
     """What a command comes to. `rules` is the version of the rules that decided it."""
 
     events: tuple[AnyEvent, ...]

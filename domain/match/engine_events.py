@@ -66,12 +66,13 @@ class ActionTaken(EngineEvent, frozen=True):
     bot: BotName | None
 
     def apply(self, state: Ledger) -> None:
-        deadline = state.deadlines().get(self.seat)
-        left = max(0, (deadline or 0) - state.updated)
-        state.time_left = {self.seat: min(left, state.time_left.get(self.seat, left))} if deadline else {}
+        if state.terms.clock:
+            deadline = state.deadlines().get(self.seat)
+            left = max(0, (deadline or 0) - state.updated)
+            state.time_left = {self.seat: min(left, state.time_left.get(self.seat, left))} if deadline else {}
         state.close_prompt(self.seat)
         # Alone at the table, a run of prompts would last the whole match.
-        if not self.bot or len(state.seats) == 1:
+        if state.overdue and (not self.bot or len(state.seats) == 1):
             state.end_stand_in(self.seat)
 
     def seen_by(self, viewer: Viewer) -> Notice[Any] | None:

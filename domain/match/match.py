@@ -68,15 +68,16 @@ class Match:
         for commit in commits:
             note(ledger, commit)
             before = commit.first - 1
-            if rewind := commit.find(Rewound):
+            if commit.is_play:
+                if state is not None:
+                    state = self._played(clone(state) if state is self.state else state, (commit,))
+            elif rewind := commit.find(Rewound):
                 ledger.undone = undone_after(ledger.undone, change_between(history, before, rewind.to))
                 state = self.state_at(history, rewind.to)
             elif retraction := commit.find(Retracted):
                 taken_back = list(filter(None, [commit_at(history, retraction.of)]))
                 ledger.undone = undone_after(ledger.undone, Change(taken_back, []))
                 state = self.state_at(history, before, without=retraction.of)
-            elif commit.is_play and state is not None:
-                state = self._played(clone(state) if state is self.state else state, [commit])
         return Match(ledger, self.game, state, self.seed)
 
     def state_at(self, history: History, version: int, without: int | None = None) -> Any:
@@ -84,11 +85,12 @@ class Match:
         state, commits = since_snapshot(history, version, frozenset([without] if without else []))
         return self._played(self.game.blank_state() if state is None else state, commits)
 
-    def _played(self, state: Any, commits: list[Commit]) -> Any:
+    def _played(self, state: Any, commits: Iterable[Commit]) -> Any:
         try:
             for commit in commits:
-                for event in commit.game_events:
-                    event.apply(state)
+                for event in commit.events:
+                    if not isinstance(event, EngineEvent):
+                        event.apply(state)
         except Exception:
             logger.exception("An event of match %s could not be applied", self.ledger.id)
             return None
@@ -109,11 +111,12 @@ def note(ledger: Ledger, commit: Commit) -> None:
     if commit.waits.on != "chance":
         ledger.asked = _asked(ledger, commit.waits)
         ledger.runs = {seat: ledger.runs.get(seat, ledger.version) for seat in ledger.asked}
-        ledger.overdue = {
-            seat: phase
-            for seat, phase in ledger.overdue.items()
-            if seat in ledger.asked and phase == commit.waits.phase
-        }
+        if ledger.overdue:
+            ledger.overdue = {
+                seat: phase
+                for seat, phase in ledger.overdue.items()
+                if seat in ledger.asked and phase == commit.waits.phase
+            }
     if ledger.time_left and (commit.find(Rewound) or commit.find(Retracted)):
         _wind_clock_back(ledger)
 
@@ -127,11 +130,13 @@ def _wind_clock_back(ledger: Ledger) -> None:
 
 
 def _asked(ledger: Ledger, waits: Waits) -> dict[int, Asked]:
-    def still_or_newly(seat: int, question: str) -> Asked:
+    asked = {}
+    for seat, question in waits.questions.items():
         old = ledger.asked.get(seat)
-        same = old and (old.question, old.phase) == (question, waits.phase)
-        if old and same:
-            return old
-        return Asked(question, waits.phase, ledger.version, ledger.updated, ledger.fresh_deadline())
-
-    return {seat: still_or_newly(seat, question) for seat, question in waits.questions.items()}
+        if old and old.question == question and old.phase == waits.phase:
+            asked[seat] = old
+        else:
+            asked[seat] = Asked(
+                question, waits.phase, ledger.version, ledger.updated, ledger.fresh_deadline()
+            )
+    return asked

@@ -99,7 +99,7 @@ class TooMany(Refusal):
 
 
 class Busy(Refusal):
-    """Nothing was stored, and the same request may soon succeed."""
+    """The same request may soon succeed."""
 
     code = "busy"
 

@@ -4,7 +4,6 @@ from copy import deepcopy
 from random import Random
 
 import pytest
-from projections.analytics.bulk_reading import read_commits
 
 from domain.match import undo
 from events.export_format import Unsound, read_export
@@ -264,10 +263,10 @@ def test_what_no_server_could_read_is_refused_even_without_the_rules(export, eve
     assert fault.value.seq == first(events, kind)["seq"]
 
 
-def test_a_null_that_verifies_can_be_read_for_analysis(export, events):
+def test_a_null_reads_as_if_it_were_left_out(export, events):
     first(events, "ActionTaken").update(rules=None, waits=None)
     verified = verify(read_export(forged(export, events)))
-    assert read_commits(verified.entries, GemBids) == verified.local.commits
+    assert verified.local.commits == verify(read_export(export)).local.commits
 
 
 def test_a_verdict_quotes_the_file_briefly_and_with_no_control_codes(export, events):

@@ -1,10 +1,12 @@
 """Draws a board from a scene, with the game's own template."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
+from cachetools import LRUCache, cached
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
@@ -16,12 +18,14 @@ from domain.scene import Scene
 from domain.words import capitalised, counted, listed
 
 _FALLBACK = Path(__file__).parent / "plain_board"
+_PACKS_KEPT, _FRAGMENTS_KEPT = 16, 5000
 
 
-def draw_board(game: AnyGame, scene: Scene[object]) -> Markup:
+def draw_board(game: AnyGame, scene: Scene[object], afresh: bool = False) -> Markup:
     template = _templates(game.folder).get_template("board.html")
+    once = _afresh if afresh else _Fragments.of(game.content)
     given = {"scene": scene, "view": scene.view, "content": game.content, "seat": scene.seat}
-    return Markup(template.render({**given, "names": scene.names, **game.draw(scene)}))
+    return Markup(template.render({**given, "names": scene.names, "once": once, **game.draw(scene)}))
 
 
 def plays(actions: Action | Sequence[Action], confirm: str | None = None, label: str | None = None) -> Markup:
@@ -62,6 +66,31 @@ def _attributes(attributes: Mapping[str, str | None]) -> Markup:
 def _escaped(value: object) -> str:
     kind = type(value)
     return str(value) if kind is int or kind is float or kind is Markup else escape(value)
+
+
+class _Fragments:
+    """`{% call once(key, ...) %}` draws its body once for each key, for all boards of one content pack."""
+
+    def __init__(self, content: object) -> None:
+        # Held, so that no other content can take its id.
+        self._content = content
+        self._drawn: dict[tuple[Hashable, ...], str] = {}
+
+    @staticmethod
+    @cached(LRUCache(_PACKS_KEPT), key=id, lock=Lock())
+    def of(content: object) -> "_Fragments":
+        return _Fragments(content)
+
+    def __call__(self, *key: Hashable, caller: Callable[[], str]) -> str:
+        if (drawn := self._drawn.get(key)) is None:
+            if len(self._drawn) >= _FRAGMENTS_KEPT:
+                self._drawn.clear()
+            drawn = self._drawn[key] = caller()
+        return drawn
+
+
+def _afresh(*key: Hashable, caller: Callable[[], str]) -> str:
+    return caller()
 
 
 class _Board(Template):

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from click.testing import CliRunner
 
@@ -45,6 +47,16 @@ def test_the_suite_catches_a_broken_game(game, check):
     with pytest.raises(Broken) as fault:
         Trial(game, 2, bot="standard", options={"rounds": 8}, most_steps=100).run()
     assert fault.value.check == check
+
+
+def test_the_suite_catches_a_reused_fragment_that_shows_more_than_its_key(tmp_path):
+    class ReusesAName(broken.GemBids):
+        pass
+
+    ReusesAName.folder = shutil.copytree(broken.GemBids.folder, tmp_path / "game")
+    (ReusesAName.folder / "board.html").write_text('{% call once("who") %}{{ names[0] }}{% endcall %}')
+    with pytest.raises(Broken, match="`once` block"):
+        Trial(ReusesAName, 2, bot="standard", options={"rounds": 8}).run()
 
 
 def test_the_game_that_the_broken_ones_are_made_from_passes():

@@ -53,6 +53,10 @@ def check_position(table: Table[Any], rng: Random) -> None:
 def _check_drawing(game: AnyGame, scene: Scene[object], rng: Random) -> None:
     """As it first shows, after a click on one of its picks, and with nonsense for that pick."""
     offered = re.findall(r'data-picks="([^"]*)"', _drawn(game, scene))
+    if rng.random() < 0.2:
+        renamed = replace(scene, names=tuple(f"Player {rng.random()}" for _ in scene.names))
+        same = draw_board(game, renamed) == draw_board(game, renamed, afresh=True)
+        require(same, "drawing", "A `once` block shows something that its key does not name.")
     if offered:
         picks = {
             name: value for name, value in json.loads(html.unescape(rng.choice(offered))).items() if value

@@ -4,6 +4,7 @@ WAIT counts only the writes of its own connection, so each wait follows a write.
 a replica that has that write has all before it.
 """
 
+from dataclasses import dataclass
 from typing import Any
 
 from domain.refusal import Busy
@@ -37,10 +38,10 @@ def has_replicas(redis: Any) -> bool:
     return bool(redis.info("replication").get("connected_slaves"))
 
 
+@dataclass(frozen=True)
 class Replicas:
-    def __init__(self, redis: Any, needed: int) -> None:
-        self._redis = redis
-        self.needed = needed
+    _redis: Any
+    needed: int
 
     def confirm(self, key: str, field: str, value: bytes) -> None:
         """Returns when the replicas have this field of a hash."""

@@ -1,3 +1,5 @@
+import logging
+
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -9,6 +11,14 @@ from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import Supervisor
 from turnstream.settings import Settings
 from turnstream.wiring import Parts
+
+
+@pytest.fixture(autouse=True)
+def own_log_levels():
+    """Some commands quiet the rules' logs, and tests run them in this process."""
+    yield
+    for name in ("domain", "domain.match"):
+        logging.getLogger(name).setLevel(logging.NOTSET)
 
 
 @pytest.fixture(scope="session")

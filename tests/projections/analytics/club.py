@@ -130,7 +130,8 @@ class Club:
 
     def project(self):
         for projection in self.analytics.projections:
-            Projector(self.engine, projection).catch_up()
+            while Projector(self.engine, projection).catch_up():
+                pass
         return self
 
     def figures(self, game=GemBids, **query):

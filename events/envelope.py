@@ -76,9 +76,9 @@ def unseal_all(entries: Iterable[Entry], vocabulary: Vocabulary) -> list[Commit]
 
 
 def unseal(entry: Entry, vocabulary: Vocabulary) -> Commit:
-    events = []
+    events, read = [], vocabulary.read
     for body in map(_read_body, entry.bodies):
-        events.append(vocabulary.read(body.type, body.v, body.data))
+        events.append(read(body.type, body.v, body.data))
     first = entry.version - len(events) + 1
     return Commit(
         tuple(events), body.waits or Waits(), body.rules or 0, body.inherited, first=first, time=body.time

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
-from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -100,16 +99,16 @@ class Log:
         """The entries from the one that holds `seq`. Pages start small, since most readers want few."""
         key = self._store.match_key(match_id, "log")
         while True:
-            entries = [_entry(*each) for each in self._redis.xrange(key, f"{seq}-0", "+", page)]
+            entries = _entries(self._redis.xrange(key, f"{seq}-0", "+", page))
             yield from entries
             if len(entries) < page:
                 return
             seq, page = entries[-1].version + 1, min(page * 2, _LARGEST_PAGE)
 
-    def backwards(self, match_id: str, version: int, page: int = 8) -> Iterator[Entry]:
+    def backwards(self, match_id: str, version: int, page: int = 16) -> Iterator[Entry]:
         key = self._store.match_key(match_id, "log")
         while version > 0:
-            entries = [_entry(*each) for each in self._redis.xrevrange(key, f"{version}-0", "-", page)]
+            entries = _entries(self._redis.xrevrange(key, f"{version}-0", "-", page))
             yield from entries
             if len(entries) < page:
                 return
@@ -121,6 +120,9 @@ class Log:
             yield key.rpartition(b":")[2].decode()
 
 
-def _entry(entry_id: bytes, fields: dict[bytes, Any]) -> Entry:
-    version = int(entry_id.partition(b"-")[0])
-    return Entry(version, fields[b"events"].split(b"\n"), fields[b"hashes"].decode().split())
+def _entries(page: list[tuple[bytes, dict[bytes, bytes]]]) -> list[Entry]:
+    """An id is its entry's version, and "-0"."""
+    return [
+        Entry(int(id_[:-2]), fields[b"events"].split(b"\n"), fields[b"hashes"].decode().split(" "))
+        for id_, fields in page
+    ]

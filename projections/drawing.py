@@ -49,6 +49,7 @@ def picks(label: str | None = None, **entries: object) -> Markup:
     return _button({"data-picks": to_json(changes).decode()}, label)
 
 
+@cache
 def seat_badge(seat: int) -> Markup:
     return Markup('<span class="seat-badge seat-{}">{}</span>').format(seat, seat + 1)
 
@@ -93,7 +94,7 @@ def _afresh(*key: Hashable, caller: Callable[[], str]) -> str:
     return caller()
 
 
-class _Board(Template):
+class QuickTemplate(Template):
     """A board prints thousands of numbers, and making each a Markup took a fifth of the time to draw it."""
 
     @classmethod
@@ -113,7 +114,7 @@ def _templates(folder: Path) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.template_class = _Board
+    templates.template_class = QuickTemplate
     templates.globals |= {each.__name__: each for each in (plays, selects, shown_for, picks, seat_badge)}
     templates.globals |= {each.__name__: each for each in (counted, listed, capitalised, polar, svg_points)}
     templates.filters["data"] = to_data

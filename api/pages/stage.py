@@ -1,11 +1,10 @@
 """What a match's page shows: from which seat, and the board as drawn for it."""
 
-import html
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from domain.action import Choice
 from domain.codec import to_json
@@ -35,8 +34,10 @@ class Stage:
     @property
     def buttons(self) -> list[Choice]:
         """The actions to show above the board: those that it does not offer itself, if they are few."""
-        on_board = {html.unescape(plays).encode() for plays in _PLAYS.findall(self.board)}
-        rest = [choice for choice in self.choices if to_json([choice.action]) not in on_board]
+        on_board = set(_PLAYS.findall(self.board))
+        rest = [
+            choice for choice in self.choices if escape(to_json([choice.action]).decode()) not in on_board
+        ]
         return rest if len(rest) <= _MOST_BUTTONS else []
 
     @property

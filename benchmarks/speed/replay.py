@@ -18,6 +18,7 @@ from events.envelope import seal
 from events.log import Annex
 from events.store import CACHE_PREFIX
 from events.writer import Command
+from turnstream.launcher.tuning import settle_in
 from turnstream.recording import Recording
 
 _MOVES = 5000
@@ -57,6 +58,8 @@ def measure(served: Served, quick: bool) -> dict[str, Any]:
         recording.settle()
     with tempfile.TemporaryDirectory() as folder:
         sides = {"turnstream": _ours(served, recording), "eventsourcing": _theirs(folder, recording)}
+        # As in a server. It spares both sides the garbage collector.
+        settle_in()
         rounds = [{side: replay() for side, replay in sides.items()} for _ in range(3 if quick else 9)]
     figures = {side: {"events_a_second": median(each[side] for each in rounds)} for side in sides}
     ratio = median(each["turnstream"] / each["eventsourcing"] for each in rounds)

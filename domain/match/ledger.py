@@ -146,7 +146,8 @@ class Ledger(Struct):
         }
 
     def close_prompt(self, seat: int) -> None:
-        self.asked = {other: asked for other, asked in self.asked.items() if other != seat}
+        self.asked = self.asked.copy()
+        self.asked.pop(seat, None)
 
     def end_stand_in(self, seat: int) -> None:
         self.overdue = {other: phase for other, phase in self.overdue.items() if other != seat}

@@ -12,6 +12,7 @@ from domain.match.engine_events import Retracted, Rewound
 from domain.match.ledger import Span
 
 SNAPSHOT_INTERVAL = 200
+_CHEAPER_TO_READ_PAST = 40
 
 
 class History(Protocol):
@@ -23,7 +24,8 @@ class History(Protocol):
 
 
 def earns_snapshot(commit: Commit) -> bool:
-    return (commit.first - 1) // SNAPSHOT_INTERVAL != commit.version // SNAPSHOT_INTERVAL
+    """Whether it holds a seq that is a multiple of the interval."""
+    return -commit.first % SNAPSHOT_INTERVAL < len(commit.events)
 
 
 def commit_at(history: History, version: int) -> Commit | None:
@@ -44,12 +46,16 @@ class Step(NamedTuple):
 def walk(history: History, version: int, retracted: frozenset[int] = frozenset()) -> Iterator[Step]:
     commits = history.backwards(version)
     while commit := next(commits, None):
+        if commit.version > version:
+            continue
         yield Step(commit, retracted)
         retracted -= {commit.version}
         if retraction := commit.find(Retracted):
             retracted |= {retraction.of}
         elif rewind := commit.find(Rewound):
-            commits = history.backwards(rewind.to)
+            version = rewind.to
+            if commit.first - version > _CHEAPER_TO_READ_PAST:
+                commits = history.backwards(version)
 
 
 def live_line(history: History, version: int) -> list[Commit]:

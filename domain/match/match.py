@@ -67,17 +67,18 @@ class Match:
         ledger, state = copy(self.ledger), self.state
         for commit in commits:
             note(ledger, commit)
-            before = commit.first - 1
             if commit.is_play:
                 if state is not None:
                     state = self._played(clone(state) if state is self.state else state, (commit,))
             elif rewind := commit.find(Rewound):
-                ledger.undone = undone_after(ledger.undone, change_between(history, before, rewind.to))
+                ledger.undone = undone_after(
+                    ledger.undone, change_between(history, commit.first - 1, rewind.to)
+                )
                 state = self.state_at(history, rewind.to)
             elif retraction := commit.find(Retracted):
                 taken_back = list(filter(None, [commit_at(history, retraction.of)]))
                 ledger.undone = undone_after(ledger.undone, Change(taken_back, []))
-                state = self.state_at(history, before, without=retraction.of)
+                state = self.state_at(history, commit.first - 1, without=retraction.of)
         return Match(ledger, self.game, state, self.seed)
 
     def state_at(self, history: History, version: int, without: int | None = None) -> Any:
@@ -100,7 +101,8 @@ class Match:
 def note(ledger: Ledger, commit: Commit) -> None:
     """Write a commit's engine events, and what it left the match waiting for, into the ledger."""
     ledger.version = commit.version
-    ledger.has_board = ledger.has_board or commit.is_play
+    if not ledger.has_board:
+        ledger.has_board = commit.is_play
     if commit.inherited:
         return
     ledger.updated = commit.time
@@ -109,8 +111,7 @@ def note(ledger: Ledger, commit: Commit) -> None:
             event.apply(ledger)
     ledger.waits = commit.waits
     if commit.waits.on != "chance":
-        ledger.asked = _asked(ledger, commit.waits)
-        ledger.runs = {seat: ledger.runs.get(seat, ledger.version) for seat in ledger.asked}
+        _ask(ledger, commit.waits)
         if ledger.overdue:
             ledger.overdue = {
                 seat: phase
@@ -129,8 +130,8 @@ def _wind_clock_back(ledger: Ledger) -> None:
             ledger.asked = ledger.asked | {seat: shorter}
 
 
-def _asked(ledger: Ledger, waits: Waits) -> dict[int, Asked]:
-    asked = {}
+def _ask(ledger: Ledger, waits: Waits) -> None:
+    asked, runs = {}, {}
     for seat, question in waits.questions.items():
         old = ledger.asked.get(seat)
         if old and old.question == question and old.phase == waits.phase:
@@ -139,4 +140,5 @@ def _asked(ledger: Ledger, waits: Waits) -> dict[int, Asked]:
             asked[seat] = Asked(
                 question, waits.phase, ledger.version, ledger.updated, ledger.fresh_deadline()
             )
-    return asked
+        runs[seat] = ledger.runs.get(seat, ledger.version)
+    ledger.asked, ledger.runs = asked, runs

@@ -24,6 +24,14 @@ T = TypeVar("T")
 
 ROOT = Path(__file__).parents[1]
 RACE_PLUGIN = ROOT / "benchmarks/race/plugin"
+ROLES = {
+    "web": " api ",
+    "dice": "--role chance",
+    "bots": "--role bot",
+    "projector": "--role keeper",
+    "redis": "redis.sock",
+}
+"""What the command line of each of a server's processes holds."""
 TURNSTREAM = (sys.executable, "-m", "turnstream")
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import psutil
 
-from benchmarks.running import Served, descendants, until
+from benchmarks.running import ROLES, Served, descendants, until
 from events.connection import primaries
 from turnstream.launcher.supervisor import Child, Supervisor
 from turnstream.wiring import Parts
@@ -18,9 +18,9 @@ from turnstream.wiring import Parts
 Faults = dict[str, Callable[[], object]]
 
 WORKERS = {
-    "the dice worker": "--role chance",
-    "the bot worker": "--role bot",
-    "the projector": "--role keeper",
+    "the dice worker": ROLES["dice"],
+    "the bot worker": ROLES["bots"],
+    "the projector": ROLES["projector"],
 }
 
 
@@ -31,7 +31,7 @@ class OneMachine:
 
     def faults(self, rng: Random) -> Faults:
         serve = self._served.child
-        victims = {"a web server": " api ", "Redis": "redis.sock", **WORKERS}
+        victims = {"a web server": ROLES["web"], "Redis": ROLES["redis"], **WORKERS}
         return {
             **{f"kill {name}": partial(kill_one, serve, words, rng) for name, words in victims.items()},
             "kill everything": lambda: kill(serve),

@@ -6,12 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 from typing import Any
 
-from benchmarks.running import Served, await_projections, descendants
+from benchmarks.running import ROLES, Served, await_projections, descendants
 from benchmarks.speed.timing import Stopwatch
 from turnstream import Client
 
 _HOSTS = 8
-_ROLES = {"web": " api ", "dice": "--role chance", "bots": "--role bot", "projector": "--role keeper"}
 _LISTS = {"lobby": "/api/v1/matches?status=open", "inbox": "/api/v1/me/matches"}
 
 
@@ -54,5 +53,5 @@ def _memory(served: Served) -> dict[str, float]:
     """Of the largest process in each role."""
     return {
         role: max(process.memory_info().rss for process in descendants(served.child, words)) / 1e6
-        for role, words in (_ROLES | {"redis": "redis.sock"}).items()
+        for role, words in ROLES.items()
     }

@@ -7,7 +7,7 @@ import tempfile
 from statistics import median
 from typing import Any
 
-from benchmarks.running import ROOT, Served
+from benchmarks.running import ROLES, ROOT, Served, descendants
 
 _FOLDER = ROOT / "benchmarks/race"
 _LATE_MOVE = 5000
@@ -21,6 +21,22 @@ def drive(mode: str, target: str, *more: object) -> dict[str, Any]:
         environment = os.environ | {"NODE_ENV": "production"}
         done = subprocess.run(command, cwd=_FOLDER, env=environment, stdout=subprocess.PIPE, check=True)
     return dict(json.loads(done.stdout))
+
+
+def _cpu_shares(served: Served) -> dict[str, float]:
+    """Where the CPU goes at 32 matches, in per cent."""
+
+    def used() -> dict[str, float]:
+        seconds = {
+            role: sum(sum(process.cpu_times()[:2]) for process in descendants(served.child, words))
+            for role, words in ROLES.items()
+        }
+        return seconds | {"clients": sum(os.times()[2:4])}
+
+    before = used()
+    drive("throughput", served.url)
+    spent = {role: seconds - before[role] for role, seconds in used().items()}
+    return {role: 100 * seconds / sum(spent.values()) for role, seconds in spent.items()}
 
 
 def measure(served: Served, quick: bool) -> dict[str, Any]:
@@ -38,6 +54,8 @@ def measure(served: Served, quick: bool) -> dict[str, Any]:
         # FlatFile takes minutes to reach the late move.
         if not (quick and target == _FLATFILE):
             figures[side] |= drive("growth", target, _LATE_MOVE)
+
+    figures["turnstream"]["cpu_per_cent"] = _cpu_shares(served)
 
     def late(what: str) -> float:
         return float(figures["turnstream"][what]["late"] / figures["turnstream"][what]["early"])

@@ -4,7 +4,7 @@ import socket
 from contextlib import ExitStack
 from typing import Any
 
-from benchmarks.running import Served, await_projections, descendants
+from benchmarks.running import ROLES, Served, await_projections, descendants
 from benchmarks.speed.race import drive
 from events.writer import Command
 from turnstream.launcher.tuning import allow_many_files
@@ -56,4 +56,4 @@ def _hears(stream: socket.socket, word: bytes) -> bool:
 
 
 def _web_bytes(served: Served) -> int:
-    return sum(process.memory_info().rss for process in descendants(served.child, " api "))
+    return sum(process.memory_info().rss for process in descendants(served.child, ROLES["web"]))

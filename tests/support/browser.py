@@ -7,6 +7,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 PATIENCE_MS = 30_000
+# The headless shell has no window to build for each visitor, so it takes much less CPU.
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -14,8 +16,8 @@ expect.set_options(timeout=PATIENCE_MS)
 
 def launch(playwright):
     """The system's Chromium or, with none, the one that Playwright installed."""
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    return playwright.chromium.launch(executable_path=found, args=QUIET)
+    found = next(filter(None, map(shutil.which, CHROMIUMS)), None)
+    return playwright.chromium.launch(executable_path=found, args=[*QUIET, "--disable-gpu"])
 
 
 class Visitors:

@@ -9,8 +9,11 @@ from tests.support.receivers import Mailbox
 from tests.support.server import Server
 from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import Supervisor
+from turnstream.launcher.tuning import collect_seldom
 from turnstream.settings import Settings
 from turnstream.wiring import Parts
+
+collect_seldom()
 
 
 @pytest.fixture(autouse=True)

@@ -8,6 +8,7 @@ import click
 
 from domain.packs.source import BadPack
 from domain.refusal import Refusal
+from turnstream.launcher.tuning import collect_seldom
 from turnstream.logs import is_json, start_logging
 from turnstream.settings import CannotRun
 
@@ -42,6 +43,7 @@ class _Commands(click.Group):
         return next(each for each in members if isinstance(each, click.Command) and each.name == cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:
+        collect_seldom()
         try:
             return super().invoke(ctx)
         except (Refusal, CannotRun, BadPack) as error:

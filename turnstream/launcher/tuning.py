@@ -1,4 +1,4 @@
-"""What a process that serves for a long time sets for itself."""
+"""What a process sets for itself, to start quickly and to serve for a long time."""
 
 import gc
 import resource
@@ -7,12 +7,16 @@ from contextlib import suppress
 _OPEN_FILES = 65_536
 
 
+def collect_seldom() -> None:
+    """States are copied whole, so the default collector runs on almost every move, and finds nothing."""
+    gc.set_threshold(20_000)
+
+
 def settle_in() -> None:
     """Call it when start-up is over."""
-    # States are copied whole, so by default the collector would run on almost every move, and find nothing.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000)
+    collect_seldom()
     allow_many_files()
 
 

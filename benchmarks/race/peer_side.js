@@ -9,7 +9,8 @@ const { Watched } = require('./watched');
 
 /** With a folder, the store is FlatFile. With none, it is in memory. */
 module.exports = async function peerSide(folder) {
-  const server = fork(path.join(__dirname, 'peer_server.js'), folder ? [0, folder] : [0], { stdio: 'ignore' });
+  const stdio = ['ignore', 'ignore', 'inherit', 'ipc'];
+  const server = fork(path.join(__dirname, 'peer_server.js'), folder ? [0, folder] : [0], { stdio });
   process.on('exit', () => server.kill('SIGKILL'));
   const [{ port }] = await once(server, 'message', { signal: AbortSignal.timeout(30_000) });
   let made = 0;

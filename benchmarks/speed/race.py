@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 import tempfile
 from statistics import median
 from typing import Any
@@ -17,17 +16,6 @@ _FLATFILE = "flatfile"
 
 def drive(mode: str, target: str, *more: object) -> dict[str, Any]:
     """`target` is a Turnstream's address, or the store of a boardgame.io that is started for this."""
-    try:
-        return _drive_once(mode, target, *more)
-    except subprocess.CalledProcessError:
-        # A FlatFile match now and then stalls. A stall in Turnstream is a fault, and must fail the run.
-        if target != _FLATFILE:
-            raise
-        print(f"FlatFile failed in {mode}. Measuring it once more.", file=sys.stderr)
-        return _drive_once(mode, target, *more)
-
-
-def _drive_once(mode: str, target: str, *more: object) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as files:
         command = ["node", "drive.js", mode, files if target == _FLATFILE else target, *map(str, more)]
         environment = os.environ | {"NODE_ENV": "production"}

@@ -1,9 +1,7 @@
 """Brings a folder of tables up to date with the store, one match at a time. For the operator only."""
 
-import gc
 import logging
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import chain
 
@@ -35,7 +33,7 @@ def export_tables(
     events_a_part: int = EVENTS_A_PART,
 ) -> Exported:
     done = Exported()
-    with _few_collections(), folder.writing(replace_running=True, events_a_part=events_a_part) as writer:
+    with folder.writing(replace_running=True, events_a_part=events_a_part) as writer:
         for match_id in progress(sorted(set(log.match_ids()) - writer.held)):
             try:
                 rows = _rows(log, match_id)
@@ -50,17 +48,6 @@ def export_tables(
             done.running += not rows.finished
             done.events += rows.events
     return done
-
-
-@contextmanager
-def _few_collections() -> Iterator[None]:
-    """Events hold no cycles, and looking for some takes a fifth of an export's time."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(50_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def _rows(log: Log, match_id: str) -> Rows:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from flask import request
 
 from api.services import engine, services
-from domain.refusal import InvalidRequest, Refusal
-from events.accounts import Account, folded_login
-from events.players import Player
-from events.writer import Command
+from domain.contract.refusal import InvalidRequest, Refusal
+from events.log.writer import Command
+from events.people.accounts import Account, folded_login
+from events.people.players import Player
 
 _ALL = 10_000
 
@@ -82,14 +82,14 @@ def delete_account(player: str, current_password: str) -> None:
 
 def _withdraw(player: str, match_id: str) -> None:
     """Each step is refused where it does not apply: only a host can resume a match, or cancel it."""
-    commands, ledger = engine().commands, engine().loader.load(match_id).ledger
-    is_open = ledger.status == "open"
+    commands, record = engine().commands, engine().loader.load(match_id).record
+    is_open = record.status == "open"
     with suppress(Refusal):
         if is_open:
             commands.abandon(Command.of(player), match_id)
         else:
             commands.pause(Command.of(player), match_id, False)
-    for seat in ledger.seats_of(player):
+    for seat in record.seats_of(player):
         with suppress(Refusal):
             (commands.leave if is_open else commands.resign)(Command.of(player), match_id, seat)
 

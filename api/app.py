@@ -11,7 +11,7 @@ from api.json_body import MAX_BODY_BYTES
 from api.metrics import timed
 from api.replication import await_replicas
 from api.services import Services
-from domain.registry import installed_games
+from domain.plugins.registry import installed_games
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "

@@ -5,8 +5,8 @@ from typing import NoReturn
 from flask import g, request, session
 
 from api.services import engine, services
-from domain.refusal import Unauthorized
-from events.players import Player, token_id
+from domain.contract.refusal import Unauthorized
+from events.people.players import Player, token_id
 
 # A form on another site can make a browser post with its cookie, so only the pages, which check
 # a CSRF token, take it for a command.

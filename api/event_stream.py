@@ -8,9 +8,9 @@ from flask import Response, request
 
 from api.auth import caller_token_id
 from api.stream_limit import admitted
-from domain.refusal import Refusal
-from events.connection import REDIS_ERRORS
-from projections.reading import Reading
+from domain.contract.refusal import Refusal
+from events.store.connection import REDIS_ERRORS
+from projections.views.reading import Reading
 
 Tell = Callable[[Iterator[Reading]], Iterator[bytes]]
 
@@ -21,7 +21,7 @@ def event_stream(start: Reading, tell: Tell) -> Response:
     token = caller_token_id()
 
     def readings() -> Iterator[Reading]:
-        with engine.presence.watching(player, start.ledger.id) as renew, closing(start.follow()) as following:
+        with engine.presence.watching(player, start.record.id) as renew, closing(start.follow()) as following:
             for reading in following:
                 if _has_hung_up(connection) or (
                     player and renew() and not engine.players.has_token(player, token)

@@ -7,7 +7,7 @@ import msgspec
 from flask import request
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from domain.refusal import Refusal
+from domain.contract.refusal import Refusal
 
 MAX_BODY_BYTES = 64 * 1024
 MAX_DEPTH = 16

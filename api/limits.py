@@ -9,7 +9,7 @@ from limits import parse
 from limits.storage import RedisStorage
 from limits.strategies import FixedWindowRateLimiter
 
-from domain.refusal import TooMany
+from domain.contract.refusal import TooMany
 
 Limited = Literal["sign-ups", "sign-ins", "sign-ins to one login", "commands", "new matches", "mails"]
 

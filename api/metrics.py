@@ -14,10 +14,10 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from events.connection import REDIS_ERRORS, primaries
-from events.due import DUE_KINDS
-from events.store import VIEW_PREFIX, Store
-from projections.projection import Projection
+from events.log.due import DUE_KINDS
+from events.store.connection import REDIS_ERRORS, primaries
+from events.store.store import VIEW_PREFIX, Store
+from projections.stored.projection import Projection
 from workers.backlog import lag_seconds, overdue
 
 request_log = logging.getLogger("turnstream.requests")
@@ -35,7 +35,7 @@ _LATENCY = Histogram(
 )
 OPEN_STREAMS = Gauge(
     "turnstream_open_streams",
-    "Live streams that are open.",
+    "Subscriber streams that are open.",
     multiprocess_mode="livesum",
     registry=_this_process,
 )

@@ -12,10 +12,10 @@ from msgspec import Struct
 from werkzeug.exceptions import HTTPException
 
 from api.json_body import MAX_BODY_BYTES, UnreadableJson
-from domain import refusal
 from domain.codec import to_json
-from events.connection import REDIS_ERRORS
-from events.store import is_full
+from domain.contract import refusal
+from events.store.connection import REDIS_ERRORS
+from events.store.store import is_full
 
 logger = logging.getLogger(__name__)
 

@@ -3,8 +3,8 @@
 from flask import Response, current_app, request
 
 from api.services import engine
-from domain.refusal import Busy
-from events.connection import REDIS_ERRORS
+from domain.contract.refusal import Busy
+from events.store.connection import REDIS_ERRORS
 
 # The writer confirms each of these on its own node, which is quicker and surer.
 _MATCH_COMMANDS = "commands"

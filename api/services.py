@@ -8,7 +8,7 @@ from api.limits import Limiter
 from api.metrics import Metrics
 from events.engine import Engine
 from projections.analytics import Analytics
-from projections.match_list import MatchList
+from projections.stored.match_list import MatchList
 from workers.notices.webhook import Webhooks
 
 

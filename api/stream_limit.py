@@ -4,7 +4,7 @@ from flask import Response, request
 
 from api.metrics import OPEN_STREAMS
 from api.services import engine, services
-from domain.refusal import TooMany
+from domain.contract.refusal import TooMany
 
 MAX_STREAMS_A_PLAYER = 100
 MAX_STREAMS_AN_ADDRESS = 400

@@ -17,15 +17,15 @@ from typing import NamedTuple
 import click
 import msgspec
 
-from domain.registry import installed_games
-from events.chain import GENESIS
-from events.connection import connect
-from events.envelope import Entry, seal
-from events.log import Annex
-from events.store import Store, open_store
+from domain.plugins.registry import installed_games
+from events.log.chain import GENESIS
+from events.log.envelope import Entry, encode_commits
+from events.log.streams import MatchSecrets
+from events.store.connection import connect
+from events.store.store import Store, open_store
 from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import Supervisor
-from turnstream.recording import Recording
+from turnstream.simulation.recording import Recording
 
 MANUAL = Path(__file__).parents[1] / "docs" / "analytics.md"
 
@@ -53,12 +53,14 @@ def originals(each: int) -> list[Original]:
         for game in installed_games():
             recording = Recording(game, [None] * (2 + seed % 2), seed)
             recording.settle()
-            while recording.ledger.status != "finished":
+            while recording.record.status != "finished":
                 recording.act(*recording.pick("standard"))
                 recording.settle()
             secret = recording.match.seed
             found.append(
-                Original(recording.ledger.id, secret.hex(), seal(recording.commits, secret, GENESIS))
+                Original(
+                    recording.record.id, secret.hex(), encode_commits(recording.commits, secret, GENESIS)
+                )
             )
     return found
 
@@ -79,7 +81,7 @@ def add_copy(store: Store, original: Original, match_id: str) -> int:
             fields = {"events": b"\n".join(entry.bodies), "hashes": " ".join(entry.hashes)}
             store.redis.xadd(source, fields, f"{entry.version}-0")
     store.redis.eval(_COPY, 2, source, store.match_key(match_id, "log"), original.id, match_id)
-    store.redis.set(store.match_key(match_id, "annex"), msgspec.json.encode(Annex(original.seed)))
+    store.redis.set(store.match_key(match_id, "annex"), msgspec.json.encode(MatchSecrets(original.seed)))
     return original.entries[-1].version
 
 

@@ -13,7 +13,7 @@ from random import Random
 from tqdm import tqdm
 
 from domain.bots.heuristic import best_rated
-from domain.game import Ask
+from domain.contract.game import Ask
 from domain.games.black_hole_explorer import shipyard
 from domain.games.black_hole_explorer.actions import BuildShip
 from domain.games.black_hole_explorer.bot import BEST_BUILDS

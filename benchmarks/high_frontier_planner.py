@@ -9,12 +9,12 @@ import time
 from fractions import Fraction
 from statistics import median
 
-from domain.content import standard_content
 from domain.games.high_frontier.components import Part
 from domain.games.high_frontier.game import HighFrontier
 from domain.games.high_frontier.routes import legs
 from domain.games.high_frontier.routes.planner import Planner
 from domain.games.high_frontier.state import Stack
+from domain.packs.content import standard_content
 
 LIMIT_MS = 200
 CONTENT = standard_content(HighFrontier)

@@ -13,7 +13,7 @@ from typing import TypeVar
 import psutil
 import urllib3
 
-from events.connection import REDIS_ERRORS
+from events.store.connection import REDIS_ERRORS
 from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import Child, Supervisor
 from turnstream.settings import Settings

@@ -17,11 +17,11 @@ import click
 
 from domain.bots import choose
 from domain.codec import to_data
-from domain.registry import find_game, installed_games
-from events.backup import file as backup_file
-from events.backup.taking import Backup
+from domain.plugins.registry import find_game, installed_games
 from events.engine import Engine
-from events.writer import Command
+from events.log.writer import Command
+from events.store.backup import file as backup_file
+from events.store.backup.taking import Backup
 from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import Supervisor
 from turnstream.settings import Settings
@@ -42,16 +42,16 @@ def play(engine: Engine, game: str, players: int, rng: Random) -> int:
     made = engine.founding.create(Command.of(people[0]), game, ["me", *["open"] * (players - 1)])
     for person in people[1:]:
         engine.commands.join(Command.of(person), made.id, made.invite)
-    while (loaded := engine.loader.load(made.id)).ledger.status != "finished":
-        if loaded.ledger.waits.on == "chance":
+    while (loaded := engine.loader.load(made.id)).record.status != "finished":
+        if loaded.record.waits.on == "chance":
             resolve_due_chance(engine, made.id)
             continue
-        seat = next(iter(loaded.ledger.waits.questions))
+        seat = next(iter(loaded.record.waits.questions))
         with loaded.match.table() as table:
             action = to_data(choose("standard", table, seat, rng, lambda _: False))
         command = Command.of(people[seat], "", secrets.token_hex(16), action)
-        engine.commands.act(command, made.id, seat, loaded.ledger.prompt_id(seat) or "", action)
-    return loaded.ledger.version
+        engine.commands.act(command, made.id, seat, loaded.record.prompt_id(seat) or "", action)
+    return loaded.record.version
 
 
 def size_of(parts: Parts, folder: Path) -> Size:

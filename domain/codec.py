@@ -1,4 +1,4 @@
-"""Typed records to plain data and back. Exact fractions travel as text, such as "7/2"."""
+"""Typed values to plain data and back. Exact fractions travel as text, such as "7/2"."""
 
 from collections.abc import Callable, Hashable
 from fractions import Fraction
@@ -13,7 +13,7 @@ T = TypeVar("T")
 def _encode_other(value: object) -> str:
     if isinstance(value, Fraction):
         return str(value)
-    raise NotImplementedError(f"A record cannot hold a {type(value).__name__}")
+    raise NotImplementedError(f"A struct cannot hold a {type(value).__name__}")
 
 
 def _decode_other(kind: type, value: object) -> Fraction:
@@ -42,13 +42,13 @@ def json_reader(kind: Hashable) -> Callable[[bytes | msgspec.Raw], Any]:
     return msgspec.json.Decoder(kind, dec_hook=_decode_other).decode
 
 
-def to_json(record: object) -> bytes:
-    return _json.encode(record)
+def to_json(value: object) -> bytes:
+    return _json.encode(value)
 
 
-def to_data(record: object) -> Any:
-    """The record as JSON would hold it: dicts with text keys, lists, text and numbers."""
-    return msgspec.json.decode(_json.encode(record))
+def to_data(value: object) -> Any:
+    """The value as JSON would hold it: dicts with text keys, lists, text and numbers."""
+    return msgspec.json.decode(_json.encode(value))
 
 
 def from_data(data: object, kind: type[T]) -> T:
@@ -56,15 +56,15 @@ def from_data(data: object, kind: type[T]) -> T:
     return msgspec.convert(data, kind, dec_hook=_decode_other, str_keys=True)
 
 
-def pack(record: object) -> bytes:
-    return _packer.encode(record)
+def pack(value: object) -> bytes:
+    return _packer.encode(value)
 
 
 def unpack(packed: bytes, kind: type[T]) -> T:
-    record: T = _unpacker(cast(Hashable, kind)).decode(packed)
-    return record
+    value: T = _unpacker(cast(Hashable, kind)).decode(packed)
+    return value
 
 
-def clone(record: T) -> T:
+def clone(value: T) -> T:
     """A deep copy, many times faster than copy.deepcopy."""
-    return unpack(pack(record), type(record))
+    return unpack(pack(value), type(value))

@@ -4,14 +4,15 @@ from collections.abc import Iterable, Mapping
 from random import Random
 from typing import Any, Generic, Self, TypeVar
 
-from domain.action import Action, Choice
-from domain.chance import Dice, Draw, Outcome, sample
 from domain.codec import clone
-from domain.content import check_players, options_of, standard_content
-from domain.event import AnyEvent, StateT, Viewer
-from domain.game import Ask, Game, Result
-from domain.refusal import IllegalAction
-from domain.scene import Scene
+from domain.contract.action import Action, Choice
+from domain.contract.chance import Dice, Draw, Outcome, sample
+from domain.contract.event import AnyEvent, StateT, Viewer
+from domain.contract.game import Ask, Game, Result
+from domain.contract.options import check_players, options_of
+from domain.contract.refusal import IllegalAction
+from domain.contract.scene import Scene
+from domain.packs.content import standard_content
 
 EventT = TypeVar("EventT", bound=AnyEvent)
 

@@ -3,7 +3,7 @@ import logging
 import pytest
 from playwright.sync_api import sync_playwright
 
-from events.connection import connect
+from events.store.connection import connect
 from tests.support.browser import Visitors, launch
 from tests.support.receivers import Mailbox
 from tests.support.server import Server

@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING
 
 from msgspec import Meta, Struct
 
-from domain import questions
-from domain.action import Action, Choice, Text
-from domain.chance import Chance, Dice, Draw
-from domain.components import Component, Id, Name, require_unique
-from domain.event import Event, Notice, PrivateEvent, PublicEvent, Viewer
-from domain.game import ROUND_LIMIT, Ask, Game, Options, Result, defined_in
-from domain.geometry import Point, polar, svg_dots, svg_points
-from domain.paths import fewest_steps, lowest_costs
-from domain.pile import Pile
-from domain.refusal import IllegalAction
-from domain.scene import Scene
-from domain.standings import leaders, win_chances, win_shares
+from domain.contract import questions
+from domain.contract.action import Action, Choice, Text
+from domain.contract.chance import Chance, Dice, Draw
+from domain.contract.event import Event, Notice, PrivateEvent, PublicEvent, Viewer
+from domain.contract.game import ROUND_LIMIT, Ask, Game, Options, Result, defined_in
+from domain.contract.refusal import IllegalAction
+from domain.contract.scene import Scene
+from domain.pieces.components import Component, Id, Name, require_unique
+from domain.pieces.geometry import Point, polar, svg_dots, svg_points
+from domain.pieces.paths import fewest_steps, lowest_costs
+from domain.pieces.pile import Pile
+from domain.pieces.standings import leaders, win_chances, win_shares
+from domain.pieces.turn_order import clockwise, next_turn
+from domain.pieces.words import capitalised, counted, listed, who
 from domain.table import Table
-from domain.turn_order import clockwise, next_turn
-from domain.words import capitalised, counted, listed, who
 
 if TYPE_CHECKING:
     from turnstream.client import Client, MatchEvent, MatchView, Prompt, Refused, Unavailable

@@ -9,21 +9,21 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from domain.bots import BotName
-from domain.game import AnyGame
-from domain.refusal import Refusal, RulesError
-from domain.registry import installed_games
-from events.chain import GENESIS
+from domain.contract.game import AnyGame
+from domain.contract.refusal import Refusal, RulesError
+from domain.plugins.registry import installed_games
 from events.engine import Engine
-from events.envelope import seal
-from events.log import Annex
-from events.writer import Command
+from events.log.chain import GENESIS
+from events.log.envelope import encode_commits
+from events.log.streams import MatchSecrets
+from events.log.writer import Command
 from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.serving import serve
 from turnstream.launcher.supervisor import Child, Supervisor
 from turnstream.launcher.web import listen
 from turnstream.logs import announce
-from turnstream.recording import Recording
 from turnstream.settings import CannotRun, Settings, variable
+from turnstream.simulation.recording import Recording
 from turnstream.wiring import Parts
 
 logger = logging.getLogger(__name__)
@@ -81,8 +81,8 @@ def _played(game: type[AnyGame], number: int) -> Recording:
         bots[number // 4 % len(bots)] = "random"
     recording = Recording(game, bots, number, visibility="public")
     recording.settle()
-    while recording.ledger.status != "finished":
-        if recording.ledger.version > _MOST_EVENTS:
+    while recording.record.status != "finished":
+        if recording.record.version > _MOST_EVENTS:
             raise RulesError(f"Its bots had not finished a match after {_MOST_EVENTS:,} events.")
         recording.act(*recording.pick())
         recording.settle()
@@ -92,8 +92,8 @@ def _played(game: type[AnyGame], number: int) -> Recording:
 def _store(engine: Engine, recording: Recording) -> None:
     seed = recording.match.seed
     engine.packs.save(recording.pack)
-    entries = seal(recording.commits, seed, GENESIS)
-    engine.writer.found(recording.ledger, entries, Command("demo"), Annex(seed.hex()))
+    entries = encode_commits(recording.commits, seed, GENESIS)
+    engine.writer.found(recording.record, entries, Command("demo"), MatchSecrets(seed.hex()))
 
 
 def _check_empty(folder: Path) -> None:

@@ -4,8 +4,8 @@ import re
 import shutil
 from pathlib import Path
 
-from domain.registry import game_ids
-from domain.vetting import GAME_ID, MAX_ID_LENGTH, Unfit, check_id
+from domain.plugins.registry import game_ids
+from domain.plugins.validation import GAME_ID, MAX_ID_LENGTH, InvalidGame, check_id
 from turnstream.settings import CannotRun
 
 _STARTER = Path(__file__).parent / "starter"
@@ -45,7 +45,7 @@ def write_plug_in(game_id: str, parent: Path) -> Path:
 def _check_name(game_id: str) -> None:
     try:
         check_id(game_id)
-    except Unfit as error:
+    except InvalidGame as error:
         near = "-".join(re.findall(r"[^\W_]+", Path(game_id).name.lower()))
         is_better = near != game_id and GAME_ID.fullmatch(near) and len(near) <= MAX_ID_LENGTH
         hint = f" Try {near}." if is_better else ""

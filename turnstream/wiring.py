@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from redis import AuthenticationError
 
-from events.connection import REDIS_ERRORS, connect, connect_to_store, is_cluster
-from events.due import DueKind
 from events.engine import Engine
-from events.pack_shelf import PackShelf
-from events.store import STORE_KEY, Store, UnusableStore, open_store
-from events.uptime import BEAT_SECONDS
+from events.log.due import DueKind
+from events.packs.offered import OfferedPacks
+from events.store.connection import REDIS_ERRORS, connect, connect_to_store, is_cluster
+from events.store.store import STORE_KEY, Store, UnusableStore, open_store
+from events.store.uptime import BEAT_SECONDS
 from projections.analytics import Analytics
-from projections.match_list import MatchList
-from projections.projection import Projection
+from projections.stored.match_list import MatchList
+from projections.stored.projection import Projection
 from turnstream.settings import CannotRun, Settings
 from workers.bots import move_due_bot
 from workers.chance import resolve_due_chance
 from workers.deadlines import attend_deadline
-from workers.jobs import Crew, Step
+from workers.jobs import DueHandler, WorkerServices
 from workers.keeper import in_background
-from workers.notices.courier import Courier
+from workers.notices.delivery import Delivery
 from workers.notices.mail import Mailer
 from workers.notices.wanted import WantedNotices
 from workers.notices.webhook import Webhooks
@@ -54,7 +54,7 @@ class Parts:
     def over(cls, settings: Settings, store: Store, queue_redis: Any, draining: Role | None = None) -> Self:
         queues = Queues(queue_redis, store)
         engine = Engine(store, lambda kind: None if kind == draining else queues.on_due(kind))
-        engine.packs.shelf = PackShelf(settings.content)
+        engine.packs.shelf = OfferedPacks(settings.content)
         return cls(settings, engine, queues, MatchList(engine), Analytics(engine))
 
     @property
@@ -88,16 +88,16 @@ class Parts:
     def start_heartbeat(self) -> None:
         in_background(self.engine.uptime.beat, BEAT_SECONDS)
 
-    def crew(self) -> Crew:
+    def worker_services(self) -> WorkerServices:
         engine, settings = self.engine, self.settings
-        steps: dict[DueKind, Step] = {
+        steps: dict[DueKind, DueHandler] = {
             "chance": partial(resolve_due_chance, engine),
             "bot": partial(move_due_bot, engine),
             "deadline": partial(attend_deadline, engine),
         }
         mailer = Mailer(settings.smtp_url, settings.mail_from) if settings.smtp_url else None
         site = settings.public_url or f"http://{settings.host}:{settings.port}"
-        return Crew(engine, self.queues, steps, Courier(engine, site, mailer, self.webhooks))
+        return WorkerServices(engine, self.queues, steps, Delivery(engine, site, mailer, self.webhooks))
 
 
 def queue_url(settings: Settings) -> str:

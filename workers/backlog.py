@@ -2,25 +2,25 @@
 
 from typing import NamedTuple
 
-from events import clock
-from events.due import DueKind, due_key
-from events.store import Store
-from projections.projection import Projection
+from events.log.due import DueKind, due_key
+from events.store import clock
+from events.store.store import Store
+from projections.stored.projection import Projection
 
 
-class Waiting(NamedTuple):
+class Backlog(NamedTuple):
     matches: int
     longest_seconds: float
 
 
-def overdue(store: Store, kind: DueKind) -> Waiting:
+def overdue(store: Store, kind: DueKind) -> Backlog:
     now, batch = clock.now(), store.redis.pipeline(transaction=False)
     for partition in range(store.partitions):
         key = due_key(store, partition, kind)
         batch.zcount(key, "-inf", now).zrangebyscore(key, "-inf", now, 0, 1, withscores=True)
     replies = batch.execute()
     oldest = min((time for first in replies[1::2] for _, time in first), default=now)
-    return Waiting(sum(replies[::2]), (now - oldest) / 1000)
+    return Backlog(sum(replies[::2]), (now - oldest) / 1000)
 
 
 def lag_seconds(store: Store, projection: Projection) -> float:

@@ -6,16 +6,16 @@ from random import Random
 
 from domain.bots import BotName, choose
 from domain.codec import to_data
+from domain.contract.refusal import Conflict, RulesError
 from domain.match import play
 from domain.match.commit import Decision
-from domain.match.ledger import STAND_IN
+from domain.match.record import STAND_IN
 from domain.match.undo import bots_wait_until
-from domain.refusal import Conflict, RulesError
-from events import clock
 from events.engine import Engine
-from events.loader import Loaded
-from events.store import CACHE_PREFIX
-from events.writer import Command
+from events.log.loader import Loaded
+from events.log.writer import Command
+from events.store import clock
+from events.store.store import CACHE_PREFIX
 
 THINKING_SECONDS = 0.8
 """Leaves room, within a second, for the search's last iteration and the append."""
@@ -31,8 +31,8 @@ def move_due_bot(engine: Engine, match_id: str, seconds: float = THINKING_SECOND
         return
     try:
         loaded = engine.loader.load(match_id)
-        for seat in loaded.ledger.bots_asked()[:1]:
-            move_as_bot(engine, loaded, seat, loaded.ledger.bot_at(seat) or STAND_IN, seconds)
+        for seat in loaded.record.bots_asked()[:1]:
+            move_as_bot(engine, loaded, seat, loaded.record.bot_at(seat) or STAND_IN, seconds)
     finally:
         engine.store.redis.delete(claim)
 
@@ -50,13 +50,13 @@ def move_as_bot(engine: Engine, loaded: Loaded, seat: int, bot: BotName, seconds
     except RulesError:
         # A fault in a heuristic need not strand the match.
         action = think("random")
-    prompt = loaded.ledger.prompt_id(seat) or ""
+    prompt = loaded.record.prompt_id(seat) or ""
 
     def decide(now: Loaded) -> Decision | None:
-        if clock.now() < bots_wait_until(now.ledger) or not now.ledger.bot_at(seat):
+        if clock.now() < bots_wait_until(now.record) or not now.record.bot_at(seat):
             return None
         return play.act(now.match, seat, prompt, action, lambda text: None, bot)
 
     # The match may have moved on while the bot thought. If so, what is due has moved on too.
     with suppress(Conflict):
-        engine.writer.execute(loaded.ledger.id, Command(f"bot {prompt}"), decide)
+        engine.writer.execute(loaded.record.id, Command(f"bot {prompt}"), decide)

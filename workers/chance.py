@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from cachetools import LRUCache
 
-from domain.match.ledger import Ledger
 from domain.match.play import resolve_chance
+from domain.match.record import MatchRecord
 from events.engine import Engine
-from events.live import News
-from events.writer import Command
+from events.log.live import Published
+from events.log.writer import Command
 
 _LONGEST_RUN = 25
 _MATCHES_HEARD = 1000
@@ -17,11 +17,11 @@ _MATCHES_HEARD = 1000
 def resolve_due_chance(engine: Engine, match_id: str) -> None:
     """A run of rolls that follow from one another, but not so many that other matches wait long."""
     for _ in range(_LONGEST_RUN):
-        ledger = engine.loader.load(match_id).ledger
-        if ledger.waits.on != "chance" or ledger.is_at_limit:
+        record = engine.loader.load(match_id).record
+        if record.waits.on != "chance" or record.is_at_limit:
             return
         # Decided afresh on whatever the match then waits for, so a rewind in between is safe.
-        engine.writer.execute(match_id, _command(ledger), lambda now: resolve_chance(now.match))
+        engine.writer.execute(match_id, _command(record), lambda now: resolve_chance(now.match))
 
 
 class Roller:
@@ -30,9 +30,9 @@ class Roller:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         # Held until dice are due, and then folded at one go.
-        self._heard = LRUCache[str, list[News]](_MATCHES_HEARD)
+        self._heard = LRUCache[str, list[Published]](_MATCHES_HEARD)
 
-    def roll(self, news: Iterable[News]) -> bool:
+    def roll(self, news: Iterable[Published]) -> bool:
         """Says whether every roll was stored."""
         moved = {}
         for each in news:
@@ -43,10 +43,10 @@ class Roller:
             if heard[-1].rolling:
                 self._heard.pop(match_id, None)
                 loaded = self._engine.loader.after(match_id, heard)
-                if not loaded.ledger.is_at_limit and (decision := resolve_chance(loaded.match)):
-                    decided.append((loaded, decision, _command(loaded.ledger)))
+                if not loaded.record.is_at_limit and (decision := resolve_chance(loaded.match)):
+                    decided.append((loaded, decision, _command(loaded.record)))
         return all(self._engine.writer.try_each(decided))
 
 
-def _command(ledger: Ledger) -> Command:
-    return Command(f"chance {ledger.version}")
+def _command(record: MatchRecord) -> Command:
+    return Command(f"chance {record.version}")

@@ -10,20 +10,20 @@ from functools import cached_property
 from rq import SimpleWorker
 from rq.serializers import JSONSerializer
 
-from domain.refusal import NotFound
-from events import clock
-from events.connection import REDIS_ERRORS, connect
-from events.due import DueKind, due_times
+from domain.contract.refusal import NotFound
 from events.engine import Engine
-from events.live import EVERY_MATCH, News
-from events.outbox import Message
+from events.log.due import DueKind, due_times
+from events.log.live import EVERY_MATCH, Published
+from events.people.outbox import Message
+from events.store import clock
+from events.store.connection import REDIS_ERRORS, connect
 from workers.chance import Roller
-from workers.notices.courier import Courier
+from workers.notices.delivery import Delivery
 from workers.queues import LISTENING_SECONDS, Queues, Role
 
 logger = logging.getLogger(__name__)
 
-Step = Callable[[str], None]
+DueHandler = Callable[[str], None]
 """Does the next thing that is due in one match."""
 
 RETRY_MS = 30_000
@@ -31,11 +31,11 @@ _DRAIN_SECONDS = 20
 
 
 @dataclass(frozen=True)
-class Crew:
+class WorkerServices:
     engine: Engine
     queues: Queues
-    steps: Mapping[DueKind, Step]
-    courier: Courier
+    steps: Mapping[DueKind, DueHandler]
+    delivery: Delivery
     listening_seconds: float = LISTENING_SECONDS
 
     @cached_property
@@ -52,14 +52,14 @@ class Crew:
     def _roll_and_listen(self) -> None:
         """Rolls come in streams, so the job stays a moment for the next, which then cost RQ nothing."""
         stop = time.monotonic() + self.listening_seconds
-        with self.engine.live.watch(EVERY_MATCH) as bell:
+        with self.engine.live.watch(EVERY_MATCH) as subscription:
             self._drain_due("chance")
             while (left := stop - time.monotonic()) > 0:
-                news = bell.wait(left)
+                news = subscription.wait(left)
                 if any(each.match_id == EVERY_MATCH for each in news) or not self._rolled_all(news):
                     self._drain_due("chance")
 
-    def _rolled_all(self, news: list[News]) -> bool:
+    def _rolled_all(self, news: list[Published]) -> bool:
         try:
             return self._roller.roll(news)
         except REDIS_ERRORS:
@@ -75,17 +75,17 @@ class Crew:
         while due := self.engine.due.matches(kind, started if kind == "chance" else clock.now()):
             for match_id in due:
                 if time.monotonic() > stop:
-                    self.queues.nudge(kind)
+                    self.queues.request_job(kind)
                     return
                 self._attend(kind, match_id)
 
     def _attend(self, kind: DueKind, match_id: str) -> None:
         engine = self.engine
         try:
-            ledger = engine.loader.load(match_id).ledger
-            when = due_times(ledger).get(kind)
+            record = engine.loader.load(match_id).record
+            when = due_times(record).get(kind)
             if when is None or when > clock.now():
-                engine.due.correct(kind, match_id, ledger.version, when)
+                engine.due.correct(kind, match_id, record.version, when)
             else:
                 self.steps[kind](match_id)
         except REDIS_ERRORS:
@@ -98,16 +98,16 @@ class Crew:
             engine.due.postpone(kind, match_id, clock.now() + RETRY_MS)
 
 
-# RQ calls a job by its name, with JSON arguments, so the job finds its crew here.
-_crew = ContextVar[Crew]("crew")
+# RQ calls a job by its name, with JSON arguments, so the job finds its services here.
+_services = ContextVar[WorkerServices]("services")
 
 
 def drain(kind: DueKind) -> None:
-    _crew.get().drain(kind)
+    _services.get().drain(kind)
 
 
 def deliver(key: str) -> None:
-    _crew.get().courier.deliver(Message.from_key(key))
+    _services.get().delivery.deliver(Message.from_key(key))
 
 
 class _Worker(SimpleWorker):
@@ -115,8 +115,8 @@ class _Worker(SimpleWorker):
         """We send workers no remote commands, and RQ's listener for them can hold up a stop for a minute."""
 
 
-def work(crew: Crew, role: Role, queue_url: str, burst: bool = False) -> None:
+def work(services: WorkerServices, role: Role, queue_url: str, burst: bool = False) -> None:
     """Run an RQ worker on this role's queue. It has a connection of its own, whose timeout RQ changes."""
-    _crew.set(crew)
-    worker = _Worker([crew.queues.name(role)], connection=connect(queue_url), serializer=JSONSerializer)
+    _services.set(services)
+    worker = _Worker([services.queues.name(role)], connection=connect(queue_url), serializer=JSONSerializer)
     worker.work(burst=burst, logging_level="WARNING")

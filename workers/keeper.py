@@ -6,10 +6,10 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from events.connection import REDIS_ERRORS
 from events.engine import Engine
-from events.live import EVERY_MATCH
-from projections.projection import Projection
+from events.log.live import EVERY_MATCH
+from events.store.connection import REDIS_ERRORS
+from projections.stored.projection import Projection
 from workers.projector import Projector
 from workers.queues import Queues
 from workers.sweeper import SWEEP_SECONDS, sweep
@@ -33,11 +33,11 @@ def in_background(task: Callable[[], object], seconds: float = SWEEP_SECONDS) ->
 
 
 def _follow(engine: Engine, projector: Projector) -> None:
-    with engine.live.watch(EVERY_MATCH) as bell:
+    with engine.live.watch(EVERY_MATCH) as subscription:
         while True:
             started = time.thread_time()
             if not projector.catch_up():
-                bell.wait(SWEEP_SECONDS)
+                subscription.wait(SWEEP_SECONDS)
             elif not projector.is_behind:
                 # Play comes first: the busier the server, the more moves one update covers.
                 rest = (time.thread_time() - started) * _REST_FOR_WORK

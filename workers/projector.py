@@ -3,13 +3,13 @@
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from events.connection import REDIS_ERRORS
-from events.due import DUE_KINDS, due_times
 from events.engine import Engine
-from events.feed import feed_ends, read_feed
-from events.loader import Loaded
-from events.store import CACHE_PREFIX
-from projections.projection import Projection
+from events.log.due import DUE_KINDS, due_times
+from events.log.feed import feed_ends, read_feed
+from events.log.loader import Loaded
+from events.store.connection import REDIS_ERRORS
+from events.store.store import CACHE_PREFIX
+from projections.stored.projection import Projection
 
 logger = logging.getLogger(__name__)
 
@@ -50,9 +50,9 @@ def rebuild(
     ends = feed_ends(store)
 
     def take_in(loaded: Loaded) -> None:
-        due = due_times(loaded.ledger)
+        due = due_times(loaded.record)
         for kind in DUE_KINDS:
-            engine.due.correct(kind, loaded.ledger.id, loaded.ledger.version, due.get(kind))
+            engine.due.correct(kind, loaded.record.id, loaded.record.version, due.get(kind))
         for projection in projections:
             projection.update(loaded)
 

@@ -8,9 +8,9 @@ from redis import RedisError
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-from events.due import DueKind
-from events.outbox import Message
-from events.store import Store
+from events.log.due import DueKind
+from events.people.outbox import Message
+from events.store.store import Store
 
 logger = logging.getLogger(__name__)
 
@@ -40,14 +40,14 @@ class Queues:
         return f"{role}-{self._suffix}"
 
     def on_due(self, kind: DueKind) -> None:
-        """A job for dice listens for more, so one nudge covers the next moments too."""
+        """A job for dice listens for more, so one request_job covers the next moments too."""
         if kind == "chance":
             if time.monotonic() < self._covered_until:
                 return
             self._covered_until = time.monotonic() + LISTENING_SECONDS / 2
-        self.nudge(kind)
+        self.request_job(kind)
 
-    def nudge(self, kind: DueKind) -> None:
+    def request_job(self, kind: DueKind) -> None:
         """Never fails: the command that made the work is stored already."""
         try:
             if self.redis.set(self._flag(kind), 1, nx=True, px=_WORD_LASTS_MS):

@@ -10,7 +10,7 @@ from redis import RedisError
 logger = logging.getLogger(__name__)
 
 
-def await_room(redis: Any) -> None:
+def wait_until_writable(redis: Any) -> None:
     for tries in count():
         try:
             redis.set("rq:room", 1, px=1000)

@@ -1,8 +1,8 @@
 """Queues whatever is due, so that a lost job or a killed worker strands no match and no notice."""
 
-from events import clock
-from events.due import DUE_KINDS, DueKind
 from events.engine import Engine
+from events.log.due import DUE_KINDS, DueKind
+from events.store import clock
 from workers.queues import DELIVERY_LEASE_SECONDS, Queues
 
 SWEEP_SECONDS = 1.0
@@ -11,7 +11,7 @@ SWEEP_SECONDS = 1.0
 def sweep(engine: Engine, queues: Queues) -> list[DueKind]:
     overdue = [kind for kind in DUE_KINDS if engine.due.matches(kind, clock.now(), most_a_partition=1)]
     for kind in overdue:
-        queues.nudge(kind)
+        queues.request_job(kind)
     for message in engine.outbox.claim_due(DELIVERY_LEASE_SECONDS * 1000):
         queues.post(message)
     return overdue

@@ -19,8 +19,8 @@ from api.pages import (
     sign_in,
     stats,
 )
-from domain.words import counted, listed
-from projections.drawing import QuickTemplate, seat_badge
+from domain.pieces.words import counted, listed
+from projections.render.drawing import QuickTemplate, seat_badge
 
 _MODULES = (home, games, new_match, match, match_commands, audit, reference, stats, account, sign_in, groups)
 

@@ -10,7 +10,7 @@ from api.auth import caller, caller_token_id, forget, required_caller
 from api.pages.forms import field, shows_refusals
 from api.services import engine, services
 from api.v1.players import describe
-from domain.refusal import NotFound
+from domain.contract.refusal import NotFound
 
 routes = Blueprint("account", __name__, url_prefix="/me")
 

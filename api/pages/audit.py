@@ -7,8 +7,8 @@ from flask import Blueprint, render_template, request
 
 from api.pages.forms import number
 from api.pages.match import reading_from_own_seat
-from projections.audit import chain_of, derivation
-from projections.history import moves_in
+from projections.views.audit import chain_of, derivation
+from projections.views.history import moves_in
 
 routes = Blueprint("audit", __name__)
 
@@ -29,7 +29,7 @@ def page(match_id: str) -> str:
     moves = list(islice(wanted, _MOVES_A_PAGE + 1))
     return render_template(
         "audit.html",
-        ledger=reading.ledger,
+        record=reading.record,
         head=reading.loaded.hash,
         game=reading.loaded.match.game,
         names=reading.wording.names,

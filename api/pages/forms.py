@@ -12,9 +12,9 @@ from werkzeug import Response
 from api import account_actions
 from api.auth import caller, remember, required_caller
 from api.services import engine
-from domain.refusal import InvalidRequest, Refusal, TooMany
-from events.players import Player
-from events.writer import Command
+from domain.contract.refusal import InvalidRequest, Refusal, TooMany
+from events.log.writer import Command
+from events.people.players import Player
 
 BROWSER = "A browser"
 

@@ -6,9 +6,9 @@ from flask import Blueprint, Response, render_template, send_file
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from domain.game import AnyGame
-from domain.refusal import NotFound
-from domain.registry import UnknownGame, find_game, installed_games
+from domain.contract.game import AnyGame
+from domain.contract.refusal import NotFound
+from domain.plugins.registry import UnknownGame, find_game, installed_games
 
 routes = Blueprint("games", __name__, url_prefix="/games/<game_id>")
 

@@ -8,7 +8,7 @@ from api.pages.forms import caller_or_new_guest, checked, entropy
 from api.pages.games import game_named
 from api.services import engine
 from api.v1 import schemas
-from projections.group_view import group_view
+from projections.views.group_view import group_view
 
 routes = Blueprint("groups", __name__, url_prefix="/groups/<group_id>")
 

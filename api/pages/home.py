@@ -8,8 +8,8 @@ from werkzeug import Response
 from api.auth import caller_id
 from api.pages.forms import number
 from api.services import engine, services
-from domain.match.ledger import Status
-from domain.registry import installed_games
+from domain.match.record import Status
+from domain.plugins.registry import installed_games
 
 routes = Blueprint("home", __name__)
 

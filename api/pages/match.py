@@ -8,19 +8,19 @@ from flask import Blueprint, Response, render_template, request
 
 from api.auth import caller_id
 from api.event_stream import event_stream
+from api.pages.board_model import board_model, seat_to_show
 from api.pages.forms import number
-from api.pages.stage import seat_to_show, stage_for
 from api.services import engine, services
 from domain.codec import to_json
 from domain.match import secrecy, undo
 from domain.match.line import commit_at
-from domain.words import listed
-from events.commands import check_invite
-from events.talk import is_at_table
-from projections.history import Move, is_undone, latest_moves, neighbours
-from projections.reading import Reading
-from projections.undo_offers import consequences, may_undo, offers, rewind_offer
-from projections.wording import Wording
+from domain.pieces.words import listed
+from events.commands.matches import check_invite
+from events.people.chat import is_at_table
+from projections.render.wording import Wording
+from projections.views.history import Move, is_undone, latest_moves, neighbours
+from projections.views.reading import Reading
+from projections.views.undo_offers import consequences, may_undo, offers, rewind_offer
 
 routes = Blueprint("match", __name__, url_prefix="/matches/<match_id>")
 
@@ -34,8 +34,8 @@ def runs_of_undone(moves: Iterable[Move]) -> list[tuple[bool, list[Move]]]:
 
 
 @routes.app_template_filter()
-def as_json(record: object) -> str:
-    return to_json(record).decode()
+def as_json(value: object) -> str:
+    return to_json(value).decode()
 
 
 @routes.app_template_filter()
@@ -48,11 +48,11 @@ def page(match_id: str) -> str:
     spectator = Reading.of(engine(), match_id, caller_id())
     seat, hand_over_to = seat_to_show(spectator, number(request.args, "seat"))
     reading = spectator.from_seat(seat)
-    finished = reading.ledger.status == "finished"
+    finished = reading.record.status == "finished"
     return _render(
         "match/play.html",
         reading,
-        stage=stage_for(reading, request.args),
+        model=board_model(reading, request.args),
         stamp=_stamp(reading),
         hand_over_to=hand_over_to,
         rematch=engine().founding.rematch_of(match_id) if finished else None,
@@ -62,7 +62,7 @@ def page(match_id: str) -> str:
         forks=services().match_list.forks_for(reading.player, match_id)
         if reading.player and finished
         else [],
-        last_decision=neighbours(reading, reading.ledger.version)[0] if finished else None,
+        last_decision=neighbours(reading, reading.record.version)[0] if finished else None,
     )
 
 
@@ -78,37 +78,37 @@ def bell(match_id: str) -> Response:
 @routes.get("/join")
 def invitation(match_id: str) -> str:
     loaded = engine().loader.load(match_id)
-    ledger, offered = loaded.ledger, check_invite(loaded, caller_id(), request.args.get("invite"))
-    has_seat = offered is not None or any(seat.is_open for seat in ledger.seats)
+    record, offered = loaded.record, check_invite(loaded, caller_id(), request.args.get("invite"))
+    has_seat = offered is not None or any(seat.is_open for seat in record.seats)
     return render_template(
         "join.html",
         game=loaded.match.game,
-        ledger=ledger,
+        record=record,
         names=Wording.of(loaded, engine().players).plain_names,
         offered=offered,
-        has_room=has_seat and ledger.status != "finished",
-        seated=bool(ledger.seats_of(caller_id())),
+        has_room=has_seat and record.status != "finished",
+        seated=bool(record.seats_of(caller_id())),
     )
 
 
 @routes.get("/replay")
 def replay(match_id: str) -> str:
     now = reading_from_own_seat(match_id)
-    finished, wanted = now.ledger.status == "finished", number(request.args, "at")
-    at = wanted or neighbours(now, 0)[1] or now.ledger.version
+    finished, wanted = now.record.status == "finished", number(request.args, "at")
+    at = wanted or neighbours(now, 0)[1] or now.record.version
     all_open = finished and "open" in request.args
     then = now.with_hindsight(at) if all_open else now.at(at)
-    version, seat = then.ledger.version, now.viewer.seat
+    version, seat = then.record.version, now.viewer.seat
     commit = commit_at(now.loaded.history, version)
     is_decision = bool(commit and undo.is_decision(commit))
     offer = rewind_offer(now, seat, version) if seat is not None and is_decision and may_undo(now) else None
     return _render(
         "match/replay.html",
         now,
-        stage=stage_for(then, request.args, playable=False),
+        model=board_model(then, request.args, playable=False),
         at=version,
         neighbours=neighbours(now, version),
-        undone=is_undone(now.ledger, version),
+        undone=is_undone(now.record, version),
         all_open=all_open,
         offer=offer,
         told=consequences(now, version) if offer else None,
@@ -126,24 +126,24 @@ def reading_from_own_seat(match_id: str) -> Reading:
 
 
 def _stamp(reading: Reading) -> str:
-    ledger, parts = reading.ledger, reading.engine
-    has_rematch = ledger.status == "finished" and parts.founding.rematch_of(ledger.id)
-    return f"{ledger.version}-{parts.talk.lines_said(ledger.id)}{'-again' if has_rematch else ''}"
+    record, parts = reading.record, reading.engine
+    has_rematch = record.status == "finished" and parts.founding.rematch_of(record.id)
+    return f"{record.version}-{parts.talk.lines_said(record.id)}{'-again' if has_rematch else ''}"
 
 
 def _personal(reading: Reading) -> dict[str, object]:
     """Chat, notes and what is new, for someone at the table."""
-    ledger, player, talk = reading.ledger, reading.player, engine().talk
-    if not player or not is_at_table(ledger, player):
+    record, player, talk = reading.record, reading.player, engine().talk
+    if not player or not is_at_table(record, player):
         return {"at_table": False}
-    said, seen = talk.lines_said(ledger.id), talk.catch_up(player, ledger.id, ledger.version)
+    said, seen = talk.lines_said(record.id), talk.catch_up(player, record.id, record.version)
     return {
         "at_table": True,
         "said": said,
-        "chat": talk.chat(ledger, player, max(0, said - _LINES_SHOWN), _LINES_SHOWN),
-        "notes": talk.notes(player, ledger.id),
+        "chat": talk.chat(record, player, max(0, said - _LINES_SHOWN), _LINES_SHOWN),
+        "notes": talk.notes(player, record.id),
         # The script passes on what the page first showed, so the marks stay until the player moves.
-        "missed": _missed(seen, ledger.version)
+        "missed": _missed(seen, record.version)
         if "part" not in request.args
         else _span(request.args.get("missed", "")),
     }
@@ -163,7 +163,7 @@ def _render(part: str, reading: Reading, **context: object) -> str:
         part if "part" in request.args else "match/page.html",
         part=part,
         reading=reading,
-        ledger=reading.ledger,
+        record=reading.record,
         game=reading.loaded.match.game,
         names=reading.wording.names,
         seat=reading.viewer.seat,

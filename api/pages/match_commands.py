@@ -12,9 +12,9 @@ from api.pages.forms import caller_or_new_guest, checked, entropy, field, form_c
 from api.services import engine
 from api.v1 import schemas
 from api.v1.tables import take_rematch_seat
-from domain.refusal import Conflict, IllegalAction, InvalidRequest
-from events.writer import Command
-from projections.reading import Reading
+from domain.contract.refusal import Conflict, IllegalAction, InvalidRequest
+from events.log.writer import Command
+from projections.views.reading import Reading
 
 routes = Blueprint("match_commands", __name__, url_prefix="/matches/<match_id>")
 
@@ -40,7 +40,7 @@ def act(match_id: str) -> Response:
     answer = engine().commands.act(form_command(), match_id, seat, request.form.get("prompt", ""), first)
     with suppress(IllegalAction, Conflict):
         for step in rest:
-            prompt = _once_rolled(match_id).ledger.prompt_id(seat) or ""
+            prompt = _once_rolled(match_id).record.prompt_id(seat) or ""
             # The id follows from the step before, so a doubled click plays no step twice.
             command = Command.of(required_caller().id, request.path, f"after {answer.version}")
             answer = engine().commands.act(command, match_id, seat, prompt, step)
@@ -113,13 +113,13 @@ def hand_over(match_id: str) -> Response:
 
 @routes.post("/chat")
 def say(match_id: str) -> Response:
-    engine().talk.say(form_command(), _reading(match_id).ledger, field("text"))
+    engine().talk.say(form_command(), _reading(match_id).record, field("text"))
     return back_to(match_id)
 
 
 @routes.post("/notes")
 def keep_notes(match_id: str) -> Response:
-    engine().talk.keep_notes(required_caller().id, _reading(match_id).ledger.id, field("text"))
+    engine().talk.keep_notes(required_caller().id, _reading(match_id).record.id, field("text"))
     return back_to(match_id)
 
 
@@ -144,4 +144,4 @@ def _steps() -> list[dict[str, Any]]:
 
 def _once_rolled(match_id: str) -> Reading:
     """Dice take a few milliseconds. Waiting for them spares the page a flicker."""
-    return _reading(match_id).when(lambda ledger: ledger.waits.on != "chance", _ROLL_SECONDS)
+    return _reading(match_id).when(lambda record: record.waits.on != "chance", _ROLL_SECONDS)

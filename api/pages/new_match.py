@@ -12,11 +12,11 @@ from api.pages.forms import caller_or_new_guest, checked, entropy, field, form_c
 from api.pages.games import game_named
 from api.services import engine, services
 from api.v1 import schemas
-from domain.game import AnyGame
+from domain.contract.game import AnyGame
+from domain.contract.options import options_schema
 from domain.match import secrecy, undo
-from domain.options import options_schema
-from events.founding import Founded
-from projections.reading import Reading
+from events.commands.new_matches import CreatedMatch
+from projections.views.reading import Reading
 
 routes = Blueprint("new_match", __name__)
 
@@ -72,7 +72,7 @@ def create(game_id: str) -> Response:
 @routes.get("/matches/<match_id>/fork")
 def fork_form(match_id: str) -> str:
     reading = Reading.of(engine(), match_id, caller_id())
-    at = number(request.args, "at") or reading.ledger.version
+    at = number(request.args, "at") or reading.record.version
     secrecy.check_forkable(reading.loaded.match)
     undo.check_decision(reading.loaded.match, reading.loaded.history, at)
     return render_template("fork.html", game=reading.loaded.match.game, reading=reading, at=at)
@@ -95,5 +95,5 @@ def _option(game: type[AnyGame], name: str, text: str) -> object:
     return text if schema.get("type") == "string" and "enum" not in schema else read_json(text.encode())
 
 
-def _open(founded: Founded) -> Response:
+def _open(founded: CreatedMatch) -> Response:
     return redirect(url_for("match.page", match_id=founded.id), 303)

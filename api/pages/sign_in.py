@@ -9,8 +9,8 @@ from api import account_actions
 from api.auth import caller, caller_token_id, forget, remember
 from api.pages.forms import BROWSER, field, shows_refusals
 from api.services import engine
-from events.accounts import Account
-from events.players import Player
+from events.people.accounts import Account
+from events.people.players import Player
 
 routes = Blueprint("sign_in", __name__)
 # Mail programs post here with no cookie. The signed link is the proof.

@@ -11,15 +11,15 @@ from api.pages.forms import checked
 from api.pages.games import game_named
 from api.services import engine, services
 from api.v1.analytics import GameQuery, UndoneQuery, WhoQuery
-from domain.content import check_players
+from domain.contract.options import check_players
 from domain.match.play import ENGINE_ENDINGS
-from domain.registry import installed_games
-from projections.analytics import charts
+from domain.plugins.registry import installed_games
 from projections.analytics.figure import Figure
 from projections.analytics.game_figures import general_figures, own_figures
-from projections.analytics.match_figures import match_figures
-from projections.analytics.player_figures import known_player, leaderboard, player_figures
-from projections.reading import Reading
+from projections.render import charts
+from projections.views.match_figures import match_figures
+from projections.views.player_figures import known_player, leaderboard, player_figures
+from projections.views.reading import Reading
 
 routes = Blueprint("stats", __name__)
 
@@ -29,7 +29,7 @@ _RANKS_ON_A_PAGE = 20
 
 @routes.app_template_global()
 def chart_of(figure: Figure) -> charts.Chart | None:
-    return charts.chart_of(services().analytics.painter, figure)
+    return charts.chart_of(services().analytics.renderer, figure)
 
 
 @routes.get("/stats")
@@ -45,19 +45,19 @@ def index() -> str:
 @routes.get("/matches/<match_id>/stats")
 def match(match_id: str) -> str:
     reading, query = Reading.of(engine(), match_id, caller_id()), _query(UndoneQuery)
-    ledger, game = reading.ledger, reading.loaded.match.game
-    figures = match_figures(reading, **query) if ledger.status == "finished" else []
-    people = () if reading.loaded.annex.imported else {seat.player for seat in ledger.seats if seat.player}
+    record, game = reading.record, reading.loaded.match.game
+    figures = match_figures(reading, **query) if record.status == "finished" else []
+    people = () if reading.loaded.imported else {seat.player for seat in record.seats if seat.player}
     return render_template(
         "stats/match.html",
-        ledger=ledger,
+        record=record,
         game=game,
         names=reading.wording.names,
         with_pages=engine().players.names(people),
         endings={**ENGINE_ENDINGS, **game.endings},
         figures={figure.id: figure for figure in figures},
         query=query,
-        csv=partial(url_for, "analytics.match_csv", match_id=ledger.id, **query),
+        csv=partial(url_for, "analytics.match_csv", match_id=record.id, **query),
     )
 
 

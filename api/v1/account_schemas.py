@@ -12,7 +12,7 @@ class NewPlayer(Schema):
 
 
 class Login(Schema):
-    login = fields.String(required=True, validate=_SHORT, **about("Letter case does not matter."))
+    login = fields.String(required=True, validate=_SHORT, **about("NoticeText case does not matter."))
 
 
 class SignIn(Login):
@@ -45,5 +45,5 @@ class Preferences(Schema):
     webhook = fields.String(**about("An address to post notices to. Empty text removes it."))
 
 
-class Label(Schema):
+class TokenLabel(Schema):
     label = fields.String(load_default="API token")

@@ -11,14 +11,15 @@ from api.auth import caller_id
 from api.services import engine, services
 from api.v1.routing import Routes
 from api.v1.schemas import about, whole
-from domain.content import check_players
-from domain.game import AnyGame
-from domain.refusal import NotFound
-from domain.registry import UnknownGame, find_game
-from projections.analytics import game_figures, match_figures, player_figures
+from domain.contract.game import AnyGame
+from domain.contract.options import check_players
+from domain.contract.refusal import NotFound
+from domain.plugins.registry import UnknownGame, find_game
+from projections.analytics import game_figures
 from projections.analytics.figure import Figure, as_csv
-from projections.analytics.game_totals import WHO, Who
-from projections.reading import Reading
+from projections.stored.game_totals import WHO, Who
+from projections.views import match_figures, player_figures
+from projections.views.reading import Reading
 
 routes = Routes("analytics", __name__, description="Figures over the history")
 

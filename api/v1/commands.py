@@ -9,15 +9,15 @@ from api.auth import required_caller
 from api.services import engine, services
 from api.v1 import schemas
 from api.v1.routing import Routes, answer, command
-from events.founding import Founded
-from events.writer import Answer
+from events.commands.new_matches import CreatedMatch
+from events.log.writer import Receipt
 
 routes = Routes("commands", __name__, description="Making and playing matches")
 repeatable = partial(routes.endpoint_for, repeatable=True)
 
 
-@repeatable("POST /matches", Founded, body=schemas.NewMatch, statuses=(201,))
-def create_match(**body: Any) -> Founded:
+@repeatable("POST /matches", CreatedMatch, body=schemas.NewMatch, statuses=(201,))
+def create_match(**body: Any) -> CreatedMatch:
     """Make a match
 
     It starts when every seat is taken. Several "me" seats are hotseat play; with none, you only host.
@@ -26,8 +26,8 @@ def create_match(**body: Any) -> Founded:
     return engine().founding.create(command(), **body)
 
 
-@repeatable("POST /matches/<match_id>/join", Answer, body=schemas.Joining)
-def join(match_id: str, **body: Any) -> Answer:
+@repeatable("POST /matches/<match_id>/join", Receipt, body=schemas.Joining)
+def join(match_id: str, **body: Any) -> Receipt:
     """Take the lowest open seat
 
     If you have a seat already, the answer names it.
@@ -35,22 +35,22 @@ def join(match_id: str, **body: Any) -> Answer:
     return engine().commands.join(command(), match_id, **body)
 
 
-@repeatable("POST /matches/<match_id>/actions", Answer, body=schemas.NewAction)
-def act(match_id: str, **body: Any) -> Answer:
-    """Answer a prompt
+@repeatable("POST /matches/<match_id>/actions", Receipt, body=schemas.NewAction)
+def act(match_id: str, **body: Any) -> Receipt:
+    """Receipt a prompt
 
     The answer may come before the action's dice are rolled.
     """
     return engine().commands.act(command(), match_id, **body)
 
 
-@repeatable("POST /matches/<match_id>/retractions", Answer, body=schemas.NewRetraction)
-def retract(match_id: str, **body: Any) -> Answer:
+@repeatable("POST /matches/<match_id>/retractions", Receipt, body=schemas.NewRetraction)
+def retract(match_id: str, **body: Any) -> Receipt:
     """Take back your latest action of a simultaneous phase"""
     return engine().commands.retract(command(), match_id, **body)
 
 
-@repeatable("POST /matches/<match_id>/rewinds", Answer, body=schemas.NewRewind, statuses=(200, 202))
+@repeatable("POST /matches/<match_id>/rewinds", Receipt, body=schemas.NewRewind, statuses=(200, 202))
 def rewind(match_id: str, **body: Any) -> Response:
     """Rewind or redo
 
@@ -60,14 +60,14 @@ def rewind(match_id: str, **body: Any) -> Response:
     return answer(outcome, 202 if outcome.proposal else 200)
 
 
-@repeatable("POST /matches/<match_id>/rewinds/<proposal>/votes", Answer, body=schemas.NewVote)
-def vote(match_id: str, proposal: str, **body: Any) -> Answer:
+@repeatable("POST /matches/<match_id>/rewinds/<proposal>/votes", Receipt, body=schemas.NewVote)
+def vote(match_id: str, proposal: str, **body: Any) -> Receipt:
     """Approve, decline or withdraw a proposal"""
     return engine().commands.vote(command(), match_id, proposal, **body)
 
 
-@repeatable("POST /matches/<match_id>/forks", Founded, body=schemas.NewFork, statuses=(201,))
-def fork(match_id: str, **body: Any) -> Founded:
+@repeatable("POST /matches/<match_id>/forks", CreatedMatch, body=schemas.NewFork, statuses=(201,))
+def fork(match_id: str, **body: Any) -> CreatedMatch:
     """Make a new match from a position
 
     A player of a finished match may give a seat as "same", for whoever sat there.
@@ -76,8 +76,8 @@ def fork(match_id: str, **body: Any) -> Founded:
     return engine().founding.fork(command(), match_id, **body)
 
 
-@repeatable("POST /matches/<match_id>/resign", Answer, body=schemas.OwnSeat)
-def resign(match_id: str, seat: int) -> Answer:
+@repeatable("POST /matches/<match_id>/resign", Receipt, body=schemas.OwnSeat)
+def resign(match_id: str, seat: int) -> Receipt:
     """Resign
 
     A bot plays on for you, unless only one seat is left.

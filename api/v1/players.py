@@ -11,8 +11,8 @@ from api.services import engine
 from api.v1 import account_schemas as schemas
 from api.v1.routing import Routes
 from api.v1.schemas import Nothing
-from events.accounts import Account
-from events.players import Token, token_id
+from events.people.accounts import Account
+from events.people.players import Token, token_id
 
 routes = Routes("players", __name__, description="Players, accounts and tokens")
 
@@ -175,7 +175,7 @@ def tokens() -> Tokens:
     return Tokens(engine().players.tokens(required_caller().id))
 
 
-@routes.endpoint_for("POST /me/tokens", NewToken, body=schemas.Label, statuses=(201,))
+@routes.endpoint_for("POST /me/tokens", NewToken, body=schemas.TokenLabel, statuses=(201,))
 def make_token(label: str) -> NewToken:
     """Make a token. It is shown only this once"""
     token = engine().players.new_token(required_caller().id, label)

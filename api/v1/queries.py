@@ -9,15 +9,15 @@ from api.auth import caller_id, required_caller
 from api.services import engine, services
 from api.v1 import schemas
 from api.v1.routing import Routes
-from domain.match.ledger import Status
-from domain.options import options_schema
-from domain.registry import installed_games
-from projections.board import MatchView, match_view, past_view
-from projections.export import export_lines
-from projections.history import EventPage, event_page
-from projections.match_list import Listed, Shelf
-from projections.reading import Reading
-from projections.undo_offers import Offers, offers
+from domain.contract.options import options_schema
+from domain.match.record import Status
+from domain.plugins.registry import installed_games
+from projections.stored.match_list import ListedMatch, Shelf
+from projections.views.board import MatchView, match_view, past_view
+from projections.views.export import export_lines
+from projections.views.history import EventPage, event_page
+from projections.views.reading import Reading
+from projections.views.undo_offers import Offers, offers
 
 routes = Routes("queries", __name__, description="Reading games and matches")
 
@@ -44,7 +44,7 @@ class Games(Struct):
 
 
 class Matches(Struct):
-    matches: list[Listed]
+    matches: list[ListedMatch]
 
 
 def reading(match_id: str, seat: int | None) -> Reading:
@@ -97,7 +97,7 @@ def view(match_id: str, seat: int | None, at: int | None, after: int | None, wai
     """A match as one seat, or a spectator, sees it"""
     now = reading(match_id, seat)
     if after is not None and wait:
-        now = now.when(lambda ledger: ledger.version > after, min(wait, schemas.MAX_WAIT_SECONDS))
+        now = now.when(lambda record: record.version > after, min(wait, schemas.MAX_WAIT_SECONDS))
     return match_view(now) if at is None else past_view(now, at)
 
 
@@ -121,5 +121,5 @@ def export(match_id: str, seat: int | None) -> Response:
     """
     now = reading(match_id, seat)
     response = Response(export_lines(now), content_type="application/x-ndjson; charset=utf-8")
-    response.headers.set("Content-Disposition", "attachment", filename=f"{now.ledger.id}.jsonl")
+    response.headers.set("Content-Disposition", "attachment", filename=f"{now.record.id}.jsonl")
     return response

@@ -13,8 +13,8 @@ from webargs.flaskparser import FlaskParser
 from api.auth import caller_id, count_command, required_caller_id
 from api.json_body import json_body
 from domain.codec import to_json
-from domain.refusal import InvalidRequest
-from events.writer import Command
+from domain.contract.refusal import InvalidRequest
+from events.log.writer import Command
 
 COMPONENT = "#/components/schemas/{name}"
 ANSWER_TYPES: list[type] = []
@@ -56,7 +56,7 @@ class Routes(Blueprint):  # type: ignore[misc]
         token: bool | None = None,
         repeatable: bool = False,
     ) -> Callable[[View], View]:
-        """`line` is such as "POST /matches". `answers` is a record's type, or a media type.
+        """`line` is such as "POST /matches". `answers` is a value's type, or a media type.
 
         A token is needed for all but GET, unless `token` says otherwise. The view gets its input as keywords.
         """
@@ -93,10 +93,10 @@ def command() -> Command:
     return Command.of(required_caller_id(), request.path, key, json_body() if key else None)
 
 
-def answer(record: object, status: int = 200) -> Response:
-    if record is None:
+def answer(value: object, status: int = 200) -> Response:
+    if value is None:
         return Response(status=status)
-    return Response(to_json(record), status, content_type="application/json")
+    return Response(to_json(value), status, content_type="application/json")
 
 
 def _served(view: View, needs_token: bool, status: int) -> View:

@@ -9,10 +9,10 @@ from api.v1 import schemas
 from api.v1.queries import reading
 from api.v1.routing import Routes
 from domain.codec import to_json
-from domain.refusal import InvalidRequest
-from projections.board import match_view
-from projections.history import events_after
-from projections.reading import Reading
+from domain.contract.refusal import InvalidRequest
+from projections.views.board import match_view
+from projections.views.history import events_after
+from projections.views.reading import Reading
 
 routes = Routes("stream", __name__, description="Following a match live")
 
@@ -31,16 +31,16 @@ def stream(match_id: str, seat: int | None, after: int, view: bool) -> Response:
         if not (resumed.isascii() and resumed.isdigit() and len(resumed) < 16):
             raise InvalidRequest("Last-Event-ID must be the seq of an event.")
         after = int(resumed)
-    if now.ledger.status == "finished" and after >= now.ledger.version:
+    if now.record.status == "finished" and after >= now.record.version:
         return Response(status=204)
     return event_stream(now, lambda readings: _follow(readings, after, view))
 
 
 def _follow(readings: Iterator[Reading], after: int, with_view: bool) -> Iterator[bytes]:
     for now in readings:
-        yield from _news(now, after, with_view) if now.ledger.version > after else [b": still here\n\n"]
-        after = max(after, now.ledger.version)
-        if now.ledger.status == "finished":
+        yield from _news(now, after, with_view) if now.record.version > after else [b": still here\n\n"]
+        after = max(after, now.record.version)
+        if now.record.status == "finished":
             return
 
 

@@ -10,10 +10,10 @@ from api.services import engine, services
 from api.v1 import schemas
 from api.v1.queries import reading
 from api.v1.routing import Routes, command
-from events.groups import Group, Placed
-from events.talk import ChatLine
-from events.writer import Answer
-from projections.group_view import GroupView, group_view
+from events.log.writer import Receipt
+from events.people.chat import ChatLine
+from events.people.groups import Group, Placed
+from projections.views.group_view import GroupView, group_view
 
 routes = Routes("tables", __name__, description="Hosting, chat, notes and groups of tables")
 repeatable = partial(routes.endpoint_for, repeatable=True)
@@ -31,7 +31,7 @@ class Seen(Struct):
     version: int
 
 
-class Groups(Struct):
+class GroupList(Struct):
     groups: list[Group]
 
 
@@ -39,8 +39,8 @@ class Notes(Struct):
     text: str
 
 
-@repeatable("POST /matches/<match_id>/leave", Answer, body=schemas.OwnSeat)
-def leave(match_id: str, seat: int) -> Answer:
+@repeatable("POST /matches/<match_id>/leave", Receipt, body=schemas.OwnSeat)
+def leave(match_id: str, seat: int) -> Receipt:
     """Give up your seat before the start"""
     return engine().commands.leave(command(), match_id, seat)
 
@@ -60,26 +60,26 @@ def take_rematch_seat(match_id: str, entropy: str | None) -> Placed:
     return Placed(made, seats[0])
 
 
-@repeatable("POST /matches/<match_id>/abandon", Answer, body=schemas.Nothing)
-def abandon(match_id: str) -> Answer:
+@repeatable("POST /matches/<match_id>/abandon", Receipt, body=schemas.Nothing)
+def abandon(match_id: str) -> Receipt:
     """As the host, end the match with no winner, or cancel it before the start"""
     return engine().commands.abandon(command(), match_id)
 
 
-@repeatable("POST /matches/<match_id>/pause", Answer, body=schemas.Switch)
-def pause(match_id: str, on: bool) -> Answer:
+@repeatable("POST /matches/<match_id>/pause", Receipt, body=schemas.Switch)
+def pause(match_id: str, on: bool) -> Receipt:
     """As the host, pause or resume the match and its clocks"""
     return engine().commands.pause(command(), match_id, on)
 
 
-@repeatable("POST /matches/<match_id>/chat-switch", Answer, body=schemas.Switch)
-def switch_chat(match_id: str, on: bool) -> Answer:
+@repeatable("POST /matches/<match_id>/chat-switch", Receipt, body=schemas.Switch)
+def switch_chat(match_id: str, on: bool) -> Receipt:
     """As the host, turn chat on or off"""
     return engine().commands.switch_chat(command(), match_id, on)
 
 
-@repeatable("POST /matches/<match_id>/handovers", Answer, body=schemas.Handover)
-def hand_over(match_id: str, seat: int, to: str) -> Answer:
+@repeatable("POST /matches/<match_id>/handovers", Receipt, body=schemas.Handover)
+def hand_over(match_id: str, seat: int, to: str) -> Receipt:
     """As the host, hand a seat to a bot, or offer it to someone else
 
     An offered seat's invite is in the host's view, under `seats`. Whoever joins with it takes the seat.
@@ -90,44 +90,44 @@ def hand_over(match_id: str, seat: int, to: str) -> Answer:
 @routes.endpoint_for("GET /matches/<match_id>/chat", Chat, query=schemas.ChatQuery, token=True)
 def chat(match_id: str, after: int, limit: int) -> Chat:
     """A match's chat, for its players and its host"""
-    return Chat(engine().talk.chat(reading(match_id, None).ledger, required_caller().id, after, limit))
+    return Chat(engine().talk.chat(reading(match_id, None).record, required_caller().id, after, limit))
 
 
 @repeatable("POST /matches/<match_id>/chat", Said, body=schemas.Words, statuses=(201,))
 def say(match_id: str, text: str) -> Said:
     """Say a line of at most 500 characters"""
-    return Said(engine().talk.say(command(), reading(match_id, None).ledger, text))
+    return Said(engine().talk.say(command(), reading(match_id, None).record, text))
 
 
 @routes.endpoint_for("GET /matches/<match_id>/notes", Notes, token=True)
 def notes(match_id: str) -> Notes:
     """Your private notes on a match"""
-    return Notes(engine().talk.notes(required_caller().id, reading(match_id, None).ledger.id))
+    return Notes(engine().talk.notes(required_caller().id, reading(match_id, None).record.id))
 
 
 @routes.endpoint_for("PUT /matches/<match_id>/notes", None, body=schemas.Words, statuses=(204,))
 def keep_notes(match_id: str, text: str) -> None:
     """Replace your notes, with at most 5,000 characters"""
-    engine().talk.keep_notes(required_caller().id, reading(match_id, None).ledger.id, text)
+    engine().talk.keep_notes(required_caller().id, reading(match_id, None).record.id, text)
 
 
 @routes.endpoint_for("GET /matches/<match_id>/seen", Seen, token=True)
 def seen(match_id: str) -> Seen:
     """The version that you last saw. The pages mark what came after it as new"""
-    return Seen(engine().talk.last_seen(required_caller().id, reading(match_id, None).ledger.id))
+    return Seen(engine().talk.last_seen(required_caller().id, reading(match_id, None).record.id))
 
 
 @routes.endpoint_for("PUT /matches/<match_id>/seen", None, body=schemas.Version, statuses=(204,))
 def mark_seen(match_id: str, version: int) -> None:
     """Say how far you have seen"""
-    ledger = reading(match_id, None).ledger
-    engine().talk.mark_seen(required_caller().id, ledger.id, min(version, ledger.version))
+    record = reading(match_id, None).record
+    engine().talk.mark_seen(required_caller().id, record.id, min(version, record.version))
 
 
-@routes.endpoint_for("GET /me/groups", Groups, token=True)
-def my_groups() -> Groups:
+@routes.endpoint_for("GET /me/groups", GroupList, token=True)
+def my_groups() -> GroupList:
     """The latest 20 groups of tables that you host"""
-    return Groups(engine().groups.hosted_by(required_caller().id))
+    return GroupList(engine().groups.hosted_by(required_caller().id))
 
 
 @repeatable("POST /groups", GroupView, body=schemas.NewGroup, statuses=(201,))

@@ -6,8 +6,8 @@ from typing import Any
 
 from benchmarks.faults.tables import Record, Table
 from benchmarks.running import await_projections
-from events.export_format import Unsound, read_export
-from events.verify import verify
+from events.exports.format import Unsound, read_export
+from events.exports.verify import verify
 from turnstream.wiring import Parts
 from workers.projector import rebuild
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from benchmarks.faults.one_machine import WORKERS, Faults, kill, kill_one, store_faults
 from benchmarks.running import TURNSTREAM, free_ports, is_ready, logged, until
-from events.connection import connect
+from events.store.connection import connect
 from turnstream.launcher.redis_binary import find_redis
 from turnstream.launcher.supervisor import Child, Supervisor
 from turnstream.settings import Settings

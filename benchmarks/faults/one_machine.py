@@ -11,7 +11,7 @@ from typing import Any
 import psutil
 
 from benchmarks.running import ROLES, Served, descendants, until
-from events.connection import primaries
+from events.store.connection import primaries
 from turnstream.launcher.supervisor import Child, Supervisor
 from turnstream.wiring import Parts
 

@@ -11,10 +11,10 @@ from benchmarks.faults.tables import GAMES
 from benchmarks.running import Served
 from benchmarks.speed.timing import Stopwatch, percentiles
 from domain.bots import choose
-from domain.chance import sample
 from domain.codec import to_data
-from domain.game import Ask, Result
-from domain.registry import find_game
+from domain.contract.chance import sample
+from domain.contract.game import Ask, Result
+from domain.plugins.registry import find_game
 from domain.table import Table
 from turnstream import Client
 
@@ -43,11 +43,11 @@ def _timed_turns(served: Served, stopwatch: Stopwatch, game: str) -> Iterator[tu
         for person in people[1:]:
             person.join(made.id, made.invite)
         path = f"/matches/{made.id}"
-        while (loaded := served.parts.engine.loader.load(made.id)).ledger.status != "finished":
-            if loaded.ledger.waits.on == "chance":
-                people[0].view(made.id, after=loaded.ledger.version)
+        while (loaded := served.parts.engine.loader.load(made.id)).record.status != "finished":
+            if loaded.record.waits.on == "chance":
+                people[0].view(made.id, after=loaded.record.version)
                 continue
-            seat = next(iter(loaded.ledger.waits.questions))
+            seat = next(iter(loaded.record.waits.questions))
             with loaded.match.table() as table:
                 action = to_data(choose("standard", table, seat, rng, lambda _: False))
             view, seen = stopwatch.time(f"/api/v1{path}?seat={seat}", headers[seat])

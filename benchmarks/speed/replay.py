@@ -11,15 +11,15 @@ from eventsourcing.domain import Aggregate, event
 
 from benchmarks.running import Served, await_projections
 from domain.codec import to_data
-from domain.registry import find_game
-from events.chain import GENESIS
+from domain.plugins.registry import find_game
 from events.engine import Engine
-from events.envelope import seal
-from events.log import Annex
-from events.store import CACHE_PREFIX
-from events.writer import Command
-from turnstream.launcher.tuning import settle_in
-from turnstream.recording import Recording
+from events.log.chain import GENESIS
+from events.log.envelope import encode_commits
+from events.log.streams import MatchSecrets
+from events.log.writer import Command
+from events.store.store import CACHE_PREFIX
+from turnstream.launcher.tuning import finish_startup
+from turnstream.simulation.recording import Recording
 
 _MOVES = 5000
 
@@ -59,7 +59,7 @@ def measure(served: Served, quick: bool) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         sides = {"turnstream": _ours(served, recording), "eventsourcing": _theirs(folder, recording)}
         # As in a server. It spares both sides the garbage collector.
-        settle_in()
+        finish_startup()
         rounds = [{side: replay() for side, replay in sides.items()} for _ in range(3 if quick else 9)]
     figures = {side: {"events_a_second": median(each[side] for each in rounds)} for side in sides}
     ratio = median(each["turnstream"] / each["eventsourcing"] for each in rounds)
@@ -69,18 +69,18 @@ def measure(served: Served, quick: bool) -> dict[str, Any]:
 def _ours(served: Served, recording: Recording) -> Callable[[], float]:
     engine, seed = served.parts.engine, recording.match.seed
     engine.packs.save(recording.pack)
-    entries = seal(recording.commits, seed, GENESIS)
-    engine.writer.found(recording.ledger, entries, Command("replay"), Annex(seed.hex()))
+    entries = encode_commits(recording.commits, seed, GENESIS)
+    engine.writer.found(recording.record, entries, Command("replay"), MatchSecrets(seed.hex()))
     await_projections(served.parts)
 
     def replay() -> float:
         engine.store.delete_under(f"{CACHE_PREFIX}snapshots:")
         loader, started = Engine(engine.store).loader, time.perf_counter()
-        loaded = loader.load(recording.ledger.id)
+        loaded = loader.load(recording.record.id)
         seconds = time.perf_counter() - started
         if loaded.match.state != recording.match.state:
             raise RuntimeError("The replay gave another position.")
-        return loaded.ledger.version / seconds
+        return loaded.record.version / seconds
 
     return replay
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from benchmarks.running import ROLES, Served, await_projections, descendants
 from benchmarks.speed.race import drive
-from events.writer import Command
+from events.log.writer import Command
 from turnstream.launcher.tuning import allow_many_files
 
 _MATCHES, _STREAMS_A_MATCH = 500, 10

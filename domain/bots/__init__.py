@@ -4,9 +4,9 @@ from collections.abc import Callable
 from random import Random
 from typing import Any, Literal, get_args
 
-from domain.action import Action
 from domain.bots.heuristic import best_rated
 from domain.bots.search import search
+from domain.contract.action import Action
 from domain.table import Table
 
 BotName = Literal["random", "standard", "strong"]

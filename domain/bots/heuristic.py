@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.table import Table
 
 

@@ -15,11 +15,11 @@ from random import Random
 from statistics import fmean, stdev
 from typing import Any
 
-from domain.action import Action
 from domain.bots.heuristic import best_rated
 from domain.codec import pack
-from domain.event import Viewer
-from domain.game import Ask, Result
+from domain.contract.action import Action
+from domain.contract.event import Viewer
+from domain.contract.game import Ask, Result
 from domain.table import Table
 
 TURNS_AHEAD = 2
@@ -49,7 +49,7 @@ class Branch:
         return self.total / len(self.values)
 
 
-class Decision:
+class DecisionNode:
     """One seat's choice, wherever it looks the same to that seat. The branches are best-rated first."""
 
     def __init__(self, table: Table[Any], seat: int, actions: Sequence[Action], rng: Random) -> None:
@@ -80,7 +80,7 @@ class Decision:
         branch.total += value
 
 
-class Root(Decision):
+class Root(DecisionNode):
     """The choice at hand, in which the other actions challenge the heuristic's favourite."""
 
     def select(self) -> Branch:
@@ -110,7 +110,7 @@ class Tree:
     def __init__(self, table: Table[Any], seat: int, actions: Sequence[Action], rng: Random) -> None:
         self.table, self.seat = table, seat
         self.root = Root(table, seat, actions, rng)
-        self.decisions: dict[bytes, Decision] = {}
+        self.decisions: dict[bytes, DecisionNode] = {}
         self.first_seed = rng.getrandbits(64)
 
     def iterate(self, in_time: Callable[[], bool]) -> None:
@@ -120,7 +120,7 @@ class Tree:
         ties = Random(luck.getrandbits(64))
         table = self.table.as_known_to(self.seat, luck)
         table.act_unchecked(self.seat, first.action)
-        path: list[tuple[Decision, Branch]] = [(self.root, first)]
+        path: list[tuple[DecisionNode, Branch]] = [(self.root, first)]
         in_tree = bool(first.values)
         acted, returns = self.seat, 0
         for _ in range(MAX_ACTIONS_AHEAD):
@@ -151,10 +151,10 @@ class Tree:
 
     def decision_at(
         self, table: Table[Any], seat: int, actions: Sequence[Action], returns: int, rng: Random
-    ) -> Decision:
+    ) -> DecisionNode:
         known = pack((seat, returns, table.game.view(table.state, Viewer(seat)), actions))
         if known not in self.decisions:
-            self.decisions[known] = Decision(table, seat, actions, rng)
+            self.decisions[known] = DecisionNode(table, seat, actions, rng)
         return self.decisions[known]
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from domain.match import ledger
+from domain.contract.refusal import Conflict
+from domain.match import record
 from domain.match.commit import Decision
 from domain.match.engine_events import MatchAbandoned, Resigned
 from domain.match.play import RollInFlight
-from domain.refusal import Conflict
 
 PositionT = TypeVar("PositionT")
 
@@ -17,7 +17,7 @@ class MatchTooLong(Conflict):
 
     def __init__(self) -> None:
         super().__init__(
-            f"A match holds at most {ledger.MAX_EVENTS:,} events, and this one has no room for more. "
+            f"A match holds at most {record.MAX_EVENTS:,} events, and this one has no room for more. "
             "Its players can still resign, and its host can abandon it."
         )
 

@@ -4,26 +4,26 @@ from collections.abc import Sequence
 
 from domain.match.commit import Decision
 from domain.match.engine_events import Resigned
-from domain.match.ledger import Ledger, Span
 from domain.match.match import Match
-from domain.match.play import FORFEIT, aside, drop_out
+from domain.match.play import FORFEIT, drop_out, without_play
+from domain.match.record import MatchRecord, Span
 from domain.match.table_events import ClockExtended, ClockRanOut
 
 
 def attend(match: Match, now: int, outages: Sequence[Span]) -> Decision | None:
     """Give back time that the server lost. With none to give back, the clocks that are due run out."""
-    late = [seat for seat, deadline in match.ledger.deadlines().items() if deadline <= now]
+    late = [seat for seat, deadline in match.record.deadlines().items() if deadline <= now]
     for seat in late:
-        until = fair_deadline(match.ledger, seat, outages)
+        until = fair_deadline(match.record, seat, outages)
         if until > now:
             return extend(match, seat, until)
     return run_out(match, late, now)
 
 
-def fair_deadline(ledger: Ledger, seat: int, outages: Sequence[Span]) -> int:
+def fair_deadline(record: MatchRecord, seat: int, outages: Sequence[Span]) -> int:
     """An outage stops the clock. If the time would have been up during it, the whole clock starts again."""
-    asked, deadline = ledger.asked[seat], ledger.deadlines()[seat]
-    whole = ledger.terms.clock.seconds * 1000 if ledger.terms.clock else 0
+    asked, deadline = record.asked[seat], record.deadlines()[seat]
+    whole = record.terms.clock.seconds * 1000 if record.terms.clock else 0
     for start, end in sorted(outages):
         if end > asked.started and start <= deadline:
             deadline = end + whole if deadline <= end else deadline + end - max(start, asked.started)
@@ -32,16 +32,16 @@ def fair_deadline(ledger: Ledger, seat: int, outages: Sequence[Span]) -> int:
 
 def extend(match: Match, seat: int, until: int) -> Decision | None:
     return (
-        aside(match, ClockExtended(seat, until))
-        if until > match.ledger.deadlines().get(seat, until)
+        without_play(match, ClockExtended(seat, until))
+        if until > match.record.deadlines().get(seat, until)
         else None
     )
 
 
 def run_out(match: Match, seats: list[int], now: int) -> Decision | None:
-    clock, deadlines = match.ledger.terms.clock, match.ledger.deadlines()
+    clock, deadlines = match.record.terms.clock, match.record.deadlines()
     if not (clock and seats and all(deadlines.get(seat, now + 1) <= now for seat in seats)):
         return None
     if clock.on_expiry == "bot":
-        return aside(match, ClockRanOut(tuple(seats)))
+        return without_play(match, ClockRanOut(tuple(seats)))
     return drop_out(match, seats, [ClockRanOut(tuple(seats)), *map(Resigned, seats)], FORFEIT)

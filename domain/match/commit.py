@@ -4,9 +4,9 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from domain.event import AnyEvent
+from domain.contract.event import AnyEvent
 from domain.match.engine_events import ActionTaken, ChanceResolved, EngineEvent, MatchStarted
-from domain.match.ledger import Waits
+from domain.match.record import Waits
 
 EventT = TypeVar("EventT", bound=AnyEvent)
 

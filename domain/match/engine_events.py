@@ -1,19 +1,19 @@
-"""The events that the engine records around a game's own. They write to the ledger."""
+"""The events that the engine records around a game's own. They write to the record."""
 
 from typing import Any, Literal
 
 from msgspec.structs import replace
 
 from domain.bots import BotName
-from domain.chance import Chance, Dice, Outcome
-from domain.event import Event, Notice, Viewer
-from domain.game import Result
-from domain.match.ledger import STAND_IN, Ledger, Proposal, Seat, Terms
-from domain.words import counted, listed, who
+from domain.contract.chance import Chance, Dice, Outcome
+from domain.contract.event import Event, Notice, Viewer
+from domain.contract.game import Result
+from domain.match.record import STAND_IN, MatchRecord, Proposal, Seat, Terms
+from domain.pieces.words import counted, listed, who
 
 
-class EngineEvent(Event[Ledger, Any], frozen=True):
-    def apply(self, state: Ledger) -> None:
+class EngineEvent(Event[MatchRecord, Any], frozen=True):
+    def apply(self, state: MatchRecord) -> None:
         pass
 
     def seen_by(self, viewer: Viewer) -> Notice[Any] | None:
@@ -36,7 +36,7 @@ class SeatTaken(EngineEvent, frozen=True):
     bot: BotName | None
     entropy: str
 
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         state.put_seat(self.seat, Seat(self.player, self.bot))
         state.entropy += (self.entropy,)
 
@@ -45,7 +45,7 @@ class SeatTaken(EngineEvent, frozen=True):
 
 
 class MatchStarted(EngineEvent, frozen=True):
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         state.status = "playing"
 
     def sentence(self, content: Any) -> str:
@@ -65,7 +65,7 @@ class ActionTaken(EngineEvent, frozen=True):
     label: str
     bot: BotName | None
 
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         if state.terms.clock:
             deadline = state.deadlines().get(self.seat)
             left = max(0, (deadline or 0) - state.updated)
@@ -93,7 +93,7 @@ class ChanceResolved(EngineEvent, frozen=True):
     def seat(self) -> int | None:
         return self.asked.seat
 
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         state.chances, state.time_left = self.n, {}
 
     def seen_by(self, viewer: Viewer) -> Notice[Any] | None:
@@ -109,7 +109,7 @@ class ChanceResolved(EngineEvent, frozen=True):
 class Resigned(EngineEvent, frozen=True):
     seat: int
 
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         state.put_seat(self.seat, replace(state.seats[self.seat], resigned=True, bot=STAND_IN))
 
     def sentence(self, content: Any) -> str:
@@ -125,7 +125,7 @@ class MatchFinished(EngineEvent, frozen=True):
     result: Result
     seed: str
 
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         state.status, state.result, state.proposal = "finished", self.result, None
 
     def sentence(self, content: Any) -> str:
@@ -137,7 +137,7 @@ class RewindProposed(EngineEvent, frozen=True):
     to: int
     voters: tuple[int, ...]
 
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         state.proposal = Proposal(str(state.version), self.seat, self.to, self.voters, (), state.updated)
 
     def sentence(self, content: Any) -> str:
@@ -151,7 +151,7 @@ class RewindVoted(EngineEvent, frozen=True):
     approve: bool
     proposal: str
 
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         if state.proposal and self.approve:
             own = state.seats_of(state.seats[self.seat].player)
             waiting = tuple(seat for seat in state.proposal.waiting if seat not in own)
@@ -166,7 +166,7 @@ class ProposalClosed(EngineEvent, frozen=True):
     proposal: str
     why: Literal["declined", "withdrawn", "lapsed"]
 
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         state.proposal = None
 
     def sentence(self, content: Any) -> str:
@@ -178,7 +178,7 @@ class Rewound(EngineEvent, frozen=True):
     to: int
     agreed: tuple[int, ...]
 
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         state.asked, state.overdue, state.proposal = {}, {}, None
         # Nobody loses time by a rival's rewind, or by one that all agreed to.
         state.time_left = {
@@ -194,7 +194,7 @@ class Retracted(EngineEvent, frozen=True):
     seat: int
     of: int
 
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         state.close_prompt(self.seat)
         state.end_stand_in(self.seat)
 

@@ -6,7 +6,7 @@ import struct
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from domain.chance import Chance, Outcome, sample
+from domain.contract.chance import Chance, Outcome, sample
 
 _WORDS = 2**32
 

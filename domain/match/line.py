@@ -9,13 +9,13 @@ from typing import Any, NamedTuple, Protocol
 
 from domain.match.commit import Commit
 from domain.match.engine_events import Retracted, Rewound
-from domain.match.ledger import Span
+from domain.match.record import Span
 
 SNAPSHOT_INTERVAL = 200
 _CHEAPER_TO_READ_PAST = 40
 
 
-class History(Protocol):
+class CommitSource(Protocol):
     def backwards(self, version: int) -> Iterator[Commit]:
         """The commits that end at or before the version, latest first."""
 
@@ -28,12 +28,12 @@ def earns_snapshot(commit: Commit) -> bool:
     return -commit.first % SNAPSHOT_INTERVAL < len(commit.events)
 
 
-def commit_at(history: History, version: int) -> Commit | None:
+def commit_at(history: CommitSource, version: int) -> Commit | None:
     commit = next(history.backwards(version), None)
     return commit if commit and commit.version == version else None
 
 
-class Step(NamedTuple):
+class Visited(NamedTuple):
     commit: Commit
     retracted: frozenset[int]
     """The retracted actions that the walk has heard of and not yet passed."""
@@ -43,12 +43,12 @@ class Step(NamedTuple):
         return self.commit.is_play and self.commit.version not in self.retracted
 
 
-def walk(history: History, version: int, retracted: frozenset[int] = frozenset()) -> Iterator[Step]:
+def walk(history: CommitSource, version: int, retracted: frozenset[int] = frozenset()) -> Iterator[Visited]:
     commits = history.backwards(version)
     while commit := next(commits, None):
         if commit.version > version:
             continue
-        yield Step(commit, retracted)
+        yield Visited(commit, retracted)
         retracted -= {commit.version}
         if retraction := commit.find(Retracted):
             retracted |= {retraction.of}
@@ -58,12 +58,14 @@ def walk(history: History, version: int, retracted: frozenset[int] = frozenset()
                 commits = history.backwards(version)
 
 
-def live_line(history: History, version: int) -> list[Commit]:
+def live_line(history: CommitSource, version: int) -> list[Commit]:
     """All the play that stands at the version, earliest first."""
     return [step.commit for step in walk(history, version) if step.is_live][::-1]
 
 
-def since_snapshot(history: History, version: int, retracted: frozenset[int]) -> tuple[Any, list[Commit]]:
+def since_snapshot(
+    history: CommitSource, version: int, retracted: frozenset[int]
+) -> tuple[Any, list[Commit]]:
     """The nearest saved state on the line, or None, and the play that leads on from it."""
     commits: list[Commit] = []
     for step in walk(history, version, retracted):
@@ -87,7 +89,7 @@ class Change(NamedTuple):
         return self.taken_back + self.restored
 
 
-def change_between(history: History, start: int, end: int) -> Change:
+def change_between(history: CommitSource, start: int, end: int) -> Change:
     leaving, reaching = walk(history, start), walk(history, end)
     old, new = next(leaving), next(reaching)
     taken_back: list[Commit] = []

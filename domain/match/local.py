@@ -17,7 +17,7 @@ class LocalMatch:
         self._saved: dict[int, Any] = {}
 
     def append(self, decision: Decision, time: int) -> Commit:
-        commit = Commit.of(decision, self.match.ledger.version, time)
+        commit = Commit.of(decision, self.match.record.version, time)
         self.match = self.match.after([commit], self)
         self.commits.append(commit)
         if earns_snapshot(commit) and self.match.state is not None:

@@ -10,12 +10,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from domain.codec import clone
-from domain.game import AnyGame
+from domain.contract.game import AnyGame
+from domain.contract.refusal import Refusal, RulesError
 from domain.match.commit import Commit
 from domain.match.engine_events import EngineEvent, Retracted, Rewound
-from domain.match.ledger import Asked, Ledger, Seat, Terms, Waits
-from domain.match.line import Change, History, change_between, commit_at, since_snapshot, undone_after
-from domain.refusal import Refusal, RulesError
+from domain.match.line import Change, CommitSource, change_between, commit_at, since_snapshot, undone_after
+from domain.match.record import Asked, MatchRecord, Seat, Terms, Waits
 from domain.table import Table
 
 logger = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ class rules_guard:  # noqa: N801 - it is used like a function, and a class costs
 class Match:
     """Never changed, so that threads can share it. `state` is None if the game could not apply its events."""
 
-    ledger: Ledger
+    record: MatchRecord
     game: AnyGame
     state: Any
     seed: bytes = field(repr=False)
@@ -52,36 +52,38 @@ class Match:
     @classmethod
     def blank(cls, match_id: str, terms: Terms, game: AnyGame, seed: bytes, time: int) -> "Match":
         """The match before its first event."""
-        return cls(Ledger(match_id, terms, (Seat(),) * terms.players, time), game, game.blank_state(), seed)
+        return cls(
+            MatchRecord(match_id, terms, (Seat(),) * terms.players, time), game, game.blank_state(), seed
+        )
 
     @contextmanager
     def table(self, private: bool = True) -> Iterator[Table[Any]]:
         """The position, under the rules guard. Only a private table may be played on."""
         if self.state is None:
             raise RulesError(RULES_FAILED)
-        with rules_guard(self.ledger.id):
+        with rules_guard(self.record.id):
             yield Table(self.game, clone(self.state) if private else self.state)
 
-    def after(self, commits: Iterable[Commit], history: History) -> "Match":
+    def after(self, commits: Iterable[Commit], history: CommitSource) -> "Match":
         """The match after these commits. The history must hold all that comes before the last."""
-        ledger, state = copy(self.ledger), self.state
+        record, state = copy(self.record), self.state
         for commit in commits:
-            note(ledger, commit)
+            apply_commit(record, commit)
             if commit.is_play:
                 if state is not None:
                     state = self._played(clone(state) if state is self.state else state, (commit,))
             elif rewind := commit.find(Rewound):
-                ledger.undone = undone_after(
-                    ledger.undone, change_between(history, commit.first - 1, rewind.to)
+                record.undone = undone_after(
+                    record.undone, change_between(history, commit.first - 1, rewind.to)
                 )
                 state = self.state_at(history, rewind.to)
             elif retraction := commit.find(Retracted):
                 taken_back = list(filter(None, [commit_at(history, retraction.of)]))
-                ledger.undone = undone_after(ledger.undone, Change(taken_back, []))
+                record.undone = undone_after(record.undone, Change(taken_back, []))
                 state = self.state_at(history, commit.first - 1, without=retraction.of)
-        return Match(ledger, self.game, state, self.seed)
+        return Match(record, self.game, state, self.seed)
 
-    def state_at(self, history: History, version: int, without: int | None = None) -> Any:
+    def state_at(self, history: CommitSource, version: int, without: int | None = None) -> Any:
         """A private copy of the game's state at a version, less one action if it is named."""
         state, commits = since_snapshot(history, version, frozenset([without] if without else []))
         return self._played(self.game.blank_state() if state is None else state, commits)
@@ -93,52 +95,52 @@ class Match:
                     if not isinstance(event, EngineEvent):
                         event.apply(state)
         except Exception:
-            logger.exception("An event of match %s could not be applied", self.ledger.id)
+            logger.exception("An event of match %s could not be applied", self.record.id)
             return None
         return state
 
 
-def note(ledger: Ledger, commit: Commit) -> None:
-    """Write a commit's engine events, and what it left the match waiting for, into the ledger."""
-    ledger.version = commit.version
-    if not ledger.has_board:
-        ledger.has_board = commit.is_play
+def apply_commit(record: MatchRecord, commit: Commit) -> None:
+    """Write a commit's engine events, and what it left the match waiting for, into the record."""
+    record.version = commit.version
+    if not record.has_board:
+        record.has_board = commit.is_play
     if commit.inherited:
         return
-    ledger.updated = commit.time
+    record.updated = commit.time
     for event in commit.events:
         if isinstance(event, EngineEvent):
-            event.apply(ledger)
-    ledger.waits = commit.waits
+            event.apply(record)
+    record.waits = commit.waits
     if commit.waits.on != "chance":
-        _ask(ledger, commit.waits)
-        if ledger.overdue:
-            ledger.overdue = {
+        _ask(record, commit.waits)
+        if record.overdue:
+            record.overdue = {
                 seat: phase
-                for seat, phase in ledger.overdue.items()
-                if seat in ledger.asked and phase == commit.waits.phase
+                for seat, phase in record.overdue.items()
+                if seat in record.asked and phase == commit.waits.phase
             }
-    if ledger.time_left and (commit.find(Rewound) or commit.find(Retracted)):
-        _wind_clock_back(ledger)
+    if record.time_left and (commit.find(Rewound) or commit.find(Retracted)):
+        _wind_clock_back(record)
 
 
-def _wind_clock_back(ledger: Ledger) -> None:
+def _wind_clock_back(record: MatchRecord) -> None:
     """Or moving and undoing, over and over, would stop a clock for ever."""
-    for seat in ledger.time_left.keys() & ledger.asked.keys():
-        if ledger.asked[seat].since == ledger.version:
-            shorter = replace(ledger.asked[seat], deadline=ledger.updated + ledger.time_left[seat])
-            ledger.asked = ledger.asked | {seat: shorter}
+    for seat in record.time_left.keys() & record.asked.keys():
+        if record.asked[seat].since == record.version:
+            shorter = replace(record.asked[seat], deadline=record.updated + record.time_left[seat])
+            record.asked = record.asked | {seat: shorter}
 
 
-def _ask(ledger: Ledger, waits: Waits) -> None:
+def _ask(record: MatchRecord, waits: Waits) -> None:
     asked, runs = {}, {}
     for seat, question in waits.questions.items():
-        old = ledger.asked.get(seat)
+        old = record.asked.get(seat)
         if old and old.question == question and old.phase == waits.phase:
             asked[seat] = old
         else:
             asked[seat] = Asked(
-                question, waits.phase, ledger.version, ledger.updated, ledger.fresh_deadline()
+                question, waits.phase, record.version, record.updated, record.fresh_deadline()
             )
-        runs[seat] = ledger.runs.get(seat, ledger.version)
-    ledger.asked, ledger.runs = asked, runs
+        runs[seat] = record.runs.get(seat, record.version)
+    record.asked, record.runs = asked, runs

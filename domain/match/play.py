@@ -9,12 +9,22 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from domain.action import Action
 from domain.bots import BotName
-from domain.chance import Dice, Draw
 from domain.codec import from_data, to_data
-from domain.event import AnyEvent
-from domain.game import AnyGame, Ask, Result
+from domain.contract.action import Action
+from domain.contract.chance import Dice, Draw
+from domain.contract.event import AnyEvent
+from domain.contract.game import AnyGame, Ask, Result
+from domain.contract.refusal import (
+    AlreadyFinished,
+    Busy,
+    IllegalAction,
+    InvalidRequest,
+    NotYourSeat,
+    Paused,
+    RulesError,
+    StalePrompt,
+)
 from domain.match import fair_dice
 from domain.match.commit import Decision
 from domain.match.engine_events import (
@@ -25,18 +35,8 @@ from domain.match.engine_events import (
     ProposalClosed,
     Resigned,
 )
-from domain.match.ledger import Ledger, Waits
 from domain.match.match import Match
-from domain.refusal import (
-    Busy,
-    IllegalAction,
-    InvalidRequest,
-    MatchPaused,
-    NotYourSeat,
-    RulesError,
-    StalePrompt,
-)
-from domain.refusal import MatchFinished as AlreadyFinished
+from domain.match.record import MatchRecord, Waits
 from domain.table import Table
 
 RESIGNATION = "resignation"
@@ -59,44 +59,44 @@ class RollInFlight(Busy):
         super().__init__("The dice are still rolling. Try again in a moment.")
 
 
-def check_seat(ledger: Ledger, player: str | None, seat: int) -> None:
-    if seat not in ledger.seats_of(player):
+def check_seat(record: MatchRecord, player: str | None, seat: int) -> None:
+    if seat not in record.seats_of(player):
         raise NotYourSeat(f"Seat {seat} is not yours.")
 
 
-def check_unfinished(ledger: Ledger) -> None:
-    if ledger.status == "finished":
+def check_unfinished(record: MatchRecord) -> None:
+    if record.status == "finished":
         raise AlreadyFinished("The match is over.")
 
 
-def check_still_playing(ledger: Ledger, seat: int) -> None:
-    check_unfinished(ledger)
-    if ledger.status == "open":
+def check_still_playing(record: MatchRecord, seat: int) -> None:
+    check_unfinished(record)
+    if record.status == "open":
         raise InvalidRequest("The match has not started.")
-    if ledger.seats[seat].resigned:
+    if record.seats[seat].resigned:
         raise NotYourSeat(f"Seat {seat} is no longer yours: you resigned.")
 
 
-def check_unpaused(ledger: Ledger) -> None:
-    if ledger.paused:
-        raise MatchPaused("The host has paused the match.")
+def check_unpaused(record: MatchRecord) -> None:
+    if record.paused:
+        raise Paused("The host has paused the match.")
 
 
 def act(
     match: Match, seat: int, prompt: str, data: object, keep_text: KeepText, bot: BotName | None = None
 ) -> Decision:
-    ledger = match.ledger
-    check_unfinished(ledger)
-    if ledger.seats[seat].resigned and not bot:
-        check_still_playing(ledger, seat)
-    check_unpaused(ledger)
-    if prompt != ledger.prompt_id(seat):
+    record = match.record
+    check_unfinished(record)
+    if record.seats[seat].resigned and not bot:
+        check_still_playing(record, seat)
+    check_unpaused(record)
+    if prompt != record.prompt_id(seat):
         raise StalePrompt(
             "That question is no longer open: the match has moved on."
-            if seat in ledger.asked
+            if seat in record.asked
             else "The match is not waiting for this seat."
         )
-    if ledger.waits.on == "chance":
+    if record.waits.on == "chance":
         raise RollInFlight
     action = read_action(match.game, data)
     typed = {name: text for name in action.text_fields() if (text := getattr(action, name)) is not None}
@@ -105,45 +105,45 @@ def act(
         table.check(seat, action)
         label = match.game.label(table.state, seat, action.without_text())
         taken = ActionTaken(seat, to_data(action), label, bot)
-        lapsed = [] if bot else lapse(ledger)
+        lapsed = [] if bot else lapse(record)
         return conclude(match, table, [taken, *lapsed, *table.act_unchecked(seat, action)])
 
 
 def resolve_chance(match: Match) -> Decision | None:
     """The outcome that is due, if one is. Only workers call this."""
-    ledger = match.ledger
-    if ledger.waits.on != "chance":
+    record = match.record
+    if record.waits.on != "chance":
         return None
     with match.table() as table:
         chance = table.waiting
         if not isinstance(chance, Dice | Draw):
             raise TypeError(f"The log waits for chance, but the rules wait for {chance}")
-        n = ledger.chances + 1
-        outcome = fair_dice.outcome(match.seed, ledger.entropy, n, chance)
+        n = record.chances + 1
+        outcome = fair_dice.outcome(match.seed, record.entropy, n, chance)
         return conclude(match, table, [ChanceResolved(n, chance, outcome), *table.resolve(chance, outcome)])
 
 
 def resign(match: Match, seat: int) -> Decision:
-    check_still_playing(match.ledger, seat)
+    check_still_playing(match.record, seat)
     return drop_out(match, [seat], [Resigned(seat)], RESIGNATION)
 
 
 def drop_out(match: Match, seats: list[int], events: list[AnyEvent], reason: str) -> Decision:
     """Bots play on for these seats, unless that leaves one seat or none."""
-    ledger = match.ledger
-    left = tuple(seat for seat, each in enumerate(ledger.seats) if seat not in seats and not each.resigned)
+    record = match.record
+    left = tuple(seat for seat, each in enumerate(record.seats) if seat not in seats and not each.resigned)
     if len(left) > 1:
-        return aside(match, *events, *lapse(ledger))
+        return without_play(match, *events, *lapse(record))
     return end(match, events, Result(left, reason, scores_so_far(match)))
 
 
 def abandon(match: Match) -> Decision:
-    check_unfinished(match.ledger)
+    check_unfinished(match.record)
     return end(match, [MatchAbandoned()], Result((), ABANDONED, scores_so_far(match)))
 
 
 def scores_so_far(match: Match) -> tuple[int, ...]:
-    if match.ledger.has_board:
+    if match.record.has_board:
         # A match whose rules fail must still be able to end.
         with suppress(RulesError), match.table(private=False) as table:
             return tuple(match.game.scores(table.state))
@@ -154,7 +154,7 @@ def conclude(match: Match, table: Table[Any], events: Iterable[AnyEvent]) -> Dec
     """The decision for these events, which have left the table as it is."""
     waiting = table.waiting
     if isinstance(waiting, Result):
-        winners = tuple(seat for seat in waiting.winners if not match.ledger.seats[seat].resigned)
+        winners = tuple(seat for seat in waiting.winners if not match.record.seats[seat].resigned)
         return end(match, events, Result(winners, waiting.reason, tuple(waiting.scores)))
     return Decision(tuple(events), waits_of(table), match.game.rules_version)
 
@@ -173,13 +173,13 @@ def end(match: Match, events: Iterable[AnyEvent], result: Result) -> Decision:
     return Decision((*events, MatchFinished(result, match.seed.hex())), Waits(), match.game.rules_version)
 
 
-def aside(match: Match, *events: AnyEvent) -> Decision:
+def without_play(match: Match, *events: AnyEvent) -> Decision:
     """A decision that leaves the game as it is."""
-    return Decision(events, match.ledger.waits, match.game.rules_version)
+    return Decision(events, match.record.waits, match.game.rules_version)
 
 
-def lapse(ledger: Ledger) -> list[AnyEvent]:
-    return [ProposalClosed(ledger.proposal.id, "lapsed")] if ledger.proposal else []
+def lapse(record: MatchRecord) -> list[AnyEvent]:
+    return [ProposalClosed(record.proposal.id, "lapsed")] if record.proposal else []
 
 
 def read_action(game: AnyGame, data: object) -> Action:

@@ -3,52 +3,54 @@
 from collections.abc import Iterator
 
 from domain.bots import BotName
+from domain.contract.refusal import AlreadyStarted, MatchFull
 from domain.match import fair_dice
 from domain.match.commit import Commit, Decision
 from domain.match.engine_events import MatchCreated, MatchStarted, SeatTaken
 from domain.match.match import Match, rules_guard
-from domain.match.play import aside, check_unfinished, conclude, waits_of
+from domain.match.play import check_unfinished, conclude, waits_of, without_play
 from domain.match.table_events import SeatLeft
-from domain.refusal import AlreadyStarted, MatchFull
 from domain.table import Table
 
 
 def create(blank: Match) -> Decision:
-    return aside(blank, MatchCreated(blank.ledger.id, blank.ledger.terms, fair_dice.commitment(blank.seed)))
+    return without_play(
+        blank, MatchCreated(blank.record.id, blank.record.terms, fair_dice.commitment(blank.seed))
+    )
 
 
 def lowest_open_seat(match: Match) -> int:
-    for number, seat in enumerate(match.ledger.seats):
+    for number, seat in enumerate(match.record.seats):
         if seat.is_open:
-            check_unfinished(match.ledger)
+            check_unfinished(match.record)
             return number
     raise MatchFull("Every seat of this match is taken.")
 
 
 def take_seat(match: Match, seat: int, player: str | None, bot: BotName | None, entropy: str) -> Decision:
     """The match starts when its last seat is taken."""
-    ledger = match.ledger
-    check_unfinished(ledger)
-    if not (0 <= seat < len(ledger.seats) and ledger.seats[seat].is_open):
+    record = match.record
+    check_unfinished(record)
+    if not (0 <= seat < len(record.seats) and record.seats[seat].is_open):
         raise MatchFull(f"Seat {seat} is not open.")
     taken = SeatTaken(seat, player, bot, entropy)
-    if sum(each.is_open for each in ledger.seats) > 1:
-        return aside(match, taken)
+    if sum(each.is_open for each in record.seats) > 1:
+        return without_play(match, taken)
     with match.table() as table:
-        set_up = [] if ledger.terms.parent else table.apply(match.game.set_up(table.state))
+        set_up = [] if record.terms.parent else table.apply(match.game.set_up(table.state))
         return conclude(match, table, [taken, MatchStarted(), *set_up])
 
 
 def leave(match: Match, seat: int) -> Decision:
-    check_unfinished(match.ledger)
-    if match.ledger.status != "open":
+    check_unfinished(match.record)
+    if match.record.status != "open":
         raise AlreadyStarted("The match has started. You can resign, or ask the host to hand your seat on.")
-    return aside(match, SeatLeft(seat))
+    return without_play(match, SeatLeft(seat))
 
 
 def inherit(fork: Match, line: list[Commit]) -> Iterator[tuple[Decision, int]]:
     """A parent's live line as a fork's own commits, each with the time at which it was played."""
-    with rules_guard(fork.ledger.id):
+    with rules_guard(fork.record.id):
         table = Table(fork.game, fork.game.blank_state())
         for commit in line:
             events = table.apply(commit.game_events)

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from domain.event import AnyEvent, Notice, Viewer
-from domain.match.ledger import Ledger
+from domain.contract.event import AnyEvent, Notice, Viewer
+from domain.contract.refusal import HasSecrets, NotFound
 from domain.match.match import Match
 from domain.match.play import check_seat
-from domain.refusal import HasSecrets, NotFound
+from domain.match.record import MatchRecord
 
 
 class Hidden(Notice[Any], frozen=True):
@@ -20,23 +20,23 @@ def no_such_match() -> NotFound:
     return NotFound("There is no such match, or it is private.")
 
 
-def may_watch(ledger: Ledger, player: str | None) -> bool:
+def may_watch(record: MatchRecord, player: str | None) -> bool:
     return (
-        ledger.terms.visibility != "private" or player == ledger.terms.host or bool(ledger.seats_of(player))
+        record.terms.visibility != "private" or player == record.terms.host or bool(record.seats_of(player))
     )
 
 
 def viewer_for(match: Match, player: str | None, seat: int | None) -> Viewer:
     """What this caller may see of the match as it stands, from a seat of theirs or as a spectator."""
-    if not may_watch(match.ledger, player):
+    if not may_watch(match.record, player):
         raise no_such_match()
     if seat is not None:
-        check_seat(match.ledger, player, seat)
+        check_seat(match.record, player, seat)
     return Viewer(seat, all_open=not holds_secrets(match))
 
 
 def holds_secrets(match: Match) -> bool:
-    return match.game.has_secrets and match.ledger.status != "finished"
+    return match.game.has_secrets and match.record.status != "finished"
 
 
 def event_for(viewer: Viewer, event: AnyEvent) -> Notice[Any]:

@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from domain.bots import BotName
 from domain.match.engine_events import EngineEvent
-from domain.match.ledger import Ledger, Seat
-from domain.words import listed, who
+from domain.match.record import MatchRecord, Seat
+from domain.pieces.words import listed, who
 
 
 class SeatLeft(EngineEvent, frozen=True):
     seat: int
 
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         state.put_seat(self.seat, Seat())
 
     def sentence(self, content: Any) -> str:
@@ -23,7 +23,7 @@ class SeatLeft(EngineEvent, frozen=True):
 class SeatOffered(EngineEvent, frozen=True):
     seat: int
 
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         state.offered = state.offered | {self.seat: state.version}
 
     def sentence(self, content: Any) -> str:
@@ -35,7 +35,7 @@ class SeatHandedOver(EngineEvent, frozen=True):
     player: str | None
     bot: BotName | None
 
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         state.put_seat(self.seat, Seat(self.player, self.bot))
         state.offered = {seat: version for seat, version in state.offered.items() if seat != self.seat}
         state.close_prompt(self.seat)
@@ -46,7 +46,7 @@ class SeatHandedOver(EngineEvent, frozen=True):
 
 
 class MatchPaused(EngineEvent, frozen=True):
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         state.paused = True
 
     def sentence(self, content: Any) -> str:
@@ -54,7 +54,7 @@ class MatchPaused(EngineEvent, frozen=True):
 
 
 class MatchResumed(EngineEvent, frozen=True):
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         # Each run of prompts starts anew, so that its player is told again.
         state.paused, state.runs, deadline = False, {}, state.fresh_deadline()
         state.asked = {
@@ -69,7 +69,7 @@ class MatchResumed(EngineEvent, frozen=True):
 class ChatSwitched(EngineEvent, frozen=True):
     on: bool
 
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         state.chat = self.on
 
     def sentence(self, content: Any) -> str:
@@ -79,7 +79,7 @@ class ChatSwitched(EngineEvent, frozen=True):
 class ClockRanOut(EngineEvent, frozen=True):
     seats: tuple[int, ...]
 
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         state.overdue = state.overdue | {seat: state.asked[seat].phase for seat in self.seats}
 
     def sentence(self, content: Any) -> str:
@@ -90,7 +90,7 @@ class ClockExtended(EngineEvent, frozen=True):
     seat: int
     until: int
 
-    def apply(self, state: Ledger) -> None:
+    def apply(self, state: MatchRecord) -> None:
         longer = replace(state.asked[self.seat], started=state.updated, deadline=self.until)
         state.asked = state.asked | {self.seat: longer}
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from domain.event import AnyEvent
+from domain.contract.event import AnyEvent
+from domain.contract.refusal import InvalidRequest, RulesError, StaleProposal, StaleVersion, UndoForbidden
 from domain.match.commit import Commit, Decision
 from domain.match.engine_events import (
     MatchFinished,
@@ -13,11 +14,10 @@ from domain.match.engine_events import (
     RewindVoted,
     Rewound,
 )
-from domain.match.ledger import Ledger
-from domain.match.line import Change, History, change_between, commit_at, walk
+from domain.match.line import Change, CommitSource, change_between, commit_at, walk
 from domain.match.match import RULES_FAILED, Match, rules_guard
-from domain.match.play import RollInFlight, aside, check_still_playing, check_unpaused, conclude, lapse
-from domain.refusal import InvalidRequest, RulesError, StaleProposal, StaleVersion, UndoForbidden
+from domain.match.play import RollInFlight, check_still_playing, check_unpaused, conclude, lapse, without_play
+from domain.match.record import MatchRecord
 from domain.table import Table
 
 BOT_PATIENCE_MS = 60_000
@@ -26,8 +26,8 @@ BOT_PATIENCE_MS = 60_000
 _REDO_DEPTH = 50
 
 
-def bots_wait_until(ledger: Ledger) -> int:
-    return ledger.proposal.time + BOT_PATIENCE_MS if ledger.proposal else 0
+def bots_wait_until(record: MatchRecord) -> int:
+    return record.proposal.time + BOT_PATIENCE_MS if record.proposal else 0
 
 
 def is_decision(commit: Commit) -> bool:
@@ -35,85 +35,87 @@ def is_decision(commit: Commit) -> bool:
     return commit.waits.on == "seats" or isinstance(commit.events[-1], MatchFinished)
 
 
-def check_decision(match: Match, history: History, version: int) -> None:
-    if version > match.ledger.version:
-        raise InvalidRequest(f"Version {version} is in the future: the match is at {match.ledger.version}.")
+def check_decision(match: Match, history: CommitSource, version: int) -> None:
+    if version > match.record.version:
+        raise InvalidRequest(f"Version {version} is in the future: the match is at {match.record.version}.")
     commit = commit_at(history, version)
     if not (commit and is_decision(commit)):
         raise InvalidRequest(f"Version {version} is no decision: the match was not waiting for a player.")
 
 
-def voters(ledger: Ledger, seat: int, change: Change) -> tuple[int, ...]:
+def voters(record: MatchRecord, seat: int, change: Change) -> tuple[int, ...]:
     """The seats that must agree to this change. None need, if it is one's own and showed nothing new."""
-    player = ledger.seats[seat].player
-    own = ledger.seats_of(player)
+    player = record.seats[seat].player
+    own = record.seats_of(player)
     harmless = all(
         c.action and c.action.seat in own and not (c.action.bot or c.shows_something_new)
         for c in change.commits
     )
-    if harmless or ledger.terms.undo == "free":
+    if harmless or record.terms.undo == "free":
         return ()
-    return tuple(number for number, other in enumerate(ledger.seats) if other.human not in (None, player))
+    return tuple(number for number, other in enumerate(record.seats) if other.human not in (None, player))
 
 
-def rewind(match: Match, history: History, seat: int, to: int, seen: int | None = None) -> Decision | None:
+def rewind(
+    match: Match, history: CommitSource, seat: int, to: int, seen: int | None = None
+) -> Decision | None:
     """Rewind, or propose to. None if the match is there already, or the same is already proposed."""
-    ledger = match.ledger
-    _check_undo(ledger, seat)
-    if seen is not None and seen != ledger.version:
-        raise StaleVersion(f"The match has moved on from version {seen} to {ledger.version}.")
+    record = match.record
+    _check_undo(record, seat)
+    if seen is not None and seen != record.version:
+        raise StaleVersion(f"The match has moved on from version {seen} to {record.version}.")
     check_decision(match, history, to)
-    change = change_between(history, ledger.version, to)
-    if not change.commits or (ledger.proposal and (ledger.proposal.by, ledger.proposal.to) == (seat, to)):
+    change = change_between(history, record.version, to)
+    if not change.commits or (record.proposal and (record.proposal.by, record.proposal.to) == (seat, to)):
         return None
-    if asked := voters(ledger, seat, change):
-        return aside(match, *lapse(ledger), RewindProposed(seat, to, asked))
-    return _go_to(match, match.state_at(history, to), [*lapse(ledger), Rewound(seat, to, ())])
+    if asked := voters(record, seat, change):
+        return without_play(match, *lapse(record), RewindProposed(seat, to, asked))
+    return _go_to(match, match.state_at(history, to), [*lapse(record), Rewound(seat, to, ())])
 
 
-def vote(match: Match, history: History, seat: int, proposal_id: str, approve: bool) -> Decision | None:
+def vote(match: Match, history: CommitSource, seat: int, proposal_id: str, approve: bool) -> Decision | None:
     """None for a yes that is already counted."""
-    ledger, proposal = match.ledger, match.ledger.proposal
-    _check_undo(ledger, seat)
+    record, proposal = match.record, match.record.proposal
+    _check_undo(record, seat)
     if proposal is None or proposal.id != proposal_id:
         raise StaleProposal("That request to go back is no longer open.")
-    own = ledger.seats_of(ledger.seats[seat].player)
+    own = record.seats_of(record.seats[seat].player)
     voted = RewindVoted(seat, approve, proposal.id)
     if not approve:
-        return aside(
+        return without_play(
             match, voted, ProposalClosed(proposal.id, "withdrawn" if proposal.by in own else "declined")
         )
     if seat not in proposal.waiting:
         return None
     if set(proposal.waiting) - set(own):
-        return aside(match, voted)
+        return without_play(match, voted)
     rewound = Rewound(proposal.by, proposal.to, tuple(sorted(proposal.agreed + proposal.waiting)))
     return _go_to(match, match.state_at(history, proposal.to), [voted, rewound])
 
 
-def retract(match: Match, history: History, seat: int, of: int) -> Decision:
-    ledger = match.ledger
-    _check_undo(ledger, seat)
-    commit = commit_at(history, of) if of <= ledger.version else None
+def retract(match: Match, history: CommitSource, seat: int, of: int) -> Decision:
+    record = match.record
+    _check_undo(record, seat)
+    commit = commit_at(history, of) if of <= record.version else None
     if not (commit and commit.action and commit.action.seat == seat):
         raise InvalidRequest(f"Version {of} is not an action of seat {seat}.")
-    if ledger.waits.on == "chance":
+    if record.waits.on == "chance":
         raise RollInFlight
     if retractable(match, history, seat) != of:
         raise StaleVersion(
             "Only your latest action can be retracted, while its simultaneous phase is open "
             "and if nothing was rolled or revealed for it. Ask for a rewind instead."
         )
-    state = match.state_at(history, ledger.version, without=of)
-    return _go_to(match, state, [Retracted(seat, of), *lapse(ledger)])
+    state = match.state_at(history, record.version, without=of)
+    return _go_to(match, state, [Retracted(seat, of), *lapse(record)])
 
 
-def retractable(match: Match, history: History, seat: int) -> int | None:
+def retractable(match: Match, history: CommitSource, seat: int) -> int | None:
     """The version of the action that the seat could take back alone."""
-    phase = match.ledger.waits.phase
+    phase = match.record.waits.phase
     if phase is None:
         return None
-    steps = walk(history, match.ledger.version)
+    steps = walk(history, match.record.version)
     for step in steps:
         commit = step.commit
         if commit.waits.on != "chance" and commit.waits.phase != phase:
@@ -125,36 +127,36 @@ def retractable(match: Match, history: History, seat: int) -> int | None:
     return None
 
 
-def before_last_action(match: Match, history: History, seats: Sequence[int]) -> tuple[int, int] | None:
+def before_last_action(match: Match, history: CommitSource, seats: Sequence[int]) -> tuple[int, int] | None:
     """Which of these seats acted last, and the version from just before."""
-    for step in walk(history, match.ledger.version):
+    for step in walk(history, match.record.version):
         if step.is_live and step.commit.action and step.commit.action.seat in seats:
             return step.commit.action.seat, step.commit.first - 1
     return None
 
 
-def redo_target(match: Match, history: History) -> int | None:
+def redo_target(match: Match, history: CommitSource) -> int | None:
     """The version that the latest rewind left, if nobody has played since."""
-    for step in islice(walk(history, match.ledger.version), _REDO_DEPTH):
+    for step in islice(walk(history, match.record.version), _REDO_DEPTH):
         if step.commit.is_play or step.commit.find(Retracted):
             break
         left = commit_at(history, step.commit.first - 1) if step.commit.find(Rewound) else None
         if left and is_decision(left):
-            change = change_between(history, match.ledger.version, left.version)
+            change = change_between(history, match.record.version, left.version)
             if change.restored and not change.taken_back:
                 return left.version
     return None
 
 
-def _check_undo(ledger: Ledger, seat: int) -> None:
-    if ledger.terms.undo == "none":
+def _check_undo(record: MatchRecord, seat: int) -> None:
+    if record.terms.undo == "none":
         raise UndoForbidden("This match is played without undo.")
-    check_still_playing(ledger, seat)
-    check_unpaused(ledger)
+    check_still_playing(record, seat)
+    check_unpaused(record)
 
 
 def _go_to(match: Match, state: object, events: list[AnyEvent]) -> Decision:
     if state is None:
         raise RulesError(RULES_FAILED)
-    with rules_guard(match.ledger.id):
+    with rules_guard(match.record.id):
         return conclude(match, Table(match.game, state), events)

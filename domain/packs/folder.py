@@ -23,7 +23,7 @@ _SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 
 
 @dataclass
-class Reading:
+class ReadPack:
     pack: Pack
     notes: list[str] = field(default_factory=list)
     """What is no fault, but may not be what the author meant."""
@@ -58,7 +58,7 @@ def saved_bytes(path: Path, room: int = MAX_BYTES) -> bytes:
     return saved
 
 
-def read_folder(folder: Path, content_type: Any, encoding: str | None = None) -> Reading:
+def read_folder(folder: Path, content_type: Any, encoding: str | None = None) -> ReadPack:
     files, room = {}, MAX_BYTES
     decks, unread = [deck_name(route) for route in decks_of(shape_of(content_type))], []
     for path in files_in(folder):
@@ -81,7 +81,7 @@ def read_folder(folder: Path, content_type: Any, encoding: str | None = None) ->
     return reading
 
 
-def read_files(files: dict[str, bytes], content_type: Any, encoding: str | None, title: str) -> Reading:
+def read_files(files: dict[str, bytes], content_type: Any, encoding: str | None, title: str) -> ReadPack:
     shape, notes, root = shape_of(content_type), list[str](), Node({}, Spot(title))
     decks = {deck_name(route): (route, row) for route, row in decks_of(shape).items()}
     for name, saved in files.items():
@@ -102,7 +102,7 @@ def read_files(files: dict[str, bytes], content_type: Any, encoding: str | None,
         raise _located(str(error), values, root) from error
     except Exception as error:
         raise root.spot.fault(f"the game's check of its content failed with {error!r:.200}.") from error
-    return Reading(pack, notes)
+    return ReadPack(pack, notes)
 
 
 def _nested(route: Route, node: Node) -> dict[str, Node]:

@@ -11,7 +11,7 @@ from msgspec import inspect
 from domain.packs import cells
 from domain.packs.shapes import Listing, Record, Shape, choices_of, tag_field_of
 from domain.packs.source import MAX_ENTRIES, MAX_TEXT, BadPack, Cell, Node, Route, Spot, hint, shown, spelled
-from domain.words import counted
+from domain.pieces.words import counted
 
 LIST_SEPARATORS = re.compile(r"[,;\n]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")

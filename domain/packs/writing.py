@@ -10,9 +10,9 @@ from typing import Any
 import tomli_w
 
 from domain.codec import to_data
-from domain.content import content_of, standard_content, standard_pack
-from domain.game import AnyGame
+from domain.contract.game import AnyGame
 from domain.packs.cells import guarded
+from domain.packs.content import content_of, standard_content, standard_pack
 from domain.packs.decoding import decode
 from domain.packs.folder import MANIFEST, files_in, read_files
 from domain.packs.shapes import Shape, deck_name, decks_of, fields_of, shape_of

@@ -6,8 +6,7 @@ from math import inf
 from statistics import NormalDist
 from typing import Any
 
-from projections.analytics.charts import bar_label
-from projections.analytics.figure import Column, Figure, Row, in_words
+from projections.analytics.figure import Column, Figure, Row, bar_label, in_words
 from projections.analytics.inference import Estimate, Z, difference, share_of
 
 MOST_DIFFERENCES = 15

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -50,6 +51,14 @@ class Figure:
 
     def cells(self, row: Row) -> dict[str, str]:
         return {column.key: in_words(row[column.key], column.form) for column in self.columns}
+
+
+def bar_label(figure: Figure, row: Row) -> str:
+    assert figure.plot is not None
+    label = figure.plot.x.format_map(figure.cells(row))
+    if "name" in row:
+        return label
+    return re.sub(r"^1 players", "Solo", re.sub(r"\bbot:(\w+)", r"\1 bot", label).replace("_", " "))
 
 
 def estimate_columns(key: str, title: str, form: Form) -> list[Column]:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from statistics import median_low
 from typing import Any
 
-from domain.content import standard_content
-from domain.game import AnyGame
-from domain.questions import Label, Order, Question, questions_of
+from domain.contract.game import AnyGame
+from domain.contract.questions import Label, Order, Question, questions_of
+from domain.packs.content import standard_content
 from projections.analytics.figure import Column, Figure, Plot, Row, estimate_columns, estimated, rounded
 from projections.analytics.inference import SUSPECT_BELOW, Estimate, fairness, mean_of, share_of
 from projections.analytics.totals import Cells, Sums, Totals, topic_of

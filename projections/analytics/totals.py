@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from domain.game import AnyGame, Result
-from domain.questions import Answer, Finished, Label, Question, questions_of
-from projections.analytics.story import Story
+from domain.contract.game import AnyGame, Result
+from domain.contract.questions import Answer, Finished, Label, Question, questions_of
+from projections.analytics.match_history import MatchHistory
 
 logger = logging.getLogger(__name__)
 
@@ -75,48 +75,48 @@ def topic_of(question: Question) -> str:
     return f"question {question.id}"
 
 
-def totals_of(story: Story, game: AnyGame, state: Any, undone: bool = False) -> Totals:
-    totals, result = Totals(), story.ledger.result
+def totals_of(history: MatchHistory, game: AnyGame, state: Any, undone: bool = False) -> Totals:
+    totals, result = Totals(), history.record.result
     if result is None:
         return totals
     totals.add("endings", [Answer(result.reason)])
-    for roll in story.rolls:
+    for roll in history.rolls:
         faces = [Answer(face, series=roll.dice.sides) for face in roll.faces]
-        totals.add("faces", faces if story.counts(roll.commit, undone) else ())
-        totals.add("every face", faces if story.counts(roll.commit, undone=True) else ())
-    if story.was_played_out:
-        _add_outcome(totals, story, result, undone)
+        totals.add("faces", faces if history.counts(roll.commit, undone) else ())
+        totals.add("every face", faces if history.counts(roll.commit, undone=True) else ())
+    if history.was_played_out:
+        _add_outcome(totals, history, result, undone)
         if state is not None:
             _add_answers(
-                totals, story, game, Finished(game.content, state, result, story.game_events()), undone
+                totals, history, game, Finished(game.content, state, result, history.game_events()), undone
             )
     return totals
 
 
-def _add_outcome(totals: Totals, story: Story, result: Result, undone: bool) -> None:
-    ledger = story.ledger
-    players = ledger.terms.players
-    for seat, sitter in enumerate(story.sitters()):
+def _add_outcome(totals: Totals, history: MatchHistory, result: Result, undone: bool) -> None:
+    record = history.record
+    players = record.terms.players
+    for seat, sitter in enumerate(history.sitters()):
         won = int(seat in result.winners)
         totals.add("seats", [Answer(seat, won, players)])
         totals.add("sitters", [Answer(sitter, won, players)])
         totals.add("scores", [Answer(seat, result.scores[seat], players)])
-    actions = sum(story.counts(choice.commit, undone) for choice in story.choices)
+    actions = sum(history.counts(choice.commit, undone) for choice in history.choices)
     totals.add("actions", [Answer(actions, actions, players)])
-    lasted = ledger.updated - (ledger.updated if story.started is None else story.started)
+    lasted = record.updated - (record.updated if history.started is None else history.started)
     totals.add("milliseconds", [Answer(players, lasted)])
 
 
 def _add_answers(
-    totals: Totals, story: Story, game: AnyGame, match: Finished[Any, Any], undone: bool
+    totals: Totals, history: MatchHistory, game: AnyGame, match: Finished[Any, Any], undone: bool
 ) -> None:
-    with_undone = replace(match, events=story.game_events(undone=True)) if undone else match
+    with_undone = replace(match, events=history.game_events(undone=True)) if undone else match
     for question in questions_of(type(game)):
         try:
             found = question.answers(with_undone if question.can_count_undone else match)
             answers = [Answer(_label(label), int(value), _label(series)) for label, value, series in found]
         except Exception:
-            logger.exception("The question %s failed on match %s", question.id, story.ledger.id)
+            logger.exception("The question %s failed on match %s", question.id, history.record.id)
             continue
         (totals.add_counts if question.can_count_undone else totals.add)(topic_of(question), answers)
 

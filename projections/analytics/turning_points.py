@@ -6,8 +6,8 @@ from itertools import groupby
 from statistics import median
 from typing import NamedTuple
 
-from domain.event import AnyEvent
-from domain.game import AnyGame
+from domain.contract.event import AnyEvent
+from domain.contract.game import AnyGame
 from domain.match.commit import Commit
 from domain.match.engine_events import EngineEvent
 from domain.match.undo import is_decision
@@ -43,7 +43,7 @@ class Swing(NamedTuple):
     """By seq, how far each event took the seat's chance the swing's way."""
 
 
-class Turn(NamedTuple):
+class Run(NamedTuple):
     """The positions `first` to `last` each moved this seat's chance the same way.
 
     Games split a deed into small moves, such as building and then choosing its reward, and this joins them.
@@ -112,18 +112,18 @@ def _opening(moments: Sequence[Moment], index: int) -> int:
     return index
 
 
-def largest_turns(prospects: Sequence[Sequence[float]]) -> list[Turn]:
+def largest_turns(prospects: Sequence[Sequence[float]]) -> list[Run]:
     """In the order of play. A swing counts only as far as it lasts, since estimates flicker."""
     reach = max(1, len(prospects) // _STRETCHES)
 
-    def weight(turn: Turn) -> tuple[float, bool]:
+    def weight(turn: Run) -> tuple[float, bool]:
         before = [each[turn.seat] for each in prospects[max(0, turn.first - reach) : turn.first]]
         after = [each[turn.seat] for each in prospects[turn.last : turn.last + reach]]
         at_once, lasting = after[0] - before[-1], median(after) - median(before)
         # Of a gain and a loss that mirror each other, the gain is told.
         return round(min(abs(at_once), abs(lasting)), 4) if at_once * lasting > 0 else 0, at_once > 0
 
-    chosen: list[Turn] = []
+    chosen: list[Run] = []
     for (size, _), turn in sorted(((weight(turn), turn) for turn in _runs(prospects, reach)), reverse=True):
         is_apart = all(max(turn.first - other.last, other.first - turn.last) >= reach for other in chosen)
         if size >= SMALLEST_TURN and is_apart and len(chosen) < TURNING_POINTS:
@@ -131,11 +131,11 @@ def largest_turns(prospects: Sequence[Sequence[float]]) -> list[Turn]:
     return sorted(chosen)
 
 
-def _runs(prospects: Sequence[Sequence[float]], longest: int) -> Iterator[Turn]:
+def _runs(prospects: Sequence[Sequence[float]], longest: int) -> Iterator[Run]:
     for seat, chances in enumerate(zip(*prospects, strict=True)):
         steps = {index: chances[index] - chances[index - 1] for index in range(1, len(chances))}
         ways = {index: (step >= _SMALLEST_STEP) - (step <= -_SMALLEST_STEP) for index, step in steps.items()}
         for way, run in groupby(ways, ways.get):
             indexes = list(run) if way else []
             for start in range(0, len(indexes), longest):
-                yield Turn(indexes[start], indexes[start : start + longest][-1], seat)
+                yield Run(indexes[start], indexes[start : start + longest][-1], seat)

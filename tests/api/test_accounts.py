@@ -4,9 +4,9 @@ from dataclasses import replace
 import httpx
 import pytest
 
-from events.export_format import read_export
-from events.players import MAX_TOKENS
-from events.verify import verify
+from events.exports.format import read_export
+from events.exports.verify import verify
+from events.people.players import MAX_TOKENS
 from tests.support.http import Person, Site, ok, refusal, until
 from tests.support.receivers import Hook
 
@@ -147,7 +147,7 @@ def test_deleting_an_account_erases_the_person_and_leaves_the_match_verifiable(s
     assert not any(word in stored for word in personal)
     view = bo.view()
     assert (view["seats"][0]["name"], view["board"]["players"][0]["motto"]) == ("Former player", "(erased)")
-    assert verify(read_export(bo.export())).local.match.ledger.result.winners == (1,)
+    assert verify(read_export(bo.export())).local.match.record.result.winners == (1,)
     assert person.get("/me").status_code == sign_in(server, person.login).status_code == 401
 
 

@@ -5,8 +5,8 @@ from threading import Barrier
 
 import pytest
 
-from domain.content import standard_content
 from domain.games.blackout_hong_kong.game import BlackoutHongKong
+from domain.packs.content import standard_content
 from tests.support.http import Seat, ok, refusal
 from tests.support.ways_out import differences, ways_out
 

@@ -6,12 +6,12 @@ import shutil
 import httpx
 import pytest
 
-from domain.packs.custom import read_custom
-from events.export_format import read_export
-from events.pack_shelf import PackShelf
-from events.verify import verify
-from events.writer import Command
-from tests.projections.analytics.club import Club
+from domain.plugins.custom_pack import read_custom
+from events.exports.format import read_export
+from events.exports.verify import verify
+from events.log.writer import Command
+from events.packs.offered import OfferedPacks
+from tests.projections.club import Club
 from tests.support.http import Seat, Site, ok, play_out, refusal
 from tests.support.packs import edit, exported
 from tests.support.server import Server
@@ -28,7 +28,7 @@ def pack(tmp_path):
 
 @pytest.fixture
 def site(parts, pack):
-    parts.engine.packs.shelf = PackShelf([pack.parent])
+    parts.engine.packs.shelf = OfferedPacks([pack.parent])
     return Site(httpx.Client(transport=httpx.WSGITransport(parts.app()), base_url="http://localhost"))
 
 
@@ -56,7 +56,7 @@ def test_a_served_pack_is_listed_played_by_bots_and_verified(tmp_path, pack):
 
 def test_changing_or_removing_a_pack_changes_no_match_nor_its_fork_or_rematch(site, engine, pack):
     first = StoredMatch.start(engine, pack="year-9").play(3)
-    at = first.ledger.version
+    at = first.record.version
     edit(pack / "pack.toml", '"99"', '"77"')
     second = StoredMatch.start(engine, pack="year-9")
     shutil.rmtree(pack)
@@ -98,7 +98,7 @@ def test_the_new_match_form_offers_the_pack(site, engine):
     fields = {"csrf_token": token, "name": "Ada", "seats": ["me", "open"]}
     for chosen, name in [("year-9", "Our pack"), ("", None)]:
         made = site.http.post("/games/gem-bids", data=fields | {"pack": chosen})
-        assert engine.loader.load(made.headers["location"].split("/")[-1]).ledger.terms.pack == name
+        assert engine.loader.load(made.headers["location"].split("/")[-1]).record.terms.pack == name
 
 
 def test_every_table_of_a_group_has_the_pack(site, engine):

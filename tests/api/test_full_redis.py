@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tests.api.test_access import ROUTES
-from tests.events.test_backup import irreplaceable
+from tests.events.store.test_backup import irreplaceable
 from tests.support.store import StoredMatch
 from workers.projector import rebuild
 
@@ -16,7 +16,7 @@ def full(parts):
     """A client with a token and a cookie, the ids for its paths, and nothing cached."""
     engine, redis = parts.engine, parts.engine.store.redis
     running = StoredMatch.start(engine, options={"rounds": 99}).play(60)
-    assert running.ledger.version > 200, "It must be long enough to earn a snapshot"
+    assert running.record.version > 200, "It must be long enough to earn a snapshot"
     finished, ada = StoredMatch.start(engine).play(99), running.people[0]
     rebuild(engine, parts.projections)
     engine.store.delete_under("ts:cache:")
@@ -33,7 +33,7 @@ def full(parts):
 
 def test_every_page_and_query_is_answered(full, monkeypatch):
     # Drawing charts is slow, and uses no Redis.
-    monkeypatch.setattr("projections.analytics.painter.Painter.svg", lambda *_: None)
+    monkeypatch.setattr("projections.render.chart_renderer.ChartRenderer.svg", lambda *_: None)
     client, running, finished = full
     ids = {"game_id": "gem-bids", "player_id": running.people[0]}
     answered = set()

@@ -17,10 +17,10 @@ from hypothesis import strategies as st
 from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
 
 from domain.codec import to_data
-from domain.options import options_schema
-from domain.registry import installed_games
-from events.players import token_id
-from events.writer import Command
+from domain.contract.options import options_schema
+from domain.plugins.registry import installed_games
+from events.log.writer import Command
+from events.people.players import token_id
 from tests.support.store import StoredMatch
 from workers.projector import rebuild
 
@@ -56,7 +56,7 @@ class Cast:
         self.game = rng.choice(installed_games())
         self.match = StoredMatch.start(self.engine, self.game.id, max(2, self.game.min_players), undo="free")
         self.player = self.match.people[0]
-        while 0 not in self.match.roll().ledger.asked:
+        while 0 not in self.match.roll().record.asked:
             self.match.play(1)
         self.abandoned = self.engine.founding.create(
             Command.of(self.player), self.game.id, ["me"] * len(self.match.people)
@@ -70,12 +70,12 @@ class Cast:
         is_signed_in = self.engine.players.has_token(self.player, token_id(self.token))
         if not is_signed_in or self.engine.accounts.get(self.player).login:
             return True
-        ledger = self.match.roll().ledger
-        return ledger.paused or not ledger.chat or not ledger.seats[0].human or 0 not in ledger.asked
+        record = self.match.roll().record
+        return record.paused or not record.chat or not record.seats[0].human or 0 not in record.asked
 
     def real_values(self):
-        rng, ledger, prompt = self.rng, self.match.ledger, self.match.view(0).prompt
-        version = rng.choice([ledger.version, rng.randint(1, ledger.version)])
+        rng, record, prompt = self.rng, self.match.record, self.match.view(0).prompt
+        version = rng.choice([record.version, rng.randint(1, record.version)])
         options = options_schema(self.game).get("properties", {})
         account = self.engine.accounts.get(self.player)
         return {
@@ -86,7 +86,7 @@ class Cast:
             "token_id": self.engine.players.tokens(self.player)[0].id,
             "table": rng.choice(["endings", "seats", "progress", "ratings"]),
             "game": self.game.id,
-            "seats": ["me", *["open"] * (len(ledger.seats) - 1)],
+            "seats": ["me", *["open"] * (len(record.seats) - 1)],
             "options": {name: rng.choice(ODD_VALUES) for name in options if rng.random() < 0.3},
             "seat": 0,
             "prompt": prompt.id,

@@ -5,8 +5,8 @@ Two matches share a seed and differ in one secret. All that a rival or a spectat
 
 import pytest
 
-from domain.content import standard_content
 from domain.games.high_frontier.game import HighFrontier
+from domain.packs.content import standard_content
 from tests.support.http import Seat, ok
 from tests.support.ways_out import differences, ways_out
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from domain.match import ledger
-from events import clock
-from events.due import DUE_KINDS
-from events.export_format import read_export
-from events.verify import verify
+from domain.match import record
+from events.exports.format import read_export
+from events.exports.verify import verify
+from events.log.due import DUE_KINDS
+from events.store import clock
 from tests.api.test_accounts import site_of
 from tests.support.http import ok, refusal
 from tests.support.store import StoredMatch
@@ -61,7 +61,7 @@ def test_a_match_at_its_limit_can_be_read_and_ended_and_nothing_else(parts, monk
     ada, bo = site.match(clock={"seconds": 60})
     resolve_due_chance(parts.engine, ada.match)
     before = ada.view()["version"]
-    monkeypatch.setattr(ledger, "MAX_EVENTS", before + 1)
+    monkeypatch.setattr(record, "MAX_EVENTS", before + 1)
     version = ada.act()["version"]
     refused = [
         bo.send(),
@@ -75,19 +75,19 @@ def test_a_match_at_its_limit_can_be_read_and_ended_and_nothing_else(parts, monk
     assert (len(bo.events()), due_now(parts.engine)) == (version, set())
     assert "as long as a match can be" in site.http.get(f"/matches/{ada.match}").text
     ok(bo.post("/resign") if ending == "resign" else ada.person.post(f"/matches/{ada.match}/abandon"))
-    assert verify(read_export(ada.export())).local.match.ledger.status == "finished"
+    assert verify(read_export(ada.export())).local.match.record.status == "finished"
 
 
 def test_at_the_limit_no_dice_and_no_bot_are_due(engine, monkeypatch):
     rolling = StoredMatch.start(engine)
-    monkeypatch.setattr(ledger, "MAX_EVENTS", rolling.ledger.version + 1)
-    assert (rolling.roll().ledger.waits.on, rolling.ledger.chances, due_now(engine)) == ("chance", 1, set())
+    monkeypatch.setattr(record, "MAX_EVENTS", rolling.record.version + 1)
+    assert (rolling.roll().record.waits.on, rolling.record.chances, due_now(engine)) == ("chance", 1, set())
     monkeypatch.undo()
     thinking = StoredMatch.start(engine, players=1, bots=["bot:random"]).roll()
     assert due_now(engine) == {"bot"}
-    monkeypatch.setattr(ledger, "MAX_EVENTS", thinking.ledger.version + 1)
+    monkeypatch.setattr(record, "MAX_EVENTS", thinking.record.version + 1)
     thinking.act(0)
-    assert (thinking.ledger.bots_asked(), due_now(engine)) == ([1], set())
+    assert (thinking.record.bots_asked(), due_now(engine)) == ([1], set())
 
 
 class Streams(ExitStack):

@@ -7,20 +7,20 @@ import pytest
 import tomli_w
 from msgspec import inspect
 
-from domain.action import Choice
-from domain.content import standard_pack
-from domain.event import Viewer
-from domain.game import Ask, Result
-from domain.packs.custom import read_custom
+from domain.contract.action import Choice
+from domain.contract.event import Viewer
+from domain.contract.game import Ask, Result
+from domain.contract.scene import Scene
+from domain.packs.content import standard_pack
 from domain.packs.shapes import Listing, choices_of, fields_of, shape_of
-from domain.registry import find_game
-from domain.scene import Scene
-from events.pack_shelf import PackShelf
-from events.writer import Command
-from projections.analytics.charts import chart_of
+from domain.plugins.custom_pack import read_custom
+from domain.plugins.registry import find_game
+from events.log.writer import Command
+from events.packs.offered import OfferedPacks
 from projections.analytics.game_figures import own_figures
-from projections.drawing import draw_board
-from turnstream.simulation import Simulation, play
+from projections.render.charts import chart_of
+from projections.render.drawing import draw_board
+from turnstream.simulation.play import Simulation, play
 from workers.chance import resolve_due_chance
 
 GAMES = ["black-hole-explorer", "blackout-hong-kong", "celestian", "high-frontier", "ultramassive"]
@@ -84,7 +84,7 @@ def test_markup_stays_text_on_boards_and_pages(parts, tmp_path, game):
         table.act_unchecked(seat, rng.choice(table.actions(seat)))
     assert MARKUP in met
 
-    engine.packs.shelf = PackShelf([tmp_path])
+    engine.packs.shelf = OfferedPacks([tmp_path])
     host = Command.of(engine.players.create("Ada")[0].id)
     match = engine.founding.create(host, game, ["me", "me"], pack=custom.id).id
     resolve_due_chance(engine, match)
@@ -98,4 +98,4 @@ def test_markup_stays_text_in_charts(parts, tmp_path, game):
     custom = marked_pack(tmp_path, game)
     _, totals = play(Simulation(custom.game, ("standard",) * 2, pack=custom.pack, analysed=True), 0).analysis
     figure = next(each for each in own_figures(custom.game, totals) if each.plot and "<zz" in str(each.rows))
-    assert Page(chart_of(parts.analytics.painter, figure).narrow).shows_it
+    assert Page(chart_of(parts.analytics.renderer, figure).narrow).shows_it

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
-from events.export_format import read_export
-from events.verify import verify
+from events.exports.format import read_export
+from events.exports.verify import verify
 from tests.support.http import Seat, ok, play_out, refusal, until
 
 

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from domain.registry import find_game, game_ids
+from domain.plugins.registry import find_game, game_ids
 from tests.support.browser import await_turn, fits_its_window, idle, screenshot, version
 from tests.support.http import ok, play_out, until
 

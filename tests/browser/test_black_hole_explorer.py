@@ -6,9 +6,9 @@ from random import Random
 
 from playwright.sync_api import expect
 
-from domain.action import Action
 from domain.bots.heuristic import best_rated
-from domain.game import Ask, Result
+from domain.contract.action import Action
+from domain.contract.game import Ask, Result
 from domain.games.black_hole_explorer.actions import BuildShip
 from domain.games.black_hole_explorer.game import BlackHoleExplorer
 from domain.games.black_hole_explorer.state import State

@@ -12,7 +12,7 @@ from random import Random
 
 import click
 
-from domain.registry import installed_games
+from domain.plugins.registry import installed_games
 from tests.fuzz import exports, packs
 from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import Supervisor

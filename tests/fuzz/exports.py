@@ -5,16 +5,16 @@ import json
 from contextlib import suppress
 from functools import cache
 
-from domain.content import pack_hash
+from domain.contract.refusal import Refusal
 from domain.match import hosting, play, undo
-from domain.refusal import Refusal
-from domain.registry import find_game
-from events.export_format import Unsound, read_export
-from events.importing import import_match
-from events.verify import verify
-from tests.events.second_verifier import chained
+from domain.packs.content import pack_hash
+from domain.plugins.registry import find_game
+from events.exports.format import Unsound, read_export
+from events.exports.importing import import_match
+from events.exports.verify import verify
+from tests.events.exports.second_verifier import chained
 from tests.fuzz.mutations import spoil_bytes, spoil_data
-from turnstream.recording import Recording
+from turnstream.simulation.recording import Recording
 
 
 class Site:
@@ -25,11 +25,11 @@ class Site:
             parts.app().test_client(),
         )
 
-    def read(self, match, ledger, rng):
+    def read(self, match, record, rng):
         """A match whose rules fail may say so, with a code of its own."""
         for projection in self._projections:
             projection.update(self.engine.loader.load(match))
-        at = rng.randint(1, ledger.version)
+        at = rng.randint(1, record.version)
         api = [f"/api/v1/matches/{match}{path}" for path in ("", f"?at={at}", "/events", "/export", "/stats")]
         for path in [*api, f"/matches/{match}{rng.choice(['', '/audit', f'/replay?at={at}'])}"]:
             response = self._http.get(path)
@@ -41,17 +41,17 @@ def _sound(game_id):
     """A short match with a rewind, a pause and a resignation."""
     match = Recording(find_game(game_id), [None, None])
     match.settle()
-    start = match.ledger.version
+    start = match.record.version
     for step in range(6):
         match.act(*match.pick())
         match.settle()
         if step == 2:
-            match.record(undo.rewind(match.match, match, 0, start))
-            if match.ledger.proposal:
-                match.record(undo.vote(match.match, match, 1, match.ledger.proposal.id, True))
+            match.commit(undo.rewind(match.match, match, 0, start))
+            if match.record.proposal:
+                match.commit(undo.vote(match.match, match, 1, match.record.proposal.id, True))
     for paused in (True, False):
-        match.record(hosting.pause(match.match, paused))
-    match.record(play.resign(match.match, 1))
+        match.commit(hosting.pause(match.match, paused))
+    match.commit(play.resign(match.match, 1))
     return match.export()
 
 
@@ -98,7 +98,7 @@ def _outcome(saved, rng, site):
     except (Unsound, Refusal) as fault:
         message = str(fault)
     else:
-        site.read(export.header.match, verified.local.match.ledger, rng)
+        site.read(export.header.match, verified.local.match.record, rng)
         return "imported"
     assert 10 < len(message.encode()) < 4000, message
     return "refused"

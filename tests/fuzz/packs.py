@@ -6,13 +6,14 @@ from functools import cache
 
 import tomli_w
 
-from domain.content import BadPack, content_of, pack_hash, standard_pack
+from domain.packs.content import content_of, pack_hash, standard_pack
 from domain.packs.folder import MANIFEST, read_files
+from domain.packs.source import BadPack
 from domain.packs.writing import standard_files
-from domain.registry import find_game
+from domain.plugins.registry import find_game
 from tests.fuzz.mutations import ODDITIES, spoil_bytes, spoil_data
-from turnstream.pack_trial import try_match
-from turnstream.simulation import Simulation
+from turnstream.conformance.pack_trial import try_match
+from turnstream.simulation.play import Simulation
 
 _IN_TOML = [each for each in ODDITIES if each not in (None, [None])]
 

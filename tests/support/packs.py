@@ -6,10 +6,10 @@ from functools import cache
 
 import pytest
 
-from domain.content import BadPack
-from domain.packs.custom import read_custom
+from domain.packs.source import BadPack
 from domain.packs.writing import standard_files
-from domain.registry import find_game
+from domain.plugins.custom_pack import read_custom
+from domain.plugins.registry import find_game
 
 
 @cache

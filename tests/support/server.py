@@ -10,8 +10,8 @@ from pathlib import Path
 import httpx
 import psutil
 
-from events.founding import Founding
-from events.writer import Command
+from events.commands.new_matches import NewMatches
+from events.log.writer import Command
 from tests.support.http import PATIENCE, Site, until
 from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import die_with_parent
@@ -86,7 +86,7 @@ class Server(Site):
     def seeded_match(self, host, game, seats, seed, **terms):
         """A match whose dice a test can foresee, if all who join give the same entropy each time."""
         engine = self.parts.engine
-        founding = Founding(engine.store, engine.packs, engine.loader, engine.writer, lambda: seed)
+        founding = NewMatches(engine.store, engine.packs, engine.loader, engine.writer, lambda: seed)
         return founding.create(Command.of(host.id), game, seats, **{"entropy": "", **terms})
 
 

@@ -1,10 +1,10 @@
 """Matches in a real Redis with no workers, so that a test decides when dice are rolled."""
 
 from domain.codec import to_data
-from events.writer import Command
-from projections.board import match_view
-from projections.export import export_lines
-from projections.reading import Reading
+from events.log.writer import Command
+from projections.views.board import match_view
+from projections.views.export import export_lines
+from projections.views.reading import Reading
 from workers.chance import resolve_due_chance
 
 
@@ -27,8 +27,8 @@ class StoredMatch:
         return self.engine.loader.load(self.id)
 
     @property
-    def ledger(self):
-        return self.loaded.ledger
+    def record(self):
+        return self.loaded.record
 
     def roll(self):
         resolve_due_chance(self.engine, self.id)
@@ -54,8 +54,8 @@ class StoredMatch:
 
     def play(self, steps):
         for _ in range(steps):
-            if self.roll().ledger.status == "playing":
-                self.act(next(iter(self.ledger.waits.questions)))
+            if self.roll().record.status == "playing":
+                self.act(next(iter(self.record.waits.questions)))
         return self.roll()
 
     def entries(self):

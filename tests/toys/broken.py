@@ -2,8 +2,8 @@
 
 import random
 
-from domain.event import Viewer
-from domain.game import Ask
+from domain.contract.event import Viewer
+from domain.contract.game import Ask
 from tests.toys import gem_bids
 from tests.toys.gem_bids import Bid, GemBids, GoOn, PrizeSet
 

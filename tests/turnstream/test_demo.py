@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from domain.registry import find_game
-from events.export_format import read_export
-from events.verify import verify
-from projections.export import export_lines
-from projections.reading import Reading
+from domain.plugins.registry import find_game
+from events.exports.format import read_export
+from events.exports.verify import verify
+from projections.views.export import export_lines
+from projections.views.reading import Reading
 from tests.support.server import turnstream
 from tests.toys.gem_bids import GemBids
 from turnstream import demo
@@ -30,11 +30,11 @@ def test_its_matches_verify_and_a_game_that_never_ends_is_left_out(engine, monke
     monkeypatch.setattr(demo, "installed_games", lambda: (Endless, find_game("gem-bids")))
     monkeypatch.setattr(demo, "_MOST_EVENTS", 300)
     monkeypatch.setattr(
-        demo, "_store", lambda engine, each: (stored.append(each.ledger.id), store(engine, each))
+        demo, "_store", lambda engine, each: (stored.append(each.record.id), store(engine, each))
     )
     demo.add_matches(engine, range(4))
     exports = [read_export(b"".join(export_lines(Reading.of(engine, match, None)))) for match in stored]
-    assert [len(verify(export).local.match.ledger.seats) for export in exports] == [2, 3, 4, 2]
+    assert [len(verify(export).local.match.record.seats) for export in exports] == [2, 3, 4, 2]
     assert caplog.messages == [
         "The demo goes on without Endless. Its bots had not finished a match after 300 events."
     ]

@@ -8,8 +8,8 @@ import httpx
 import psutil
 import pytest
 
-from events.export_format import read_export
-from events.verify import verify
+from events.exports.format import read_export
+from events.exports.verify import verify
 from tests.api.test_accounts import last_part, with_login
 from tests.api.test_metrics import REQUESTS, scrape
 from tests.support.http import PATIENCE, Site, ok, play_out, refusal, until

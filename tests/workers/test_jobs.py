@@ -5,7 +5,7 @@ from datetime import timedelta
 from freezegun import freeze_time
 from rq import Queue
 
-from events import clock
+from events.store import clock
 from tests.support.store import StoredMatch
 from tests.toys.gem_bids import GemBids
 from workers.jobs import RETRY_MS, work
@@ -14,7 +14,7 @@ from workers.sweeper import sweep
 
 def run_worker(parts, kind):
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-    work(replace(parts.crew(), listening_seconds=0.05), kind, parts.settings.redis_url, burst=True)
+    work(replace(parts.worker_services(), listening_seconds=0.05), kind, parts.settings.redis_url, burst=True)
     for number, handler in handlers.items():
         signal.signal(number, handler)
 
@@ -29,23 +29,23 @@ def lose_the_queues(parts):
 
 def test_nothing_is_rolled_until_a_worker_runs_and_one_job_drains_all(parts):
     matches = [StoredMatch.start(parts.engine) for _ in range(3)]
-    assert [match.ledger.chances for match in matches] == [0, 0, 0]
+    assert [match.record.chances for match in matches] == [0, 0, 0]
     lose_the_queues(parts)
-    parts.queues.nudge("chance")
-    parts.queues.nudge("chance")
+    parts.queues.request_job("chance")
+    parts.queues.request_job("chance")
     assert queued(parts, "chance") == 1
     run_worker(parts, "chance")
-    assert [match.ledger.waits.on for match in matches] == ["seats"] * 3
+    assert [match.record.waits.on for match in matches] == ["seats"] * 3
 
 
 def test_the_sweeper_queues_a_lost_job_again(parts):
     match = StoredMatch.start(parts.engine)
     lose_the_queues(parts)
     run_worker(parts, "chance")
-    assert match.ledger.chances == 0
+    assert match.record.chances == 0
     assert sweep(parts.engine, parts.queues) == ["chance"]
     run_worker(parts, "chance")
-    assert match.ledger.chances == 3
+    assert match.record.chances == 3
     assert sweep(parts.engine, parts.queues) == []
 
 
@@ -58,7 +58,7 @@ def test_a_broken_match_is_set_aside_and_holds_up_no_other(parts, monkeypatch):
             GemBids, "rolled", lambda game, *rest: rolled(game, *rest) if game.players == 2 else 1 / 0
         )
         run_worker(parts, "chance")
-    assert (broken.ledger.waits.on, sound.ledger.waits.on) == ("chance", "seats")
+    assert (broken.record.waits.on, sound.record.waits.on) == ("chance", "seats")
     assert parts.engine.due.matches("chance", started + RETRY_MS - 1) == []
     assert parts.engine.due.matches("chance", clock.now() + RETRY_MS) == [broken.id]
 
@@ -66,36 +66,36 @@ def test_a_broken_match_is_set_aside_and_holds_up_no_other(parts, monkeypatch):
 def test_bots_have_a_queue_of_their_own(parts):
     match = StoredMatch.start(parts.engine, players=1, bots=["bot:standard", "bot:random"])
     run_worker(parts, "chance")
-    assert list(match.ledger.waits.questions) == [0, 1, 2]
+    assert list(match.record.waits.questions) == [0, 1, 2]
     assert queued(parts, "bot") == 1
     run_worker(parts, "bot")
-    assert list(match.ledger.waits.questions) == [0]
+    assert list(match.record.waits.questions) == [0]
 
 
 def test_bots_wait_a_minute_for_a_proposal(parts):
     with freeze_time() as time:
         match = StoredMatch.start(parts.engine, bots=["bot:random"]).roll()
-        before = match.ledger.version
+        before = match.record.version
         match.act(1)
         match.do("rewind", 0, before)
         time.tick(timedelta(seconds=59))
-        parts.crew().drain("bot")
-        assert 2 in match.ledger.waits.questions
+        parts.worker_services().drain("bot")
+        assert 2 in match.record.waits.questions
         time.tick(timedelta(seconds=1))
         assert sweep(parts.engine, parts.queues) == ["bot"]
-        parts.crew().drain("bot")
-    assert 2 not in match.ledger.waits.questions
+        parts.worker_services().drain("bot")
+    assert 2 not in match.record.waits.questions
 
 
 def test_a_bot_takes_over_from_someone_who_resigns_from_a_larger_match(parts):
     match = StoredMatch.start(parts.engine, players=3).roll()
     match.do("resign", 2)
     run_worker(parts, "bot")
-    assert (match.ledger.status, list(match.ledger.waits.questions)) == ("playing", [0, 1])
+    assert (match.record.status, list(match.record.waits.questions)) == ("playing", [0, 1])
 
 
 def test_a_bot_whose_heuristic_fails_still_moves(parts, monkeypatch):
     match = StoredMatch.start(parts.engine, players=1, bots=["bot:standard"]).roll()
     monkeypatch.setattr(GemBids, "rate", lambda *_: 1 / 0)
-    parts.crew().drain("bot")
-    assert list(match.ledger.waits.questions) == [0]
+    parts.worker_services().drain("bot")
+    assert list(match.record.waits.questions) == [0]

@@ -5,14 +5,14 @@ from dataclasses import replace
 import pytest
 from freezegun import freeze_time
 
-from domain.match.ledger import Clock
-from domain.refusal import InvalidRequest
-from events.outbox import Message
-from events.writer import Command
+from domain.contract.refusal import InvalidRequest
+from domain.match.record import Clock
+from events.log.writer import Command
+from events.people.outbox import Message
 from tests.support.receivers import Hook, Mailbox
 from tests.support.store import StoredMatch
-from workers.notices.courier import RETRY_SECONDS, WATCHING_SECONDS
-from workers.notices.letter import Letter
+from workers.notices.delivery import RETRY_SECONDS, WATCHING_SECONDS
+from workers.notices.texts import NoticeText
 from workers.notices.wanted import WantedNotices
 from workers.notices.webhook import Undeliverable, Webhooks
 from workers.projector import Projector, rebuild
@@ -27,10 +27,10 @@ class Post:
         settings = replace(
             parts.settings, smtp_url=mailbox.url, private_webhooks=True, public_url="http://site"
         )
-        self.engine, self.mailbox, self.courier = (
+        self.engine, self.mailbox, self.delivery = (
             parts.engine,
             mailbox,
-            replace(parts, settings=settings).crew().courier,
+            replace(parts, settings=settings).worker_services().delivery,
         )
         self.match = StoredMatch.start(parts.engine, **terms).roll()
         self.bo, accounts = self.match.people[1], parts.engine.accounts
@@ -45,7 +45,7 @@ class Post:
         if project:
             Projector(self.engine, WantedNotices(self.engine)).catch_up()
         for message in self.engine.outbox.claim_due(60_000):
-            self.courier.deliver(message)
+            self.delivery.deliver(message)
         return [mail["Subject"] for mail in self.mailbox.of(ADDRESS)]
 
 
@@ -81,7 +81,7 @@ def test_a_run_of_prompts_gets_one_notice_and_the_next_run_another(parts, mailbo
 
 def test_an_undo_request_a_near_deadline_and_the_end_each_get_a_notice(parts, mailbox, time):
     post = Post(parts, mailbox, clock=Clock(24 * 3600))
-    before = post.match.ledger.version
+    before = post.match.record.version
     post.send()
     post.match.act(1)
     post.match.do("rewind", 0, before)
@@ -201,7 +201,7 @@ def test_only_plain_web_addresses_are_webhooks(url):
 
 
 def send_to(webhooks, url):
-    webhooks.send(url, "secret", Message("bo", "webhook", "turn", "1"), Letter("", "", ""))
+    webhooks.send(url, "secret", Message("bo", "webhook", "turn", "1"), NoticeText("", "", ""))
 
 
 def test_loopback_is_reached_only_if_the_operator_allows_it(hook):

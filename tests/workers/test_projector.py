@@ -1,6 +1,6 @@
 import pytest
 
-from events import clock
+from events.store import clock
 from tests.support.store import StoredMatch
 from workers.projector import Projector, rebuild
 

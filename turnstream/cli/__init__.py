@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from domain.contract.refusal import Refusal
 from domain.packs.source import BadPack
-from domain.refusal import Refusal
 from turnstream.launcher.tuning import collect_seldom
 from turnstream.logs import is_json, start_logging
 from turnstream.settings import CannotRun

@@ -2,7 +2,7 @@
 
 import click
 
-from events.pack_shelf import PackShelf
+from events.packs.offered import OfferedPacks
 from turnstream.cli.options import EVERYTHING, require_redis_url, with_settings
 from turnstream.launcher.web import WebServer, address_of, listen
 from turnstream.logs import announce
@@ -16,7 +16,7 @@ def api(settings: Settings, listening_on: int | None) -> None:
     """Run the web server alone, over an outside Redis."""
     require_redis_url(settings)
     if listening_on is None:
-        for line in PackShelf(settings.content).vet():
+        for line in OfferedPacks(settings.content).vet():
             click.echo(line)
         listener = listen(settings.host, settings.port)
         announce(f"Listening on {address_of(listener)}")

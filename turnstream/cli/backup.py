@@ -11,13 +11,13 @@ from typing import IO, Any
 import click
 from tqdm import tqdm
 
-from domain.words import counted
-from events.backup import file as backup_file
-from events.backup import restoring
-from events.backup.file import BadBackup, Piece, Reader
-from events.backup.taking import Backup
-from events.connection import REDIS_ERRORS
-from events.store import UnusableStore, is_full, open_store
+from domain.pieces.words import counted
+from events.store.backup import file as backup_file
+from events.store.backup import restoring
+from events.store.backup.file import BadBackup, Piece, Reader
+from events.store.backup.taking import Backup
+from events.store.connection import REDIS_ERRORS
+from events.store.store import UnusableStore, is_full, open_store
 from turnstream.cli.options import with_settings
 from turnstream.launcher.serving import running_redis
 from turnstream.settings import CannotRun, Settings

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from domain.content import check_players
-from domain.registry import find_game
+from domain.contract.options import check_players
+from domain.plugins.registry import find_game
 from turnstream.cli.simulate import game_options, parse_options
 from turnstream.conformance import Broken, Trial
 

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from domain.content import standard_pack
-from domain.packs.custom import CustomPack, id_of, read_custom
+from domain.packs.content import standard_pack
 from domain.packs.writing import standard_files
-from domain.registry import find_game
-from domain.words import counted
+from domain.pieces.words import counted
+from domain.plugins.custom_pack import CustomPack, id_of, read_custom
+from domain.plugins.registry import find_game
 from projections.analytics.comparison import pack_changes
-from turnstream.pack_trial import try_pack
+from turnstream.conformance.pack_trial import try_pack
 from turnstream.settings import CannotRun
 
 _CHANGES_SHOWN = 10

@@ -6,12 +6,12 @@ from typing import BinaryIO
 
 import click
 
-from domain.words import counted
-from events.export_format import MAX_BYTES, Export, Unsound, read_export
-from events.importing import import_match
-from events.verify import verify as verify_export
-from projections.export import export_lines
-from projections.reading import Reading
+from domain.pieces.words import counted
+from events.exports.format import MAX_BYTES, Export, Unsound, read_export
+from events.exports.importing import import_match
+from events.exports.verify import verify as verify_export
+from projections.views.export import export_lines
+from projections.views.reading import Reading
 from turnstream.cli.options import STORE, with_settings
 from turnstream.cli.sql import update_tables
 from turnstream.launcher.serving import opened
@@ -42,7 +42,7 @@ def export(settings: Settings, match_id: str | None, output: BinaryIO, parquet: 
     if parquet or match_id is None:
         raise click.UsageError("Name one MATCH, or else give --parquet DIR for all of them.")
     with opened(settings) as parts:
-        host = parts.engine.loader.load(match_id).ledger.terms.host
+        host = parts.engine.loader.load(match_id).record.terms.host
         output.writelines(export_lines(Reading.of(parts.engine, match_id, host)))
 
 
@@ -65,8 +65,8 @@ def verify(file: BinaryIO, receipts: tuple[str, ...]) -> None:
             )
             raise SystemExit(1)
         click.echo(f"The receipt {receipt[:12]} is the hash of event {seq}.")
-    ledger = verified.local.match.ledger
-    click.echo(f"Sound: match {ledger.id}, {ledger.version} events, {ledger.chances} rolls and draws.")
+    record = verified.local.match.record
+    click.echo(f"Sound: match {record.id}, {record.version} events, {record.chances} rolls and draws.")
     for caveat in verified.caveats:
         click.echo(caveat)
 

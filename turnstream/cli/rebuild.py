@@ -3,7 +3,7 @@
 import click
 from tqdm import tqdm
 
-from domain.words import counted
+from domain.pieces.words import counted
 from turnstream.cli.options import STORE, with_settings
 from turnstream.launcher.serving import opened
 from turnstream.settings import CannotRun, Settings

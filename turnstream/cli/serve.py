@@ -4,24 +4,24 @@ import os
 
 import click
 
-from events.connection import REDIS_ERRORS
-from events.pack_shelf import PackShelf
+from events.packs.offered import OfferedPacks
+from events.store.connection import REDIS_ERRORS
 from turnstream.cli.options import EVERYTHING, require_redis_url, with_settings
 from turnstream.launcher import serving
-from turnstream.launcher.tuning import settle_in
+from turnstream.launcher.tuning import finish_startup
 from turnstream.settings import CannotRun, Settings
 from turnstream.wiring import Parts, queue_url
 from workers.jobs import work
 from workers.keeper import keep
 from workers.queues import ROLES
-from workers.room import await_room
+from workers.room import wait_until_writable
 
 
 @click.command()
 @with_settings(*EVERYTHING)
 def serve(settings: Settings) -> None:
     """Run everything: Redis, the web server and the workers."""
-    for line in PackShelf(settings.content).vet():
+    for line in OfferedPacks(settings.content).vet():
         click.echo(line)
     serving.serve(settings)
 
@@ -37,15 +37,15 @@ def worker(settings: Settings, role: str | None) -> None:
         return
     queued = next((each for each in ROLES if each == role), None)
     parts = Parts.wire(settings, draining=queued, patience=20)
-    settle_in()
+    finish_startup()
     if queued is None:
         keep(parts.engine, parts.queues, parts.projections)
         return
     if queued == "bot":
         # On a small machine, thinking must give way to dice and pages.
         os.nice(5)
-    await_room(parts.queues.redis)
+    wait_until_writable(parts.queues.redis)
     try:
-        work(parts.crew(), queued, queue_url(settings))
+        work(parts.worker_services(), queued, queue_url(settings))
     except REDIS_ERRORS as error:
         raise CannotRun(f"The {queued} worker lost the use of Redis: {error}") from error

@@ -12,13 +12,13 @@ import click
 from tqdm import tqdm
 
 from domain.bots import BOT_NAMES, BotName
-from domain.content import check_players
-from domain.packs.custom import read_custom
-from domain.registry import find_game
+from domain.contract.options import check_players
+from domain.plugins.custom_pack import read_custom
+from domain.plugins.registry import find_game
 from projections.analytics.tables.folder import Folder
 from projections.analytics.totals import Totals
 from turnstream.cli.sql import file_faults
-from turnstream.simulation import DEFAULT_ITERATIONS, Played, Simulation, Summary, play_many
+from turnstream.simulation.play import DEFAULT_ITERATIONS, Played, Simulation, Summary, play_many
 
 game_options = click.option("--option", "options", multiple=True, metavar="NAME=VALUE", help="A game option.")
 
@@ -105,7 +105,7 @@ def _run(
 def _analyse(
     simulation: Simulation, matches: int, processes: int | None, out: Path | None, report: Path | None
 ) -> dict[str, Any]:
-    from turnstream.report import Run, balance_report
+    from turnstream.simulation.report import Simulated, balance_report
 
     simulation.table()  # Bad options are refused before any file is made.
     with file_faults(), ExitStack() as stack:
@@ -113,7 +113,7 @@ def _analyse(
             report.parent.mkdir(parents=True, exist_ok=True)
         writer = stack.enter_context(Folder(out).writing()) if out else None
 
-        def run(each: Simulation) -> Run:
+        def run(each: Simulation) -> Simulated:
             totals = Totals()
 
             def keep(played: Played) -> None:
@@ -123,7 +123,7 @@ def _analyse(
                 if writer:
                     writer.add(rows)
 
-            return Run(each, _run(each, matches, processes, keep), totals)
+            return Simulated(each, _run(each, matches, processes, keep), totals)
 
         tried = run(simulation)
         if report:

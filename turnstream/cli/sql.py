@@ -12,7 +12,7 @@ import click
 import msgspec
 
 from projections.analytics.figure import csv_lines
-from projections.analytics.tables.asking import database_for
+from projections.analytics.tables.database import database_for
 from projections.analytics.tables.folder import BadFolder, Folder
 from turnstream.cli.options import STORE, with_settings
 from turnstream.settings import CannotRun, Settings

@@ -9,7 +9,7 @@ from urllib.parse import quote
 import msgspec
 from urllib3.exceptions import HTTPError
 
-from turnstream.client.records import GameInfo, Json, MatchEvent, MatchView, NewMatch, Prompt, Receipt
+from turnstream.client.records import CreatedMatch, GameInfo, Json, MatchEvent, MatchView, Prompt, Receipt
 from turnstream.client.transport import Patience, Refused, Transport, Unavailable, messages
 
 __all__ = ["Client", "MatchEvent", "MatchView", "Prompt", "Refused", "Unavailable"]
@@ -67,11 +67,11 @@ class Client:
 
     def create_match(
         self, game: str, seats: Sequence[str], *, key: str | None = None, **terms: Any
-    ) -> NewMatch:
+    ) -> CreatedMatch:
         """`terms` are the other fields of `POST /matches`, such as `options`, `undo` and `visibility`."""
         key = key or _new_key()
         body = {"game": game, "seats": seats, "entropy": _entropy(key), **terms}
-        return self._ask(NewMatch, "POST", "/matches", body, key)
+        return self._ask(CreatedMatch, "POST", "/matches", body, key)
 
     def join(self, match: str, invite: str | None = None, *, key: str | None = None) -> Receipt:
         key = key or _new_key()
@@ -94,10 +94,10 @@ class Client:
     def resign(self, match: str, seat: int, *, key: str | None = None) -> Receipt:
         return self._command(match, "/resign", key, seat=seat)
 
-    def fork(self, match: str, at: int, seats: Sequence[str], *, key: str | None = None) -> NewMatch:
+    def fork(self, match: str, at: int, seats: Sequence[str], *, key: str | None = None) -> CreatedMatch:
         key = key or _new_key()
         body = {"at": at, "seats": seats, "entropy": _entropy(key)}
-        return self._ask(NewMatch, "POST", _path(match, "/forks"), body, key)
+        return self._ask(CreatedMatch, "POST", _path(match, "/forks"), body, key)
 
     # Queries
 

@@ -23,7 +23,7 @@ class GameInfo(Struct, frozen=True):
     packs: tuple[PackInfo, ...] = ()
 
 
-class NewMatch(Struct, frozen=True):
+class CreatedMatch(Struct, frozen=True):
     id: str
     version: int
     hash: str
@@ -39,25 +39,25 @@ class Receipt(Struct, frozen=True):
     proposal: str | None = None
 
 
-class Seat(Struct, frozen=True):
+class SeatView(Struct, frozen=True):
     seat: int
     name: str | None
     bot: str | None
 
 
-class Proposal(Struct, frozen=True):
+class ProposalView(Struct, frozen=True):
     id: str
     by: int
     to: int
     waiting: list[int]
 
 
-class Waiting(Struct, frozen=True):
+class WaitingView(Struct, frozen=True):
     on: str | None
     seats: list[int]
 
 
-class Listed(Struct, frozen=True):
+class ListedAction(Struct, frozen=True):
     action: Json
     label: str
 
@@ -65,7 +65,7 @@ class Listed(Struct, frozen=True):
 class Prompt(Struct, frozen=True):
     id: str
     text: str
-    actions: list[Listed]
+    actions: list[ListedAction]
 
 
 class Result(Struct, frozen=True):
@@ -80,10 +80,10 @@ class MatchView(Struct, frozen=True):
     version: int
     hash: str
     status: str
-    seats: list[Seat]
+    seats: list[SeatView]
     you: list[int]
-    proposal: Proposal | None
-    waiting: Waiting
+    proposal: ProposalView | None
+    waiting: WaitingView
     board: Any
     prompt: Prompt | None
     result: Result | None

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 
 from domain.bots import BotName
 from domain.codec import pack
-from domain.content import check_players
-from domain.game import AnyGame, Ask
+from domain.contract.game import AnyGame, Ask
+from domain.contract.options import check_players
+from domain.contract.refusal import RulesError
 from domain.match import play
 from domain.match.commit import Commit
-from domain.refusal import RulesError
 from domain.table import Table
-from turnstream.conformance import choices, leaks, record, telling
+from turnstream.conformance import choices, leaks, presentation, replay
 from turnstream.conformance.broken import Broken, require
-from turnstream.recording import Recording
+from turnstream.simulation.recording import Recording
 
 __all__ = ["Broken", "Trial", "check_game"]
 
@@ -51,7 +51,7 @@ class Trial:
         met: set[object] = set()
         # Random play can stumble to the end without ever holding a secret.
         owes_secret = game.has_secrets and self.bot != "random"
-        record.check_set_up(recording)
+        replay.check_set_up(recording)
         for step in range(self.most_steps):
             table, saved = Table(game, recording.match.state), pack(recording.match.state)
             waiting, global_dice = table.waiting, random.getstate()
@@ -60,27 +60,27 @@ class Trial:
             met |= kinds
             choices.check_not_stalled(table)
             if thorough:
-                telling.check_position(table, rng)
+                presentation.check_position(table, rng)
                 choices.check_actions(recording, table, rng)
                 choices.check_commuting(table, rng)
                 leaks.check_secrets(table, rng)
             owes_secret = owes_secret and table.as_known_to(None, rng).state == table.state
-            if recording.ledger.status == "finished":
+            if recording.record.status == "finished":
                 require(not owes_secret, "secrets", "`redraw` never changed anything.")
-                record.check_whole(recording)
+                replay.check_whole(recording)
                 return step
             commit = self._step(recording)
             require(
                 random.getstate() == global_dice, "chance", "The game uses the global random. Ask for chance."
             )
             require(pack(table.state) == saved, "purity", "A method that should only read changed the state.")
-            record.check_step(table, commit)
-            telling.check_sentences(game, commit.game_events)
+            replay.check_step(table, commit)
+            presentation.check_sentences(game, commit.game_events)
         raise Broken("stalls", f"The match has not ended after {self.most_steps} steps.")
 
     def _step(self, recording: Recording) -> Commit:
-        if recording.ledger.waits.on == "chance":
-            return recording.record(play.resolve_chance(recording.match))
+        if recording.record.waits.on == "chance":
+            return recording.commit(play.resolve_chance(recording.match))
         return recording.act(*recording.pick())
 
 

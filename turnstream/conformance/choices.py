@@ -5,15 +5,15 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
-from domain.action import Action
 from domain.codec import to_data
-from domain.game import Ask
+from domain.contract.action import Action
+from domain.contract.game import Ask
+from domain.contract.refusal import IllegalAction
 from domain.match.play import read_action
-from domain.refusal import IllegalAction
 from domain.table import Table
 from turnstream.conformance.broken import Broken, require, require_same
-from turnstream.conformance.record import check_invariants
-from turnstream.recording import Recording
+from turnstream.conformance.replay import check_invariants
+from turnstream.simulation.recording import Recording
 
 MOST_ACTIONS = 500
 

@@ -8,18 +8,18 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from domain.action import Action
-from domain.chance import Dice, Draw, sample
 from domain.codec import to_data
-from domain.event import AnyEvent, Viewer
-from domain.game import Ask
+from domain.contract.action import Action
+from domain.contract.chance import Dice, Draw, sample
+from domain.contract.event import AnyEvent, Viewer
+from domain.contract.game import Ask
+from domain.contract.refusal import IllegalAction
 from domain.match.play import read_action
 from domain.match.secrecy import event_for
-from domain.refusal import IllegalAction
 from domain.table import Table
 from turnstream.conformance.broken import require, require_same
 from turnstream.conformance.choices import asked_seats, mutants
-from turnstream.conformance.record import check_invariants
+from turnstream.conformance.replay import check_invariants
 
 AnyTable = Table[Any]
 

@@ -15,7 +15,7 @@ from urllib.parse import quote
 
 from redis import BusyLoadingError, RedisError, ResponseError
 
-from events.connection import connect
+from events.store.connection import connect
 from turnstream.launcher import append_only_file
 from turnstream.launcher.redis_binary import find_redis
 from turnstream.launcher.supervisor import Child, Supervisor

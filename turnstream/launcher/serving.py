@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from events.store import durability_warnings
+from events.store.store import durability_warnings
 from turnstream.launcher.private_redis import FolderInUse, PrivateRedis
 from turnstream.launcher.supervisor import Child, Supervisor
 from turnstream.launcher.web import address_of, listen

@@ -12,7 +12,7 @@ def collect_seldom() -> None:
     gc.set_threshold(20_000)
 
 
-def settle_in() -> None:
+def finish_startup() -> None:
     """Call it when start-up is over."""
     gc.collect()
     gc.freeze()

@@ -10,7 +10,7 @@ from gunicorn.glogging import Logger
 
 from turnstream.launcher.metrics_folder import MetricsFolder
 from turnstream.launcher.supervisor import die_with_parent
-from turnstream.launcher.tuning import settle_in
+from turnstream.launcher.tuning import finish_startup
 from turnstream.settings import CannotRun, Settings
 
 _BACKLOG = 2048
@@ -80,5 +80,5 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         parts = Parts.wire(self._settings, patience=20)
         parts.start_heartbeat()
         app = parts.app()
-        settle_in()
+        finish_startup()
         return app

@@ -1,4 +1,4 @@
-"""Sends a letter by SMTP."""
+"""Sends a notice by SMTP."""
 
 import smtplib
 import ssl
@@ -8,7 +8,7 @@ from email.policy import SMTP
 from email.utils import formatdate, make_msgid, parseaddr
 from urllib.parse import unquote, urlsplit
 
-from workers.notices.letter import Letter
+from workers.notices.texts import NoticeText
 
 SCHEMES = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 _TIMEOUT_SECONDS = 10
@@ -21,7 +21,7 @@ class Mailer:
     url: str = field(repr=False)
     sender: str
 
-    def send(self, address: str, letter: Letter) -> None:
+    def send(self, address: str, notice: NoticeText) -> None:
         server = urlsplit(self.url)
         host, port = server.hostname or "", server.port or SCHEMES[server.scheme]
         if server.scheme == "smtps":
@@ -35,17 +35,17 @@ class Mailer:
                 smtp.starttls(context=ssl.create_default_context())
             if server.username:
                 smtp.login(unquote(server.username), unquote(server.password or ""))
-            smtp.send_message(self._mail(address, letter), to_addrs=[address])
+            smtp.send_message(self._mail(address, notice), to_addrs=[address])
 
-    def _mail(self, address: str, letter: Letter) -> EmailMessage:
+    def _mail(self, address: str, notice: NoticeText) -> EmailMessage:
         mail = EmailMessage(_POLICY)
-        mail["From"], mail["To"], mail["Subject"] = self.sender, address, letter.subject
+        mail["From"], mail["To"], mail["Subject"] = self.sender, address, notice.subject
         mail["Date"], mail["Auto-Submitted"] = formatdate(), "auto-generated"
         mail["Message-ID"] = make_msgid(domain=parseaddr(self.sender)[1].rpartition("@")[2])
-        body = f"{letter.text}\n\n{letter.link}\n"
-        if letter.unsubscribe:
-            mail["List-Unsubscribe"] = f"<{letter.unsubscribe}>"
+        body = f"{notice.text}\n\n{notice.link}\n"
+        if notice.unsubscribe:
+            mail["List-Unsubscribe"] = f"<{notice.unsubscribe}>"
             mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
-            body += f"\nTo stop these mails: {letter.unsubscribe}\n"
+            body += f"\nTo stop these mails: {notice.unsubscribe}\n"
         mail.set_content(body, cte=None if body.isascii() else "base64")
         return mail

@@ -1,4 +1,4 @@
-"""Posts a letter to a player's webhook, signed, in a form that Discord and Slack both take."""
+"""Posts a notice to a player's webhook, signed, in a form that Discord and Slack both take."""
 
 import hmac
 import html
@@ -13,10 +13,10 @@ from urllib3.exceptions import LocationParseError
 from urllib3.util import Url, parse_url
 
 from domain.codec import to_json
-from domain.refusal import InvalidRequest
-from events import clock
-from events.outbox import Message
-from workers.notices.letter import Letter
+from domain.contract.refusal import InvalidRequest
+from events.people.outbox import Message
+from events.store import clock
+from workers.notices.texts import NoticeText
 
 MAX_URL_LENGTH = 500
 _TIMEOUT_SECONDS = 5
@@ -65,9 +65,9 @@ class Webhooks:
         # IPv4 first: a machine with no route for IPv6 still gets such answers.
         return parts, min(addresses, key=lambda address: ":" in address)
 
-    def send(self, url: str, secret: str, message: Message, letter: Letter) -> None:
+    def send(self, url: str, secret: str, message: Message, notice: NoticeText) -> None:
         parts, address = self.destination(url)
-        body, time = payload(message, letter), clock.now() // 1000
+        body, time = payload(message, notice), clock.now() // 1000
         signature = hmac.new(secret.encode(), b"%d.%s" % (time, body), "sha256").hexdigest()
         headers = {
             "Host": parts.netloc or "",
@@ -98,15 +98,15 @@ class Webhooks:
             raise Undeliverable(f"The webhook answered {response.status}")
 
 
-def payload(message: Message, letter: Letter) -> bytes:
+def payload(message: Message, notice: NoticeText) -> bytes:
     # A zero-width space keeps "@everyone" from pinging, and a name from becoming a link.
-    inert = letter.text.replace("@", "@\u200b").replace("://", ":\u200b//")
+    inert = notice.text.replace("@", "@\u200b").replace("://", ":\u200b//")
     for_discord = re.sub(r"([\\*_~`|<>#\[\]-])", r"\\\1", inert)
     return to_json(
         {
-            "content": f"{for_discord} {letter.link}",
+            "content": f"{for_discord} {notice.link}",
             "allowed_mentions": {"parse": []},
-            "text": f"{html.escape(inert, quote=False)} {letter.link}",
+            "text": f"{html.escape(inert, quote=False)} {notice.link}",
             "mrkdwn": False,
             "notice": {"kind": message.kind, "match": message.match, "occasion": message.occasion},
         }

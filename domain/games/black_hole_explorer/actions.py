@@ -1,6 +1,6 @@
 """What a player can choose."""
 
-from domain.action import Action, Text
+from domain.contract.action import Action, Text
 
 
 class BuildShip(Action, frozen=True):

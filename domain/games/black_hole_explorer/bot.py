@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from math import ceil, comb, erf, exp, sqrt
 from typing import NamedTuple
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.black_hole_explorer import components as card
 from domain.games.black_hole_explorer import orbits, rules
 from domain.games.black_hole_explorer.actions import BuildShip, Climb, Dock, Drop, LaunchProbe, Move, Stay

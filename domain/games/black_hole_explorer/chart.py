@@ -6,7 +6,7 @@ from math import degrees
 
 from domain.games.black_hole_explorer.components import Content, Zone
 from domain.games.black_hole_explorer.state import Leg, Ship, Status
-from domain.geometry import Point, polar
+from domain.pieces.geometry import Point, polar
 
 OUTER_EDGE = 380
 INNER_EDGE = 92

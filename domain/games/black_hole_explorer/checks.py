@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from domain.event import Event
+from domain.contract.event import Event
 from domain.games.black_hole_explorer import mission_events, shipyard
 from domain.games.black_hole_explorer.components import Content, Part
 from domain.games.black_hole_explorer.events import CardDrawn, TurnStarted

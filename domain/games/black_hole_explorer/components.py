@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from domain.components import Component, Name, require_unique
+from domain.pieces.components import Component, Name, require_unique
 
 Words = Annotated[str, Meta(min_length=1, max_length=240)]
 

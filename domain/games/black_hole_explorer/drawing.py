@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from domain.action import Action
+from domain.contract.action import Action
+from domain.contract.scene import Scene
 from domain.games.black_hole_explorer import chart, orbits, rules, shipyard, wording
 from domain.games.black_hole_explorer import components as card
 from domain.games.black_hole_explorer.actions import BuildShip, Climb, Dock, Drop, LaunchProbe, Move
 from domain.games.black_hole_explorer.components import Content, EventCard, Part, Zone
 from domain.games.black_hole_explorer.state import HOME_ORBIT, Ship, Status, Step, Turn, View
-from domain.scene import Scene
-from domain.turn_order import clockwise
-from domain.words import counted
+from domain.pieces.turn_order import clockwise
+from domain.pieces.words import counted
 
 CHEAPEST = BuildShip(probes=1, engines=1)
 COUNTS = range(shipyard.MOST_OF_A_PART + 1)

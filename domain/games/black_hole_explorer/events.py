@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from domain.event import Event, PublicEvent
+from domain.contract.event import Event, PublicEvent
 from domain.games.black_hole_explorer.components import Content, Part, Zone
 from domain.games.black_hole_explorer.state import Check, Leg, State, Status, Step
-from domain.words import counted, listed, who
+from domain.pieces.words import counted, listed, who
 
 Events = Iterator[Event[State, Content]]
 Fact = PublicEvent[State, Content]

@@ -7,11 +7,12 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from domain.action import Action
-from domain.chance import Chance, Dice, Draw
 from domain.codec import clone
-from domain.event import Event, Viewer
-from domain.game import ROUND_LIMIT, Ask, Game, Options, Result, defined_in
+from domain.contract.action import Action
+from domain.contract.chance import Chance, Dice, Draw
+from domain.contract.event import Event, Viewer
+from domain.contract.game import ROUND_LIMIT, Ask, Game, Options, Result, defined_in
+from domain.contract.scene import Scene
 from domain.games.black_hole_explorer import (
     actions,
     bot,
@@ -26,8 +27,7 @@ from domain.games.black_hole_explorer.components import Content, Zone
 from domain.games.black_hole_explorer.events import Events
 from domain.games.black_hole_explorer.rules import ALL_OUT, NOBEL_PRIZE, WORMHOLE, Rules
 from domain.games.black_hole_explorer.state import Ship, State, Status, Step, Turn, View
-from domain.pile import Pile
-from domain.scene import Scene
+from domain.pieces.pile import Pile
 
 QUESTIONS = {Step.CHOOSE_DICE: "dice", Step.CHOOSE_ORBIT: "orbit", Step.CHOOSE_LAUNCH: "launch"}
 ROLLS = {

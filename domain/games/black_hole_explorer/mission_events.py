@@ -3,7 +3,7 @@
 from domain.games.black_hole_explorer.components import Content
 from domain.games.black_hole_explorer.events import Cause, Fact, SeatFact
 from domain.games.black_hole_explorer.state import Check, Ship, State, Status, Step
-from domain.words import counted, listed, who
+from domain.pieces.words import counted, listed, who
 
 # Probes and results
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import TypeVar
 
+from domain.contract.questions import Answer, Answers, Finished, count, share
 from domain.games.black_hole_explorer.components import Content
 from domain.games.black_hole_explorer.events import FundingGranted, ShipBuilt, ShipClimbed, ShipDropped
 from domain.games.black_hole_explorer.mission_events import ProbeResolved, ShipFellIn, ShipLost
 from domain.games.black_hole_explorer.state import HOME_ORBIT, State
-from domain.questions import Answer, Answers, Finished, count, share
 
 Race = Finished[State, Content]
 ShipT = TypeVar("ShipT", FundingGranted, ShipBuilt)

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from domain import turn_order
-from domain.action import Action
-from domain.game import ROUND_LIMIT
+from domain.contract.action import Action
+from domain.contract.game import ROUND_LIMIT
 from domain.games.black_hole_explorer import components as card
 from domain.games.black_hole_explorer import events as fact
 from domain.games.black_hole_explorer import mission_events as mission
@@ -13,6 +12,7 @@ from domain.games.black_hole_explorer.actions import BuildShip, Climb, Dock, Dro
 from domain.games.black_hole_explorer.components import Content, Effect, Part
 from domain.games.black_hole_explorer.events import Events, Stop
 from domain.games.black_hole_explorer.state import HOME_ORBIT, State, Status, Step
+from domain.pieces import turn_order
 
 NOBEL_PRIZE, WORMHOLE, ALL_OUT = "nobel_prize", "wormhole", "all_out"
 

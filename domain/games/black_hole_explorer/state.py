@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 from msgspec import Struct, field
 
 from domain.games.black_hole_explorer.components import Part, Zone
-from domain.pile import Pile
+from domain.pieces.pile import Pile
 
 HOME_ORBIT = 1
 CHANGE_ORBIT_ZONE = 0

@@ -1,6 +1,6 @@
 """Prompts, buttons, refusals and the text of cards."""
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.black_hole_explorer import components as card
 from domain.games.black_hole_explorer import orbits, shipyard
 from domain.games.black_hole_explorer.actions import (
@@ -23,7 +23,7 @@ from domain.games.black_hole_explorer.rules import (
     probe_succeeds_up_to,
 )
 from domain.games.black_hole_explorer.state import HOME_ORBIT, Ship, State, Step
-from domain.words import capitalised, counted, listed
+from domain.pieces.words import capitalised, counted, listed
 
 
 def probe_odds(content: Content, orbit: int) -> str:

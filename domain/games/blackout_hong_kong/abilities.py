@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.blackout_hong_kong.content import NOTHING, Ability, Content, Good
 from domain.games.blackout_hong_kong.payment import pay, payment_words, ways_to_pay, why_not_payable
 from domain.games.blackout_hong_kong.rewards import Forgo, GainForgone, grant
 from domain.games.blackout_hong_kong.state import Player, State
 from domain.games.blackout_hong_kong.step import Events, Public, Step
 from domain.games.blackout_hong_kong.words import reward_words
-from domain.words import who
+from domain.pieces.words import who
 
 
 class UseAbility(Action, frozen=True):

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import cached_property
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.blackout_hong_kong.abilities import Recover, UseAbility, ability_of
 from domain.games.blackout_hong_kong.buying import BuyCard, price
 from domain.games.blackout_hong_kong.city import PlaceCube

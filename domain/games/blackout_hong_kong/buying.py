@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from domain.action import Action
-from domain.chance import Chance, Draw
+from domain.contract.action import Action
+from domain.contract.chance import Chance, Draw
 from domain.games.blackout_hong_kong.content import Content
 from domain.games.blackout_hong_kong.state import State
 from domain.games.blackout_hong_kong.step import EndTurn, Events, Phase, PhaseBegan, Public
 from domain.games.blackout_hong_kong.words import names
-from domain.words import who
+from domain.pieces.words import who
 
 ROW_LENGTH = 3
 PRICE_BY_ROW_LENGTH = {3: 4, 2: 3, 1: 2}

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from domain.event import Event
+from domain.contract.event import Event
 from domain.games.blackout_hong_kong.abilities import CheckmarkUsed
 from domain.games.blackout_hong_kong.buying import MAX_OBJECTIVES, ROW_LENGTH
 from domain.games.blackout_hong_kong.content import Content

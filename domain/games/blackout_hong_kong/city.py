@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.blackout_hong_kong.content import Content, CubeColour
 from domain.games.blackout_hong_kong.payment import fare_words, top_up_transport
 from domain.games.blackout_hong_kong.rewards import Forgo, GainForgone
 from domain.games.blackout_hong_kong.state import Player, State
 from domain.games.blackout_hong_kong.step import Events, Public, Step
 from domain.games.blackout_hong_kong.words import cube_words
-from domain.words import listed, who
+from domain.pieces.words import listed, who
 
 
 class PlaceCube(Action, frozen=True):

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from domain.action import Action
-from domain.chance import Chance, Draw
+from domain.contract.action import Action
+from domain.contract.chance import Chance, Draw
 from domain.games.blackout_hong_kong.buying import refill_chance, refill_row, restock
 from domain.games.blackout_hong_kong.content import Content, Reward
 from domain.games.blackout_hong_kong.state import CleanUpOrder, State
 from domain.games.blackout_hong_kong.step import Events, Phase, PhaseBegan, Public
 from domain.games.blackout_hong_kong.words import names, reward_words
-from domain.words import capitalised, listed, who
+from domain.pieces.words import capitalised, listed, who
 
 FOOD_PRICE, WATER_PRICE, WATER_PER_GPS = 2, 1, 2
 

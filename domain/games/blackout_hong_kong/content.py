@@ -7,8 +7,8 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from domain.components import Component, Id, Name, require_unique
-from domain.paths import fewest_steps
+from domain.pieces.components import Component, Id, Name, require_unique
+from domain.pieces.paths import fewest_steps
 
 Good = Literal["medipack", "food", "tools", "gasoline", "water", "books"]
 Resource = Literal[Good, "battery"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.blackout_hong_kong.abilities import UseAbility, carry_out, use_words, uses, why_not_usable
 from domain.games.blackout_hong_kong.content import Card, Content, DieColour, Good, Reward
 from domain.games.blackout_hong_kong.payment import fare_words, top_up_transport
@@ -10,7 +10,7 @@ from domain.games.blackout_hong_kong.rewards import grant
 from domain.games.blackout_hong_kong.state import State
 from domain.games.blackout_hong_kong.step import EndTurn, Events, Phase, PhaseBegan, Public, TurnEnded
 from domain.games.blackout_hong_kong.words import amount, names
-from domain.words import who
+from domain.pieces.words import who
 
 
 class Procure(Action, frozen=True):

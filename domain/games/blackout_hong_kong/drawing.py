@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from domain.action import Choice
+from domain.contract.action import Choice
+from domain.contract.scene import Scene
 from domain.games.blackout_hong_kong import words
 from domain.games.blackout_hong_kong.abilities import Recover, UseAbility
 from domain.games.blackout_hong_kong.buying import PRICE_BY_ROW_LENGTH, BuyCard
@@ -32,9 +33,8 @@ from domain.games.blackout_hong_kong.securing import PlaceHouse
 from domain.games.blackout_hong_kong.state import Player
 from domain.games.blackout_hong_kong.step import EndTurn
 from domain.games.blackout_hong_kong.view import PlayerView, View
-from domain.geometry import svg_points
-from domain.scene import Scene
-from domain.words import counted
+from domain.pieces.geometry import svg_points
+from domain.pieces.words import counted
 
 _ACTIONS = (
     *(BuyCard, CleanUp, ClosePlan, EndTurn, Forgo, JoinTeam, PlaceCube, PlaceHouse, PlanCard),

@@ -1,7 +1,7 @@
 """The round: its eight phases in order, and the choices that a reward puts in between (BO5, BO21)."""
 
-from domain.chance import Chance
-from domain.game import Ask, Result
+from domain.contract.chance import Chance
+from domain.contract.game import Ask, Result
 from domain.games.blackout_hong_kong.abilities import Leading, Recovering
 from domain.games.blackout_hong_kong.buying import Buying
 from domain.games.blackout_hong_kong.city import Placing

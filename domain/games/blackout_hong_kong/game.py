@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
-from domain.action import Action
-from domain.chance import Chance, Dice, Draw
-from domain.event import Event, Viewer
-from domain.game import Ask, Game, Options, Result, defined_in
+from domain.contract.action import Action
+from domain.contract.chance import Chance, Dice, Draw
+from domain.contract.event import Event, Viewer
+from domain.contract.game import Ask, Game, Options, Result, defined_in
+from domain.contract.scene import Scene
 from domain.games.blackout_hong_kong import (
     abilities,
     buying,
@@ -34,7 +35,6 @@ from domain.games.blackout_hong_kong.state import Player, State
 from domain.games.blackout_hong_kong.step import Events
 from domain.games.blackout_hong_kong.valuation import prospects
 from domain.games.blackout_hong_kong.view import View, build_view, redraw
-from domain.scene import Scene
 
 _RULES = (
     *(step, payment, rewards, city, abilities, set_up, scoring),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.blackout_hong_kong.city import route_linked
 from domain.games.blackout_hong_kong.content import Card, Colour, Content, Goal, Good
 from domain.games.blackout_hong_kong.payment import pay, payment_words, ways_to_pay, why_not_payable
@@ -11,7 +11,7 @@ from domain.games.blackout_hong_kong.rewards import grant
 from domain.games.blackout_hong_kong.state import Player, State
 from domain.games.blackout_hong_kong.step import EndTurn, Events, Phase, Public, TurnEnded
 from domain.games.blackout_hong_kong.words import reward_words, tiles_words
-from domain.words import listed, who
+from domain.pieces.words import listed, who
 
 Destination = Literal["hand", "checkmarks", "board"]
 

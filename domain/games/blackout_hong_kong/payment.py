@@ -9,7 +9,7 @@ from domain.games.blackout_hong_kong.content import Content, Deal, Good, Resourc
 from domain.games.blackout_hong_kong.state import Player, State
 from domain.games.blackout_hong_kong.step import Events, Public
 from domain.games.blackout_hong_kong.words import amount, amounts, price_words
-from domain.words import listed, who
+from domain.pieces.words import listed, who
 
 BATTERY_PRICE = 5
 TRANSPORT_PRICE_IN_VP = 1

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from domain.action import Action
-from domain.chance import Chance, Dice
-from domain.event import Notice, PrivateEvent
+from domain.contract.action import Action
+from domain.contract.chance import Chance, Dice
+from domain.contract.event import Notice, PrivateEvent
 from domain.games.blackout_hong_kong.content import DIE_COLOURS, Content, DieColour, Good
 from domain.games.blackout_hong_kong.state import SLOTS, State
 from domain.games.blackout_hong_kong.step import Events, Phase, PhaseBegan, Public
-from domain.words import counted, listed, who
+from domain.pieces.words import counted, listed, who
 
 
 class PlanCard(Action, frozen=True):

@@ -1,10 +1,10 @@
 """What the statistics ask of Blackout: Hong Kong."""
 
+from domain.contract.questions import Answer, Answers, Finished, count, share
 from domain.games.blackout_hong_kong.content import Content
 from domain.games.blackout_hong_kong.objectives import CardCompleted
 from domain.games.blackout_hong_kong.securing import DistrictSecured
 from domain.games.blackout_hong_kong.state import State
-from domain.questions import Answer, Answers, Finished, count, share
 
 Match = Finished[State, Content]
 

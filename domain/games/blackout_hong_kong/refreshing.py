@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.blackout_hong_kong.abilities import (
     CheckmarkUsed,
     UseAbility,
@@ -15,7 +15,7 @@ from domain.games.blackout_hong_kong.content import Content
 from domain.games.blackout_hong_kong.state import Player, State
 from domain.games.blackout_hong_kong.step import EndTurn, Events, Phase, PhaseBegan, Public, Step, TurnEnded
 from domain.games.blackout_hong_kong.words import names
-from domain.words import who
+from domain.pieces.words import who
 
 
 class Refresh(Action, frozen=True):

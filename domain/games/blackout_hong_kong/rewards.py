@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.blackout_hong_kong.content import NOTHING, Content, CubeColour, Resource, Reward
 from domain.games.blackout_hong_kong.state import CUBES, RAISED_REFRESH_LIMIT, SLOTS, Player, State
 from domain.games.blackout_hong_kong.step import Events, Public, Step
 from domain.games.blackout_hong_kong.words import amount, reward_words
-from domain.words import who
+from domain.pieces.words import who
 
 
 class ReclaimCube(Action, frozen=True):

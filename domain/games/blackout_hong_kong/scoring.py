@@ -1,11 +1,11 @@
 """The scoring table, and the end of the match (BO22, BO37)."""
 
-from domain.game import Result
+from domain.contract.game import Result
 from domain.games.blackout_hong_kong.content import Content
 from domain.games.blackout_hong_kong.state import FinalScore, Player, State
 from domain.games.blackout_hong_kong.step import Events, PhaseBegan, Public
-from domain.standings import leaders
-from domain.words import who
+from domain.pieces.standings import leaders
+from domain.pieces.words import who
 
 POINTS = (0, 2, 2, 3, 5, 7, 10, 14)
 """By cubes around a secured district, or by face-up scout tiles."""

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from domain.action import Action
-from domain.chance import Chance, Draw
-from domain.event import Notice, PrivateEvent
+from domain.contract.action import Action
+from domain.contract.chance import Chance, Draw
+from domain.contract.event import Notice, PrivateEvent
 from domain.games.blackout_hong_kong.content import Content
 from domain.games.blackout_hong_kong.searching import CardInjured, Searching, current_search
 from domain.games.blackout_hong_kong.state import Search, State
 from domain.games.blackout_hong_kong.step import EndTurn, Events, Phase, Public, Step, TurnEnded
-from domain.words import listed, who
+from domain.pieces.words import listed, who
 
 
 class ScoutDistrict(Action, frozen=True):

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from domain.action import Action
-from domain.event import Event, Notice, Viewer
+from domain.contract.action import Action
+from domain.contract.event import Event, Notice, Viewer
 from domain.games.blackout_hong_kong.content import NOTHING, Challenge, Content, Tile
 from domain.games.blackout_hong_kong.rewards import grant
 from domain.games.blackout_hong_kong.state import Player, Search, Stack, State
 from domain.games.blackout_hong_kong.step import EndTurn, Events, Public, Step, TurnEnded
 from domain.games.blackout_hong_kong.words import names, reward_words
-from domain.words import counted, listed, who
+from domain.pieces.words import counted, listed, who
 
 ICONS_PER_GPS, ICONS_PER_TILE = 3, 1
 PROBE = Challenge(4, NOTHING)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.blackout_hong_kong.abilities import ability_of
 from domain.games.blackout_hong_kong.content import Content
 from domain.games.blackout_hong_kong.rewards import CubeReclaimed, Forgo, ReclaimCube, reclaimable
@@ -10,7 +10,7 @@ from domain.games.blackout_hong_kong.scoring import points_for
 from domain.games.blackout_hong_kong.state import Claim, Stack, State
 from domain.games.blackout_hong_kong.step import Events, Phase, PhaseBegan, Public
 from domain.games.blackout_hong_kong.words import ability_words, amount
-from domain.words import listed, who
+from domain.pieces.words import listed, who
 
 
 class PlaceHouse(Action, frozen=True):

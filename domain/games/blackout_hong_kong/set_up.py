@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from domain.action import Action
-from domain.chance import Chance, Draw
+from domain.contract.action import Action
+from domain.contract.chance import Chance, Draw
 from domain.games.blackout_hong_kong.buying import refill_chance, refill_row
 from domain.games.blackout_hong_kong.city import PlaceCube, place_words
 from domain.games.blackout_hong_kong.content import TILES_PER_DISTRICT, Content
 from domain.games.blackout_hong_kong.state import Stack, State
 from domain.games.blackout_hong_kong.step import Events, Phase, PhaseBegan, Public
 from domain.games.blackout_hong_kong.words import names
-from domain.words import who
+from domain.pieces.words import who
 
 RESERVE = {2: 36, 3: 21, 4: 15}
 STARTING_MONEY, STARTING_TRANSPORT, STARTING_BATTERIES, STARTING_VOLUNTEERS = 4, 5, 1, 2

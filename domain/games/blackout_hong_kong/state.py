@@ -5,8 +5,8 @@ from typing import Literal
 from msgspec import Struct, field
 
 from domain.games.blackout_hong_kong.content import RESOURCES, CubeColour, DieColour, Good, Resource
-from domain.pile import Pile
-from domain.turn_order import clockwise
+from domain.pieces.pile import Pile
+from domain.pieces.turn_order import clockwise
 
 PhaseName = Literal[
     "set-up", "plan", "deploy", "objectives", "scout", "buy", "clean-up", "secure", "refresh", "over"

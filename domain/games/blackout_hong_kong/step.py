@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import ClassVar
 
-from domain.action import Action
-from domain.chance import Chance, Draw
-from domain.event import Event, PublicEvent
+from domain.contract.action import Action
+from domain.contract.chance import Chance, Draw
+from domain.contract.event import Event, PublicEvent
 from domain.games.blackout_hong_kong.content import Content
 from domain.games.blackout_hong_kong.state import PhaseName, State
 from domain.games.blackout_hong_kong.words import PHASE_TITLES
-from domain.words import who
+from domain.pieces.words import who
 
 Public = PublicEvent[State, Content]
 Events = Iterator[Event[State, Content]]

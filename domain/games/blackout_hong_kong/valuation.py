@@ -18,8 +18,8 @@ from domain.games.blackout_hong_kong.objectives import colours_missing, open_goa
 from domain.games.blackout_hong_kong.payment import shortfall, tallied
 from domain.games.blackout_hong_kong.scoring import final_score, points_for
 from domain.games.blackout_hong_kong.state import State
-from domain.paths import lowest_costs
-from domain.standings import win_chances
+from domain.pieces.paths import lowest_costs
+from domain.pieces.standings import win_chances
 
 CUBE = 3.0
 CARDS_DRAWN_PER_ROUND = {2: 5.3, 3: 6.6, 4: 7.8}

@@ -5,7 +5,7 @@ from random import Random
 from msgspec import Struct
 
 from domain.codec import clone
-from domain.event import Viewer
+from domain.contract.event import Viewer
 from domain.games.blackout_hong_kong.content import DieColour, Good, Resource
 from domain.games.blackout_hong_kong.state import (
     Claim,

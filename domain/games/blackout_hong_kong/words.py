@@ -15,7 +15,7 @@ from domain.games.blackout_hong_kong.content import (
     TileNeed,
 )
 from domain.games.blackout_hong_kong.state import PhaseName
-from domain.words import counted, listed
+from domain.pieces.words import counted, listed
 
 PHASE_TITLES: dict[PhaseName, str] = {
     "plan": "Plan",

@@ -8,7 +8,7 @@ from domain.games.celestian.moves import Move
 from domain.games.celestian.rules import HYPERSPACE_LIMIT
 from domain.games.celestian.state import State
 from domain.games.celestian.survey import Survey
-from domain.standings import win_shares
+from domain.pieces.standings import win_shares
 
 DECISIVE = 100.0
 SYSTEMS_SHORT = (3.6, 2.6, 1.8, 1.1, 0.5, 0.0)

@@ -5,7 +5,7 @@ from itertools import product
 from string import ascii_lowercase
 
 from domain.games.celestian.content import Content
-from domain.paths import fewest_steps
+from domain.pieces.paths import fewest_steps
 
 JUMP_RANGE = 4
 DIRECTIONS = ((0, 1), (1, 0), (0, -1), (-1, 0))

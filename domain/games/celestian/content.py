@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from domain.components import Component, require_unique
+from domain.pieces.components import Component, require_unique
 
 PLAYER_COUNTS = (2, 3, 4)
 

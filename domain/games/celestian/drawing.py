@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from itertools import product
 from math import atan2, degrees, hypot
 
+from domain.contract.scene import Scene
 from domain.games.celestian.chart import Chart, coordinates, in_hyperspace, quadrant_at, square_at
 from domain.games.celestian.moves import Move
 from domain.games.celestian.rules import FLEET_SIZE, HYPERSPACE_LIMIT, is_sacrifice
 from domain.games.celestian.state import State, Trail
-from domain.geometry import svg_dots, svg_points
-from domain.scene import Scene
-from domain.words import counted, listed
+from domain.pieces.geometry import svg_dots, svg_points
+from domain.pieces.words import counted, listed
 
 SECTOR = 100
 QUADRANT = SECTOR // 2

@@ -4,11 +4,11 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from domain.event import PublicEvent
-from domain.game import ROUND_LIMIT, Result
+from domain.contract.event import PublicEvent
+from domain.contract.game import ROUND_LIMIT, Result
 from domain.games.celestian.content import Content
 from domain.games.celestian.state import State, Trail
-from domain.words import counted, listed, who
+from domain.pieces.words import counted, listed, who
 
 OCCUPATION = "occupation"
 LAST_FLEET = "last_fleet"

@@ -5,18 +5,18 @@ from typing import Annotated, cast
 
 from msgspec import Meta
 
-from domain.action import Action
 from domain.codec import clone
-from domain.event import Event, Viewer
-from domain.game import ROUND_LIMIT, Ask, Game, Options, Result, defined_in
+from domain.contract.action import Action
+from domain.contract.event import Event, Viewer
+from domain.contract.game import ROUND_LIMIT, Ask, Game, Options, Result, defined_in
+from domain.contract.scene import Scene
 from domain.games.celestian import bot, drawing, events, moves, rules
 from domain.games.celestian.chart import chart_of, in_hyperspace
 from domain.games.celestian.content import Content
 from domain.games.celestian.events import Fact
 from domain.games.celestian.moves import Move
 from domain.games.celestian.state import Baron, State
-from domain.scene import Scene
-from domain.words import counted, who
+from domain.pieces.words import counted, who
 
 TALLIES: dict[type, str] = {
     events.ShipMoved: "step",

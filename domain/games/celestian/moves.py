@@ -2,7 +2,7 @@
 
 from msgspec import field
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.celestian.chart import JUMP_RANGE, Chart, coordinates, in_hyperspace
 from domain.games.celestian.state import State
 

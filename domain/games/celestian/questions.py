@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from domain.contract.questions import Answer, Answers, Finished, count, heat_map, share
 from domain.games.celestian.chart import chart_of, coordinates
 from domain.games.celestian.content import Content
 from domain.games.celestian.events import Flight, HyperspaceCollapsed, ShipCaptured
 from domain.games.celestian.state import State
-from domain.questions import Answer, Answers, Finished, count, heat_map, share
-from domain.words import counted
+from domain.pieces.words import counted
 
 War = Finished[State, Content]
 

@@ -8,8 +8,8 @@ from domain.games.celestian.content import System
 from domain.games.celestian.events import Fact
 from domain.games.celestian.moves import Move
 from domain.games.celestian.state import State
-from domain.standings import leaders
-from domain.turn_order import next_turn
+from domain.pieces.standings import leaders
+from domain.pieces.turn_order import next_turn
 
 FLEET_SIZE = 12
 HYPERSPACE_LIMIT = 4

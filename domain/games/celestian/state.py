@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from domain.game import Result
+from domain.contract.game import Result
 from domain.games.celestian.chart import in_hyperspace
 
 

@@ -3,7 +3,7 @@
 Where a stack receives something, the lowest unused number begins a new one. `tanks=None` means all.
 """
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.high_frontier.components import DeckName
 
 # On Earth

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from domain.components import Component, Id, Name, require_unique
+from domain.pieces.components import Component, Id, Name, require_unique
 
 Spectral = Literal["C", "S", "M", "V", "D"]
 Risk = Literal["hazard", "belt"]

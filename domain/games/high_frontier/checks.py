@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from domain.event import Event
+from domain.contract.event import Event
 from domain.games.high_frontier.components import Content
 from domain.games.high_frontier.events.earth import CardBoosted
 from domain.games.high_frontier.events.flight import RadiationRolled, StackWrecked

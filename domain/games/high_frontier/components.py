@@ -6,8 +6,8 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from domain.components import Component, Id, Name, require_unique
 from domain.games.high_frontier.chart import Chart, Spectral
+from domain.pieces.components import Component, Id, Name, require_unique
 
 DeckName = Literal["thruster", "robonaut", "refinery", "generator", "reactor", "radiator"]
 DECKS: tuple[DeckName, ...] = get_args(DeckName)

@@ -6,10 +6,11 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from domain.action import Action
-from domain.chance import Chance, Dice, Draw
-from domain.event import Event, Viewer
-from domain.game import ROUND_LIMIT, Ask, Game, Options, Result, defined_in
+from domain.contract.action import Action
+from domain.contract.chance import Chance, Dice, Draw
+from domain.contract.event import Event, Viewer
+from domain.contract.game import ROUND_LIMIT, Ask, Game, Options, Result, defined_in
+from domain.contract.scene import Scene
 from domain.games.high_frontier import actions, checks, wording
 from domain.games.high_frontier.bot import heuristic
 from domain.games.high_frontier.components import MAX_PLAYERS, Content
@@ -19,8 +20,7 @@ from domain.games.high_frontier.page.variables import variables
 from domain.games.high_frontier.rules import sequence, tokens
 from domain.games.high_frontier.state import Player, State, Turn
 from domain.games.high_frontier.view import View, redraw, view_of
-from domain.pile import Pile
-from domain.scene import Scene
+from domain.pieces.pile import Pile
 
 
 class HighFrontierOptions(Options, frozen=True):

@@ -1,5 +1,6 @@
 """What the statistics ask of High Frontier."""
 
+from domain.contract.questions import Answer, Answers, Finished, count, mean, share
 from domain.games.high_frontier.components import Content
 from domain.games.high_frontier.events.earth import AuctionWon
 from domain.games.high_frontier.events.flight import (
@@ -10,7 +11,6 @@ from domain.games.high_frontier.events.flight import (
 )
 from domain.games.high_frontier.events.sites import FactoryBuilt, SiteClaimed
 from domain.games.high_frontier.state import State
-from domain.questions import Answer, Answers, Finished, count, mean, share
 
 Match = Finished[State, Content]
 

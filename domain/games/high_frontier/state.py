@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from domain.games.high_frontier.components import DeckName, Part
 from domain.games.high_frontier.fuel import begun
-from domain.pile import Pile
+from domain.pieces.pile import Pile
 
 STACK_NAMES = {1: "Alpha", 2: "Bravo", 3: "Charlie", 4: "Delta"}
 NO_FUEL = Fraction(0)

@@ -6,7 +6,7 @@ from random import Random
 from msgspec import Struct
 
 from domain.codec import clone
-from domain.event import Viewer
+from domain.contract.event import Viewer
 from domain.games.high_frontier.components import DECKS, Content, DeckName, Part
 from domain.games.high_frontier.hindrances import Hindrance, hindrances
 from domain.games.high_frontier.rig import rig_of

@@ -1,6 +1,6 @@
 """Prompts, and the words on buttons."""
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.high_frontier import actions as a
 from domain.games.high_frontier.components import Content
 from domain.games.high_frontier.events.base import card_names
@@ -8,7 +8,7 @@ from domain.games.high_frontier.fuel import tanks_text
 from domain.games.high_frontier.rig import rig_of
 from domain.games.high_frontier.rules import auction, dangers, earth, flight, free, gifts, sequence, sites
 from domain.games.high_frontier.state import STACK_NAMES, State, due
-from domain.words import counted, listed, who
+from domain.pieces.words import counted, listed, who
 
 
 def prompt(content: Content, state: State) -> str:

@@ -1,6 +1,6 @@
 """What a seat can do."""
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.ultramassive.channels import Channel, Token
 from domain.games.ultramassive.resources import Resource
 

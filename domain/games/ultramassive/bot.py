@@ -9,14 +9,14 @@ from copy import copy
 from functools import lru_cache
 from math import sqrt
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.ultramassive import rounds, turn
 from domain.games.ultramassive.actions import BuyAnomaly, Draft, Empower, PlayCard
 from domain.games.ultramassive.channels import FULL_STACK, RIFT, SPACES, STACK_OF, Lane, counters_of, mass_of
 from domain.games.ultramassive.components import ANOMALIES_PER_TYPE, Anomaly, Content, Reward
 from domain.games.ultramassive.resources import Matter, Resource
 from domain.games.ultramassive.state import PLAYS_PER_TURN, ROUNDS, BlackHole, State
-from domain.standings import win_chances, win_shares
+from domain.pieces.standings import win_chances, win_shares
 
 BEAM = 2
 AT_ONCE = 1000.0

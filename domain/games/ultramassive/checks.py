@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from domain.event import AnyEvent
-from domain.game import Result
+from domain.contract.event import AnyEvent
+from domain.contract.game import Result
 from domain.games.ultramassive.channels import FULL_STACK, SPACES, counters_of, mass_of
 from domain.games.ultramassive.components import HAND_SIZE, Content
 from domain.games.ultramassive.round_events import OptionDrafted, RoundBegan

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from domain.components import Component, Id, Name, require_unique
 from domain.games.ultramassive.channels import FULL_STACK
 from domain.games.ultramassive.resources import Matter, Resource, Siphon, Space, with_article
-from domain.words import counted, listed
+from domain.pieces.components import Component, Id, Name, require_unique
+from domain.pieces.words import counted, listed
 
 HAND_SIZE = 5
 MAX_PLAYERS = 4

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from domain.contract.scene import Scene
 from domain.games.ultramassive import rounds, spiral, turn, wording
 from domain.games.ultramassive.actions import (
     ActivateWormhole,
@@ -38,8 +39,7 @@ from domain.games.ultramassive.seat_events import (
 )
 from domain.games.ultramassive.state import PLAYS_PER_TURN, ROUNDS, BlackHole
 from domain.games.ultramassive.view import View
-from domain.geometry import Point
-from domain.scene import Scene
+from domain.pieces.geometry import Point
 
 Aimed = PlaceToken | OrbitChannel | ActivateWormhole
 

@@ -6,10 +6,11 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from domain.action import Action
-from domain.chance import Chance, Dice, Draw
-from domain.event import Event, Viewer
-from domain.game import Ask, Game, Options, Result, defined_in
+from domain.contract.action import Action
+from domain.contract.chance import Chance, Dice, Draw
+from domain.contract.event import Event, Viewer
+from domain.contract.game import Ask, Game, Options, Result, defined_in
+from domain.contract.scene import Scene
 from domain.games.ultramassive import (
     actions,
     bot,
@@ -28,9 +29,8 @@ from domain.games.ultramassive.rounds import Events
 from domain.games.ultramassive.seat_events import BlackHoleFormed
 from domain.games.ultramassive.state import BlackHole, State
 from domain.games.ultramassive.view import View, view_of
-from domain.pile import Pile
-from domain.scene import Scene
-from domain.turn_order import clockwise
+from domain.pieces.pile import Pile
+from domain.pieces.turn_order import clockwise
 
 
 class UltramassiveOptions(Options, frozen=True):

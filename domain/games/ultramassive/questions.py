@@ -2,11 +2,11 @@
 
 from collections import Counter
 
+from domain.contract.questions import Answer, Answers, Finished, curve, share
 from domain.games.ultramassive.components import Content
 from domain.games.ultramassive.round_events import RoundEnded
 from domain.games.ultramassive.seat_events import AnomalyBought
 from domain.games.ultramassive.state import State
-from domain.questions import Answer, Answers, Finished, curve, share
 
 Match = Finished[State, Content]
 

@@ -5,9 +5,9 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
-from domain.components import Component
 from domain.games.ultramassive.channels import ENTRY, SPACES, TOKEN_NAMES, Channel, Token
-from domain.words import listed
+from domain.pieces.components import Component
+from domain.pieces.words import listed
 
 Space = Annotated[int, Meta(ge=1, le=SPACES)]
 

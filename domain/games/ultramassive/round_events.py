@@ -1,10 +1,10 @@
 """What happens at the whole table, between the simultaneous phases."""
 
-from domain.event import Notice, PrivateEvent, PublicEvent
+from domain.contract.event import Notice, PrivateEvent, PublicEvent
 from domain.games.ultramassive.components import Content
 from domain.games.ultramassive.resources import Resource, together
 from domain.games.ultramassive.state import Offer, State
-from domain.words import counted, listed, who
+from domain.pieces.words import counted, listed, who
 
 Public = PublicEvent[State, Content]
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from domain.chance import Draw
-from domain.event import Event
-from domain.game import Result
+from domain.contract.chance import Draw
+from domain.contract.event import Event
+from domain.contract.game import Result
 from domain.games.ultramassive import turn
 from domain.games.ultramassive.components import DRAFT_SETS, HAND_SIZE, Content
 from domain.games.ultramassive.round_events import (
@@ -19,8 +19,8 @@ from domain.games.ultramassive.round_events import (
     TurnsBegan,
 )
 from domain.games.ultramassive.state import ROUNDS, State
-from domain.standings import leaders
-from domain.turn_order import clockwise
+from domain.pieces.standings import leaders
+from domain.pieces.turn_order import clockwise
 
 Events = Iterator[Event[State, Content]]
 

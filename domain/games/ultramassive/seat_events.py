@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from domain.event import PublicEvent
+from domain.contract.event import PublicEvent
 from domain.games.ultramassive.channels import (
     EMPTY,
     OTHER,
@@ -25,7 +25,7 @@ from domain.games.ultramassive.resources import (
     with_article,
 )
 from domain.games.ultramassive.state import BlackHole, Play, State
-from domain.words import counted, who
+from domain.pieces.words import counted, who
 
 
 class SeatEvent(PublicEvent[State, Content], frozen=True):

@@ -3,7 +3,7 @@
 from math import radians
 
 from domain.games.ultramassive.channels import SPACES, Channel
-from domain.geometry import Point, polar
+from domain.pieces.geometry import Point, polar
 
 FIRST_ANGLE: dict[Channel, int] = {"blue": 222, "pink": 42}
 DEGREES_PER_SPACE = 58

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from domain.games.ultramassive.channels import EMPTY_LANE, Channel, Lane, Stack
 from domain.games.ultramassive.resources import Resource
-from domain.pile import Pile
+from domain.pieces.pile import Pile
 
 ROUNDS = 6
 PLAYS_PER_TURN = 3

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from itertools import chain
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.ultramassive.actions import (
     ActivateWormhole,
     BuyAnomaly,

@@ -4,7 +4,7 @@ from copy import copy
 
 from msgspec import Struct
 
-from domain.event import Viewer
+from domain.contract.event import Viewer
 from domain.games.ultramassive.state import BlackHole, Offer, State, Step
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.ultramassive import rounds, turn
 from domain.games.ultramassive.actions import (
     ActivateWormhole,
@@ -46,7 +46,7 @@ from domain.games.ultramassive.seat_events import (
     StacksAnnihilated,
 )
 from domain.games.ultramassive.state import PLAYS_PER_TURN, BlackHole, State
-from domain.words import capitalised, counted, listed
+from domain.pieces.words import capitalised, counted, listed
 
 
 def prompt(content: Content, state: State, seat: int) -> str:

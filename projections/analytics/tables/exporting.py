@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import chain
 
 from domain.match.engine_events import MatchCreated
-from domain.registry import find_game
-from events.connection import REDIS_ERRORS
-from events.envelope import unseal, unseal_all
-from events.log import Log
-from events.vocabulary import Unreadable, vocabulary
-from projections.analytics.story import Story
+from domain.plugins.registry import find_game
+from events.log.envelope import decode_commit, decode_commits
+from events.log.event_types import Unreadable, event_types_of
+from events.log.streams import Log
+from events.store.connection import REDIS_ERRORS
+from projections.analytics.match_history import MatchHistory
 from projections.analytics.tables.folder import EVENTS_A_PART, Folder
 from projections.analytics.tables.rows import Rows, rows_of
 
@@ -54,11 +54,13 @@ def _rows(log: Log, match_id: str) -> Rows:
     """Read from the log alone: no state is needed, and folding one would take longer than all the rest."""
     entries = log.forwards(match_id, page=512)
     first = next(entries)
-    created, annex = unseal(first, vocabulary(None)).find(MatchCreated), log.annex(match_id)
-    if created is None or annex is None:
+    created, secrets = decode_commit(first, event_types_of(None)).find(MatchCreated), log.secrets(match_id)
+    if created is None or secrets is None:
         raise ValueError("Its beginning cannot be read")
     game = find_game(created.terms.game)
-    story = Story(unseal_all(chain([first], entries), vocabulary(game)), annex.imported)
-    for event in (event for commit in story.commits for event in commit.events if type(event) is Unreadable):
+    history = MatchHistory(decode_commits(chain([first], entries), event_types_of(game)), secrets.imported)
+    for event in (
+        event for commit in history.commits for event in commit.events if type(event) is Unreadable
+    ):
         raise ValueError(f"{event.stored_as} cannot be read: {event.why}")
-    return rows_of(story, game.has_secrets)
+    return rows_of(history, game.has_secrets)

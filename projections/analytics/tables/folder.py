@@ -85,7 +85,7 @@ class Folder:
     @contextmanager
     def writing(
         self, replace_running: bool = False, events_a_part: int = EVENTS_A_PART
-    ) -> Iterator["Writer"]:
+    ) -> Iterator["PartWriter"]:
         self.path.mkdir(parents=True, exist_ok=True)
         with (
             (self.path / _MARKER).open("a") as marker,
@@ -99,7 +99,7 @@ class Folder:
             if marker.tell() == 0:
                 print(_FORMAT, end="", file=marker, flush=True)
             self._clear(replace_running)
-            writer = Writer(self, converter, stack, events_a_part)
+            writer = PartWriter(self, converter, stack, events_a_part)
             yield writer
             writer.finish()
             shutil.rmtree(self.path / _WORK, ignore_errors=True)
@@ -147,7 +147,7 @@ class _Draft:
             file.close()
 
 
-class Writer:
+class PartWriter:
     """One part is turned into Parquet, on another core, while the next is being drafted."""
 
     def __init__(

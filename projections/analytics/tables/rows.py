@@ -8,10 +8,10 @@ from msgspec import Struct, defstruct
 from msgspec.structs import astuple
 
 from domain.codec import to_data
-from domain.event import Viewer
+from domain.contract.event import Viewer
 from domain.match.secrecy import event_for
+from projections.analytics.match_history import MatchHistory
 from projections.analytics.rated import why_unrated
-from projections.analytics.story import Story
 from projections.analytics.tables.schema import TABLES, omits_defaults
 
 Source = Literal["played", "imported", "simulated"]
@@ -32,27 +32,29 @@ class Rows(NamedTuple):
     tables: dict[str, bytes]
 
 
-def rows_of(story: Story, has_secrets: bool, simulated: bool = False) -> Rows:
+def rows_of(history: MatchHistory, has_secrets: bool, simulated: bool = False) -> Rows:
     """Of a running match, only what a spectator may see."""
-    ledger = story.ledger
-    finished = ledger.status == "finished"
+    record = history.record
+    finished = record.status == "finished"
     viewer = Viewer(all_open=finished or not has_secrets)
     tables = {
-        "events": _events(story, viewer),
-        "actions": _actions(story, viewer, simulated),
-        "dice": _dice(story, viewer),
-        "seats": _seats(story),
-        "matches": [_match(story, "simulated" if simulated else "imported" if story.imported else "played")],
+        "events": _events(history, viewer),
+        "actions": _actions(history, viewer, simulated),
+        "dice": _dice(history, viewer),
+        "seats": _seats(history),
+        "matches": [
+            _match(history, "simulated" if simulated else "imported" if history.imported else "played")
+        ],
     }
     encoded = {name: _encoder.encode_lines(rows) for name, rows in tables.items()}
-    return Rows(ledger.id, finished, ledger.version, encoded)
+    return Rows(record.id, finished, record.version, encoded)
 
 
-def _events(story: Story, viewer: Viewer) -> Iterator[Any]:
-    match_id, game = story.ledger.id, story.ledger.terms.game
-    for commit in story.commits:
+def _events(history: MatchHistory, viewer: Viewer) -> Iterator[Any]:
+    match_id, game = history.record.id, history.record.terms.game
+    for commit in history.commits:
         version, time, inherited = commit.version, commit.time, commit.inherited
-        undone = version in story.undone
+        undone = version in history.undone
         seen = commit.events if viewer.all_open else [event_for(viewer, event) for event in commit.events]
         for seq, event in enumerate(seen, commit.first):
             kind, seat = type(event), getattr(event, "seat", None)
@@ -75,49 +77,49 @@ def _with_defaults(value: object) -> object:
     return value
 
 
-def _actions(story: Story, viewer: Viewer, simulated: bool) -> Iterator[Any]:
-    match_id, game = story.ledger.id, story.ledger.terms.game
-    for commit, taken, player, thinking_ms in story.choices:
+def _actions(history: MatchHistory, viewer: Viewer, simulated: bool) -> Iterator[Any]:
+    match_id, game = history.record.id, history.record.terms.game
+    for commit, taken, player, thinking_ms in history.choices:
         if viewer.all_open or event_for(viewer, taken) is taken:
-            key = match_id, commit.first, commit.version in story.undone, commit.inherited, game
+            key = match_id, commit.first, commit.version in history.undone, commit.inherited, game
             thought = None if simulated else thinking_ms
             yield _Action(*key, taken.seat, taken.action["type"], taken.label, player, taken.bot, thought)
 
 
-def _dice(story: Story, viewer: Viewer) -> Iterator[Any]:
-    match_id, game = story.ledger.id, story.ledger.terms.game
-    for commit, dice, faces in story.rolls:
+def _dice(history: MatchHistory, viewer: Viewer) -> Iterator[Any]:
+    match_id, game = history.record.id, history.record.terms.game
+    for commit, dice, faces in history.rolls:
         if viewer.all_open or event_for(viewer, commit.events[0]) is commit.events[0]:
-            key = match_id, commit.first, commit.version in story.undone, commit.inherited, game
+            key = match_id, commit.first, commit.version in history.undone, commit.inherited, game
             for face in faces:
                 yield _Die(*key, dice.seat, dice.purpose, dice.sides, face)
 
 
-def _seats(story: Story) -> Iterator[Any]:
-    ledger, result = story.ledger, story.ledger.result if story.was_played_out else None
-    for number, (seat, sitter) in enumerate(zip(ledger.seats, story.sitters(), strict=True)):
+def _seats(history: MatchHistory) -> Iterator[Any]:
+    record, result = history.record, history.record.result if history.was_played_out else None
+    for number, (seat, sitter) in enumerate(zip(record.seats, history.sitters(), strict=True)):
         score, won = (result.scores[number], number in result.winners) if result else (None, None)
-        yield _Seat(ledger.id, number, seat.player, sitter, seat.resigned, score, won)
+        yield _Seat(record.id, number, seat.player, sitter, seat.resigned, score, won)
 
 
-def _match(story: Story, source: Source) -> Any:
-    ledger, terms = story.ledger, story.ledger.terms
+def _match(history: MatchHistory, source: Source) -> Any:
+    record, terms = history.record, history.record.terms
     return _Match(
-        match_id=ledger.id,
+        match_id=record.id,
         game=terms.game,
         players=terms.players,
-        status=ledger.status,
+        status=record.status,
         source=source,
-        company=story.company(),
+        company=history.company(),
         visibility=terms.visibility,
         undo=terms.undo,
         parent=terms.parent and terms.parent.id,
         content=terms.content,
         options=terms.options,
-        created=ledger.created,
-        started=story.started,
-        ended=ledger.updated if ledger.result else None,
-        ending=ledger.result and ledger.result.reason,
-        rated=not why_unrated(story),
-        events=ledger.version,
+        created=record.created,
+        started=history.started,
+        ended=record.updated if record.result else None,
+        ending=record.result and record.result.reason,
+        rated=not why_unrated(history),
+        events=record.version,
     )

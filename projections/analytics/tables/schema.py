@@ -8,9 +8,9 @@ from functools import cache
 from msgspec import inspect
 from msgspec.structs import astuple
 
-from domain.event import AnyEvent
-from domain.registry import find_game
-from events.vocabulary import ENGINE_EVENTS
+from domain.contract.event import AnyEvent
+from domain.plugins.registry import find_game
+from events.log.event_types import ENGINE_EVENTS
 
 Columns = Mapping[str, str]
 

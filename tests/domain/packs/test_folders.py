@@ -9,11 +9,11 @@ import pytest
 from msgspec import Struct, ValidationError
 
 from domain.codec import from_data
-from domain.content import pack_hash, standard_pack
-from domain.packs.custom import read_custom
+from domain.packs.content import pack_hash, standard_pack
 from domain.packs.folder import read_folder
 from domain.packs.toml_file import read_toml
-from domain.registry import game_ids
+from domain.plugins.custom_pack import read_custom
+from domain.plugins.registry import game_ids
 from tests.support.packs import edit, exported, fault_in
 
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from domain.packs.custom import read_custom
 from domain.packs.shapes import decks_of, shape_of
 from domain.packs.writing import as_sheet
+from domain.plugins.custom_pack import read_custom
 from tests.support.packs import as_text, edit, exported, fault_in, rows_of
 
 NAME = "Café d’été, “très” cher; 5 €"

@@ -4,12 +4,12 @@ import sys
 
 import pytest
 
-from domain.questions import Answer, count, share
-from events.store import VIEW_PREFIX
+from domain.contract.questions import Answer, count, share
+from events.store.store import VIEW_PREFIX
 from projections.analytics import totals
 from projections.analytics.tables.exporting import export_tables
 from projections.analytics.tables.folder import Folder
-from tests.projections.analytics.club import ask, rows
+from tests.projections.club import ask, rows
 from tests.support.server import ENVIRONMENT
 from tests.toys.gem_bids import BidMade, BidsOpened, GemBids
 from workers.projector import rebuild

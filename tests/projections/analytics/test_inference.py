@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from domain.chance import Dice
+from domain.contract.chance import Dice
 from domain.match import fair_dice
 from projections.analytics.inference import chi_square_tail, difference, fairness, mean_of, share_of
 

@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from domain.content import standard_content
-from domain.game import Result
+from domain.contract.game import Result
+from domain.contract.questions import Finished, questions_of
 from domain.games.black_hole_explorer import events as flight
 from domain.games.black_hole_explorer import mission_events as mission
 from domain.games.blackout_hong_kong.objectives import CardCompleted
@@ -14,8 +14,8 @@ from domain.games.high_frontier.events import earth, sites
 from domain.games.high_frontier.events import flight as space
 from domain.games.ultramassive.round_events import RoundEnded
 from domain.games.ultramassive.seat_events import AnomalyBought
-from domain.questions import Finished, questions_of
-from domain.registry import find_game
+from domain.packs.content import standard_content
+from domain.plugins.registry import find_game
 from tests.toys.gem_bids import GemBids
 
 

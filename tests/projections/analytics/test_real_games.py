@@ -4,16 +4,16 @@ import gzip
 from pathlib import Path
 
 from benchmarks.analytics import worked_questions
-from domain.registry import find_game
-from events.export_format import read_export
-from events.importing import import_match
-from events.verify import verify
-from projections.analytics.match_figures import match_figures
-from projections.analytics.story import Story
+from domain.plugins.registry import find_game
+from events.exports.format import read_export
+from events.exports.importing import import_match
+from events.exports.verify import verify
+from projections.analytics.match_history import MatchHistory
 from projections.analytics.tables.exporting import export_tables
 from projections.analytics.tables.folder import Folder
-from projections.reading import Reading
-from tests.projections.analytics.club import ask, by_id, rows
+from projections.views.match_figures import match_figures
+from projections.views.reading import Reading
+from tests.projections.club import ask, by_id, rows
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "matches"
 
@@ -61,11 +61,11 @@ def test_figures_and_tables_agree_and_the_worked_questions_have_answers(club, tm
     assert ask(folder, "SELECT min(reward.vp) FROM blackout_hong_kong.RewardTaken") == [(0,)]
     assert [bool(ask(folder, query)) for query in worked_questions()] == [True] * 10
 
-    for match in {club.ledger(match).terms.game: match for match in matches}.values():
+    for match in {club.record(match).terms.game: match for match in matches}.values():
         loaded = club.engine.loader.load(match)
-        assert Story.of(loaded).commits == list(loaded.history.backwards(loaded.ledger.version))[::-1]
+        assert MatchHistory.of(loaded).commits == list(loaded.history.backwards(loaded.record.version))[::-1]
         figures = by_id(match_figures(Reading.of(club.engine, match, None)))
-        scores = club.ledger(match).result.scores
+        scores = club.record(match).result.scores
         assert tuple(score for (score,) in rows(figures["progress"], "score")[-len(scores) :]) == scores
         luck = "SELECT seat, sum(face) FROM dice WHERE match_id = '{}' AND NOT undone GROUP BY 1 ORDER BY 1"
         assert rows(figures["luck"], "seat pips") == ask(folder, luck.format(match))

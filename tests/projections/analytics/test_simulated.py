@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import pytest
 
-from domain.content import standard_pack
-from domain.registry import find_game
+from domain.packs.content import standard_pack
+from domain.plugins.registry import find_game
 from projections.analytics.comparison import differences, pack_changes
 from projections.analytics.game_figures import general_figures
-from projections.analytics.painter import Painter
 from projections.analytics.tables.folder import Folder
 from projections.analytics.totals import Answer, Totals
-from tests.projections.analytics.club import ask, rows
+from projections.render.chart_renderer import ChartRenderer
 from tests.projections.analytics.test_tables import turnstream
+from tests.projections.club import ask, rows
 from tests.toys.gem_bids import GemBids
-from turnstream.simulation import Simulation, play, play_many
+from turnstream.simulation.play import Simulation, play, play_many
 
 
 def simulate(*arguments):
@@ -117,9 +117,9 @@ def test_the_painter_outlives_a_bad_chart_and_the_death_of_its_child():
     def dot(x):
         return {"data": {"values": [{"x": x}]}, "mark": "point"}
 
-    painter = Painter()
-    assert painter.svg({"mark": "no such mark"}) is None
-    painter._child.kill()
-    painter._child.wait()
-    assert painter.svg(dot(1)).startswith("<svg")
-    painter.close()
+    renderer = ChartRenderer()
+    assert renderer.svg({"mark": "no such mark"}) is None
+    renderer._child.kill()
+    renderer._child.wait()
+    assert renderer.svg(dot(1)).startswith("<svg")
+    renderer.close()

@@ -10,11 +10,11 @@ from msgspec import Struct
 
 from benchmarks.analytics import MANUAL
 from domain.codec import to_json
-from domain.event import PublicEvent
+from domain.contract.event import PublicEvent
 from projections.analytics.tables.exporting import export_tables
 from projections.analytics.tables.folder import BadFolder, Folder
 from projections.analytics.tables.schema import TABLES, literal, typed_select
-from tests.projections.analytics.club import ask
+from tests.projections.club import ask
 from tests.toys.gem_bids import PrizeSet
 from turnstream.cli import main
 
@@ -27,7 +27,7 @@ def folder(tmp_path):
 
 
 def whole(club, *matches):
-    return [(match, *[club.ledger(match).version] * 3) for match in sorted(matches)]
+    return [(match, *[club.record(match).version] * 3) for match in sorted(matches)]
 
 
 def turnstream(*arguments):
@@ -47,7 +47,7 @@ def test_the_tables_hold_what_happened(club, folder):
         (78, True, "2")
     ]
     assert ask(folder, "SELECT bids, gems FROM gem_bids.BidsOpened LIMIT 1") == [(["1", "12"], 1)]
-    spans = club.ledger(match).undone
+    spans = club.record(match).undone
     undone = [(seq,) for first, last in spans for seq in range(first, last + 1)]
     assert ask(folder, "SELECT seq FROM events WHERE undone") == undone
 
@@ -77,7 +77,7 @@ def test_a_running_matchs_secrets_and_seed_stay_out(club, folder):
     for table in ("actions", "gem_bids.CardsDealt", "gem_bids.BidMade", "engine.ActionTaken"):
         assert ask(folder, f"FROM {table}") == []
     assert ask(folder, "SELECT outcome FROM engine.ChanceResolved") == [(["4"],)]
-    assert club.engine.log.annex(match).seed not in str(ask(folder, "FROM events, matches, seats"))
+    assert club.engine.log.secrets(match).seed not in str(ask(folder, "FROM events, matches, seats"))
 
 
 @pytest.mark.parametrize("files_written", [1, 17, 30])

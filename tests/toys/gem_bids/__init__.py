@@ -8,12 +8,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from domain.action import Action, Text
-from domain.chance import Dice
-from domain.event import Notice, PrivateEvent, PublicEvent
-from domain.game import Ask, Game, Options, Result
-from domain.pile import Pile
-from domain.words import listed, who
+from domain.contract.action import Action, Text
+from domain.contract.chance import Dice
+from domain.contract.event import Notice, PrivateEvent, PublicEvent
+from domain.contract.game import Ask, Game, Options, Result
+from domain.pieces.pile import Pile
+from domain.pieces.words import listed, who
 
 
 class Content(Struct, frozen=True):

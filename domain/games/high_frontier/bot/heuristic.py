@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.high_frontier.actions import (
     AcceptOffer,
     Bid,
@@ -21,7 +21,7 @@ from domain.games.high_frontier.components import DECKS, Content
 from domain.games.high_frontier.rig import rig_of
 from domain.games.high_frontier.rules import auction, sequence, tokens
 from domain.games.high_frontier.state import State, due
-from domain.standings import win_chances
+from domain.pieces.standings import win_chances
 
 POINTS_A_WATER_TANK = 0.2
 SPREAD = 6.0

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.high_frontier.actions import (
     BuildFactory,
     BuildProject,

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from domain.event import Event, PrivateEvent, PublicEvent
+from domain.contract.event import Event, PrivateEvent, PublicEvent
 from domain.games.high_frontier.components import Content, Part
 from domain.games.high_frontier.state import STACK_NAMES, State
-from domain.words import listed, who
+from domain.pieces.words import listed, who
 
 Public = PublicEvent[State, Content]
 Private = PrivateEvent[State, Content]

@@ -1,11 +1,11 @@
 """Setting up, turns, and the terrestrial actions with their auctions."""
 
-from domain.event import Notice
+from domain.contract.event import Notice
 from domain.games.high_frontier.components import Content, DeckName, Part
 from domain.games.high_frontier.events.base import Private, Public, card_names, stack_of
 from domain.games.high_frontier.state import Auction, Deck, State, Turn, due
-from domain.pile import Pile
-from domain.words import counted, who
+from domain.pieces.pile import Pile
+from domain.pieces.words import counted, who
 
 
 class DeckStocked(Public, frozen=True):

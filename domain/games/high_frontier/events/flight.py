@@ -7,7 +7,7 @@ from domain.games.high_frontier.components import Content, Part
 from domain.games.high_frontier.events.base import Public, part_names, return_to_hand, stack_of
 from domain.games.high_frontier.fuel import begun
 from domain.games.high_frontier.state import Move, Peril, Stack, State, due
-from domain.words import counted, who
+from domain.pieces.words import counted, who
 
 
 def _mark_moved(state: State, stack: Stack) -> None:

@@ -2,13 +2,13 @@
 
 from fractions import Fraction
 
-from domain.event import Notice
+from domain.contract.event import Notice
 from domain.games.high_frontier.chart import Spectral
 from domain.games.high_frontier.components import Content, DeckName, Part
 from domain.games.high_frontier.events.base import Private, Public, part_names, return_to_hand, stack_of
 from domain.games.high_frontier.fuel import tanks_text
 from domain.games.high_frontier.state import Award, Claim, Feat, State, Survey, due
-from domain.words import counted, listed, who
+from domain.pieces.words import counted, listed, who
 
 
 def _work(state: State, card: str | None = None, factory: str | None = None) -> None:

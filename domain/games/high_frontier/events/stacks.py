@@ -6,7 +6,7 @@ from domain.games.high_frontier.components import Content, DeckName, Part
 from domain.games.high_frontier.events.base import Public, return_to_hand, stack_of
 from domain.games.high_frontier.fuel import begun, tanks_text
 from domain.games.high_frontier.state import STACK_NAMES, Offer, Stack, State
-from domain.words import who
+from domain.pieces.words import who
 
 
 class FreeEvent(Public, frozen=True):

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from domain.action import Action, Choice
+from domain.contract.action import Action, Choice
+from domain.contract.scene import Scene
 from domain.games.high_frontier import actions as a
 from domain.games.high_frontier.components import DECKS, SUPPORT_DECKS, DeckName, Side
 from domain.games.high_frontier.state import STACK_NAMES
 from domain.games.high_frontier.view import View
-from domain.scene import Scene
-from domain.words import counted, listed
+from domain.pieces.words import counted, listed
 
 FUEL_ROWS: dict[type[Action], str] = {
     a.LoadFuel: "Load WT as fuel",

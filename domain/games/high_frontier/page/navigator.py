@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from domain.action import Action
+from domain.contract.action import Action
+from domain.contract.scene import Scene
 from domain.games.high_frontier.actions import EndMove, EndTurn, LoadFuel, RefuelAtFactory
 from domain.games.high_frontier.components import Content
 from domain.games.high_frontier.fuel import tanks_text
@@ -15,8 +16,7 @@ from domain.games.high_frontier.rules import loads
 from domain.games.high_frontier.rules.dangers import DIE_FACES
 from domain.games.high_frontier.state import STACK_NAMES, Stack, Turn
 from domain.games.high_frontier.view import StackView, View
-from domain.scene import Scene
-from domain.words import counted, listed
+from domain.pieces.words import counted, listed
 
 HARMS = {"hazard": "a wreck", "belt": "radiation damage"}
 

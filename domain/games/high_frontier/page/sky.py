@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from domain.games.high_frontier.chart import Chart, Zone
 from domain.games.high_frontier.page.navigator import Navigation
 from domain.games.high_frontier.view import StackView, View
-from domain.geometry import svg_dots, svg_points
+from domain.pieces.geometry import svg_dots, svg_points
 
 ZONE_BOW = 105
 """How far a zone's edge curves towards the Sun at the top and the bottom of the map."""

@@ -2,13 +2,13 @@
 
 from functools import partial
 
+from domain.contract.scene import Scene
 from domain.games.high_frontier.components import Content
 from domain.games.high_frontier.fuel import MASS_CLASSES, MAX_WET_MASS, mixed, tanks_text
 from domain.games.high_frontier.page import desk, sky
 from domain.games.high_frontier.page.navigator import navigate
 from domain.games.high_frontier.state import STACK_NAMES
 from domain.games.high_frontier.view import View
-from domain.scene import Scene
 
 
 def variables(content: Content, scene: Scene[View]) -> dict[str, object]:

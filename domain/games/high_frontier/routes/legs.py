@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from domain.games.high_frontier.chart import Chart
-from domain.paths import lowest_costs
+from domain.pieces.paths import lowest_costs
 
 
 class Leg(Struct, frozen=True, gc=False):

@@ -12,7 +12,7 @@ from functools import cache
 from itertools import chain, count, product
 from typing import Literal
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.high_frontier.actions import EndMove, Enter, GroundMove, Lighten, StartMove
 from domain.games.high_frontier.components import Content
 from domain.games.high_frontier.fuel import fuel_after, move_steps, steps_in, steps_to_shed, whole

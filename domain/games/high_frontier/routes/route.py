@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.high_frontier.chart import Risk
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.high_frontier.actions import Bid, BidUpTo, Pass
 from domain.games.high_frontier.components import Content, DeckName
 from domain.games.high_frontier.events.base import Events
@@ -16,7 +16,7 @@ from domain.games.high_frontier.events.earth import (
     StandingBidRaised,
 )
 from domain.games.high_frontier.state import Player, State, due
-from domain.turn_order import clockwise
+from domain.pieces.turn_order import clockwise
 
 HIGHEST_BID = 99
 

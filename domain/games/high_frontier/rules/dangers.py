@@ -1,6 +1,6 @@
 """Hazards and radiation (HF18, HF19, HF37)."""
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.high_frontier.actions import HireTigerTeam, RiskHazard
 from domain.games.high_frontier.chart import Chart, Risk
 from domain.games.high_frontier.components import Content

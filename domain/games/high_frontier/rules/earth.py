@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import combinations
 from math import inf
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.high_frontier.actions import Boost, Research, SellCard, TakeIncome
 from domain.games.high_frontier.components import DECKS, SUPPORT_DECKS, Content, DeckName
 from domain.games.high_frontier.events.base import Events

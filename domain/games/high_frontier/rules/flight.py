@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.high_frontier.actions import EndMove, Enter, GroundMove, Hop, Land, LiftOff, StartMove
 from domain.games.high_frontier.chart import Chart
 from domain.games.high_frontier.components import Content
@@ -20,7 +20,7 @@ from domain.games.high_frontier.fuel import move_steps
 from domain.games.high_frontier.rig import Engine, lack, rig_of
 from domain.games.high_frontier.rules import dangers, loads
 from domain.games.high_frontier.state import Move, Stack, State, Turn, due
-from domain.words import counted
+from domain.pieces.words import counted
 
 SurfaceChoice = Land | LiftOff | Hop | GroundMove
 Departure = StartMove | SurfaceChoice

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.high_frontier.actions import (
     CreateStack,
     Decommission,
@@ -32,7 +32,7 @@ from domain.games.high_frontier.events.stacks import (
 from domain.games.high_frontier.fuel import begun, whole
 from domain.games.high_frontier.rules import loads
 from domain.games.high_frontier.state import STACK_NAMES, Stack, State, due
-from domain.words import listed
+from domain.pieces.words import listed
 
 FREE_ACTIONS_A_TURN = 30
 PORTIONS = (1, 2, 3, 5, 10)

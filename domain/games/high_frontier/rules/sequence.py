@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from domain.action import Action
-from domain.chance import Dice, Draw
-from domain.game import ROUND_LIMIT
+from domain.contract.action import Action
+from domain.contract.chance import Dice, Draw
+from domain.contract.game import ROUND_LIMIT
 from domain.games.high_frontier.actions import DiscardTopCard, EndTurn, Enter, KeepToken
 from domain.games.high_frontier.components import DECKS, Content
 from domain.games.high_frontier.events.base import Events
@@ -30,7 +30,7 @@ from domain.games.high_frontier.rules import (
     tokens,
 )
 from domain.games.high_frontier.state import State, due
-from domain.turn_order import next_turn
+from domain.pieces.turn_order import next_turn
 
 STARTING_WATER = 4
 CREWS, TOP_CARD, TOKENS = "the crews", "a deck's top card", "VP tokens"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from domain.action import Action
+from domain.contract.action import Action
 from domain.games.high_frontier.actions import (
     BuildFactory,
     BuildProject,

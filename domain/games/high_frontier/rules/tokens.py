@@ -11,7 +11,7 @@ from domain.games.high_frontier.events.sites import (
     TokensEarned,
 )
 from domain.games.high_frontier.state import Feat, State, due
-from domain.standings import leaders
+from domain.pieces.standings import leaders
 
 EMPTY_BAG_POINTS = 1
 FACTORY_POINTS = 2

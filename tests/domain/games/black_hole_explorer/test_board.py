@@ -2,7 +2,7 @@ import pytest
 
 from domain.games.black_hole_explorer import chart, drawing
 from domain.games.black_hole_explorer.actions import BuildShip, Climb, Drop, Move
-from projections.drawing import draw_board
+from projections.render.drawing import draw_board
 from tests.domain.games.black_hole_explorer import positions
 from tests.domain.games.black_hole_explorer.positions import at_the_zone, flying, funded, pass_turn
 

@@ -12,7 +12,7 @@ from tests.domain.games.black_hole_explorer.positions import (
     flying,
     funded,
 )
-from turnstream.simulation import Simulation, Summary, play_many
+from turnstream.simulation.play import Simulation, Summary, play_many
 
 
 def choice(table):

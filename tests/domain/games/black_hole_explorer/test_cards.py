@@ -1,7 +1,7 @@
 import pytest
 
-from domain.chance import Dice, Draw
-from domain.game import Ask
+from domain.contract.chance import Dice, Draw
+from domain.contract.game import Ask
 from domain.games.black_hole_explorer.actions import Drop
 from domain.games.black_hole_explorer.events import TurnMissed
 from domain.games.black_hole_explorer.wording import card_text

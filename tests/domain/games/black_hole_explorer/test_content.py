@@ -3,10 +3,11 @@ from fractions import Fraction
 
 import pytest
 
-from domain.content import BadPack, content_of, standard_content, standard_pack
 from domain.games.black_hole_explorer.bot import energy_taken
 from domain.games.black_hole_explorer.components import Zone
 from domain.games.black_hole_explorer.game import BlackHoleExplorer
+from domain.packs.content import content_of, standard_content, standard_pack
+from domain.packs.source import BadPack
 from tests.domain.games.black_hole_explorer.positions import flying
 
 CONTENT = standard_content(BlackHoleExplorer)

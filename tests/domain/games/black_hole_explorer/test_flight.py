@@ -1,7 +1,7 @@
 import pytest
 
-from domain.chance import Dice
-from domain.game import Ask, Result
+from domain.contract.chance import Dice
+from domain.contract.game import Ask, Result
 from domain.games.black_hole_explorer.actions import Climb, Drop, Move, Stay
 from domain.games.black_hole_explorer.events import DiceTaken
 from tests.domain.games.black_hole_explorer.positions import (

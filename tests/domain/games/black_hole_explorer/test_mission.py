@@ -1,7 +1,7 @@
 import pytest
 
-from domain.chance import Dice, Draw
-from domain.game import Ask, Result
+from domain.contract.chance import Dice, Draw
+from domain.contract.game import Ask, Result
 from domain.games.black_hole_explorer.actions import (
     BuildShip,
     Climb,

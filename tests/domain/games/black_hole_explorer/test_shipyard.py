@@ -1,7 +1,7 @@
 import pytest
 
-from domain.chance import Dice
-from domain.game import Ask
+from domain.contract.chance import Dice
+from domain.contract.game import Ask
 from domain.games.black_hole_explorer.actions import BuildShip, Move
 from domain.games.black_hole_explorer.game import BlackHoleExplorer
 from domain.table import Table

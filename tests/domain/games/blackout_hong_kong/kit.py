@@ -4,8 +4,8 @@ import re
 from random import Random
 
 from domain.bots import choose
-from domain.event import Viewer
-from domain.game import Ask
+from domain.contract.event import Viewer
+from domain.contract.game import Ask
 from domain.games.blackout_hong_kong.city import PlaceCube
 from domain.games.blackout_hong_kong.game import BlackoutHongKong
 from domain.table import Table

@@ -11,7 +11,7 @@ from domain.games.blackout_hong_kong.planning import PlanCard
 from domain.games.blackout_hong_kong.refreshing import Refresh
 from domain.games.blackout_hong_kong.scouting import ScoutDistrict
 from domain.games.blackout_hong_kong.searching import JoinTeam
-from projections.drawing import draw_board
+from projections.render.drawing import draw_board
 from tests.domain.games.blackout_hong_kong.kit import asked, at, deploying, position
 
 RING = ["tsing-yi", "lai-king", "mei-foo"]

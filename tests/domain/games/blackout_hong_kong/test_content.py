@@ -3,8 +3,9 @@ from copy import deepcopy
 
 import pytest
 
-from domain.content import BadPack, content_of, standard_content, standard_pack
 from domain.games.blackout_hong_kong.game import BlackoutHongKong
+from domain.packs.content import content_of, standard_content, standard_pack
+from domain.packs.source import BadPack
 from tests.domain.games.blackout_hong_kong.kit import dealt, play_until, position, unrolled
 
 CONTENT = standard_content(BlackoutHongKong)

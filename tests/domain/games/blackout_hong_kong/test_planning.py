@@ -1,6 +1,6 @@
 from random import Random
 
-from domain.event import Viewer
+from domain.contract.event import Viewer
 from domain.games.blackout_hong_kong.deploying import PlanRevealed
 from domain.games.blackout_hong_kong.planning import PlanCard, SealPlan, SlotFilled
 from domain.games.blackout_hong_kong.step import EndTurn

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from domain.event import Viewer
+from domain.contract.event import Viewer
 from domain.games.blackout_hong_kong.scouting import ScoutDistrict, TilesLookedAt, TilesSeen
 from domain.games.blackout_hong_kong.searching import JoinTeam, SendTeam, TileProbed, UnseenTileProbed
 from domain.games.blackout_hong_kong.step import EndTurn

@@ -1,6 +1,6 @@
 import pytest
 
-from domain.chance import Dice
+from domain.contract.chance import Dice
 from domain.games.blackout_hong_kong.city import PlaceCube
 from domain.games.blackout_hong_kong.planning import RoundBegan
 from domain.games.blackout_hong_kong.step import PhaseBegan

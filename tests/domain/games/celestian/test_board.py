@@ -2,7 +2,7 @@ import json
 from html.parser import HTMLParser
 
 from domain.codec import to_data
-from projections.drawing import draw_board
+from projections.render.drawing import draw_board
 from tests.domain.games.celestian.positions import FOUR_SYSTEMS, play, position
 
 

@@ -7,7 +7,7 @@ from domain.codec import clone
 from domain.games.celestian.game import Celestian
 from domain.table import Table
 from tests.domain.games.celestian.positions import FOUR_SYSTEMS, move, play, position
-from turnstream import simulation
+from turnstream.simulation.play import Simulation, play_many
 
 
 def best_moves(table):
@@ -67,8 +67,8 @@ def test_prospects_see_that_a_claim_cannot_be_broken():
 
 
 def test_standard_beats_random_from_either_seat():
-    matches = simulation.Simulation(Celestian, ("standard", "random"), rotate=True)
-    for played in simulation.play_many(matches, 6, processes=1):
+    matches = Simulation(Celestian, ("standard", "random"), rotate=True)
+    for played in play_many(matches, 6, processes=1):
         assert [played.bots[seat] for seat in played.result.winners] == ["standard"]
 
 

@@ -1,7 +1,8 @@
 import pytest
 
-from domain.content import BadPack, content_of, standard_pack
 from domain.games.celestian.game import Celestian, CelestianOptions
+from domain.packs.content import content_of, standard_pack
+from domain.packs.source import BadPack
 from domain.table import Table
 
 PACK = standard_pack(Celestian)

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from domain.codec import from_data, to_data
-from domain.game import Ask
+from domain.contract.game import Ask
 from domain.games.celestian import events
 from domain.games.celestian.game import Celestian
 from domain.games.celestian.moves import Move

@@ -1,6 +1,6 @@
 import pytest
 
-from domain.game import Ask, Result
+from domain.contract.game import Ask, Result
 from domain.games.celestian import events
 from domain.games.celestian.game import Celestian
 from domain.table import Table

@@ -2,13 +2,13 @@
 
 from fractions import Fraction
 
-from domain.content import standard_content
-from domain.game import Ask
+from domain.contract.game import Ask
 from domain.games.high_frontier.actions import EndTurn, Enter, StartMove
 from domain.games.high_frontier.components import Part
 from domain.games.high_frontier.game import HighFrontier
 from domain.games.high_frontier.rules.sequence import TOP_CARD
 from domain.games.high_frontier.state import Claim, Stack
+from domain.packs.content import standard_content
 from domain.table import Table
 
 CONTENT = standard_content(HighFrontier)

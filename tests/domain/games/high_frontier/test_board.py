@@ -3,7 +3,7 @@ import re
 import pytest
 
 from domain.games.high_frontier.actions import OfferCard, OfferFuel
-from projections.drawing import draw_board
+from projections.render.drawing import draw_board
 from tests.domain.games.high_frontier.positions import CONTENT, Position
 
 

@@ -5,11 +5,12 @@ from copy import deepcopy
 
 import pytest
 
-from domain.content import BadPack, content_of, standard_pack
 from domain.games.high_frontier.components import DECKS
 from domain.games.high_frontier.fuel import LANDING_BURNS
 from domain.games.high_frontier.game import HighFrontier
 from domain.games.high_frontier.routes.legs import fewest_burns_to
+from domain.packs.content import content_of, standard_pack
+from domain.packs.source import BadPack
 from tests.domain.games.high_frontier.positions import CONTENT
 
 KM_S_A_BURN = 2.5

@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.chance import Dice
+from domain.contract.chance import Dice
 from domain.games.high_frontier.actions import (
     Decommission,
     EndMove,

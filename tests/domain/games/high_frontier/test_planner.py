@@ -7,8 +7,8 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from domain.chance import Dice
 from domain.codec import pack
+from domain.contract.chance import Dice
 from domain.games.high_frontier.actions import EndMove, HireTigerTeam, Lighten, StartMove
 from domain.games.high_frontier.chart import Chart, Site, Space, Zone
 from domain.games.high_frontier.game import HighFrontier

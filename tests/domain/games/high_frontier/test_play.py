@@ -6,16 +6,16 @@ import pytest
 
 from domain.bots import choose
 from domain.codec import pack
-from domain.event import Viewer
-from domain.game import Ask
+from domain.contract.event import Viewer
+from domain.contract.game import Ask
+from domain.contract.scene import Scene
 from domain.games.high_frontier.actions import BidUpTo, ClaimSite, KeepToken, Research
 from domain.games.high_frontier.game import HighFrontier
 from domain.games.high_frontier.rules.sequence import objection
-from domain.scene import Scene
 from domain.table import Table
-from projections.drawing import draw_board
+from projections.render.drawing import draw_board
 from tests.domain.games.high_frontier.positions import CONTENT, CREW, Position
-from turnstream.simulation import Simulation, play
+from turnstream.simulation.play import Simulation, play
 
 
 def all_that_is_shown(table, viewer):

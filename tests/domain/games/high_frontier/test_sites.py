@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.game import Result
+from domain.contract.game import Result
 from domain.games.high_frontier.actions import (
     BuildFactory,
     BuildProject,
@@ -185,7 +185,7 @@ def test_hf9_hf33_a_project_built_with_the_factory_spends_the_crew_for_a_plain_o
     table.do(BuildFactory(DART, KILN, project=True))
     assert table.state.claims["hygiea"].project
     assert CREW not in table.me.cards
-    assert (stack.parts, CONTENT.white[table.me.hand[-1]].name) == ((), "Reserve Crew")
+    assert (stack.parts, CONTENT.white[table.me.hand[-1]].name) == ((), "Reserve WorkerServices")
 
 
 def test_hf9_a_project_can_be_built_later(table):

@@ -2,8 +2,7 @@
 
 from random import Random
 
-from domain.content import standard_content
-from domain.game import Ask
+from domain.contract.game import Ask
 from domain.games.ultramassive.actions import Draft, EndTurn
 from domain.games.ultramassive.channels import counters_of, mass_of
 from domain.games.ultramassive.components import (
@@ -18,6 +17,7 @@ from domain.games.ultramassive.components import (
 from domain.games.ultramassive.game import Ultramassive, UltramassiveOptions
 from domain.games.ultramassive.resources import BlueGiant, Discovery, Orbit, Supergiant
 from domain.games.ultramassive.state import Play
+from domain.packs.content import standard_content
 from domain.table import Table
 
 MAJOR, MINOR = "major_antimatter", "minor_antimatter"

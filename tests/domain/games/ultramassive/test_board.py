@@ -3,7 +3,7 @@
 from domain.codec import clone
 from domain.games.ultramassive.resources import BlueGiant, MinorAntimatter, Orbit, Wormhole
 from domain.games.ultramassive.spiral import point
-from projections.drawing import draw_board
+from projections.render.drawing import draw_board
 from tests.domain.games.ultramassive.kit import MAJOR, MINOR, gaining, turns
 
 

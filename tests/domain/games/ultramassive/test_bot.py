@@ -2,14 +2,14 @@ from random import Random
 
 from domain.bots.heuristic import best_rated
 from domain.codec import clone
-from domain.game import Result
+from domain.contract.game import Result
 from domain.games.ultramassive.actions import BuyAnomaly, Empower, OrbitChannel, PlaceToken, PlayCard
 from domain.games.ultramassive.checks import main_type
 from domain.games.ultramassive.game import Ultramassive
 from domain.games.ultramassive.resources import MinorAntimatter, Orbit, Supergiant
 from domain.games.ultramassive.seat_events import AnomalyBought
 from tests.domain.games.ultramassive.kit import GATES, MAJOR, MINOR, end_turns, gaining, turns
-from turnstream.simulation import Simulation, play
+from turnstream.simulation.play import Simulation, play
 
 
 def choice(table):

@@ -5,9 +5,10 @@ from copy import deepcopy
 
 import pytest
 
-from domain.content import BadPack, content_of, standard_pack
 from domain.games.ultramassive.components import ExtraEntry
 from domain.games.ultramassive.game import Ultramassive
+from domain.packs.content import content_of, standard_pack
+from domain.packs.source import BadPack
 from tests.domain.games.ultramassive.kit import STANDARD, turns
 
 

@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
-from domain.chance import Dice, Draw
 from domain.codec import clone
-from domain.event import Viewer
-from domain.game import Ask, Result
+from domain.contract.chance import Dice, Draw
+from domain.contract.event import Viewer
+from domain.contract.game import Ask, Result
 from domain.games.ultramassive.actions import (
     Draft,
     EndTurn,

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from domain.codec import clone
-from domain.game import Ask
+from domain.contract.game import Ask
 from domain.games.ultramassive.actions import EndTurn
 from domain.games.ultramassive.game import Ultramassive
 from domain.table import Table

@@ -1,0 +1,87 @@
+"""What a match's page shows: from which seat, and the board as drawn for it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from markupsafe import Markup, escape
+
+from domain.codec import to_json
+from domain.contract.action import Choice
+from domain.contract.refusal import RulesError
+from domain.contract.scene import Scene
+from domain.match import secrecy
+from domain.match.engine_events import verdict
+from domain.match.match import rules_guard
+from domain.match.play import ENGINE_ENDINGS
+from domain.pieces.words import capitalised
+from projections.render.drawing import draw_board
+from projections.views.board import MatchView, match_view
+from projections.views.reading import Reading
+
+_MOST_BUTTONS = 8
+_PLAYS = re.compile(r'data-plays="([^"]*)"')
+
+
+@dataclass(frozen=True)
+class BoardModel:
+    reading: Reading
+    view: MatchView
+    board: Markup
+    fault: str | None
+    choices: tuple[Choice, ...]
+
+    @property
+    def buttons(self) -> list[Choice]:
+        """The actions to show above the board: those that it does not offer itself, if they are few."""
+        on_board = set(_PLAYS.findall(self.board))
+        rest = [
+            choice for choice in self.choices if escape(to_json([choice.action]).decode()) not in on_board
+        ]
+        return rest if len(rest) <= _MOST_BUTTONS else []
+
+    @property
+    def text_fields(self) -> list[str]:
+        return sorted({field for choice in self.choices for field in choice.action.text_fields()})
+
+    @property
+    def verdict(self) -> str:
+        text = verdict(self.view.result) if self.view.result else ""
+        return self.reading.wording.fill(capitalised(text))
+
+    @property
+    def ending(self) -> str:
+        endings = {**ENGINE_ENDINGS, **self.reading.loaded.match.game.endings}
+        return endings.get(self.view.result.reason, "") if self.view.result else ""
+
+
+def board_model(reading: Reading, arguments: Mapping[str, str], playable: bool = True) -> BoardModel:
+    view = match_view(reading)
+    choices = view.prompt.actions if view.prompt and playable else ()
+    if view.fault or not reading.record.has_board:
+        return BoardModel(reading, view, Markup(), view.fault, choices)
+    picks = {
+        name.removeprefix("pick."): value for name, value in arguments.items() if name.startswith("pick.")
+    }
+    scene = Scene(view.board, reading.viewer.seat, reading.wording.names, choices, picks)
+    try:
+        with rules_guard(view.id):
+            return BoardModel(reading, view, draw_board(reading.loaded.match.game, scene), None, choices)
+    except RulesError:
+        return BoardModel(
+            reading, view, Markup(), "The board could not be drawn. The match can go on.", choices
+        )
+
+
+def seat_to_show(reading: Reading, wanted: int | None) -> tuple[int | None, int | None]:
+    """The seat whose view to show or else, at a shared screen with secrets, the seat to hand over to."""
+    own = reading.own_seats
+    if len(own) < 2:
+        return next(iter(own), None), None
+    record = reading.record
+    asked = [seat for seat in record.waits.questions if seat in own and record.seats[seat].human]
+    if wanted in own and (wanted in asked or not asked):
+        return wanted, None
+    following = (asked or own)[0]
+    hand_over = record.status == "playing" and secrecy.holds_secrets(reading.loaded.match)
+    return (None, following) if hand_over else (following, None)

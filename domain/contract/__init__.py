@@ -1,0 +1,1 @@
+"""What a game must offer the engine, and the types that pass between the two."""

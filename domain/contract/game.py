@@ -1,0 +1,184 @@
+"""The game contract. A subclass is a game; an instance is that game's rules for one match."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from random import Random
+from types import ModuleType
+from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin
+
+from msgspec import Struct
+
+from domain.contract.action import Action
+from domain.contract.chance import Chance, Dice, Draw
+from domain.contract.event import ContentT, Event, StateT, Viewer
+from domain.contract.scene import Scene, ViewT
+
+ROUND_LIMIT = "round_limit"
+"""The ending that simulations count as `ended_by_limit`."""
+
+
+class Options(Struct, frozen=True, forbid_unknown_fields=True):
+    """A game's options. Give each a default, and a title and limits through msgspec.Meta."""
+
+
+class Ask(Struct, frozen=True):
+    """The seats that must decide, each with a short name for its question.
+
+    Seats that decide at once share a `phase`, named differently from the one before it. While the
+    phase lasts, actions of different seats must commute, and a seat may take back its own.
+    """
+
+    questions: dict[int, str]
+    phase: str | None = None
+
+
+class Result(Struct, frozen=True):
+    winners: tuple[int, ...]
+    reason: str
+    scores: tuple[int, ...]
+
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+BaseT = TypeVar("BaseT")
+
+
+class Game(ABC, Generic[StateT, ContentT, OptionsT, ViewT]):
+    """`set_up`, `act`, `rolled` and `drawn` yield events, and never change the state themselves.
+
+    The engine applies each event as it is yielded, so the next line already sees its effect.
+    """
+
+    id: ClassVar[str]
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    credit: ClassVar[str] = ""
+    min_players: ClassVar[int]
+    max_players: ClassVar[int]
+    has_secrets: ClassVar[bool] = True
+    rules_version: ClassVar[int] = 1
+    endings: ClassVar[Mapping[str, str]]
+    """Each `Result.reason`, with a sentence that explains it."""
+    event_types: ClassVar[Sequence[type[Event[Any, Any]]]]
+    action_types: ClassVar[Sequence[type[Action]]]
+
+    # Read off the subclass's type arguments.
+    state_type: ClassVar[type[Any]]
+    content_type: ClassVar[type[Any]]
+    options_type: ClassVar[type[Options]]
+    view_type: ClassVar[type[Any]]
+    folder: ClassVar[Path]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for base in cls.__dict__.get("__orig_bases__", ()):
+            if get_origin(base) is Game:
+                cls.state_type, cls.content_type, cls.options_type, cls.view_type = get_args(base)
+                cls.folder = Path(inspect.getfile(cls)).parent
+
+    def __init__(self, players: int, content: ContentT, options: OptionsT) -> None:
+        self.players = players
+        self.content = content
+        self.options = options
+
+    # The rules
+
+    @abstractmethod
+    def blank_state(self) -> StateT:
+        """The empty table. All that the rules put on it comes from the events of `set_up`."""
+
+    @abstractmethod
+    def set_up(self, state: StateT) -> Iterator[Event[StateT, ContentT]]: ...
+
+    @abstractmethod
+    def waiting(self, state: StateT) -> Ask | Chance | Result:
+        """What the match waits for, or its result."""
+
+    @abstractmethod
+    def actions(self, state: StateT, seat: int) -> Sequence[Action]:
+        """Every legal action of a seat that is asked, in a fixed order."""
+
+    @abstractmethod
+    def act(self, state: StateT, seat: int, action: Action) -> Iterator[Event[StateT, ContentT]]:
+        """The effects of a legal action, up to the next thing to wait for."""
+
+    def rolled(self, state: StateT, dice: Dice, faces: tuple[int, ...]) -> Iterator[Event[StateT, ContentT]]:
+        raise NotImplementedError(f"{self.name} asks for dice, so it must define rolled()")
+
+    def drawn(self, state: StateT, draw: Draw, items: tuple[str, ...]) -> Iterator[Event[StateT, ContentT]]:
+        raise NotImplementedError(f"{self.name} asks for a draw, so it must define drawn()")
+
+    # What players are shown
+
+    @abstractmethod
+    def prompt(self, state: StateT, seat: int) -> str:
+        """The question, in words, for a seat that is asked."""
+
+    @abstractmethod
+    def label(self, state: StateT, seat: int, action: Action) -> str:
+        """The words on a legal action's button."""
+
+    @abstractmethod
+    def why_not(self, state: StateT, seat: int, action: Action) -> str:
+        """The rule that forbids an unlisted action. Its fields may hold any value of their type."""
+
+    @abstractmethod
+    def view(self, state: StateT, viewer: Viewer) -> ViewT:
+        """The board, built up from what the viewer may see."""
+
+    def draw(self, scene: Scene[ViewT]) -> Mapping[str, object]:
+        """More variables for the board's template, such as coordinates."""
+        return {}
+
+    # For bots, checks and charts
+
+    @abstractmethod
+    def scores(self, state: StateT) -> Sequence[int]:
+        """Each seat's score or progress so far."""
+
+    def faults(self, state: StateT) -> Iterable[str]:
+        """Each invariant that the state breaks, in words."""
+        return ()
+
+    def redraw(self, state: StateT, seat: int | None, rng: Random) -> None:
+        """Draw anew, in place, all that the seat (None: a spectator) cannot see.
+
+        The outcome must depend only on what the seat knows and on `rng`: sort before shuffling.
+        """
+        if self.has_secrets:
+            raise NotImplementedError(f"{self.name} has secrets, so it must define redraw()")
+
+    def rate(self, state: StateT, seat: int, actions: Sequence[Action]) -> Sequence[float]:
+        """The game's heuristic: how good each action looks. The standard bot takes the best."""
+        return [0.0] * len(actions)
+
+    def prospects(self, state: StateT) -> Sequence[float]:
+        """Each seat's rough chance of winning, from 0 to 1. It guides the strong bot's search."""
+        scores = self.scores(state)
+        lowest = min(scores)
+        leads = [score - lowest + 1 for score in scores]
+        return [lead / sum(leads) for lead in leads]
+
+    def tally(self, events: Sequence[Event[StateT, ContentT]], result: Result) -> Iterable[str]:
+        """Names of things that happened in a finished match, such as cards used, for simulations to count."""
+        return ()
+
+    def expected_tallies(self) -> Iterable[str]:
+        """The tallies that balanced content should show at least once."""
+        return ()
+
+
+AnyGame = Game[Any, Any, Any, Any]
+
+
+def defined_in(base: type[BaseT], *modules: ModuleType) -> tuple[type[BaseT], ...]:
+    """The modules' own subclasses of `base`, less those that only serve as bases of others."""
+    found = [
+        member
+        for module in modules
+        for member in vars(module).values()
+        if isinstance(member, type) and issubclass(member, base) and member.__module__ == module.__name__
+    ]
+    bases = {ancestor for member in found for ancestor in member.__mro__[1:]}
+    return tuple(member for member in found if member not in bases)

@@ -1,0 +1,1 @@
+"""Parts that games may share: piles, turn order, standings, distances, shapes and words."""

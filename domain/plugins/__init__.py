@@ -1,0 +1,1 @@
+"""What is added to the engine from outside: games, by their entry point, and owners' content packs."""

@@ -1,0 +1,1 @@
+"""Everything that a player can change, with one function for each command."""

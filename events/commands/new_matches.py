@@ -1,0 +1,217 @@
+"""New matches and forks. Each is drafted in memory, then stored in one append."""
+
+import base64
+import hmac
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from domain.bots import BOT_NAMES, BotName
+from domain.codec import to_data
+from domain.contract.options import check_players, options_of
+from domain.contract.refusal import Busy, Forbidden, InvalidRequest
+from domain.match import seating, secrecy, undo
+from domain.match.commit import Commit
+from domain.match.line import live_line
+from domain.match.local import LocalMatch
+from domain.match.match import Match
+from domain.match.record import Clock, Parent, Seat, Terms, UndoSetting, Visibility
+from domain.plugins.registry import find_game
+from events.log.chain import GENESIS
+from events.log.envelope import encode_commits
+from events.log.loader import Loaded, Loader
+from events.log.streams import MatchSecrets
+from events.log.writer import Command, Receipt, Writer
+from events.packs.stored import StoredPacks
+from events.store.clock import now
+from events.store.store import Store
+
+BOT_SEATS: dict[str, BotName] = {f"bot:{name}": name for name in BOT_NAMES}
+SEAT_KINDS = ("me", "open", *BOT_SEATS)
+SAME_SEAT: Literal["same"] = "same"
+
+
+class CreatedMatch(Struct, frozen=True):
+    id: str
+    version: int
+    hash: str
+    invite: str
+
+
+def invite_for(seed: bytes, offer: int | None = None) -> str:
+    """The invite to the open seats, or to the seat that was offered at a version.
+
+    It is derived, so it is stored nowhere. The seed comes out only when there is no seat left to take.
+    """
+    return _short(hmac.digest(seed, f"invite:{offer or ''}".encode(), "sha256"), 24)
+
+
+def fresh_entropy(given: str | None) -> str:
+    return secrets.token_hex(16) if given is None else given
+
+
+class NewMatches:
+    def __init__(
+        self,
+        store: Store,
+        packs: StoredPacks,
+        loader: Loader,
+        writer: Writer,
+        new_seed: Callable[[], bytes] = secrets.token_bytes,
+    ) -> None:
+        self._new_seed = new_seed
+        self._store = store
+        self._packs = packs
+        self._loader = loader
+        self._writer = writer
+
+    def create(
+        self,
+        command: Command,
+        game: str,
+        seats: Sequence[str],
+        options: Mapping[str, object] | None = None,
+        undo: UndoSetting = "consent",
+        visibility: Visibility = "unlisted",
+        entropy: str | None = None,
+        clock: Clock | None = None,
+        pack: str | None = None,
+    ) -> CreatedMatch:
+        if earlier := self._earlier(command):
+            return earlier
+        rules = find_game(game)
+        check_players(rules, len(seats))
+        settled = to_data(options_of(rules, options or {}))
+        content, pack_name = self._packs.save_chosen(rules, pack)
+        terms = Terms(
+            game=game,
+            options=settled,
+            content=content,
+            players=len(seats),
+            host=command.player,
+            undo=undo,
+            visibility=visibility,
+            clock=clock,
+            pack=pack_name,
+        )
+        return self._found(command, terms, [_seat(kind, command.player) for kind in seats], entropy)
+
+    def fork(
+        self, command: Command, parent_id: str, at: int, seats: Sequence[str], entropy: str | None = None
+    ) -> CreatedMatch:
+        if earlier := self._earlier(command):
+            return earlier
+        parent = self._loader.load(parent_id)
+        secrecy.viewer_for(parent.match, command.player, None)
+        secrecy.check_forkable(parent.match)
+        undo.check_decision(parent.match, parent.history, at)
+        line = live_line(parent.history, at)
+        if not line:
+            raise InvalidRequest("The match ended before it began, so it has no position to fork.")
+        if len(seats) != len(parent.record.seats):
+            raise InvalidRequest(
+                f"A fork has its parent's {len(parent.record.seats)} seats, not {len(seats)}."
+            )
+        sitters = [
+            _same_seat(parent, number, command.player) if kind == SAME_SEAT else _seat(kind, command.player)
+            for number, kind in enumerate(seats)
+        ]
+        origin = Parent(parent_id, at, next(parent.history.entries(at)).head)
+        # Others can be seated in a fork without being asked, so it has no clock.
+        terms = replace(parent.record.terms, host=command.player, parent=origin, clock=None)
+        texts = {mark: text for mark, text in parent.secrets.words.items() if mark.startswith("{text:")}
+        return self._found(command, terms, sitters, entropy, line, texts)
+
+    def rematch(self, player: str, match_id: str, entropy: str | None = None) -> tuple[str, list[int]]:
+        """The one rematch of a finished match, made if need be, and the player's seats in it."""
+        parent = self._loader.load(match_id)
+        secrecy.viewer_for(parent.match, player, None)
+        record = parent.record
+        if record.status != "finished" or parent.imported or not record.seats_of(player):
+            raise Forbidden("Only a player of a finished match can ask for a rematch.")
+        before = (*record.seats[1:], record.seats[0])
+        command, exists = self._rematch_command(match_id, player)
+        if not exists:
+            seats = [Seat(None, None if seat.player else seat.bot) for seat in before]
+            seats = [
+                Seat(player) if old.player == player else new for old, new in zip(before, seats, strict=True)
+            ]
+            self._found(command, replace(record.terms, host=player, parent=None), seats, entropy)
+        return self._id_for(command), [number for number, seat in enumerate(before) if seat.player == player]
+
+    def rematch_of(self, match_id: str) -> str | None:
+        command, exists = self._rematch_command(match_id, "")
+        return self._id_for(command) if exists else None
+
+    def _rematch_command(self, match_id: str, player: str) -> tuple[Command, bool]:
+        """Its id is the same whoever asks, so all who ask meet in one match, unless that was cancelled."""
+        command = Command(f"rematch {match_id}", player)
+        if not self._writer.earlier_answer(self._id_for(command), command):
+            return command, False
+        made = self._loader.load(self._id_for(command)).record
+        was_cancelled = made.status == "finished" and not made.has_board
+        return self._rematch_command(f"after {made.id}", player) if was_cancelled else (command, True)
+
+    def _found(
+        self,
+        command: Command,
+        terms: Terms,
+        seats: list[Seat],
+        entropy: str | None,
+        line: list[Commit] | None = None,
+        words: dict[str, str] | None = None,
+    ) -> CreatedMatch:
+        seed, made = self._new_seed(), now()
+        draft = LocalMatch(Match.blank(self._id_for(command), terms, self._packs.rules(terms), seed, made))
+        draft.append(seating.create(draft.match), made)
+        for decision, time in seating.inherit(draft.match, line or []):
+            draft.append(decision, time)
+        for number, seat in enumerate(seats):
+            if not seat.is_open:
+                own = fresh_entropy(entropy) if seat.player == command.player else ""
+                taken = seating.take_seat(draft.match, number, seat.player, seat.bot, own)
+                draft.append(taken, made)
+        entries, annex = (
+            encode_commits(draft.commits, seed, GENESIS),
+            MatchSecrets(seed.hex(), words=words or {}),
+        )
+        # The pack and the host may be on other nodes, and the match is nothing without them.
+        self._store.replicas.confirm_all()
+        answer = self._writer.found(draft.match.record, entries, command, annex)
+        if answer is None:
+            raise Busy("The match could not be made. Try again with another Idempotency-Key.")
+        return self._founded(command, answer)
+
+    def _earlier(self, command: Command) -> CreatedMatch | None:
+        answer = self._writer.earlier_answer(self._id_for(command), command)
+        return self._founded(command, answer) if answer else None
+
+    def _founded(self, command: Command, answer: Receipt) -> CreatedMatch:
+        # The seed is read back: if this command is a repeat, its first copy chose it.
+        match = self._loader.load(self._id_for(command)).match
+        return CreatedMatch(match.record.id, answer.version, answer.hash, invite_for(match.seed))
+
+    def _id_for(self, command: Command) -> str:
+        """A repeat makes the same id, and so meets its first copy in the append."""
+        return _short(self._store.sign("match", command.id), 14)
+
+
+def _seat(kind: str, player: str) -> Seat:
+    if kind not in SEAT_KINDS:
+        raise InvalidRequest(f"A seat is one of: {', '.join(SEAT_KINDS)}.")
+    return Seat(player if kind == "me" else None, BOT_SEATS.get(kind))
+
+
+def _same_seat(parent: Loaded, number: int, player: str) -> Seat:
+    record = parent.record
+    if record.status != "finished" or parent.imported or not record.seats_of(player):
+        raise Forbidden("Only a player of a finished match can seat the same players again.")
+    seat = record.seats[number]
+    return Seat(seat.player, None if seat.player else seat.bot)
+
+
+def _short(digest: bytes, length: int) -> str:
+    return base64.b32encode(digest).decode().lower()[:length]

@@ -1,0 +1,1 @@
+"""A match as a file: the format, the verifier, and importing."""

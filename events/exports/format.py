@@ -1,0 +1,143 @@
+"""The export file: a header line, then an event a line. See docs/export-format.md."""
+
+import codecs
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from domain.packs.source import Pack
+from events.log.envelope import Entry
+
+FORMAT = "turnstream-export"
+VERSION = 1
+MAX_BYTES = 256 * 2**20
+MAX_LINES = 1_000_000
+MAX_DEPTH = 100
+_LONGEST_REASON = 600
+_LINE = re.compile(rb"\S[^\r\n]*")
+
+
+class ExportHeader(Struct, frozen=True, kw_only=True):
+    format: Literal["turnstream-export"]
+    format_version: int
+    match: str
+    game: str
+    events: int
+    head: str
+    complete: bool
+    seed: str | None
+    words: dict[str, str]
+    content: Pack
+
+
+class Unsound(Exception):
+    """Why an export cannot be trusted, and the first event at fault if there is one."""
+
+    def __init__(self, reason: str, seq: int | None = None) -> None:
+        # It may quote the file, which could hold anything, such as a terminal's control codes.
+        short = reason if len(reason) <= _LONGEST_REASON else f"{reason[:_LONGEST_REASON]}…"
+        reason = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in short)
+        super().__init__(reason if seq is None else f"Event {seq}: {reason}")
+        self.seq = seq
+
+
+@dataclass(frozen=True)
+class Export:
+    header: ExportHeader
+    lines: list[bytes]
+
+
+def whole_lines(header: ExportHeader, entries: Iterable[Entry]) -> Iterator[bytes]:
+    """A complete export: each stored body as it is, with its hash added."""
+    yield msgspec.json.encode(header) + b"\n"
+    for entry in entries:
+        for body, event_hash in zip(entry.bodies, entry.hashes, strict=True):
+            yield b'%s,"hash":"%s"}\n' % (body.removesuffix(b"}"), event_hash.encode())
+
+
+def read_export(saved: bytes) -> Export:
+    """However the file was saved: gzipped or not, UTF-8 or UTF-16, with any line ends and blank lines."""
+    lines = [line[0].rstrip() for line in islice(_LINE.finditer(_as_utf8(_unzipped(saved))), MAX_LINES + 1)]
+    if len(lines) > MAX_LINES:
+        raise Unsound(f"An export may have at most {MAX_LINES:,} lines.")
+    if not lines:
+        raise Unsound("The file is empty.")
+    first = parse_line(lines[0])
+    if len(lines) == 1 and is_cut_short(lines[0]):
+        raise Unsound("The file is truncated: it ends inside its header.")
+    if first is None or first.get("format") != FORMAT:
+        raise Unsound("The file is not a Turnstream export: its first line is not an export's header.")
+    if first.get("format_version") != VERSION:
+        raise Unsound(
+            f"The export has format {first.get('format_version')!r:.20}. This Turnstream reads {VERSION}."
+        )
+    if nests_too_deep(first):
+        raise Unsound(f"The header nests more than {MAX_DEPTH} deep.")
+    try:
+        return Export(msgspec.convert(first, ExportHeader), lines[1:])
+    except msgspec.ValidationError as error:
+        raise Unsound(f"The header is not valid: {error}.") from error
+
+
+def nests_too_deep(data: object) -> bool:
+    level = [data]
+    for _ in range(MAX_DEPTH):
+        holders = (
+            each.values() if isinstance(each, dict) else each
+            for each in level
+            if isinstance(each, dict | list)
+        )
+        if not (level := [part for holder in holders for part in holder]):
+            return False
+    return True
+
+
+def _whole_if_possible(text: str) -> int | float:
+    """Some tools save 7 as 7.0, which canonical JSON holds to be the same number."""
+    return int(number) if (number := float(text)).is_integer() else number
+
+
+_line_reader = msgspec.json.Decoder(dict[str, Any], float_hook=_whole_if_possible)
+
+
+def parse_line(line: bytes) -> dict[str, Any] | None:
+    try:
+        return _line_reader.decode(line)
+    except (msgspec.DecodeError, RecursionError, UnicodeDecodeError):
+        return None
+
+
+def is_cut_short(line: bytes) -> bool:
+    """Whether the line is good JSON as far as it goes, but stops early."""
+    try:
+        _line_reader.decode(line)
+    except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
+        return "truncated" in str(error)
+    return False
+
+
+def _unzipped(saved: bytes) -> bytes:
+    if saved.startswith(b"\x1f\x8b"):
+        try:
+            saved = gzip.GzipFile(fileobj=io.BytesIO(saved)).read(MAX_BYTES + 1)
+        except EOFError as error:
+            raise Unsound("The file is truncated: its compressed data ends early.") from error
+        except (OSError, zlib.error) as error:
+            raise Unsound(f"The file cannot be unzipped: {error}.") from error
+    if len(saved) > MAX_BYTES:
+        raise Unsound(f"An export may be at most {MAX_BYTES // 2**20} MB.")
+    return saved
+
+
+def _as_utf8(saved: bytes) -> bytes:
+    if saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return saved.decode("utf-16", errors="replace").encode()
+    return saved.removeprefix(codecs.BOM_UTF8)

@@ -1,0 +1,60 @@
+"""What each match needs a worker for, and when. The append itself records it; RQ only carries the word."""
+
+from collections.abc import Mapping
+from typing import Literal, get_args
+
+from domain.match.record import MatchRecord
+from domain.match.undo import bots_wait_until
+from events.store.store import Store
+
+DueKind = Literal["chance", "bot", "deadline"]
+DUE_KINDS: tuple[DueKind, ...] = get_args(DueKind)
+
+_CORRECT = """
+local last = redis.call('XREVRANGE', KEYS[1], '+', '-', 'COUNT', 1)[1]
+if (last and last[1] or '0-0') ~= ARGV[2] .. '-0' then return end
+if ARGV[3] == '' then return redis.call('ZREM', KEYS[2], ARGV[1]) end
+redis.call('ZADD', KEYS[2], ARGV[3], ARGV[1])
+"""
+
+
+def due_key(store: Store, partition: int, kind: DueKind) -> str:
+    return store.partition_key(partition, f"due:{kind}")
+
+
+def due_times(record: MatchRecord) -> Mapping[DueKind, int]:
+    due: dict[DueKind, int] = {}
+    if record.is_at_limit:
+        return due
+    if record.waits.on == "chance":
+        due["chance"] = record.updated
+    if record.bots_asked():
+        due["bot"] = max(record.updated, bots_wait_until(record))
+    if deadlines := record.deadlines():
+        due["deadline"] = min(deadlines.values())
+    return due
+
+
+class Due:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._correct = store.redis.register_script(_CORRECT)
+
+    def matches(self, kind: DueKind, now: int, most_a_partition: int = 20) -> list[str]:
+        """Matches that are due by now, the longest waiting first."""
+        batch = self._store.redis.pipeline(transaction=False)
+        for partition in range(self._store.partitions):
+            key = due_key(self._store, partition, kind)
+            batch.zrangebyscore(key, "-inf", now, 0, most_a_partition, withscores=True)
+        found = sorted((time, match_id) for members in batch.execute() for match_id, time in members)
+        return [match_id.decode() for _, match_id in found]
+
+    def correct(self, kind: DueKind, match_id: str, version: int, time: int | None) -> None:
+        """Set or clear a match's time, unless an append has since recorded a newer one."""
+        store = self._store
+        keys = [store.match_key(match_id, "log"), due_key(store, store.partition_of(match_id), kind)]
+        self._correct(keys, [match_id, version, "" if time is None else time])
+
+    def postpone(self, kind: DueKind, match_id: str, until: int) -> None:
+        key = due_key(self._store, self._store.partition_of(match_id), kind)
+        self._store.redis.zadd(key, {match_id: until}, xx=True)

@@ -1,0 +1,85 @@
+"""A commit as it is stored: a canonical JSON body and a hash for each of its events."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+
+from domain.codec import to_data
+from domain.match.commit import Commit
+from domain.match.record import Waits
+from events.log.canonical import canonical_json
+from events.log.chain import link
+from events.log.event_types import EventTypes
+
+
+class Body(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """All that is hashed of one event. Only a command's last event has `rules` and `waits`."""
+
+    seq: int
+    type: str
+    v: int
+    time: int
+    data: dict[str, Any]
+    inherited: bool = False
+    rules: int | None = None
+    waits: Waits | None = None
+
+
+class Entry(Struct, frozen=True, array_like=True, gc=False):
+    version: int
+    bodies: list[bytes]
+    hashes: list[str]
+
+    @property
+    def first(self) -> int:
+        return self.version - len(self.bodies) + 1
+
+    @property
+    def head(self) -> str:
+        return self.hashes[-1]
+
+
+class _StoredBody(Struct, gc=False):
+    """A body whose data is left for the reader of its own type."""
+
+    type: str
+    v: int
+    time: int
+    data: Raw
+    inherited: bool = False
+    rules: int | None = None
+    waits: Waits | None = None
+
+
+_read_body = msgspec.json.Decoder(_StoredBody).decode
+
+
+def encode_commits(commits: Iterable[Commit], seed: bytes, previous: str) -> list[Entry]:
+    """The commits as entries that carry on the chain from the hash `previous`."""
+    entries = []
+    for commit in commits:
+        bodies, hashes = [], []
+        for seq, event in enumerate(commit.events, commit.first):
+            rules, waits = (commit.rules, commit.waits) if seq == commit.version else (None, None)
+            name, version = type(event).__name__, event.schema_version
+            body = Body(seq, name, version, commit.time, to_data(event), commit.inherited, rules, waits)
+            bodies.append(canonical_json(to_data(body)))
+            hashes.append(previous := link(previous, seed, seq, bodies[-1]))
+        entries.append(Entry(commit.version, bodies, hashes))
+    return entries
+
+
+def decode_commits(entries: Iterable[Entry], event_types: EventTypes) -> list[Commit]:
+    return [decode_commit(entry, event_types) for entry in entries]
+
+
+def decode_commit(entry: Entry, event_types: EventTypes) -> Commit:
+    events, read = [], event_types.read
+    for body in map(_read_body, entry.bodies):
+        events.append(read(body.type, body.v, body.data))
+    first = entry.version - len(events) + 1
+    return Commit(
+        tuple(events), body.waits or Waits(), body.rules or 0, body.inherited, first=first, time=body.time
+    )

@@ -1,0 +1,196 @@
+"""Loads a match: from this process's cache or a snapshot, then caught up from its stream."""
+
+import re
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
+from typing import Any
+
+import msgspec
+from cachetools import LRUCache
+
+from domain.contract.game import AnyGame
+from domain.contract.refusal import InvalidRequest, RulesError
+from domain.match.commit import Commit
+from domain.match.engine_events import MatchCreated
+from domain.match.line import earns_snapshot
+from domain.match.match import Match
+from domain.match.record import MatchRecord
+from domain.match.secrecy import no_such_match
+from events.log.chain import GENESIS
+from events.log.envelope import Entry, decode_commit
+from events.log.event_types import EventTypes, event_types_of
+from events.log.live import Published
+from events.log.snapshots import Snapshots
+from events.log.streams import Log, MatchSecrets
+from events.packs.stored import StoredPacks
+
+MATCH_ID = re.compile(r"[a-z0-9]{1,32}")
+_CACHED_MATCHES = 2000
+_RECENT_ENTRIES = 8
+
+
+@dataclass(frozen=True)
+class StoredCommits:
+    log: Log
+    snapshots: Snapshots
+    blank: Match
+
+    @cached_property
+    def event_types(self) -> EventTypes:
+        game: type[AnyGame] = type(self.blank.game)
+        return event_types_of(game)
+
+    def entries(self, seq: int = 1) -> Iterator[Entry]:
+        return self.log.forwards(self.blank.record.id, seq)
+
+    def decoded(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Commit]]:
+        return ((entry, decode_commit(entry, self.event_types)) for entry in entries)
+
+    def backwards(self, version: int) -> Iterator[Commit]:
+        return (
+            decode_commit(entry, self.event_types)
+            for entry in self.log.backwards(self.blank.record.id, version)
+        )
+
+    def saved_state(self, version: int) -> Any | None:
+        match, _ = self.snapshots.latest(self.blank, version) or (self.blank, "")
+        return match.state if match.record.version == version else None
+
+
+@dataclass(frozen=True)
+class Loaded:
+    match: Match
+    hash: str
+    secrets: MatchSecrets
+    history: StoredCommits
+    recent: tuple[tuple[Entry, Commit], ...] = ()
+    """The last few entries, which is all that a live stream wants."""
+
+    @property
+    def record(self) -> MatchRecord:
+        return self.match.record
+
+    @property
+    def imported(self) -> bool:
+        return self.secrets.imported
+
+    def since(self, seq: int) -> Iterator[tuple[Entry, Commit]]:
+        """The entries from the one that holds `seq` up to this version, each with its commit."""
+        version = self.record.version
+        if self.recent and self.recent[0][1].first <= seq:
+            return (both for both in self.recent if both[0].version >= seq)
+        entries = self.history.entries(seq) if seq <= version else ()
+        return self.history.decoded(takewhile(lambda entry: entry.version <= version, entries))
+
+
+class Loader:
+    def __init__(self, log: Log, snapshots: Snapshots, packs: StoredPacks) -> None:
+        self._log = log
+        self._snapshots = snapshots
+        self._packs = packs
+        self._cache: LRUCache[str, Loaded] = LRUCache(_CACHED_MATCHES)
+        self._lock = threading.Lock()
+
+    def load(self, match_id: str, at_least: int | None = None) -> Loaded:
+        """The match as it stands in the store now, or at any version from `at_least`."""
+        cached = self.cached(match_id)
+        if cached and at_least and cached.record.version >= at_least:
+            return cached
+        caught_up = cached and self._caught_up(cached)
+        return self._cached(caught_up or self._from_snapshot(self._blank(match_id)))
+
+    def cached(self, match_id: str) -> Loaded | None:
+        """The match as this process last saw it."""
+        with self._lock:
+            return self._cache.get(match_id)
+
+    def after(self, match_id: str, news: Sequence[Published]) -> Loaded:
+        """The match at least as far on as the news. It asks the store only if the news leaves a gap."""
+        cached = self.cached(match_id)
+        entries = cached and _leading_on(cached, news)
+        if cached is None or entries is None:
+            return self.load(match_id)
+        return self._cached(self._fold(cached, entries)) if entries else cached
+
+    def _cached(self, loaded: Loaded) -> Loaded:
+        with self._lock:
+            self._cache[loaded.record.id] = loaded
+        return loaded
+
+    def at(self, now: Loaded, version: int) -> Loaded:
+        """The match just after the command that holds this version."""
+        if not 1 <= version <= now.record.version:
+            raise InvalidRequest(f"There is no version {version}: the match has 1 to {now.record.version}.")
+        if version == now.record.version:
+            return now
+        return self._from_snapshot(replace(now, match=now.history.blank, hash=GENESIS, recent=()), version)
+
+    def _blank(self, match_id: str) -> Loaded:
+        entry = self._log.entry_with(match_id, 1) if MATCH_ID.fullmatch(match_id) else None
+        secrets = self._log.secrets(match_id) if entry else None
+        if entry is None or secrets is None:
+            raise no_such_match()
+        first = decode_commit(entry, event_types_of(None))
+        created = first.find(MatchCreated)
+        if created is None:
+            raise RulesError("The match was made by a later Turnstream, and cannot be opened on this server.")
+        # The players of an imported match have no accounts here, so its link is the only way in.
+        terms = (
+            msgspec.structs.replace(created.terms, visibility="unlisted")
+            if secrets.imported
+            else created.terms
+        )
+        blank = Match.blank(
+            match_id, terms, self._packs.rules(terms), bytes.fromhex(secrets.seed), first.time
+        )
+        return Loaded(blank, GENESIS, secrets, StoredCommits(self._log, self._snapshots, blank))
+
+    def _from_snapshot(self, blank: Loaded, up_to: int | None = None) -> Loaded:
+        match, head = self._snapshots.latest(blank.match, up_to) or (blank.match, blank.hash)
+        start = replace(blank, match=match, hash=head)
+        if match.record.version == up_to:
+            return start
+        return self._fold(start, blank.history.entries(match.record.version + 1), up_to)
+
+    def _caught_up(self, cached: Loaded) -> Loaded | None:
+        """None if the log no longer holds what the cache was made from, as after a restore."""
+        entries = cached.history.entries(cached.record.version)
+        known = next(entries, None)
+        return self._fold(cached, entries) if known and known.head == cached.hash else None
+
+    def _fold(self, start: Loaded, entries: Iterable[Entry], up_to: int | None = None) -> Loaded:
+        history, match, recent = start.history, start.match, deque(start.recent, _RECENT_ENTRIES)
+        commits: list[Commit] = []
+        event_types = history.event_types
+        with closing(self._snapshots.batch()) as saved:
+            for entry in entries:
+                commits.append(commit := decode_commit(entry, event_types))
+                recent.append((entry, commit))
+                if not commit.is_play:
+                    # It may be a rewind, which starts from a snapshot.
+                    saved.send()
+                if earns_snapshot(commit):
+                    match, commits = match.after(commits, history), []
+                    saved.add(match, entry.head)
+                if up_to is not None and entry.version >= up_to:
+                    break
+        head = recent[-1][0].head if recent else start.hash
+        match = match.after(commits, history) if commits else match
+        return Loaded(match, head, start.secrets, history, tuple(recent))
+
+
+def _leading_on(loaded: Loaded, news: Sequence[Published]) -> list[Entry] | None:
+    """The entries of the news that the match lacks. None if they do not chain on from it."""
+    known, head, entries = [entry.head for entry, _ in loaded.recent], loaded.hash, []
+    for each in news:
+        if each.entry and each.previous == head:
+            entries.append(each.entry)
+            head = each.entry.head
+        elif each.entry is None or each.entry.head not in known:
+            return None
+    return entries if news else None

@@ -1,0 +1,93 @@
+"""Saved positions, so that a long match loads as fast as a short one. They are only a cache."""
+
+import hashlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from redis import ResponseError
+
+import domain
+from domain.codec import pack, unpack
+from domain.contract.game import AnyGame
+from domain.match.match import Match
+from domain.match.record import MatchRecord
+from events.log.streams import Log
+from events.store.store import CACHE_PREFIX, Store
+
+_KEPT_SECONDS = 30 * 24 * 3600
+_MOST_A_TRIP = 50
+
+
+class _Snapshot(Struct, array_like=True):
+    hash: str
+    record: MatchRecord
+    state: bytes
+
+
+@cache
+def code_fingerprint(game: type[AnyGame]) -> str:
+    """Changes with any code that could fold the same events into another state."""
+    engine = Path(domain.__file__).parent
+    sources = {path for path in engine.rglob("*.py") if not path.is_relative_to(engine / "games")}
+    sources |= {*game.folder.rglob("*.py")}
+    return hashlib.sha256(b"\0".join(path.read_bytes() for path in sorted(sources))).hexdigest()[:12]
+
+
+class Snapshots:
+    def __init__(self, store: Store, log: Log) -> None:
+        self._redis = store.redis
+        self._log = log
+
+    def batch(self) -> "Batch":
+        return Batch(self._redis)
+
+    def latest(self, like: Match, up_to: int | None = None) -> tuple[Match, str] | None:
+        """The match and its hash at the last snapshot up to a version, if that agrees with the log."""
+        for packed in self._redis.zrevrangebyscore(_key(like), up_to or "+inf", 0, 0, 1):
+            try:
+                snapshot = unpack(packed, _Snapshot)
+                state = unpack(snapshot.state, like.game.state_type)
+            except msgspec.DecodeError:
+                return None
+            entry = self._log.entry_with(like.record.id, snapshot.record.version)
+            if entry and entry.head == snapshot.hash:
+                return Match(snapshot.record, like.game, state, like.seed), snapshot.hash
+        return None
+
+
+class Batch:
+    """Saves snapshots many to a trip, since a long replay makes hundreds."""
+
+    def __init__(self, redis: Any) -> None:
+        self._redis = redis
+        self._unsent: list[tuple[str, int, bytes]] = []
+
+    def add(self, match: Match, head: str) -> None:
+        if match.state is not None:
+            packed = pack(_Snapshot(head, match.record, pack(match.state)))
+            self._unsent.append((_key(match), match.record.version, packed))
+        if len(self._unsent) >= _MOST_A_TRIP:
+            self.send()
+
+    def send(self) -> None:
+        if not self._unsent:
+            return
+        trip = self._redis.pipeline(transaction=False)
+        for key, version, packed in self._unsent:
+            trip.zremrangebyscore(key, version, version).zadd(key, {packed: version})
+        trip.expire(key, _KEPT_SECONDS)
+        self._unsent = []
+        # A Redis that is full takes no snapshot, and must still be readable.
+        with suppress(ResponseError):
+            trip.execute()
+
+    close = send
+
+
+def _key(match: Match) -> str:
+    game: type[AnyGame] = type(match.game)
+    return f"{CACHE_PREFIX}snapshots:{match.record.id}:{code_fingerprint(game)}"

@@ -1,0 +1,1 @@
+"""Content packs: those kept for stored matches, and those offered for new ones."""

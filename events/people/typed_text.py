@@ -1,0 +1,34 @@
+"""The one check for anything that a person types."""
+
+import unicodedata
+
+from domain.contract.refusal import InvalidRequest
+
+# Overrides and isolates of writing direction would turn the text around them, too.
+_DIRECTION_CONTROLS = {*range(0x202A, 0x202F), *range(0x2066, 0x206A)}
+
+
+def one_line(text: str, what: str, most: int) -> str:
+    """The text with each run of spaces and line breaks as one space, and without control characters."""
+    line = " ".join(_printable(text, keep="\n\r\t").split())
+    return _within(line, what, most)
+
+
+def paragraphs(text: str, what: str, most: int) -> str:
+    """The text with its line breaks kept, and without control characters."""
+    return _within(_printable("\n".join(text.splitlines()), keep="\n\t").strip(), what, most)
+
+
+def _printable(text: str, keep: str) -> str:
+    return "".join(
+        char
+        for char in unicodedata.normalize("NFC", text)
+        if char in keep
+        or not (unicodedata.category(char) in ("Cc", "Cs") or ord(char) in _DIRECTION_CONTROLS)
+    )
+
+
+def _within(text: str, what: str, most: int) -> str:
+    if len(text) > most:
+        raise InvalidRequest(f"{what} may be at most {most} characters long, not {len(text)}.")
+    return text

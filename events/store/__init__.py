@@ -1,0 +1,1 @@
+"""Redis itself: connections, every key's name, the store's format, replicas and backups."""

@@ -1,0 +1,133 @@
+"""A backup's file. It holds plain keys and values, so no version of Redis, and no layout of one, matters.
+
+Gzipped: the line `turnstream-backup 1`, then MessagePack records, each after its length in 4 bytes.
+The first is a `BackupHeader` and the last an `End`, which has the SHA-256 of all before it.
+"""
+
+import gzip
+import hashlib
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import IO, Literal
+
+import msgspec
+from msgspec import Struct
+
+VERSION = 1
+
+_NAME = b"turnstream-backup "
+_GZIP = b"\x1f\x8b"
+_LENGTH_BYTES = 4
+_LONGEST_RECORD = 2**29
+
+KeyType = Literal["string", "hash", "list", "set", "zset", "stream"]
+
+
+class BadBackup(Exception):
+    """Its message follows the file's name."""
+
+
+class BackupHeader(Struct, frozen=True, tag="header"):
+    began: str
+    store_format: int
+
+
+class Piece(Struct, frozen=True, tag="piece"):
+    """A key's value or, of a stream, the next part of it. `expires` is in milliseconds since 1970.
+
+    A row is a string, a list's or a set's member, a field and its value, a score and its member, or a stream
+    entry's id with its fields and values.
+    """
+
+    key: bytes
+    kind: KeyType
+    rows: list[list[bytes]]
+    expires: int | None = None
+
+
+class End(Struct, frozen=True, tag="end"):
+    sha256: str
+
+
+_decoder: msgspec.msgpack.Decoder[BackupHeader | Piece | End] = msgspec.msgpack.Decoder(
+    BackupHeader | Piece | End
+)
+
+
+def write(file: IO[bytes], header: BackupHeader, pieces: Iterable[Piece]) -> None:
+    digest = hashlib.sha256()
+    with gzip.GzipFile("", "wb", compresslevel=3, fileobj=file) as zipped:
+
+        def put(data: bytes) -> None:
+            digest.update(data)
+            zipped.write(data)
+
+        put(b"%s%d\n" % (_NAME, VERSION) + _framed(header))
+        for piece in pieces:
+            put(_framed(piece))
+        put(_framed(End(digest.hexdigest())))
+
+
+def _framed(record: Struct) -> bytes:
+    encoded = msgspec.msgpack.encode(record)
+    return len(encoded).to_bytes(_LENGTH_BYTES) + encoded
+
+
+class Reader:
+    """Reads a backup, even one that was unzipped. It is known to be whole only after its last piece."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        file.seek(0)
+        start = file.read(len(_GZIP))
+        file.seek(0)
+        if not start:
+            raise BadBackup("is empty")
+        self._source = gzip.GzipFile(fileobj=file, mode="rb") if start == _GZIP else file
+        self._digest = hashlib.sha256()
+        self._check_first_line()
+        header = self._next()
+        if not isinstance(header, BackupHeader):
+            raise BadBackup("is damaged: it has no header")
+        self.header = header
+
+    def __iter__(self) -> Iterator[Piece]:
+        while True:
+            so_far = self._digest.hexdigest()
+            record = self._next()
+            if not isinstance(record, Piece):
+                break
+            yield record
+        if record != End(so_far):
+            raise BadBackup("is damaged: its checksum is wrong")
+        if self._read(1):
+            raise BadBackup("is damaged: something follows its end")
+
+    def _check_first_line(self) -> None:
+        if self._read(len(_NAME)) != _NAME:
+            raise BadBackup("is not a Turnstream backup")
+        if self._exactly(2) != b"%d\n" % VERSION:
+            raise BadBackup("has a format that this Turnstream cannot read. Upgrade Turnstream")
+
+    def _next(self) -> BackupHeader | Piece | End:
+        length = int.from_bytes(self._exactly(_LENGTH_BYTES))
+        if length > _LONGEST_RECORD:
+            raise BadBackup("is damaged: a record's length is impossible")
+        try:
+            return _decoder.decode(self._exactly(length))
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise BadBackup("is damaged: a record cannot be read") from error
+
+    def _exactly(self, size: int) -> bytes:
+        if len(data := self._read(size)) < size:
+            raise BadBackup("is cut short")
+        return data
+
+    def _read(self, size: int) -> bytes:
+        try:
+            data = self._source.read(size)
+        except EOFError as error:
+            raise BadBackup("is cut short") from error
+        except (gzip.BadGzipFile, zlib.error) as error:
+            raise BadBackup(f"is damaged: it cannot be unzipped ({error})") from error
+        self._digest.update(data)
+        return data

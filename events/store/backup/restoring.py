@@ -1,0 +1,134 @@
+"""Writes a backup into an empty store. Until it is done, a mark in the store keeps every server out."""
+
+import secrets
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
+from typing import Any
+
+from redis import ResponseError
+
+from events.store.backup.file import BadBackup, Piece, Reader
+from events.store.backup.keys import OF_A_MATCH, OURS
+from events.store.connection import REDIS_ERRORS
+from events.store.store import FORMAT, RESTORING_KEY, STORE_KEY, UnusableStore, check_version
+
+LEASE_SECONDS = 15
+
+_LEASE_KEY = f"{RESTORING_KEY}:lease"
+_BYTES_A_TRIP = 2**20
+_ADDING = {"string": "SET", "hash": "HSET", "list": "RPUSH", "set": "SADD", "zset": "ZADD"}
+
+
+def check(backup: Reader) -> None:
+    """Reads it to its end, so that a bad one is refused before anything is written."""
+    has_store, all_ours = False, True
+    for piece in backup:
+        has_store |= piece.key == STORE_KEY.encode()
+        all_ours &= piece.key.startswith(OURS.encode()) and bool(piece.rows) and all(piece.rows)
+    if backup.header.store_format > FORMAT:
+        raise BadBackup("is from a later Turnstream. Upgrade this one")
+    if not (has_store and all_ours):
+        raise BadBackup("is not a backup of a Turnstream store")
+
+
+@contextmanager
+def restoring(redis: Any) -> Iterator[None]:
+    """Holds an empty store. After an error it is empty again, or else still marked as half restored."""
+    check_version(redis)
+    if not redis.exists(RESTORING_KEY):
+        _check_empty(redis)
+    with _lease(redis):
+        if redis.set(RESTORING_KEY, 1, nx=True):
+            # A server may have started in between.
+            try:
+                _check_empty(redis)
+            except UnusableStore:
+                redis.delete(RESTORING_KEY)
+                raise
+        else:
+            _empty(redis)
+        try:
+            yield
+        except BaseException as error:
+            with suppress(*REDIS_ERRORS):
+                _empty(redis)
+                # After any other failure, a batch may still be on its way to Redis.
+                if isinstance(error, ResponseError | BadBackup):
+                    redis.delete(RESTORING_KEY)
+            raise
+        redis.delete(RESTORING_KEY)
+
+
+def write(redis: Any, pieces: Iterable[Piece]) -> None:
+    batch, size = redis.pipeline(transaction=False), 0
+    for piece in pieces:
+        for command in _commands(piece):
+            batch.execute_command(*command)
+        size += len(piece.key) + sum(map(len, chain.from_iterable(piece.rows)))
+        if size > _BYTES_A_TRIP:
+            batch.execute()
+            size = 0
+    batch.execute()
+
+
+def _commands(piece: Piece) -> Iterator[tuple[object, ...]]:
+    key = piece.key
+    if piece.kind == "stream":
+        yield from (("XADD", key, *row) for row in piece.rows)
+    else:
+        # A batch whose reply is lost is sent again, and must not double a list.
+        yield from [("DEL", key)] if piece.kind == "list" else ()
+        yield (_ADDING[piece.kind], key, *chain.from_iterable(piece.rows))
+    if piece.expires:
+        yield ("PEXPIREAT", key, piece.expires)
+    found = OF_A_MATCH.fullmatch(key.decode(errors="replace"))
+    if found and found["part"] == "log":
+        # A projection that is deleted later finds its matches again in the feed.
+        pointer = ("match", found["whose"], "version", piece.rows[-1][0].partition(b"-")[0])
+        yield ("XADD", f"ts:{{{found['partition']}}}:feed", "*", *pointer)
+
+
+def _data(redis: Any) -> Iterator[bytes]:
+    return (
+        key for key in redis.scan_iter(f"{OURS}*", count=1000) if not key.startswith(RESTORING_KEY.encode())
+    )
+
+
+def _check_empty(redis: Any) -> None:
+    if any(_data(redis)):
+        raise UnusableStore(
+            "There is Turnstream data here already, and it was left alone. "
+            "Restore into a new data folder or an empty Redis, before any server starts on it."
+        )
+
+
+def _empty(redis: Any) -> None:
+    batch = redis.pipeline(transaction=False)
+    for count, key in enumerate(_data(redis), 1):
+        batch.unlink(key)
+        if count % 1000 == 0:
+            batch.execute()
+    batch.execute()
+
+
+@contextmanager
+def _lease(redis: Any) -> Iterator[None]:
+    """Tells a restore that is running from one that was killed, whose remains may be cleared away."""
+    own, done = secrets.token_bytes(8), threading.Event()
+    if redis.set(_LEASE_KEY, own, nx=True, get=True, ex=LEASE_SECONDS) not in (None, own):
+        raise UnusableStore(f"Another restore is running here, or was less than {LEASE_SECONDS} seconds ago.")
+
+    def renew() -> None:
+        while not done.wait(LEASE_SECONDS / 5):
+            with suppress(*REDIS_ERRORS):
+                redis.expire(_LEASE_KEY, LEASE_SECONDS)
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+        with suppress(*REDIS_ERRORS):
+            redis.delete(_LEASE_KEY)

@@ -1,0 +1,55 @@
+"""DuckDB over a folder of tables. SQL can read and write any file, so it is never offered over HTTP."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from domain.plugins.registry import UnknownGame, game_ids
+from projections.analytics.tables.folder import Folder, connect
+from projections.analytics.tables.schema import (
+    ENGINE,
+    TABLES,
+    event_types,
+    no_rows,
+    quoted,
+    schema_of,
+    typed_select,
+)
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+_ASKS_FOR_EVERY_TABLE = {"tables", "information_schema", "duckdb_views", "duckdb_columns"}
+
+
+def database_for(folder: Folder | None, query: str) -> "DuckDBPyConnection":
+    """A database with a view for each table, and for those event types that the query names."""
+    database = connect()
+    words = set(re.findall(r"\w+", query.lower()))
+    for table, columns in TABLES.items():
+        database.execute(
+            f"CREATE VIEW {table} AS FROM {(folder and folder.source(table)) or no_rows(columns)}"
+        )
+    owners = {schema_of(owner): owner for owner in (ENGINE, *game_ids())}
+    for schema in {*owners, *(folder.schemas() if folder else ())}:
+        if schema.lower() in words or words & _ASKS_FOR_EVERY_TABLE:
+            database.execute(f"CREATE SCHEMA {quoted(schema)}")
+            for name, source in _event_tables(folder, schema, owners.get(schema, schema), words):
+                database.execute(f"CREATE VIEW {quoted(schema)}.{quoted(name)} AS {source}")
+    return database
+
+
+def _event_tables(
+    folder: Folder | None, schema: str, owner: str, words: set[str]
+) -> Iterator[tuple[str, str]]:
+    kinds: dict[str, Any] = dict.fromkeys(folder.event_tables(schema) if folder else ())
+    # The tables of a game that is no longer installed can still be read.
+    with suppress(UnknownGame):
+        kinds |= event_types(owner)
+    # With none named, all are made, so that DuckDB can say which one was meant.
+    for name in [name for name in kinds if name.lower() in words] or kinds:
+        if source := folder and folder.source(f"{schema}/{name}"):
+            yield name, f"FROM {source}"
+        elif kinds[name]:
+            yield name, typed_select(kinds[name], no_rows(TABLES["events"]))

@@ -1,0 +1,1 @@
+"""Sentences, boards and charts, made from what a viewer may see."""

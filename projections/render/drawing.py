@@ -1,0 +1,122 @@
+"""Draws a board from a scene, with the game's own template."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from cachetools import LRUCache, cached
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markupsafe import Markup, escape
+
+from domain.codec import to_data, to_json
+from domain.contract.action import Action
+from domain.contract.game import AnyGame
+from domain.contract.scene import Scene
+from domain.pieces.geometry import polar, svg_points
+from domain.pieces.words import capitalised, counted, listed
+
+_FALLBACK = Path(__file__).parent / "plain_board"
+_PACKS_KEPT, _FRAGMENTS_KEPT = 16, 5000
+
+
+def draw_board(game: AnyGame, scene: Scene[object], afresh: bool = False) -> Markup:
+    template = _templates(game.folder).get_template("board.html")
+    once = _afresh if afresh else _Fragments.of(game.content)
+    given = {"scene": scene, "view": scene.view, "content": game.content, "seat": scene.seat}
+    return Markup(template.render({**given, "names": scene.names, "once": once, **game.draw(scene)}))
+
+
+def plays(actions: Action | Sequence[Action], confirm: str | None = None, label: str | None = None) -> Markup:
+    steps = [actions] if isinstance(actions, Action) else list(actions)
+    texts = " ".join(steps[0].text_fields()) or None
+    return _button(
+        {"data-plays": to_json(steps).decode(), "data-texts": texts, "data-confirm": confirm}, label
+    )
+
+
+def selects(key: object, label: str | None = None) -> Markup:
+    return _button({"data-selects": str(key), "aria-pressed": "false"}, label)
+
+
+def shown_for(key: object) -> Markup:
+    return _attributes({"data-shown-for": str(key)})
+
+
+def picks(label: str | None = None, **entries: object) -> Markup:
+    changes = {name: None if value is None else str(value) for name, value in entries.items()}
+    return _button({"data-picks": to_json(changes).decode()}, label)
+
+
+@cache
+def seat_badge(seat: int) -> Markup:
+    return Markup('<span class="seat-badge seat-{}">{}</span>').format(seat, seat + 1)
+
+
+def _button(attributes: Mapping[str, str | None], label: str | None) -> Markup:
+    return _attributes({**attributes, "role": "button", "tabindex": "0", "aria-label": label})
+
+
+def _attributes(attributes: Mapping[str, str | None]) -> Markup:
+    return Markup(
+        " ".join(f'{name}="{escape(value)}"' for name, value in attributes.items() if value is not None)
+    )
+
+
+def _escaped(value: object) -> str:
+    kind = type(value)
+    return str(value) if kind is int or kind is float or kind is Markup else escape(value)
+
+
+class _Fragments:
+    """`{% call once(key, ...) %}` draws its body once for each key, for all boards of one content pack."""
+
+    def __init__(self, content: object) -> None:
+        # Held, so that no other content can take its id.
+        self._content = content
+        self._drawn: dict[tuple[Hashable, ...], str] = {}
+
+    @staticmethod
+    @cached(LRUCache(_PACKS_KEPT), key=id, lock=Lock())
+    def of(content: object) -> "_Fragments":
+        return _Fragments(content)
+
+    def __call__(self, *key: Hashable, caller: Callable[[], str]) -> str:
+        if (drawn := self._drawn.get(key)) is None:
+            if len(self._drawn) >= _FRAGMENTS_KEPT:
+                self._drawn.clear()
+            drawn = self._drawn[key] = caller()
+        return drawn
+
+
+def _afresh(*key: Hashable, caller: Callable[[], str]) -> str:
+    return caller()
+
+
+class QuickTemplate(Template):
+    """A board prints thousands of numbers, and making each a Markup took a fifth of the time to draw it."""
+
+    @classmethod
+    def from_code(cls, *arguments: Any, **named: Any) -> Template:
+        template = super().from_code(*arguments, **named)
+        template.root_render_func.__globals__["escape"] = _escaped
+        return template
+
+
+@cache
+def _templates(folder: Path) -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader([folder, _FALLBACK]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.template_class = QuickTemplate
+    templates.globals |= {each.__name__: each for each in (plays, selects, shown_for, picks, seat_badge)}
+    templates.globals |= {each.__name__: each for each in (counted, listed, capitalised, polar, svg_points)}
+    templates.filters["data"] = to_data
+    templates.tests["list"] = lambda value: isinstance(value, list)
+    return templates

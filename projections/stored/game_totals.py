@@ -1,0 +1,73 @@
+"""The projection behind each game's figures."""
+
+from typing import Literal, get_args
+
+from domain.contract.game import AnyGame
+from events.engine import Engine
+from events.log.loader import Loaded
+from events.store.store import VIEW_PREFIX
+from projections.analytics.match_history import Company, MatchHistory, is_open_to_all
+from projections.analytics.totals import Totals, totals_of
+
+Who = Literal["all", Company]
+WHO: tuple[Who, ...] = get_args(Who)
+
+# A game's sums and the marks of the matches in them share one key and one write. So a match counts
+# once, whether a projector dies, two overlap, or a rebuild deletes the key between read and write.
+_ADD = """
+local mark, field, old, new, undone_field, undone_old, undone_new = unpack(ARGV)
+if redis.call('HEXISTS', KEYS[1], mark) == 1 then return 1 end
+local now = redis.call('HMGET', KEYS[1], field, undone_field)
+if (now[1] or '') ~= old or (now[2] or '') ~= undone_old then return 0 end
+redis.call('HSET', KEYS[1], mark, 1, field, new, undone_field, undone_new)
+return 1
+"""
+
+
+class GameTotals:
+    prefix = f"{VIEW_PREFIX}{{totals}}:"
+
+    def __init__(self, engine: Engine) -> None:
+        self._redis = engine.store.redis
+        self._add = self._redis.register_script(_ADD)
+
+    def update(self, loaded: Loaded) -> None:
+        record, match = loaded.record, loaded.match
+        key, mark = self._key(record.terms.game), f"match:{record.id}"
+        # A fork starts from a position that someone picked, and would count its parent's play again.
+        # Another content pack makes another game.
+        is_standard = record.terms.parent is None and record.terms.pack is None
+        if not (is_open_to_all(record) and is_standard) or self._redis.hexists(key, mark):
+            return
+        history = MatchHistory.of(loaded)
+        standing = totals_of(history, match.game, match.state)
+        everything = totals_of(history, match.game, match.state, undone=True) if history.undone else standing
+        fields = [_field(record.terms.players, history.company(), undone) for undone in (False, True)]
+        while not self._try_adding(key, mark, dict(zip(fields, (standing, everything), strict=True))):
+            pass
+
+    def read(
+        self, game: type[AnyGame], who: Who = "all", players: int | None = None, undone: bool = False
+    ) -> Totals:
+        counts = [players] if players else range(game.min_players, game.max_players + 1)
+        companies = get_args(Company) if who == "all" else [who]
+        fields = [_field(count, company, undone) for count in counts for company in companies]
+        totals = Totals()
+        for stored in self._redis.hmget(self._key(game.id), fields):
+            totals.merge(Totals.decode(stored))
+        return totals
+
+    def _try_adding(self, key: str, mark: str, more: dict[str, Totals]) -> bool:
+        arguments: list[str | bytes] = [mark]
+        for field, old in zip(more, self._redis.hmget(key, list(more)), strict=True):
+            totals = Totals.decode(old)
+            totals.merge(more[field])
+            arguments += [field, old or b"", totals.encode()]
+        return bool(self._add([key], arguments))
+
+    def _key(self, game_id: str) -> str:
+        return f"{self.prefix}game:{game_id}"
+
+
+def _field(players: int, company: str, undone: bool) -> str:
+    return f"{players}:{company}:{'everything' if undone else 'standing'}"

@@ -1,0 +1,122 @@
+"""Ratings. Redis keeps the rated results in order of end time, and each reader folds them in that order."""
+
+import threading
+import time
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+import msgspec
+
+from events.engine import Engine
+from events.log.loader import Loaded
+from events.store.store import VIEW_PREFIX
+from projections.analytics.match_history import MatchHistory, is_open_to_all
+from projections.analytics.rated import places, why_unrated
+
+_RESULTS_A_TRIP = 50
+
+
+class Rated(NamedTuple):
+    """The match's id comes first, so that it orders matches which ended in the same millisecond."""
+
+    match: str
+    players: list[str]
+    places: list[int]
+
+
+class Rating(NamedTuple):
+    """`mu` is the estimate of skill, and `sigma` the doubt about it."""
+
+    mu: float
+    sigma: float
+
+    @property
+    def shown(self) -> float:
+        """The skill that the player almost surely has. It starts at 0."""
+        return self.mu - 3 * self.sigma
+
+
+class RatedPlayer(NamedTuple):
+    player: str
+    rating: Rating
+    matches: int
+
+
+class _Ladder:
+    """One game's ratings, as far as they have been folded in this process."""
+
+    def __init__(self) -> None:
+        from openskill.models import PlackettLuce
+
+        self.lock = threading.Lock()
+        self.folded: list[bytes] = []
+        self.histories: dict[str, list[Rating]] = defaultdict(list)
+        self._model = PlackettLuce()
+
+    def push(self, stored: bytes) -> None:
+        rated = msgspec.json.decode(stored, type=Rated)
+        histories = [self.histories[player] for player in rated.players]
+        teams = [[self._model.rating(*(history[-1] if history else ()))] for history in histories]
+        after = self._model.rate(teams, ranks=[float(place) for place in rated.places])
+        for history, (rating,) in zip(histories, after, strict=True):
+            history.append(Rating(rating.mu, rating.sigma))
+        self.folded.append(stored)
+
+    def pop(self) -> None:
+        for player in msgspec.json.decode(self.folded.pop(), type=Rated).players:
+            self.histories[player].pop()
+
+
+class Ratings:
+    prefix = f"{VIEW_PREFIX}{{ratings}}:"
+
+    def __init__(self, engine: Engine) -> None:
+        self._redis: Any = engine.store.redis
+        self._ladders: dict[str, _Ladder] = {}
+
+    def update(self, loaded: Loaded) -> None:
+        record = loaded.record
+        if is_open_to_all(record) and not why_unrated(history := MatchHistory.of(loaded)):
+            rated = Rated(record.id, [seat.player or "" for seat in record.seats], places(history))
+            self._redis.zadd(self._key(record.terms.game), {msgspec.json.encode(rated): record.updated})
+
+    def standings(self, game_id: str) -> list[RatedPlayer]:
+        """Best first."""
+        ladder = self._ladder(game_id)
+        with ladder.lock:
+            self._catch_up(game_id, ladder)
+            found = [
+                RatedPlayer(player, own[-1], len(own)) for player, own in ladder.histories.items() if own
+            ]
+        return sorted(found, key=lambda each: (-each.rating.shown, each.player))
+
+    def history(self, game_id: str, player: str) -> list[Rating]:
+        """The player's rating after each of their rated matches."""
+        ladder = self._ladder(game_id)
+        with ladder.lock:
+            self._catch_up(game_id, ladder)
+            return list(ladder.histories.get(player, ()))
+
+    def _ladder(self, game_id: str) -> _Ladder:
+        return self._ladders.get(game_id) or self._ladders.setdefault(game_id, _Ladder())
+
+    def _catch_up(self, game_id: str, ladder: _Ladder) -> None:
+        """If the last result folded has moved, an earlier one came in late: go back to before it."""
+        steps_back = 1
+        while True:
+            known = ladder.folded[-1:]
+            start = len(ladder.folded) - len(known)
+            page = self._redis.zrange(self._key(game_id), start, start + _RESULTS_A_TRIP)
+            if page[: len(known)] != known:
+                for _ in range(min(steps_back, len(ladder.folded))):
+                    ladder.pop()
+                steps_back = min(2 * steps_back, _RESULTS_A_TRIP)
+            elif page == known:
+                return
+            else:
+                for stored in page[len(known) :]:
+                    ladder.push(stored)
+            time.sleep(0)  # Lets a web worker answer others during a long fold.
+
+    def _key(self, game_id: str) -> str:
+        return f"{self.prefix}game:{game_id}"

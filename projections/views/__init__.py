@@ -1,0 +1,1 @@
+"""Read models that are made on request, for one viewer."""

@@ -1,0 +1,162 @@
+"""A viewer's view of a match: the seats, the board, their prompt and the result."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from domain.contract.action import Choice
+from domain.contract.game import Result
+from domain.contract.refusal import RulesError
+from domain.match import secrecy
+from domain.match.record import Clock, Parent, Status, UndoSetting, Visibility
+from events.commands.new_matches import invite_for
+from events.store.clock import iso
+from projections.views.reading import Reading
+from projections.views.undo_offers import consequences
+
+
+class SeatView(Struct, frozen=True):
+    seat: int
+    name: str | None
+    bot: str | None
+    resigned: bool
+    player: str | None
+    deadline: str | None
+    invite: str | None
+
+
+class ProposalView(Struct, frozen=True):
+    id: str
+    by: int
+    to: int
+    waiting: tuple[int, ...]
+    takes_back: list[str]
+    restores: list[str]
+    seen: list[str]
+
+
+class WaitingView(Struct, frozen=True):
+    on: str | None
+    seats: list[int]
+
+
+class Prompt(Struct, frozen=True):
+    id: str
+    text: str
+    actions: tuple[Choice, ...]
+
+
+class PackView(Struct, frozen=True):
+    name: str
+    hash: str
+
+
+class MatchView(Struct, frozen=True):
+    id: str
+    game: str
+    version: int
+    hash: str
+    status: Status
+    seats: list[SeatView]
+    you: list[int]
+    proposal: ProposalView | None
+    waiting: WaitingView
+    board: Any
+    prompt: Prompt | None
+    result: Result | None
+    options: dict[str, Any]
+    undo: UndoSetting
+    visibility: Visibility
+    parent: Parent | None
+    invite: str | None
+    fault: str | None
+    hosting: bool
+    paused: bool
+    chat: bool
+    clock: Clock | None
+    pack: PackView | None
+    """None for the game's standard content."""
+
+
+def match_view(reading: Reading) -> MatchView:
+    record = reading.record
+    board: Any = {}
+    prompt = fault = None
+    try:
+        if record.has_board:
+            board = reading.wording.fill_view(secrecy.board_for(reading.viewer, reading.loaded.match))
+            prompt = _prompt(reading)
+    except RulesError as error:
+        fault = str(error)
+    may_invite = record.status == "open" and (reading.own_seats or reading.is_host)
+    return MatchView(
+        id=record.id,
+        game=record.terms.game,
+        version=record.version,
+        hash=reading.loaded.hash,
+        status=record.status,
+        seats=[_seat(reading, number) for number in range(len(record.seats))],
+        you=reading.own_seats,
+        proposal=_proposal(reading),
+        waiting=WaitingView(record.waits.on, list(record.waits.questions)),
+        board=board,
+        prompt=prompt,
+        result=record.result,
+        options=record.terms.options,
+        undo=record.terms.undo,
+        visibility=record.terms.visibility,
+        parent=record.terms.parent,
+        invite=invite_for(reading.loaded.match.seed) if may_invite else None,
+        fault=fault,
+        hosting=reading.is_host,
+        paused=record.paused,
+        chat=record.chat,
+        clock=record.terms.clock,
+        pack=None if record.terms.pack is None else PackView(record.terms.pack, record.terms.content),
+    )
+
+
+def past_view(reading: Reading, version: int) -> MatchView:
+    """A command is seen whole or not at all, so a version inside one shows the board at its end."""
+    view = match_view(reading.at(version))
+    entry = next(reading.loaded.history.entries(version))
+    return replace(view, version=version, hash=entry.hashes[version - entry.first])
+
+
+def _seat(reading: Reading, number: int) -> SeatView:
+    record, seat = reading.record, reading.record.seats[number]
+    deadline, offer = record.deadlines().get(number), record.offered.get(number)
+    return SeatView(
+        seat=number,
+        name=reading.wording.plain_names[number],
+        bot=record.bot_at(number),
+        resigned=seat.resigned,
+        player=None if reading.loaded.imported else seat.player,
+        deadline=iso(deadline) if deadline else None,
+        invite=invite_for(reading.loaded.match.seed, offer) if offer and reading.is_host else None,
+    )
+
+
+def _prompt(reading: Reading) -> Prompt | None:
+    record, match, seat = reading.record, reading.loaded.match, reading.viewer.seat
+    prompt_id = None if seat is None else record.prompt_id(seat)
+    if seat is None or prompt_id is None or record.waits.on != "seats":
+        return None
+    if record.seats[seat].resigned or record.paused:
+        return None
+    with match.table(private=False) as table:
+        text = match.game.prompt(table.state, seat)
+        labelled = [(action, match.game.label(table.state, seat, action)) for action in table.actions(seat)]
+    fill = reading.wording.fill
+    return Prompt(prompt_id, fill(text), tuple(Choice(action, fill(label)) for action, label in labelled))
+
+
+def _proposal(reading: Reading) -> ProposalView | None:
+    proposal = reading.record.proposal
+    if proposal is None:
+        return None
+    told = consequences(reading, proposal.to)
+    return ProposalView(
+        proposal.id, proposal.by, proposal.to, proposal.waiting, told.takes_back, told.restores, told.seen
+    )

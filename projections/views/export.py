@@ -1,0 +1,37 @@
+"""A match as a file: whole once it has ended, and until then only what the viewer may see."""
+
+from collections.abc import Iterable, Iterator
+
+from domain.codec import to_json
+from domain.pieces.words import who
+from events.exports.format import VERSION, ExportHeader, whole_lines
+from projections.views.history import entries_after, events_after
+from projections.views.reading import Reading
+
+
+def export_lines(reading: Reading) -> Iterator[bytes]:
+    if reading.record.status == "finished":
+        bodies = (body.decode() for entry in entries_after(reading, 0) for body in entry.bodies)
+        yield from whole_lines(_header(reading, bodies), entries_after(reading, 0))
+        return
+    seen = (to_json(event.data).decode() for event in events_after(reading, 0))
+    yield to_json(_header(reading, seen)) + b"\n"
+    for event in events_after(reading, 0):
+        yield to_json(event) + b"\n"
+
+
+def _header(reading: Reading, texts_with_marks: Iterable[str]) -> ExportHeader:
+    record, complete = reading.record, reading.record.status == "finished"
+    names = {who(seat): name for seat, name in enumerate(reading.wording.plain_names) if name}
+    return ExportHeader(
+        format="turnstream-export",
+        format_version=VERSION,
+        match=record.id,
+        game=record.terms.game,
+        events=record.version,
+        head=reading.loaded.hash,
+        complete=complete,
+        seed=reading.loaded.match.seed.hex() if complete else None,
+        words=reading.wording.look_up(texts_with_marks) | names,
+        content=reading.engine.packs.get(record.terms.content),
+    )

@@ -1,0 +1,47 @@
+"""A group's tables at a glance, as a spectator sees each."""
+
+from msgspec import Struct
+
+from domain.match.record import Status
+from events.engine import Engine
+from events.people.groups import Group
+from events.store import clock
+from projections.views.history import latest_moves
+from projections.views.reading import Reading
+
+
+class TableView(Struct, frozen=True):
+    match: str
+    status: Status
+    paused: bool
+    names: list[str | None]
+    waiting: list[int]
+    winners: list[int]
+    updated: str
+    latest: str
+
+
+class GroupView(Struct, frozen=True):
+    id: str
+    game: str
+    invite: str
+    tables: list[TableView]
+
+
+def group_view(engine: Engine, group: Group) -> GroupView:
+    tables = [_table(Reading.of(engine, match_id, group.host)) for match_id in group.matches]
+    return GroupView(group.id, group.game, engine.groups.invite(group), tables)
+
+
+def _table(reading: Reading) -> TableView:
+    record = reading.record
+    return TableView(
+        match=record.id,
+        status=record.status,
+        paused=record.paused,
+        names=list(reading.wording.plain_names),
+        waiting=list(record.asked),
+        winners=list(record.result.winners) if record.result else [],
+        updated=clock.iso(record.updated),
+        latest=next((move.effects[-1].text for move in latest_moves(reading, 4) if move.effects), ""),
+    )

@@ -1,0 +1,259 @@
+"""How one finished match was won."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import groupby, islice
+from math import sqrt
+from statistics import median
+from typing import Any
+
+from cachetools import LRUCache, cached
+
+from domain.contract.game import Result
+from domain.contract.refusal import Conflict, RulesError
+from domain.match.engine_events import Rewound
+from domain.match.match import rules_guard
+from events.log.loader import Loaded
+from projections.analytics.figure import Column, Figure, Plot, Row, rounded
+from projections.analytics.match_history import MatchHistory, Roll
+from projections.analytics.turning_points import Moment, Swing, moments_of, swings_of
+from projections.views.history import moves_in
+from projections.views.reading import Reading
+
+_MOST_SENTENCES = 4
+_SEAT = Column("seat", "Seat", "hidden")
+_NAME = Column("name", "Player", "text")
+_MOVE = Column("move", "Move")
+_VERSION = Column("version", "Version")
+
+
+class MatchRunning(Conflict):
+    code = "match_running"
+
+
+def match_figures(reading: Reading, undone: bool = False) -> list[Figure]:
+    # Scores and prospects are worked out from the whole state, secrets and all.
+    if reading.record.status != "finished":
+        raise MatchRunning("A match's figures come out when it has ended.")
+    history, moments, swings = _studied(reading.loaded)
+    names = reading.wording.names
+    turns = _turning_points(reading, swings)
+    marks = [{"move": row["move"], "number": row["number"]} for row in turns.rows]
+    rolls = [roll for roll in history.rolls if history.counts(roll.commit, undone)]
+    return [
+        _progress(moments, names, marks),
+        _prospects(moments, names, marks, reading.record.result),
+        turns,
+        _luck(rolls, names),
+        _luck_over_time(rolls, names),
+        _thinking(history, names, undone),
+        _undos(history, names),
+    ]
+
+
+@cached(LRUCache(16), key=lambda loaded: loaded.hash, lock=threading.Lock())
+def _studied(loaded: Loaded) -> tuple[MatchHistory, list[Moment], list[Swing]]:
+    history, game = MatchHistory.of(loaded), loaded.match.game
+    moments: list[Moment] = []
+    swings: list[Swing] = []
+    # Of a match whose rules fail, the figures show what came before.
+    with suppress(RulesError), rules_guard(loaded.record.id):
+        for moment in moments_of(game, history.line()):
+            moments.append(moment)
+            time.sleep(0)  # Lets a web worker answer others during a long replay.
+    with suppress(RulesError), rules_guard(loaded.record.id):
+        swings = swings_of(game, moments)
+    return history, moments, swings
+
+
+def _over_time(
+    moments: list[Moment], names: Sequence[str], key: str, values: list[Sequence[Any]]
+) -> list[Row]:
+    """A row for each seat's first and last value, and for each change."""
+    return [
+        {"move": moment.move, "version": moment.version, "seat": seat, "name": name, key: values[index][seat]}
+        for index, moment in enumerate(moments)
+        for seat, name in enumerate(names)
+        if index in (0, len(moments) - 1) or values[index][seat] != values[index - 1][seat]
+    ]
+
+
+def _progress(moments: list[Moment], names: Sequence[str], marks: list[Row]) -> Figure:
+    return Figure(
+        "progress",
+        "Score",
+        "Each player's score or progress after each move. The numbers mark the turning points.",
+        [_MOVE, _VERSION, _SEAT, _NAME, Column("score", "Score")],
+        _over_time(moments, names, "score", [moment.scores for moment in moments]),
+        Plot("steps", "move", "score", "name", wide=True, marks=marks),
+    )
+
+
+def _prospects(
+    moments: list[Moment], names: Sequence[str], marks: list[Row], result: Result | None
+) -> Figure:
+    values: list[Sequence[Any]] = [[round(float(each), 3) for each in moment.prospects] for moment in moments]
+    # A game's estimate need not know that the match is over, and could end with a loser ahead.
+    if values and result and result.winners:
+        values[-1] = [float(seat in result.winners) for seat in range(len(names))]
+    return Figure(
+        "prospects",
+        "Chance of winning",
+        "The rough estimate that the game's bots go by, with every secret open. It ends at the result.",
+        [_MOVE, _VERSION, _SEAT, _NAME, Column("chance", "Chance of winning", "percent")],
+        _over_time(moments, names, "chance", values),
+        Plot("steps", "move", "chance", "name", wide=True, marks=marks),
+    )
+
+
+def _turning_points(reading: Reading, swings: list[Swing]) -> Figure:
+    return Figure(
+        "turning_points",
+        "Turning points",
+        "The moves that shifted someone's chance of winning most, and for long.",
+        [
+            Column("number", "Number"),
+            _MOVE,
+            _VERSION,
+            _SEAT,
+            _NAME,
+            Column("before", "Before", "percent"),
+            Column("after", "After", "percent"),
+            Column("text", "What happened", "text"),
+        ],
+        [
+            {"number": number, "move": swing.move, "version": swing.version, "seat": swing.seat}
+            | {"name": reading.wording.names[swing.seat]}
+            | {"before": rounded(swing.before), "after": rounded(swing.after), "text": _told(reading, swing)}
+            for number, swing in enumerate(swings, 1)
+        ],
+    )
+
+
+def _told(reading: Reading, swing: Swing) -> str:
+    """A long swing is told by how it began, and by the events that weighed most."""
+    entries = (entry for first in swing.commits for entry in islice(reading.loaded.since(first), 1))
+    events = [event for move in moves_in(reading, entries) for event in move.effects]
+    weightiest = sorted(events[1:], key=lambda event: -swing.weights.get(event.seq, 0))
+    kept = events if len(events) <= _MOST_SENTENCES + 1 else [events[0], *weightiest[: _MOST_SENTENCES - 1]]
+    runs = groupby(events, key=kept.__contains__)
+    return " … ".join(" ".join(event.text for event in run) for is_kept, run in runs if is_kept)
+
+
+def _by_roller(rolls: list[Roll], names: Sequence[str]) -> list[tuple[Row, list[Roll]]]:
+    seats: dict[int | None, list[Roll]] = defaultdict(list)
+    for roll in rolls:
+        seats[roll.dice.seat].append(roll)
+    rollers = [*enumerate(names), (None, "The table")]
+    return [({"seat": seat, "name": name}, seats[seat]) for seat, name in rollers if seat in seats]
+
+
+def _expected(roll: Roll) -> float:
+    return len(roll.faces) * (roll.dice.sides + 1) / 2
+
+
+def _luck(rolls: list[Roll], names: Sequence[str]) -> Figure:
+    def measured(own: list[Roll]) -> Row:
+        pips, expected = sum(sum(roll.faces) for roll in own), sum(map(_expected, own))
+        variance = sum(len(roll.faces) * (roll.dice.sides**2 - 1) / 12 for roll in own)
+        return {
+            "dice": sum(len(roll.faces) for roll in own),
+            "pips": pips,
+            "expected": expected,
+            "deviations": rounded((pips - expected) / sqrt(variance)) if variance else 0.0,
+        }
+
+    return Figure(
+        "luck",
+        "Luck",
+        "Pips rolled, against what fair dice give on average. One player in twenty is more than "
+        "2 standard deviations off. Whether high is good depends on the roll.",
+        [
+            _SEAT,
+            _NAME,
+            Column("dice", "Dice"),
+            Column("pips", "Pips"),
+            Column("expected", "Expected", "number"),
+            Column("deviations", "Standard deviations", "signed"),
+        ],
+        [roller | measured(own) for roller, own in _by_roller(rolls, names)],
+        Plot("bars", "{name}", "deviations"),
+    )
+
+
+def _luck_over_time(rolls: list[Roll], names: Sequence[str]) -> Figure:
+    rows = []
+    for roller, own in _by_roller(rolls, names):
+        ahead = 0.0
+        for number, roll in enumerate(own, 1):
+            ahead += sum(roll.faces) - _expected(roll)
+            faces = " ".join(map(str, roll.faces))
+            told = {"purpose": roll.dice.purpose, "faces": faces, "ahead": ahead}
+            rows.append(roller | {"roll": number, "version": roll.commit.version} | told)
+    return Figure(
+        "rolls",
+        "Luck over time",
+        "Pips above or below expectation so far.",
+        [
+            _SEAT,
+            _NAME,
+            Column("roll", "Roll"),
+            _VERSION,
+            Column("purpose", "For", "text"),
+            Column("faces", "Faces", "text"),
+            Column("ahead", "Pips ahead", "signed"),
+        ],
+        rows,
+        Plot("lines", "roll", "ahead", "name") if len(rows) > 1 else None,
+    )
+
+
+def _thinking(history: MatchHistory, names: Sequence[str], undone: bool) -> Figure:
+    seconds: dict[tuple[int, bool], list[float]] = defaultdict(list)
+    for choice in history.choices:
+        if choice.thinking_ms is not None and history.counts(choice.commit, undone):
+            seconds[choice.taken.seat, bool(choice.taken.bot)].append(choice.thinking_ms / 1000)
+
+    def name(seat: int, bot: bool) -> str:
+        return f"{names[seat]} (stand-in)" if bot and any(history.holders[seat]) else names[seat]
+
+    times = [Column(key, key.capitalize(), "seconds") for key in ("total", "median", "longest")]
+    return Figure(
+        "thinking",
+        "Thinking time",
+        "From being asked to answering.",
+        [_SEAT, _NAME, Column("bot", "Bot"), Column("actions", "Actions"), *times],
+        [
+            {"seat": seat, "name": name(seat, bot), "bot": bot, "actions": len(own)}
+            | {"total": rounded(sum(own)), "median": rounded(median(own)), "longest": max(own)}
+            for (seat, bot), own in sorted(seconds.items())
+        ],
+        Plot("bars", "{name}", "total"),
+    )
+
+
+def _undos(history: MatchHistory, names: Sequence[str]) -> Figure:
+    def row(seat: int) -> Row:
+        rewinds = [isinstance(undo, Rewound) for undo in history.undos if undo.seat == seat]
+        lost = sum(
+            each.taken.seat == seat and each.commit.version in history.undone for each in history.choices
+        )
+        counts = {"rewinds": rewinds.count(True), "retractions": rewinds.count(False), "undone": lost}
+        return {"seat": seat, "name": names[seat]} | counts
+
+    return Figure(
+        "undos",
+        "Undos",
+        "How often each player went back or redid, and how many of their actions no longer stand.",
+        [
+            _SEAT,
+            _NAME,
+            Column("rewinds", "Rewinds"),
+            Column("retractions", "Retractions"),
+            Column("undone", "Actions undone"),
+        ],
+        [row(seat) for seat in range(len(names))],
+    )

@@ -1,0 +1,57 @@
+import pytest
+
+from domain.contract.event import PublicEvent
+from events.log.event_types import EventTypes, Unreadable
+from events.store.store import FORMAT, UnusableStore, durability_warnings, open_store
+
+
+class ShipMoved(PublicEvent, frozen=True):
+    schema_version = 3
+    upcasters = {1: lambda data: {"square": data["to"]}, 2: lambda data: data | {"orbit": 1}}
+    square: int
+    orbit: int
+
+
+def test_the_store_records_its_format_and_partitions(engine):
+    assert engine.store.redis.hmget("ts:store", ["format", "partitions"]) == [b"%d" % FORMAT, b"64"]
+    assert open_store(engine.store.redis) == engine.store
+
+
+def test_an_older_store_is_migrated_step_by_step_and_once(engine):
+    steps = []
+    migrations = {old: lambda redis, old=old: steps.append(old) for old in (FORMAT, FORMAT + 1)}
+    for _ in range(2):
+        open_store(engine.store.redis, FORMAT + 2, migrations)
+    assert steps == [FORMAT, FORMAT + 1]
+
+
+def test_a_newer_store_is_refused(engine):
+    engine.store.redis.hset("ts:store", "format", FORMAT + 1)
+    with pytest.raises(UnusableStore, match="Upgrade"):
+        open_store(engine.store.redis)
+
+
+def test_a_redis_that_can_lose_moves_is_warned_of(engine):
+    redis = engine.store.redis
+    assert durability_warnings(redis) == []
+    redis.config_set("appendfsync", "everysec")
+    try:
+        assert durability_warnings(redis) == [
+            "Redis has `appendfsync everysec`, so it can lose moves. Set `appendfsync always`."
+        ]
+    finally:
+        redis.config_set("appendfsync", "always")
+
+
+def test_an_old_event_is_upcast_on_read():
+    assert EventTypes((ShipMoved,)).read("ShipMoved", 1, b'{"to": 4}') == ShipMoved(4, 1)
+
+
+@pytest.mark.parametrize(("name", "version"), [("ShipMoved", 4), ("ShipMoved", 3), ("ShipSank", 1)])
+def test_an_event_that_cannot_be_read_is_marked_so(name, version):
+    assert isinstance(EventTypes((ShipMoved,)).read(name, version, b'{"to": 4}'), Unreadable)
+
+
+def test_two_events_may_not_share_a_name():
+    with pytest.raises(TypeError, match="ShipMoved"):
+        EventTypes((ShipMoved, type("ShipMoved", (PublicEvent,), {})))

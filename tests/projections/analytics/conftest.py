@@ -1,8 +1,0 @@
-import pytest
-
-from tests.projections.analytics.club import Club
-
-
-@pytest.fixture
-def club(parts, monkeypatch):
-    return Club(parts, monkeypatch)

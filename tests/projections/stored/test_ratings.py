@@ -1,0 +1,134 @@
+from dataclasses import replace
+from itertools import permutations
+
+import msgspec
+import pytest
+from openskill.models import PlackettLuce
+
+from domain.contract.refusal import NotFound
+from domain.match import hosting
+from events.people.players import player_key
+from projections.analytics.match_history import MatchHistory
+from projections.analytics.rated import places, why_unrated
+from projections.stored.ratings import Ratings
+from projections.views.player_figures import known_player, leaderboard, player_figures
+from tests.projections.club import by_id, rows
+
+
+def story(club, match):
+    return MatchHistory.of(club.engine.loader.load(match))
+
+
+def ranks(club, **page):
+    return leaderboard(club.analytics.ratings, club.engine.players, "gem-bids", **page)
+
+
+def career(club, name, caller=None, **query):
+    player = known_player(club.engine.players, club.ids[name])
+    return by_id(player_figures(club.analytics, player, club.ids.get(caller), **query))
+
+
+def test_ratings_are_openskills_over_the_rated_matches(club):
+    club.small_history()
+    model = PlackettLuce()
+    ada, bo, cy = ([model.rating()] for _ in range(3))
+    ada, bo = model.rate([ada, bo], ranks=[1, 2])
+    bo, ada = model.rate([bo, ada], ranks=[2, 1])
+    ada, bo, cy = model.rate([ada, bo, cy], ranks=[3, 1, 1])
+    expected = [("Ada", ada[0].ordinal(), 3), ("Bo", bo[0].ordinal(), 3), ("Cy", cy[0].ordinal(), 1)]
+    found = rows(ranks(club.project()), "name rating matches")
+    assert found == sorted(((name, round(rating, 4), n) for name, rating, n in expected), key=lambda r: -r[1])
+
+
+@pytest.mark.parametrize(
+    ("names", "terms", "reason"),
+    [
+        ("Ada Ada", {}, "hotseat"),
+        ("Ada Bo Ada", {}, "hotseat"),
+        ("Ada Bo bot:random", {}, "bots"),
+        ("Ada Bo", {"undo": "free"}, "free undo"),
+        ("Ada Bo", {"visibility": "private"}, "private"),
+    ],
+)
+def test_what_is_not_rated(club, names, terms, reason):
+    assert why_unrated(story(club, club.match(names, (1, 0), **terms))) == reason
+    assert ranks(club.project()).rows == []
+
+
+def test_a_fork_with_the_same_players_is_not_rated(club):
+    parent = club.match("Ada Bo", (1, 0))
+    at = club.record(parent).version
+    fork = club.engine.founding.fork(club.by("Ada"), parent, at, ["same", "same"]).id
+    assert why_unrated(story(club, fork)) == "fork"
+    assert rows(ranks(club.project()), "matches") == [(1,), (1,)]
+
+
+def test_a_seat_that_changes_hands_unrates_the_match_and_counts_for_its_last_holder(club):
+    match = club.start("Ada Bo", rounds=1)
+    club.decide(match, hosting.offer_seat, 1)
+    club.decide(match, hosting.hand_over, 1, club.ids["Cy"], None)
+    club.round(match, 1, 1)
+    assert rows(career(club.project(), "Cy", "Cy")["matches"], "won unrated") == [
+        (True, "seat changed hands")
+    ]
+    assert career(club, "Bo", "Bo")["matches"].rows == ranks(club).rows == []
+
+
+def test_an_import_touches_no_rating_and_no_player_page(club):
+    loaded = club.engine.loader.load(club.match("Ada Bo", (1, 0)))
+    for projection in club.analytics.projections:
+        projection.update(replace(loaded, secrets=msgspec.structs.replace(loaded.secrets, imported=True)))
+    assert ranks(club).rows == career(club, "Ada", "Ada")["matches"].rows == []
+    assert rows(club.figures()["endings"], "matches") == [(1,)]
+
+
+def test_whoever_resigns_comes_last_however_well_the_stand_in_does(club):
+    match = club.start("Ada Bo Cy")
+    club.engine.commands.resign(club.by("Ada"), match, 0)
+    club.round(match, 6, 0)
+    club.round(match, 1, 2)
+    assert (why_unrated(story(club, match)), places(story(club, match))) == (None, [3, 2, 1])
+
+
+def test_results_apply_in_order_of_end_time_however_they_arrive(club):
+    slow = club.start("Ada Bo", rounds=1)
+    others = [club.match("Bo Cy", (1, 0)), club.match("Ada Bo", (1, 1))]
+    club.round(slow, 1, 0)
+    by_end = [club.engine.loader.load(match) for match in (*others, slow)]
+    ratings, outcomes = club.analytics.ratings, []
+    for arrival in permutations(by_end):
+        club.engine.store.delete_under(ratings.prefix)
+        for loaded in (*arrival, arrival[0]):
+            ratings.update(loaded)
+            ratings.standings("gem-bids")
+        outcomes.append(ratings.standings("gem-bids"))
+    assert outcomes == [Ratings(club.engine).standings("gem-bids")] * 6
+    first, second, third = (each.mu for each in ratings.history("gem-bids", club.ids["Bo"]))
+    assert first < second > third
+
+
+def test_an_erased_player_has_no_page_and_no_rank(club):
+    club.match("Ada Bo Cy", (3, 0), (1, 1))
+    assert rows(ranks(club.project(), offset=1, limit=1), "rank name") == [(2, "Bo")]
+    club.engine.store.redis.delete(player_key(club.ids["Ada"]))
+    assert rows(ranks(club), "rank name") == [(1, "Bo"), (2, "Cy")]
+    with pytest.raises(NotFound):
+        career(club, "Ada")
+
+
+def test_a_players_page_lists_only_public_matches_for_others(club):
+    matches = club.small_history()
+    club.project()
+    assert rows(career(club, "Ada", "Bo")["matches"], "match") == [(matches["fork"],), (matches["plain"],)]
+    assert rows(career(club, "Ada", "Ada")["matches"], "match won unrated") == [
+        (matches["fork"], None, "fork"),
+        (matches["bot"], False, "bots"),
+        (matches["shared"], False, None),
+        (matches["undo"], True, None),
+        (matches["plain"], True, None),
+    ]
+    assert rows(career(club, "Ada")["record"], "company matches wins") == [
+        ("people", 3, 2),
+        ("with bots", 1, 0),
+    ]
+    assert rows(career(club, "Ada", who="mixed")["record"], "company") == [("with bots",)]

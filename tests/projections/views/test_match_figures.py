@@ -1,0 +1,122 @@
+import pytest
+
+from domain.match import clocks, hosting
+from domain.match.record import Clock
+from projections.analytics.turning_points import largest_turns
+from projections.views.match_figures import MatchRunning, match_figures
+from projections.views.reading import Reading
+from tests.projections.club import by_id, rows
+from tests.toys.gem_bids import GemBids
+
+
+def figures(club, match, undone=False):
+    return by_id(match_figures(Reading.of(club.engine, match, None), undone))
+
+
+def test_progress_has_each_seats_first_and_last_score_and_every_change(club):
+    found = figures(club, club.match("Ada Bo", (6, 0), (2, 1)))
+    assert rows(found["progress"], "move name score") == [
+        (0, "Ada", 0),
+        (0, "Bo", 0),
+        (4, "Ada", 6),
+        (9, "Bo", 2),
+        (10, "Ada", 6),
+        (10, "Bo", 2),
+    ]
+
+
+def test_turning_points_name_the_move_and_its_version_in_the_replay(club):
+    match = club.match("Ada Bo", (6, 0), (2, 1))
+    turns = figures(club, match)["turning_points"]
+    assert rows(turns, "move name before after") == [(4, "Ada", 0.5, 0.875), (9, "Bo", 0.125, 0.1667)]
+    assert turns.rows[0]["text"] == "Bo seals the bid. The bids are 12 and 1: Ada takes 6."
+    then = Reading.of(club.engine, match, None).at(turns.rows[0]["version"]).loaded.match.state
+    assert (then.round, then.players[0].gems) == (0, 6)
+
+
+def test_a_flicker_is_no_turning_point_and_one_climb_is_only_one():
+    first_seat = [0.5] * 30 + [0.1] + [0.5] * 29 + [0.7] + [0.8] * 39
+    assert largest_turns([(chance, 1 - chance) for chance in first_seat]) == [(60, 61, 0)]
+
+
+def test_a_deed_of_several_moves_outweighs_a_smaller_one_of_one_move():
+    first_seat = [0.2] * 50 + [0.26, 0.32, 0.38] + [0.38] + [0.48] * 96
+    assert largest_turns([(chance, 1 - chance) for chance in first_seat]) == [(50, 52, 0)]
+
+
+def test_the_chance_of_winning_ends_at_the_result(club):
+    found = figures(club, club.match("Ada Bo", (6, 0), (2, 1)))
+    assert rows(found["prospects"], "move name chance")[-2:] == [(10, "Ada", 1), (10, "Bo", 0)]
+
+
+def test_luck_is_pips_against_expectation(club):
+    found = figures(club, club.match("Ada Bo", (6, 0), (5, 1), (6, 1)))
+    assert rows(found["luck"], "seat dice pips expected deviations") == [(None, 3, 17, 10.5, 2.1974)]
+    assert rows(found["rolls"], "faces ahead") == [("6", 2.5), ("5", 4), ("6", 6.5)]
+
+
+def test_thinking_runs_from_being_asked_while_a_rival_acts_too(club):
+    found = figures(club, club.match("Ada bot:random", (6, 0), (2, 1)))
+    assert rows(found["thinking"], "name bot actions total median longest") == [
+        ("Ada", False, 5, 5, 1, 1),
+        ("Random bot", True, 5, 14, 2, 4),
+    ]
+
+
+def test_undone_play_is_left_out_unless_asked_for(club):
+    match = club.with_undo()
+    standing, everything = figures(club, match), figures(club, match, undone=True)
+    assert rows(standing["undos"], "name rewinds retractions undone") == [("Bo", 1, 0, 1), ("Ada", 0, 1, 1)]
+    assert [rows(each["luck"], "dice pips") for each in (standing, everything)] == [[(2, 4)], [(3, 9)]]
+    # The minute of the vote is nobody's thinking. Bo waits 2 s through the bid that Ada retracts.
+    assert rows(standing["thinking"], "actions total") == [(5, 7), (5, 14)]
+    assert rows(everything["thinking"], "actions total") == [(6, 8), (6, 16)]
+    assert standing["progress"].rows[-1]["move"] == 10
+
+
+def test_a_pause_is_nobodys_thinking(club):
+    match = club.start("Ada Bo", rounds=1)
+    club.roll(match, 1).now += 10_000
+    club.decide(match, hosting.pause, True)
+    club.now += 3_600_000
+    club.decide(match, hosting.pause, False)
+    club.bids(match).go_on(match)
+    assert rows(figures(club, match)["thinking"], "longest") == [(11,), (14,)]
+
+
+def test_a_stand_in_is_timed_apart_from_the_person_whose_clock_ran_out(club):
+    match = club.start("Ada Bo", rounds=1, clock=Clock(60))
+    club.roll(match, 1).decide(match, clocks.extend, 0, club.now + 70_000)
+    club.now += 70_000
+    club.decide(match, clocks.run_out, [0], club.now)
+    club.bids(match).go_on(match)
+    assert rows(figures(club, match)["thinking"], "name total") == [
+        ("Ada", 1),
+        ("Ada (stand-in)", 2),
+        ("Bo", 76),
+    ]
+
+
+def test_a_fork_shows_its_whole_line_but_only_its_own_luck(club):
+    found = figures(club, club.fork(club.match("Ada Bo", (2, 0), (2, 1))))
+    assert rows(found["progress"], "move score")[-2:] == [(10, 8), (10, 0)]
+    assert rows(found["luck"], "dice pips") == [(1, 6)]
+
+
+def test_a_running_match_has_no_figures(club):
+    with pytest.raises(MatchRunning):
+        figures(club, club.start("Ada Bo"))
+
+
+def test_a_match_abandoned_before_it_began_has_empty_figures(club):
+    match = club.engine.founding.create(club.by("Ada"), "gem-bids", ["me", "open"]).id
+    club.engine.commands.abandon(club.by("Ada"), match)
+    assert [name for name, figure in figures(club, match).items() if figure.rows] == ["undos"]
+    assert rows(club.project().figures()["endings"], "ending") == [("abandoned",)]
+
+
+def test_rules_that_fail_leave_the_figures_that_need_none(club, monkeypatch):
+    match = club.match("Ada Bo", (3, 0))
+    monkeypatch.setattr(GemBids, "prospects", lambda *_: 1 / 0)
+    found = figures(club, match)
+    assert (found["progress"].rows, rows(found["luck"], "pips")) == ([], [(3,)])

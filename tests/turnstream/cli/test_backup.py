@@ -1,0 +1,118 @@
+import resource
+import stat
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from benchmarks.faults.cluster import Cluster
+from events.exports.format import read_export
+from events.exports.verify import verify
+from events.store.connection import connect
+from tests.events.store.test_backup import backed_up, furnish, irreplaceable, restore
+from tests.support.http import ok, play_out, until
+from tests.support.server import turnstream
+from turnstream.launcher.supervisor import Supervisor
+
+
+def refused(*arguments, **options):
+    done = turnstream(*arguments, **options)
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
+    return done.stderr.splitlines()[-1]
+
+
+def test_a_backup_taken_in_mid_play_is_served_from_a_new_folder(own_server, tmp_path):
+    server, file = own_server, tmp_path / "today.backup"
+    seats, receipts, stop = server.match(options={"rounds": 500}), [], threading.Event()
+    ada, bo = server.match()
+    first = {"prompt": ada.settled()["prompt"]["id"], "action": ada.view()["prompt"]["actions"][0]["action"]}
+    answer = ok(ada.post("/actions", key="once", **first))
+    ok(ada.person.post(f"/matches/{ada.match}/chat", {"text": "Grüße"}))
+
+    def play():
+        while not stop.wait(0.02):
+            receipts.append(seats[seats[0].settled()["waiting"]["seats"][0]].act())
+
+    with ThreadPoolExecutor() as pool:
+        playing = pool.submit(play)
+        acknowledged = until(lambda: receipts[5:])[-1]
+        done = turnstream("backup", file, "--data-dir", server.folder)
+        stop.set()
+        playing.result()
+    assert done.stdout.startswith(f"Backed up 2 matches and 4 players to {file} (")
+    assert ("matches: 100%" in done.stderr, stat.S_IMODE(file.stat().st_mode)) == (True, 0o600)
+    assert "data here already" in refused("restore", file, "--data-dir", server.folder)
+    server.stop()
+    server.folder = tmp_path / "restored"
+    done = turnstream("restore", file, "--data-dir", server.folder)
+    assert (done.stdout[:26], "loading: 100%" in done.stderr) == ("Restored 2 matches, as of ", True)
+    server.start()
+    assert [each["id"] for each in ok(ada.person.get("/me/matches"))["matches"]] == [ada.match]
+    assert seats[0].view(at=acknowledged["version"])["hash"] == acknowledged["hash"]
+    assert seats[0].settled()["waiting"]["on"] == "seats"
+    assert ok(ada.post("/actions", key="once", **first)) == answer
+    assert ok(bo.person.get(f"/matches/{ada.match}/chat"))["lines"][0]["text"] == "Grüße"
+    play_out([ada, bo])
+    verify(read_export(ada.export()))
+
+
+@pytest.fixture
+def file(engine, tmp_path):
+    furnish(engine)
+    path = tmp_path / "old.backup"
+    path.write_bytes(backed_up(engine.store.redis))
+    return path
+
+
+def test_a_backup_that_fails_leaves_the_earlier_one(file, redis_url):
+    earlier = file.read_bytes()
+
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
+
+    line = refused("backup", file, "--redis-url", redis_url, preexec_fn=small_disk)
+    assert line == f"Error: No backup was made. {file}: File too large."
+    assert (file.read_bytes(), list(file.parent.iterdir())) == (earlier, [file])
+
+
+def test_a_backup_replaces_no_other_file_and_is_not_taken_of_nothing(file, redis_url):
+    assert "holds no Turnstream data" in refused("backup", file, "--redis-url", f"{redis_url}?db=1")
+    file.write_text("My thesis")
+    assert "only an earlier backup is replaced" in refused("backup", file, "--redis-url", redis_url)
+    assert file.read_text() == "My thesis"
+
+
+def test_a_backup_that_is_cut_short_makes_no_data_folder(file, tmp_path):
+    file.write_bytes(file.read_bytes()[:-100])
+    line = refused("restore", file, "--data-dir", tmp_path / "new")
+    assert (line, (tmp_path / "new").exists()) == (
+        f"Error: Nothing was restored. {file} is cut short.",
+        False,
+    )
+
+
+def test_a_restore_that_runs_out_of_memory_leaves_nothing(engine, redis_url, tmp_path):
+    redis, file = engine.store.redis, tmp_path / "large.backup"
+    for number in range(80):
+        redis.set(f"ts:pack:{number}", bytes(100_000))
+    file.write_bytes(backed_up(redis))
+    redis.config_set("maxmemory", redis.info("memory")["used_memory"] + 3_000_000)
+    try:
+        line = refused("restore", file, "--redis-url", f"{redis_url}?db=1")
+    finally:
+        redis.config_set("maxmemory", 0)
+    with connect(f"{redis_url}?db=1") as elsewhere:
+        assert (line, elsewhere.keys()) == ("Error: Nothing was restored. Redis has no room.", [])
+
+
+def test_a_store_moves_into_a_cluster_and_out_again(engine, file, tmp_path):
+    with Supervisor() as supervisor:
+        url = Cluster(supervisor, tmp_path).settings.redis_url
+        done = turnstream("restore", file, "--redis-url", url)
+        assert done.stdout.startswith("Restored 3 matches"), done.stderr
+        file.unlink()
+        assert turnstream("backup", file, "--redis-url", url).stdout.startswith("Backed up 3 matches")
+    before, redis = irreplaceable(engine.store.redis), engine.store.redis
+    redis.flushall()
+    restore(redis, file.read_bytes())
+    assert irreplaceable(redis) == before

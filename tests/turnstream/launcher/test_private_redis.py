@@ -1,0 +1,125 @@
+"""A real Redis, started on a file that is torn or damaged, or on a disk that is full."""
+
+import re
+import shutil
+import subprocess
+import threading
+from contextlib import contextmanager
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+from redis import ResponseError
+
+from events.store.connection import connect
+from tests.support.http import until
+from turnstream.launcher import append_only_file
+from turnstream.launcher.append_only_file import mend, newest_part
+from turnstream.launcher.private_redis import PrivateRedis
+from turnstream.launcher.supervisor import Supervisor
+from turnstream.settings import CannotRun
+
+BOTH = "redis.call('RPUSH', KEYS[1], ARGV[1]) redis.call('SET', KEYS[2], ARGV[1])"
+
+
+@contextmanager
+def running(folder):
+    private = PrivateRedis(folder)
+    with private.claimed(), Supervisor() as supervisor:
+        private.start(supervisor)
+        with connect(private.url) as redis:
+            yield redis, supervisor
+
+
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    """A data folder, and the size of its file after each of three transactions and one plain command."""
+    folder, sizes = tmp_path_factory.mktemp("written"), []
+    with running(folder) as (redis, _):
+        for word in ("one", "two", "three"):
+            redis.eval(BOTH, 2, "all", "last", word)
+            sizes.append(newest_part(folder).stat().st_size)
+        redis.set("last", "a plain command")
+    return folder, [*sizes, newest_part(folder).stat().st_size]
+
+
+@pytest.fixture
+def store(written, tmp_path):
+    folder = shutil.copytree(written[0], tmp_path / "data")
+    part = newest_part(folder)
+    return SimpleNamespace(folder=folder, part=part, data=part.read_bytes(), sizes=written[1])
+
+
+TORN = {
+    "inside a command": (lambda data, sizes: data[: sizes[3] - 9], 3),
+    "inside a transaction": (lambda data, sizes: data[: data.rindex(b"*1\r\n$4\r\nEXEC")], 2),
+    "zeros after a command": (lambda data, sizes: data[: sizes[2]] + bytes(4096), 3),
+    "zeros for a value's end": (lambda data, sizes: data[:-9] + bytes(9), 3),
+    "garbage": (lambda data, sizes: data[: sizes[1] + 30] + Random(1).randbytes(500) + b"\r\n", 2),
+}
+
+
+@pytest.mark.parametrize("how", TORN)
+def test_a_torn_end_is_cut_off_and_kept_and_redis_starts(store, how, caplog):
+    tear, whole = TORN[how]
+    torn = tear(store.data, store.sizes)
+    store.part.write_bytes(torn)
+    words = [b"one", b"two", b"three"][:whole]
+    with running(store.folder) as (redis, _):
+        assert (redis.lrange("all", 0, -1), redis.get("last")) == (words, words[-1])
+    (copy,) = store.folder.glob("torn-end-*")
+    assert store.part.read_bytes() + copy.read_bytes() == torn
+    assert f"A copy is in {copy}" in caplog.text
+
+
+def test_a_file_that_ends_anywhere_keeps_every_whole_transaction(store, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda descriptor: None)
+    for end in range(store.sizes[0], len(store.data) + 1):
+        store.part.write_bytes(store.data[:end])
+        assert bool(mend(store.part)) == (end not in store.sizes)
+        assert store.part.stat().st_size == max(size for size in store.sizes if size <= end)
+
+
+DAMAGED = {
+    "zeros": lambda data: data.replace(b"$3\r\ntwo\r\n", bytes(9), 1),
+    # Redis by itself takes this for a torn end, and drops all that follows.
+    "a length": lambda data: data.replace(b"$3\r\ntwo", b"$9999\r\n", 1),
+    "too many zeros": lambda data: data[: data.index(b"two")] + bytes(append_only_file.LONGEST_JUNK + 1),
+}
+
+
+@pytest.mark.parametrize("how", DAMAGED)
+def test_damage_in_the_middle_stops_the_start_and_nothing_is_cut_unasked(store, how):
+    store.part.write_bytes(damaged := DAMAGED[how](store.data))
+    with (
+        pytest.raises(CannotRun, match=r"is damaged at byte \d+.*Nothing was changed") as told,
+        running(store.folder),
+    ):
+        pass
+    assert store.part.read_bytes() == damaged
+    subprocess.run(re.search("`(.*)`", str(told.value))[1], shell=True, check=True)
+    with running(store.folder) as (redis, _):
+        assert redis.lrange("all", 0, -1) == [b"one"]
+
+
+def test_on_a_full_disk_redis_only_reads_and_then_writes_durably_again(store, monkeypatch, caplog):
+    disk = SimpleNamespace(total=10**11, free=0)
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: disk)
+
+    def takes_writes():
+        try:
+            return redis.set("new", 1)
+        except ResponseError:
+            return False
+
+    with running(store.folder) as (redis, supervisor):
+        threading.Thread(target=supervisor.run).start()
+        try:
+            assert (takes_writes(), redis.llen("all")) == (False, 3)
+            disk.free = 10**9
+            until(takes_writes)
+            assert redis.config_get("appendfsync") == {"appendfsync": "always"}
+            disk.free = 10**6
+            until(lambda: not takes_writes() and caplog.text.count("is full") == 2)
+        finally:
+            supervisor.stopping.set()

@@ -1,0 +1,1 @@
+"""Matches played in process, with no store."""

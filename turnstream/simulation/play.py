@@ -1,0 +1,172 @@
+"""Bot matches played in process, on every core, repeatable by a seed."""
+
+import hashlib
+import os
+from collections import Counter, deque
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future, ProcessPoolExecutor
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from domain.bots import BotName, choose
+from domain.codec import to_json
+from domain.contract.chance import sample
+from domain.contract.game import ROUND_LIMIT, AnyGame, Ask, Result
+from domain.contract.options import check_players, options_of
+from domain.contract.questions import Answer
+from domain.match.commit import Commit
+from domain.packs.content import content_of, pack_hash, standard_pack
+from domain.packs.source import Pack
+from domain.table import Table
+from projections.analytics.match_history import MatchHistory
+from projections.analytics.tables.rows import Rows, rows_of
+from projections.analytics.totals import Totals, totals_of
+from turnstream.simulation.recorder import Recorder
+
+DEFAULT_ITERATIONS = 200
+
+_CONTENTS: dict[str, Any] = {}
+
+
+@dataclass(frozen=True)
+class Simulation:
+    game: type[AnyGame]
+    bots: tuple[BotName, ...]
+    seed: int = 0
+    options: Mapping[str, object] = field(default_factory=dict)
+    iterations: int = DEFAULT_ITERATIONS
+    rotate: bool = False
+    pack: Pack | None = None
+    """In place of the standard content."""
+    analysed: bool = False
+    """Whether each match also gives its rows and its totals. The play is the same either way."""
+
+    @cached_property
+    def content_hash(self) -> str:
+        return pack_hash(standard_pack(self.game) if self.pack is None else self.pack)
+
+    def table(self) -> Table[Any]:
+        if self.pack is None:
+            return Table.start(self.game, len(self.bots), **self.options)
+        check_players(self.game, len(self.bots))
+        # Kept by hash, since games key their caches on the content object.
+        if self.content_hash not in _CONTENTS:
+            _CONTENTS[self.content_hash] = content_of(self.game, self.pack)
+        rules = self.game(len(self.bots), _CONTENTS[self.content_hash], options_of(self.game, self.options))
+        return Table.set_up(rules)
+
+    def seating(self, number: int) -> tuple[BotName, ...]:
+        shift = number % len(self.bots) if self.rotate else 0
+        return self.bots[shift:] + self.bots[:shift]
+
+    def match_id(self, number: int) -> str:
+        """The same for the same match, so that simulating it twice does not put it in the tables twice."""
+        game, options = self.game, options_of(self.game, self.options)
+        terms = [
+            game.id,
+            game.rules_version,
+            self.content_hash,
+            options,
+            self.seating(number),
+            self.iterations,
+        ]
+        return "sim" + hashlib.sha256(to_json([*terms, str(self.seed), number])).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Played:
+    bots: tuple[BotName, ...]
+    result: Result
+    events: int
+    actions: Counter[str]
+    tallies: Counter[str]
+    analysis: tuple[Rows, Totals] | None = None
+
+
+def play(simulation: Simulation, number: int) -> Played:
+    """Play the simulation's nth match. It depends on nothing but its arguments."""
+    rng = Random(f"{simulation.seed}/{number}")
+    table, bots = simulation.table(), simulation.seating(number)
+    actions, recorder = Counter[str](), None
+    if simulation.analysed:
+        recorder = Recorder(table, simulation.match_id(number), simulation.content_hash, bots)
+    while not isinstance(waiting := table.waiting, Result):
+        if isinstance(waiting, Ask):
+            seat = rng.choice(list(waiting.questions))
+            action = choose(bots[seat], table, seat, rng, lambda done: done < simulation.iterations)
+            (recorder or table).act_unchecked(seat, action)
+            actions[action.type_name()] += 1
+        else:
+            (recorder or table).resolve(waiting, sample(waiting, rng.randrange))
+    tallies = Counter(table.game.tally(table.events, waiting))
+    analysis = _analysed(recorder.finish(waiting), table, tallies) if recorder else None
+    return Played(bots, waiting, len(table.events), actions, tallies, analysis)
+
+
+def _analysed(commits: list[Commit], table: Table[Any], tallies: Counter[str]) -> tuple[Rows, Totals]:
+    history = MatchHistory(commits)
+    totals = totals_of(history, table.game, table.state)
+    totals.add_counts("tallies", (Answer(*each) for each in tallies.items()))
+    return rows_of(history, table.game.has_secrets, simulated=True), totals
+
+
+def play_many(simulation: Simulation, matches: int, processes: int | None = None) -> Iterator[Played]:
+    if processes == 1:
+        yield from (play(simulation, number) for number in range(matches))
+        return
+    size, most_ahead = max(1, min(20, matches // 50)), 4 * (processes or os.cpu_count() or 1)
+    with ProcessPoolExecutor(processes) as pool:
+        # Only a few batches ahead, so that a long simulation's rows do not pile up in memory.
+        ahead = deque[Future[list[Played]]]()
+        for first in range(0, matches, size):
+            ahead.append(pool.submit(_play_batch, simulation, range(first, min(first + size, matches))))
+            if len(ahead) > most_ahead:
+                yield from ahead.popleft().result()
+        while ahead:
+            yield from ahead.popleft().result()
+
+
+def _play_batch(simulation: Simulation, numbers: range) -> list[Played]:
+    return [play(simulation, number) for number in numbers]
+
+
+class Summary:
+    """Totals over matches. A shared win counts for each of its winners."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        game = simulation.table().game
+        self.matches = self.events = 0
+        self.wins_by_seat = [0] * game.players
+        self.score_totals = [0] * game.players
+        self.wins_by_bot = Counter[str](dict.fromkeys(simulation.bots, 0))
+        self.endings = Counter[str]()
+        self.actions = Counter[str](dict.fromkeys((kind.type_name() for kind in game.action_types), 0))
+        self.tallies = Counter[str](dict.fromkeys(game.expected_tallies(), 0))
+
+    def add(self, played: Played) -> None:
+        self.matches += 1
+        self.events += played.events
+        for seat in played.result.winners:
+            self.wins_by_seat[seat] += 1
+            self.wins_by_bot[played.bots[seat]] += 1
+        for seat, score in enumerate(played.result.scores):
+            self.score_totals[seat] += score
+        self.endings[played.result.reason] += 1
+        self.actions.update(played.actions)
+        self.tallies.update(played.tallies)
+
+    def figures(self) -> dict[str, Any]:
+        return {
+            "matches": self.matches,
+            "wins_by_seat": self.wins_by_seat,
+            "wins_by_bot": dict(self.wins_by_bot),
+            "mean_scores": [round(total / self.matches, 1) for total in self.score_totals],
+            "endings": dict(self.endings.most_common()),
+            "ended_by_limit": self.endings[ROUND_LIMIT],
+            "events": self.events,
+            "actions": dict(self.actions),
+            "tallies": dict(sorted(self.tallies.items())),
+            "unused": [name for uses in (self.actions, self.tallies) for name in uses if not uses[name]],
+        }

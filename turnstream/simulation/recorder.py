@@ -1,0 +1,56 @@
+"""Writes down a simulated match as a log, without the hashes and checks that only a stored one needs."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from domain.bots import BotName
+from domain.codec import to_data
+from domain.contract.action import Action
+from domain.contract.chance import Chance, Outcome
+from domain.contract.event import AnyEvent
+from domain.contract.game import Result
+from domain.match.commit import Commit
+from domain.match.engine_events import (
+    ActionTaken,
+    ChanceResolved,
+    MatchCreated,
+    MatchFinished,
+    MatchStarted,
+    SeatTaken,
+)
+from domain.match.record import Terms, Waits
+from domain.table import Table
+from events.store import clock
+
+
+class Recorder:
+    """Plays on a table that has just been set up."""
+
+    def __init__(self, table: Table[Any], match_id: str, content: str, bots: tuple[BotName, ...]) -> None:
+        self.commits: list[Commit] = []
+        self._table, self._bots, self._time, self._chances = table, bots, clock.now(), 0
+        game = table.game
+        terms = Terms(
+            game=game.id, content=content, options=to_data(game.options), players=len(bots), host=""
+        )
+        self._write([MatchCreated(match_id, terms, "")])
+        seated = [SeatTaken(seat, None, bot, "") for seat, bot in enumerate(bots)]
+        self._write([*seated, MatchStarted(), *table.events])
+
+    def act_unchecked(self, seat: int, action: Action) -> None:
+        label = self._table.game.label(self._table.state, seat, action)
+        taken = ActionTaken(seat, to_data(action), label, self._bots[seat])
+        self._write([taken, *self._table.act_unchecked(seat, action)])
+
+    def resolve(self, chance: Chance, outcome: Outcome) -> None:
+        self._chances += 1
+        self._write([ChanceResolved(self._chances, chance, outcome), *self._table.resolve(chance, outcome)])
+
+    def finish(self, result: Result) -> list[Commit]:
+        self._write([*self.commits.pop().events, MatchFinished(result, "")])
+        return self.commits
+
+    def _write(self, events: Iterable[AnyEvent]) -> None:
+        first = self.commits[-1].version + 1 if self.commits else 1
+        rules = self._table.game.rules_version
+        self.commits.append(Commit(tuple(events), Waits(), rules, first=first, time=self._time))

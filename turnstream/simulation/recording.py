@@ -1,0 +1,114 @@
+"""A match played in process with its whole log, through the same commands as on a server."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any
+
+from domain.bots import BotName, choose
+from domain.codec import to_data
+from domain.contract.action import Action
+from domain.contract.game import AnyGame
+from domain.contract.options import check_players, options_of
+from domain.match import play, seating
+from domain.match.commit import Commit, Decision
+from domain.match.local import LocalMatch
+from domain.match.match import Match
+from domain.match.record import MatchRecord, Seat, Terms, UndoSetting, Visibility
+from domain.packs.content import pack_hash, standard_pack
+from domain.packs.source import Pack
+from domain.pieces.words import who
+from events.exports.format import VERSION, ExportHeader, whole_lines
+from events.log.chain import GENESIS
+from events.log.envelope import encode_commits
+from events.packs.stored import rules_for
+from events.store import clock
+from projections.render.wording import seat_names
+from turnstream.simulation.play import DEFAULT_ITERATIONS
+
+
+class Recording(LocalMatch):
+    """Seats with no bot are people. The same arguments give the same dice."""
+
+    def __init__(
+        self,
+        game: type[AnyGame],
+        bots: Sequence[BotName | None],
+        seed: object = 0,
+        options: Mapping[str, object] | None = None,
+        undo: UndoSetting = "consent",
+        visibility: Visibility = "unlisted",
+    ) -> None:
+        check_players(game, len(bots))
+        self.pack: Pack = standard_pack(game)
+        self.rng = Random(f"bots/{seed}")
+        settled = to_data(options_of(game, options or {}))
+        terms = Terms(
+            game=game.id,
+            content=pack_hash(self.pack),
+            options=settled,
+            players=len(bots),
+            host="",
+            undo=undo,
+            visibility=visibility,
+        )
+        secret = hashlib.sha256(f"{seed}/{game.id}/{bots}/{settled}".encode()).digest()
+        match_id = hashlib.sha256(b"id" + secret).hexdigest()[:14]
+        super().__init__(Match.blank(match_id, terms, rules_for(game, terms, self.pack), secret, clock.now()))
+        self.commit(seating.create(self.match))
+        for number, bot in enumerate(bots):
+            seat = Seat(None if bot else f"player{number}", bot)
+            self.commit(seating.take_seat(self.match, number, seat.player, seat.bot, ""))
+
+    @property
+    def record(self) -> MatchRecord:
+        return self.match.record
+
+    def commit(self, decision: Decision | None) -> Commit:
+        if decision is None:
+            raise ValueError("The command had nothing to do")
+        return self.append(decision, clock.now())
+
+    def decide(self, seat: int, action: Action | dict[str, Any]) -> Decision:
+        prompt = self.record.prompt_id(seat) or ""
+        return play.act(self.match, seat, prompt, to_data(action), str, self.record.seats[seat].bot)
+
+    def act(self, seat: int, action: Action) -> Commit:
+        return self.commit(self.decide(seat, action))
+
+    def settle(self) -> None:
+        while decision := play.resolve_chance(self.match):
+            self.commit(decision)
+
+    def pick(self, bot: BotName | None = None) -> tuple[int, Action]:
+        """One of the seats that are asked, and what its bot, or else a random one, would do."""
+        seat = self.rng.choice(list(self.record.waits.questions))
+        with self.match.table(private=False) as table:
+            player = bot or self.record.seats[seat].bot or "random"
+            return seat, choose(player, table, seat, self.rng, lambda done: done < DEFAULT_ITERATIONS)
+
+    def play_out(self) -> None:
+        self.settle()
+        while self.record.status != "finished":
+            self.act(*self.pick())
+            self.settle()
+
+    def export(self) -> bytes:
+        """A match that is still running is abandoned first, since only a finished one can be whole."""
+        if self.record.status != "finished":
+            self.commit(play.abandon(self.match))
+        record, entries = self.record, encode_commits(self.commits, self.match.seed, GENESIS)
+        people = {seat.player: "Player" for seat in record.seats if seat.player}
+        header = ExportHeader(
+            format="turnstream-export",
+            format_version=VERSION,
+            match=record.id,
+            game=record.terms.game,
+            events=record.version,
+            head=entries[-1].head,
+            complete=True,
+            seed=self.match.seed.hex(),
+            words={who(seat): name or "" for seat, name in enumerate(seat_names(record.seats, people))},
+            content=self.pack,
+        )
+        return b"".join(whole_lines(header, entries))

@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from domain.bots.heuristic import best_rated
 from domain.codec import from_data, to_data
+from domain.games.celestian.actions import Move
 from domain.games.celestian.game import Celestian
-from domain.games.celestian.moves import Move
 from domain.games.celestian.state import State
 from domain.table import Table
 from tests.support.browser import await_turn, fits_its_window, idle, screenshot, version

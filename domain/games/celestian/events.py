@@ -1,4 +1,4 @@
-"""The facts of a match. All are public."""
+"""What can happen in a match. All of it is public."""
 
 from typing import ClassVar
 
@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from domain.contract.event import PublicEvent
 from domain.contract.game import ROUND_LIMIT, Result
-from domain.games.celestian.content import Content
+from domain.games.celestian.components import Content
 from domain.games.celestian.state import State, Trail
 from domain.pieces.words import counted, listed, who
 
@@ -15,11 +15,11 @@ LAST_FLEET = "last_fleet"
 MUTUAL_ANNIHILATION = "mutual_annihilation"
 
 
-class Fact(PublicEvent[State, Content], frozen=True):
+class Public(PublicEvent[State, Content], frozen=True):
     pass
 
 
-class FleetDeployed(Fact, frozen=True):
+class FleetDeployed(Public, frozen=True):
     seat: int
     home: str
     quadrants: tuple[str, ...]
@@ -32,7 +32,7 @@ class FleetDeployed(Fact, frozen=True):
         return f"{who(self.seat)} deploys {counted(len(self.quadrants), 'ship')} at {self.home}."
 
 
-class TurnBegan(Fact, frozen=True):
+class TurnBegan(Public, frozen=True):
     seat: int
     round: int
 
@@ -46,7 +46,7 @@ class TurnBegan(Fact, frozen=True):
 # Moves
 
 
-class Flight(Fact, frozen=True):
+class Flight(Public, frozen=True):
     seat: int
     origin: str
     target: str
@@ -80,8 +80,8 @@ class HyperspaceLeft(Flight, frozen=True):
 # Losses
 
 
-class ShipCaptured(Fact, frozen=True):
-    """It follows the move, which has already put the captor in the quadrant."""
+class ShipCaptured(Public, frozen=True):
+    """Comes after the move, which has already replaced the captured ship in its quadrant."""
 
     seat: int
     owner: int
@@ -102,7 +102,7 @@ class Wreck(Struct, frozen=True):
     square: str
 
 
-class HyperspaceCollapsed(Fact, frozen=True):
+class HyperspaceCollapsed(Public, frozen=True):
     seat: int
     wrecks: tuple[Wreck, ...]
 
@@ -125,7 +125,7 @@ def _mark_wreck(state: State, mover: int, place: str) -> None:
         trail.wrecks.append(place)
 
 
-class BaronEliminated(Fact, frozen=True):
+class BaronEliminated(Public, frozen=True):
     seat: int
 
     def apply(self, state: State) -> None:
@@ -139,7 +139,7 @@ class BaronEliminated(Fact, frozen=True):
 # Systems
 
 
-class SystemOccupied(Fact, frozen=True):
+class SystemOccupied(Public, frozen=True):
     seat: int
     system: str
 
@@ -150,7 +150,7 @@ class SystemOccupied(Fact, frozen=True):
         return f"{who(self.seat)} occupies {self.system}."
 
 
-class SystemLost(Fact, frozen=True):
+class SystemLost(Public, frozen=True):
     seat: int
     system: str
 
@@ -161,7 +161,7 @@ class SystemLost(Fact, frozen=True):
         return f"{who(self.seat)} no longer occupies {self.system}."
 
 
-class ThroneClaimed(Fact, frozen=True):
+class ThroneClaimed(Public, frozen=True):
     seat: int
     systems: tuple[str, ...]
 
@@ -172,7 +172,7 @@ class ThroneClaimed(Fact, frozen=True):
         return f"{who(self.seat)} occupies {len(self.systems)} systems, and wins next turn unless stopped."
 
 
-class ClaimBroken(Fact, frozen=True):
+class ClaimBroken(Public, frozen=True):
     seat: int
     by: int
 
@@ -186,7 +186,7 @@ class ClaimBroken(Fact, frozen=True):
 # Endings
 
 
-class Ending(Fact, frozen=True):
+class Ending(Public, frozen=True):
     reason: ClassVar[str]
     winners: tuple[int, ...]
     systems: tuple[int, ...]

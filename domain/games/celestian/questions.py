@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from domain.contract.questions import Answer, Answers, Finished, count, heat_map, share
-from domain.games.celestian.chart import chart_of, coordinates
-from domain.games.celestian.content import Content
+from domain.games.celestian.components import Content, board_of, coordinates
 from domain.games.celestian.events import Flight, HyperspaceCollapsed, ShipCaptured
 from domain.games.celestian.state import State
 from domain.pieces.words import counted
 
-War = Finished[State, Content]
+FinishedMatch = Finished[State, Content]
 
 
 def _cell(quadrant: str) -> tuple[str, int]:
@@ -17,36 +16,36 @@ def _cell(quadrant: str) -> tuple[str, int]:
 
 
 def _systems(content: Content) -> Iterator[tuple[str, int]]:
-    return map(_cell, chart_of(content).system_at)
+    return map(_cell, board_of(content).system_at)
 
 
 @share("Openings", by="First move", order="cases")
-def openings(war: War) -> Answers:
+def openings(match: FinishedMatch) -> Answers:
     """The first move of the match, and how often whoever made it won. The most played come first."""
-    for flight in war.each(Flight)[:1]:
-        yield Answer(f"{flight.origin} to {flight.target}", war.won(flight.seat))
+    for flight in match.each(Flight)[:1]:
+        yield Answer(f"{flight.origin} to {flight.target}", match.won(flight.seat))
 
 
 @heat_map("Where ships are captured", across="Column", up="Row", of="Captures", landmarks=_systems)
-def captures(war: War) -> Answers:
+def captures(match: FinishedMatch) -> Answers:
     """The quadrants of the systems are outlined."""
-    taken = [capture.quadrant for capture in war.each(ShipCaptured)]
-    for quadrant in chart_of(war.content).quadrants:
+    taken = [capture.quadrant for capture in match.each(ShipCaptured)]
+    for quadrant in board_of(match.content).quadrants:
         column, row = _cell(quadrant)
         yield Answer(column, taken.count(quadrant), row)
 
 
 @count("Sacrifices", by="Ships destroyed", of="Collapses")
-def sacrifices(war: War) -> Answers:
+def sacrifices(match: FinishedMatch) -> Answers:
     """A baron who collapses hyperspace gives up their own ships in it, to destroy their rivals'."""
-    for collapse in war.each(HyperspaceCollapsed):
+    for collapse in match.each(HyperspaceCollapsed):
         own = sum(wreck.owner == collapse.seat for wreck in collapse.wrecks)
         yield Answer(f"{own} own for {len(collapse.wrecks) - own} of rivals'")
 
 
 @share("Wins by sacrifices made", by="Sacrifices", order="label")
-def wins_by_sacrifices(war: War) -> Answers:
+def wins_by_sacrifices(match: FinishedMatch) -> Answers:
     """By how many times a baron collapsed hyperspace."""
-    collapses = [collapse.seat for collapse in war.each(HyperspaceCollapsed)]
-    for seat in range(len(war.result.scores)):
-        yield Answer(counted(collapses.count(seat), "sacrifice"), war.won(seat))
+    collapses = [collapse.seat for collapse in match.each(HyperspaceCollapsed)]
+    for seat in range(len(match.result.scores)):
+        yield Answer(counted(collapses.count(seat), "sacrifice"), match.won(seat))

@@ -1,9 +1,9 @@
-"""A position. Celestian has no secrets, so this is also what every viewer sees."""
+"""The state of a match. Celestian has no secrets, so this is also the view."""
 
 from msgspec import Struct
 
 from domain.contract.game import Result
-from domain.games.celestian.chart import in_hyperspace
+from domain.games.celestian.components import in_hyperspace
 
 
 class Trail(Struct):

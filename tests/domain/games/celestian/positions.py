@@ -1,8 +1,8 @@
 """Positions in a line: one string of places for each baron."""
 
-from domain.games.celestian import rules
+from domain.games.celestian.actions import Move
 from domain.games.celestian.game import Celestian
-from domain.games.celestian.moves import Move
+from domain.games.celestian.rules import occupation, set_up
 from domain.table import Table
 
 FOUR_SYSTEMS = "c3 g3 k3 c7"
@@ -11,12 +11,12 @@ FOUR_SYSTEMS = "c3 g3 k3 c7"
 
 def position(*fleets, turn=0, in_round=1, **options):
     table = Table.start(Celestian, len(fleets), **options)
-    state, chart = table.state, table.game.chart
+    state, board = table.state, table.game.board
     state.ships = {place: seat for seat, fleet in enumerate(fleets) for place in fleet.split()}
     state.turn, state.round = turn, in_round
     for seat, baron in enumerate(state.barons):
-        baron.ships_lost = rules.FLEET_SIZE - len(state.fleet(seat))
-    table.apply(rules.update_occupation(chart, state, chart.systems))
+        baron.ships_lost = set_up.FLEET_SIZE - len(state.fleet(seat))
+    table.apply(occupation.update_occupation(board, state, board.systems))
     assert not list(table.game.faults(state))
     return table
 

@@ -1,13 +1,13 @@
-"""The heuristic. Every worth is counted in ships."""
+"""The standard bot's ratings, and each seat's prospects. All values are counted in ships."""
 
 from collections.abc import Sequence
 from functools import cached_property
 
-from domain.games.celestian.chart import Chart, in_hyperspace
-from domain.games.celestian.moves import Move
-from domain.games.celestian.rules import HYPERSPACE_LIMIT
+from domain.games.celestian.actions import Move
+from domain.games.celestian.bot.overview import Overview
+from domain.games.celestian.components import Board, in_hyperspace
+from domain.games.celestian.rules.moves import HYPERSPACE_LIMIT
 from domain.games.celestian.state import State
-from domain.games.celestian.survey import Survey
 from domain.pieces.standings import win_shares
 
 DECISIVE = 100.0
@@ -16,33 +16,39 @@ SYSTEMS_SHORT = (3.6, 2.6, 1.8, 1.1, 0.5, 0.0)
 REACH = (0.26, 0.2, 0.13, 0.07, 0.03, 0.01, 0.0)
 """The worth of having a spare ship 0, 1, 2, ... moves from a system."""
 EVICTION = 0.3
+"""Attacking a rival's ship in a system where we have a ship too."""
 REINFORCEMENT = 0.1
+"""The share of REACH that a second ship near a system adds."""
 RESCUE = 0.9
+"""Saving a ship from capture."""
 THREAT = 0.03
+"""Attacking one ship."""
 FORK = 0.6
+"""Attacking two ships at once."""
 WATCH = 0.8
+"""Having a ship placed to break a rival's claim."""
 EVEN_TRADE = 0.05
-EVEN_TRADE_IN_A_CROWD = 0.4  # It helps the barons who stay out of it.
+EVEN_TRADE_IN_A_CROWD = 0.4  # It costs more, since the other barons gain by it.
 LEAD_THAT_DOUBLES_THE_ODDS = 1.0
 
 
-def systems_worth(chart: Chart, systems: int) -> float:
-    short = chart.majority - systems
+def systems_worth(board: Board, systems: int) -> float:
+    short = board.majority - systems
     return SYSTEMS_SHORT[min(short, len(SYSTEMS_SHORT) - 1)] if short >= 0 else SYSTEMS_SHORT[0] - short
 
 
 class Reach:
     """How near a baron's spare ships are to the systems that the baron does not occupy."""
 
-    def __init__(self, survey: Survey, seat: int) -> None:
-        self.distances = survey.chart.distances
-        self.out_of_reach = [len(REACH) - 1] * len(survey.chart.systems)
+    def __init__(self, overview: Overview, seat: int) -> None:
+        self.distances = overview.board.distances
+        self.out_of_reach = [len(REACH) - 1] * len(overview.board.systems)
         self.goals = [
             number
-            for number, system in enumerate(survey.chart.systems)
-            if survey.state.occupiers.get(system) != seat
+            for number, system in enumerate(overview.board.systems)
+            if overview.state.occupiers.get(system) != seat
         ]
-        self.spare = survey.spare_ships(seat)
+        self.spare = overview.spare_ships(seat)
 
     def nearest(self, ships: list[str]) -> list[int]:
         """The moves from the nearest of these ships to each system."""
@@ -64,16 +70,18 @@ class Reach:
         return gain + REINFORCEMENT * REACH[closest]
 
 
-class Admiral:
+class Bot:
     """Rates one baron's moves in one position."""
 
-    def __init__(self, chart: Chart, state: State, seat: int) -> None:
-        self.chart, self.state, self.seat = chart, state, seat
-        self.survey = Survey(chart, state)
-        self.reach = Reach(self.survey, seat)
-        self.rivals = [rival for rival in self.survey.seats if rival != seat]
-        self.aloft = [place for place in state.ships if in_hyperspace(place)]
-        self.hyperspace_full = sum(state.ships[square] == seat for square in self.aloft) >= HYPERSPACE_LIMIT
+    def __init__(self, board: Board, state: State, seat: int) -> None:
+        self.board, self.state, self.seat = board, state, seat
+        self.overview = Overview(board, state)
+        self.reach = Reach(self.overview, seat)
+        self.rivals = [rival for rival in self.overview.seats if rival != seat]
+        self.in_hyperspace_now = [place for place in state.ships if in_hyperspace(place)]
+        self.hyperspace_full = (
+            sum(state.ships[square] == seat for square in self.in_hyperspace_now) >= HYPERSPACE_LIMIT
+        )
         self.trade = EVEN_TRADE if len(self.rivals) == 1 else EVEN_TRADE_IN_A_CROWD
 
     def rate(self, moves: Sequence[Move]) -> list[float]:
@@ -92,10 +100,10 @@ class Admiral:
         return ratings
 
     def spare_without(self, origin: str) -> list[str]:
-        spare, system = self.reach.spare, self.chart.system_at.get(origin)
+        spare, system = self.reach.spare, self.board.system_at.get(origin)
         if system is not None and origin not in spare:
             # Another ship in the sector, if there is one, takes over as its garrison.
-            origin = next((place for place in spare if place in self.chart.systems[system]), origin)
+            origin = next((place for place in spare if place in self.board.systems[system]), origin)
         return [place for place in spare if place != origin]
 
     def risk(self, guards: int, enemies: int) -> float:
@@ -105,15 +113,15 @@ class Admiral:
 
     def risk_at(self, target: str) -> float:
         """The risk to a ship that moves there, which cannot be its own guard."""
-        guards, enemies = self.survey.balance(self.seat, target)
+        guards, enemies = self.overview.guards_and_enemies(self.seat, target)
         return self.risk(guards - 1, enemies)
 
     def leaving(self, origin: str) -> float:
         """The ship escapes any attack on it, and stops guarding its neighbours."""
-        worth = RESCUE * self.risk(*self.survey.balance(self.seat, origin))
-        for quadrant in self.chart.beside[origin]:
+        worth = RESCUE * self.risk(*self.overview.guards_and_enemies(self.seat, origin))
+        for quadrant in self.board.beside[origin]:
             if self.state.ships.get(quadrant) == self.seat:
-                guards, enemies = self.survey.balance(self.seat, quadrant)
+                guards, enemies = self.overview.guards_and_enemies(self.seat, quadrant)
                 worth -= RESCUE * (self.risk(guards - 1, enemies) - self.risk(guards, enemies))
         return worth
 
@@ -125,9 +133,9 @@ class Admiral:
         if risk == 1.0:
             return worth - risk
         threatened = []
-        for quadrant in self.chart.beside[move.target]:
+        for quadrant in self.board.beside[move.target]:
             if quadrant in ships and quadrant != move.origin:
-                guards, enemies = self.survey.balance(ships[quadrant], quadrant)
+                guards, enemies = self.overview.guards_and_enemies(ships[quadrant], quadrant)
                 if ships[quadrant] == self.seat:
                     worth += RESCUE * (self.risk(guards, enemies) - self.risk(guards + 1, enemies))
                 elif enemies >= guards:
@@ -135,9 +143,9 @@ class Admiral:
         return worth - risk + (FORK if len(threatened) > 1 else sum(map(self.threat, threatened)))
 
     def threat(self, quadrant: str) -> float:
-        """A lone threat is dodged, unless the ship shares its sector with ours. A chase gains nothing."""
-        system = self.chart.system_at.get(quadrant)
-        if system and self.seat in self.survey.present[system]:
+        """The worth of attacking one ship. It is small, since the ship can usually move away."""
+        system = self.board.system_at.get(quadrant)
+        if system and self.seat in self.overview.present[system]:
             return EVICTION
         trail = self.state.barons[self.state.ships[quadrant]].trail
         return 0.0 if trail and trail.target == quadrant else THREAT
@@ -145,20 +153,20 @@ class Admiral:
     def occupiers_after(self, move: Move) -> dict[str, int | None]:
         """The occupier of each system that the move leaves or enters."""
         present: dict[str, list[int]] = {}
-        if left := self.chart.system_at.get(move.origin):
-            present[left] = self.survey.present[left].copy()
+        if left := self.board.system_at.get(move.origin):
+            present[left] = self.overview.present[left].copy()
             present[left].remove(self.seat)
-        if entered := self.chart.system_at.get(move.target):
-            present.setdefault(entered, self.survey.present[entered].copy()).append(self.seat)
+        if entered := self.board.system_at.get(move.target):
+            present.setdefault(entered, self.overview.present[entered].copy()).append(self.seat)
             if move.target in self.state.ships:
                 present[entered].remove(self.state.ships[move.target])
         return {system: owners[0] if len(set(owners)) == 1 else None for system, owners in present.items()}
 
     def systems(self, move: Move) -> float:
-        """Systems won, lost and denied, and what that does to a claim."""
-        chart, before = self.chart, self.survey.held
-        in_open_space = move.origin not in chart.system_at and move.target not in chart.system_at
-        if in_open_space and before[self.seat] < chart.majority:
+        """The worth of the systems that the move wins or loses, and of making or breaking a claim."""
+        board, before = self.board, self.overview.held
+        in_open_space = move.origin not in board.system_at and move.target not in board.system_at
+        if in_open_space and before[self.seat] < board.majority:
             return 0.0
         held, changes = before.copy(), self.occupiers_after(move)
         for system, occupier in changes.items():
@@ -170,59 +178,63 @@ class Admiral:
         if held != before:
             worth = self.standing(held) - self.standing(before)
             if self.risk_at(move.target) == 1.0:
-                worth = min(worth, 0.0)  # The ship will not be there for long.
-        if (claimant := self.state.claimant) is not None and held[claimant] < chart.majority:
+                worth = min(worth, 0.0)  # The ship will be captured, so it gains no system.
+        if (claimant := self.state.claimant) is not None and held[claimant] < board.majority:
             worth += DECISIVE
-        if held[self.seat] >= chart.majority:
+        if held[self.seat] >= board.majority:
             occupiers = {**self.state.occupiers, **changes}
             mine = [system for system, occupier in occupiers.items() if occupier == self.seat]
-            raiders = set(self.survey.raiders(self.seat, mine)) - {move.target}
-            if len(mine) - len({self.state.ships[raider] for raider in raiders}) >= chart.majority:
+            raiders = set(self.overview.raiders(self.seat, mine)) - {move.target}
+            if len(mine) - len({self.state.ships[raider] for raider in raiders}) >= board.majority:
                 worth += DECISIVE
         return worth
 
     def standing(self, held: list[int]) -> float:
-        worths = [systems_worth(self.chart, held[rival]) for rival in self.rivals]
-        return systems_worth(self.chart, held[self.seat]) - (max(worths) + sum(worths) / len(worths)) / 2
+        worths = [systems_worth(self.board, held[rival]) for rival in self.rivals]
+        return systems_worth(self.board, held[self.seat]) - (max(worths) + sum(worths) / len(worths)) / 2
 
     @cached_property
     def watch_posts(self) -> set[str]:
         """The places from which a ship could break the claim that a rival is about to make."""
-        near = [rival for rival in self.rivals if self.survey.held[rival] >= self.chart.majority - 1]
+        near = [rival for rival in self.rivals if self.overview.held[rival] >= self.board.majority - 1]
         systems = [system for rival in near for system in self.state.systems(rival)]
-        quadrants = [quadrant for system in systems for quadrant in self.chart.systems[system]]
+        quadrants = [quadrant for system in systems for quadrant in self.board.systems[system]]
         return {
             post
             for quadrant in quadrants
-            for post in (*self.chart.beside[quadrant], self.chart.square_touching[quadrant])
+            for post in (*self.board.beside[quadrant], self.board.square_touching[quadrant])
         }
 
     def watch(self, move: Move) -> float:
-        """Keep at least one ship at such a post."""
+        """Reward keeping at least one ship on a watch post."""
         posts = self.watch_posts
         change = (move.target in posts) - (move.origin in posts)
-        if not change or any(ship in posts for ship in self.survey.fleets[self.seat] if ship != move.origin):
+        if not change or any(
+            ship in posts for ship in self.overview.fleets[self.seat] if ship != move.origin
+        ):
             return 0.0
         return WATCH * change
 
     def sacrifice(self, move: Move) -> float:
-        """Worth it to kill more than five, or to clear away all that could break a claim."""
+        """Worth it if rivals lose more ships than we do, or if nobody is left to break our claim."""
         mine = [system for system, holder in self.state.occupiers.items() if holder == self.seat]
-        left = self.chart.system_at.get(move.origin)
+        left = self.board.system_at.get(move.origin)
         if left in mine and self.occupiers_after(move)[left] is None:
             mine.remove(left)
-        if len(mine) >= self.chart.majority and all(map(in_hyperspace, self.survey.raiders(self.seat, mine))):
+        if len(mine) >= self.board.majority and all(
+            map(in_hyperspace, self.overview.raiders(self.seat, mine))
+        ):
             return DECISIVE
-        killed = len(self.aloft) - HYPERSPACE_LIMIT
+        killed = len(self.in_hyperspace_now) - HYPERSPACE_LIMIT
         return killed / len(self.rivals) - HYPERSPACE_LIMIT - 1
 
 
-def prospects(chart: Chart, state: State) -> list[float]:
+def prospects(board: Board, state: State) -> list[float]:
     """Each baron's strength, turned into odds."""
     if state.result:
         return win_shares(state.result.winners, len(state.barons))
-    survey = Survey(chart, state)
-    strengths = {seat: _strength(survey, seat) for seat in survey.seats}
+    overview = Overview(board, state)
+    strengths = {seat: _strength(overview, seat) for seat in overview.seats}
     best = max(strengths.values())
     odds = {
         seat: 2 ** ((strength - best) / LEAD_THAT_DOUBLES_THE_ODDS) for seat, strength in strengths.items()
@@ -230,13 +242,13 @@ def prospects(chart: Chart, state: State) -> list[float]:
     return [odds.get(seat, 0.0) / sum(odds.values()) for seat in range(len(state.barons))]
 
 
-def _strength(survey: Survey, seat: int) -> float:
-    state = survey.state
-    strength = len(survey.fleets[seat]) + systems_worth(survey.chart, survey.held[seat])
+def _strength(overview: Overview, seat: int) -> float:
+    state = overview.state
+    strength = len(overview.fleets[seat]) + systems_worth(overview.board, overview.held[seat])
     # The baron to move can save one ship from attack. The others cannot.
-    hanging = len(survey.hanging(seat)) - (seat == state.turn)
-    if hanging > 0:
+    outnumbered = len(overview.outnumbered(seat)) - (seat == state.turn)
+    if outnumbered > 0:
         strength -= RESCUE
-    if seat == state.claimant and not survey.raiders(seat, state.systems(seat)):
+    if seat == state.claimant and not overview.raiders(seat, state.systems(seat)):
         strength += DECISIVE
-    return strength + Reach(survey, seat).worth()
+    return strength + Reach(overview, seat).worth()

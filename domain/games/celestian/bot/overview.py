@@ -1,38 +1,38 @@
-"""What a player sees at a glance: who is in each system, and who attacks each quadrant."""
+"""Facts about a position that many ratings share: who is in each system, and who attacks each quadrant."""
 
 from collections import defaultdict
 
-from domain.games.celestian.chart import Chart
+from domain.games.celestian.components import Board
 from domain.games.celestian.state import State
 
 
-class Survey:
-    def __init__(self, chart: Chart, state: State) -> None:
-        self.chart, self.state = chart, state
+class Overview:
+    def __init__(self, board: Board, state: State) -> None:
+        self.board, self.state = board, state
         self.seats = state.survivors()
         self.fleets: list[list[str]] = [[] for _ in state.barons]
         self.attackers: dict[str, list[int]] = defaultdict(list)
         """The owner of each ship that could move to a quadrant, or take back there."""
-        self.present: dict[str, list[int]] = {system: [] for system in chart.systems}
+        self.present: dict[str, list[int]] = {system: [] for system in board.systems}
         for place, seat in sorted(state.ships.items()):
             self.fleets[seat].append(place)
-            for quadrant in chart.beside[place]:
+            for quadrant in board.beside[place]:
                 self.attackers[quadrant].append(seat)
-            if place in chart.system_at:
-                self.present[chart.system_at[place]].append(seat)
+            if place in board.system_at:
+                self.present[board.system_at[place]].append(seat)
         self.held = [0] * len(state.barons)
         for seat in state.occupiers.values():
             self.held[seat] += 1
 
-    def balance(self, seat: int, quadrant: str) -> tuple[int, int]:
-        """How many of the seat's ships, and of all others, bear on a quadrant."""
+    def guards_and_enemies(self, seat: int, quadrant: str) -> tuple[int, int]:
+        """How many of the seat's ships, and how many of its rivals', could move to a quadrant."""
         attackers = self.attackers.get(quadrant)
         if not attackers:
             return 0, 0
         friends = attackers.count(seat)
         return friends, len(attackers) - friends
 
-    def hanging(self, seat: int) -> list[str]:
+    def outnumbered(self, seat: int) -> list[str]:
         """The seat's ships that have more attackers than guards."""
         attackers = self.attackers
         return [
@@ -42,10 +42,10 @@ class Survey:
         ]
 
     def spare_ships(self, seat: int) -> list[str]:
-        """All of the fleet but one ship in each system."""
+        """The ships that are free to move: all but one in each system."""
         spare, garrisoned = [], set()
         for place in self.fleets[seat]:
-            system = self.chart.system_at.get(place)
+            system = self.board.system_at.get(place)
             if system is None or system in garrisoned:
                 spare.append(place)
             else:
@@ -54,7 +54,7 @@ class Survey:
 
     def raiders(self, seat: int, systems: list[str]) -> list[str]:
         """The rivals' ships that could enter one of these systems with their next move."""
-        beside, system_at = self.chart.beside, self.chart.system_at
+        beside, system_at = self.board.beside, self.board.system_at
         return [
             place
             for place, owner in self.state.ships.items()

@@ -1,13 +1,14 @@
-"""The board's shapes, in SVG units, and what the template shows on them."""
+"""The variables of `board.html`: the board's shapes in SVG units, and what is shown on them."""
 
 from dataclasses import dataclass
 from itertools import product
 from math import atan2, degrees, hypot
 
 from domain.contract.scene import Scene
-from domain.games.celestian.chart import Chart, coordinates, in_hyperspace, quadrant_at, square_at
-from domain.games.celestian.moves import Move
-from domain.games.celestian.rules import FLEET_SIZE, HYPERSPACE_LIMIT, is_sacrifice
+from domain.games.celestian.actions import Move
+from domain.games.celestian.components import Board, coordinates, in_hyperspace, quadrant_at, square_at
+from domain.games.celestian.rules.moves import HYPERSPACE_LIMIT, is_sacrifice
+from domain.games.celestian.rules.set_up import FLEET_SIZE
 from domain.games.celestian.state import State, Trail
 from domain.pieces.geometry import svg_dots, svg_points
 from domain.pieces.words import counted, listed
@@ -16,11 +17,11 @@ SECTOR = 100
 QUADRANT = SECTOR // 2
 CORNER = 23
 """How far a hyperspace square cuts into each of its sectors."""
-BERTH = 28
+SHIP_INSET = 28
 """How far a ship in a quadrant stands from the sector's corner, along each axis."""
 STARS_PER_SECTOR = 5
 
-Point = tuple[int, int]
+Pixel = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Ship:
+class ShipMark:
     place: str
     seat: int
     label: str
@@ -47,7 +48,7 @@ class Ship:
 @dataclass(frozen=True)
 class SystemMark:
     name: str
-    centre: Point
+    centre: Pixel
     occupier: int | None
     contested: bool
     home_of: int | None
@@ -56,38 +57,38 @@ class SystemMark:
 
 @dataclass(frozen=True)
 class Arrow:
-    start: Point
+    start: Pixel
     angle: int
     length: int
 
 
-class Board:
+class BoardDrawing:
     fleet_size, hyperspace_limit = FLEET_SIZE, HYPERSPACE_LIMIT
 
-    def __init__(self, chart: Chart, scene: Scene[State]) -> None:
-        self.chart, self.scene, self.state = chart, scene, scene.view
-        self.sectors = chart.width // 2
+    def __init__(self, board: Board, scene: Scene[State]) -> None:
+        self.board, self.scene, self.state = board, scene, scene.view
+        self.sectors = board.width // 2
         self.size = self.sectors * SECTOR
 
     # Shapes
 
-    def corner(self, square: str) -> Point:
+    def corner(self, square: str) -> Pixel:
         column, row = coordinates(square)
         return column * SECTOR, self.size - row * SECTOR
 
-    def _inward(self, quadrant: str) -> tuple[Point, Point]:
+    def _inward(self, quadrant: str) -> tuple[Pixel, Pixel]:
         """The corner of the sector that a quadrant lies in, and the way from there to its centre."""
         column, row = coordinates(quadrant)
-        return self.corner(self.chart.square_touching[quadrant]), (
+        return self.corner(self.board.square_touching[quadrant]), (
             -1 if column % 2 else 1,
             1 if row % 2 else -1,
         )
 
-    def centre(self, place: str) -> Point:
+    def centre(self, place: str) -> Pixel:
         if in_hyperspace(place):
             return self.corner(place)
         (x, y), (across, down) = self._inward(place)
-        return x + across * BERTH, y + down * BERTH
+        return x + across * SHIP_INSET, y + down * SHIP_INSET
 
     def outline(self, place: str) -> str:
         if in_hyperspace(place):
@@ -114,12 +115,12 @@ class Board:
         dots = svg_dots(STARS_PER_SECTOR * self.sectors**2, self.size, self.size, seed=self.size)
         return ["".join(dots[::9]), "".join(dots[1::3]), "".join(dots[2::3] + dots[3::3])]
 
-    def quadrant_axes(self) -> list[tuple[str, int, Point]]:
-        """Each column's letter and row's number, with where they lie. The diagonal has one of each."""
-        diagonal = [quadrant_at(line, line) for line in range(self.chart.width)]
+    def quadrant_axes(self) -> list[tuple[str, int, Pixel]]:
+        """The letter of each column and the number of each row, with the point where the two cross."""
+        diagonal = [quadrant_at(line, line) for line in range(self.board.width)]
         return [(place[0], line + 1, self.centre(place)) for line, place in enumerate(diagonal)]
 
-    def square_axes(self) -> list[tuple[str, int, Point]]:
+    def square_axes(self) -> list[tuple[str, int, Pixel]]:
         diagonal = [square_at(line, line) for line in range(self.sectors + 1)]
         return [(place[:2], line + 1, self.centre(place)) for line, place in enumerate(diagonal)]
 
@@ -128,7 +129,7 @@ class Board:
     def systems(self) -> list[SystemMark]:
         homes = {baron.home: seat for seat, baron in enumerate(self.state.barons)}
         marks = []
-        for name, sector in self.chart.systems.items():
+        for name, sector in self.board.systems.items():
             (left, bottom), (right, top) = self.centre(sector[0]), self.centre(sector[-1])
             occupier = self.state.occupiers.get(name)
             contested = occupier is None and any(quadrant in self.state.ships for quadrant in sector)
@@ -141,12 +142,12 @@ class Board:
             marks.append(SystemMark(name, centre, occupier, contested, homes.get(name), label))
         return marks
 
-    def ships(self) -> list[Ship]:
+    def ships(self) -> list[ShipMark]:
         """The viewer's own come last, so that their targets are drawn over the ships they would capture."""
         moves = self.scene.actions(Move)
         places = sorted(self.state.ships.items(), key=lambda ship: (ship[1] == self.scene.seat, ship[0]))
         return [
-            Ship(
+            ShipMark(
                 place,
                 seat,
                 f"{self._whose(seat)} ship on {self._spoken(place)}",
@@ -166,8 +167,8 @@ class Board:
     def _sacrifice_warning(self, mover: int) -> str:
         losses = [f"{HYPERSPACE_LIMIT + 1} of your ships"]
         for seat, name in enumerate(self.scene.names):
-            if seat != mover and (aloft := self.state.hyperspace_fleet(seat)):
-                losses.append(f"{counted(len(aloft), 'ship')} of {name}'s")
+            if seat != mover and (lost := self.state.hyperspace_fleet(seat)):
+                losses.append(f"{counted(len(lost), 'ship')} of {name}'s")
         return f"A fifth ship collapses hyperspace. This destroys {listed(losses)}. Make the sacrifice?"
 
     def _whose(self, seat: int) -> str:
@@ -176,4 +177,8 @@ class Board:
     def _spoken(self, place: str) -> str:
         if in_hyperspace(place):
             return f"{place} in hyperspace"
-        return f"{place} in {self.chart.system_at[place]}" if place in self.chart.system_at else place
+        return f"{place} in {self.board.system_at[place]}" if place in self.board.system_at else place
+
+
+def variables(board: Board, scene: Scene[State], round_limit: int) -> dict[str, object]:
+    return {"drawing": BoardDrawing(board, scene), "round_limit": round_limit}

@@ -39,6 +39,15 @@ def test_another_board_has_its_own_size_homes_and_majority():
     }
     game = Celestian(2, content_of(Celestian, pack), CelestianOptions())
     table = Table.set_up(game)
-    assert (game.chart.quadrants[-1], game.chart.majority) == ("j10", 3)
+    assert (game.board.quadrants[-1], game.board.majority) == ("j10", 3)
     assert table.state.occupiers == {"Mira": 0, "Naos": 1}
     assert not list(game.faults(table.state))
+
+
+def test_ce20_the_two_boards():
+    board = Table.start(Celestian, 2).game.board
+    assert (len(board.quadrants), board.quadrants[0], board.quadrants[-1]) == (196, "a1", "n14")
+    assert (len(board.squares), board.squares[0], board.squares[-1]) == (64, "@a1", "@h8")
+    assert {board.square_touching[quadrant] for quadrant in ("b2", "c2", "b3", "c3")} == {"@b2"}
+    assert set(board.system_at) == {f"{column}{row}" for column in "cdghkl" for row in (3, 4, 7, 8, 11, 12)}
+    assert board.systems["Electra"] == ["g7", "g8", "h7", "h8"]

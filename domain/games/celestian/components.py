@@ -1,11 +1,60 @@
-"""The two boards and how they join (CE20). A place is a quadrant, `c3`, or a hyperspace square, `@b2`."""
+"""The content pack's types, and the board that they describe (CE20).
+
+A place is a quadrant of normal space, such as `c3`, or a hyperspace square, such as `@b2`.
+"""
 
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import combinations, product
 from string import ascii_lowercase
+from typing import Annotated
 
-from domain.games.celestian.content import Content
+from msgspec import Meta
+
+from domain.pieces.components import Component, require_unique
 from domain.pieces.paths import fewest_steps
+
+PLAYER_COUNTS = (2, 3, 4)
+
+
+class System(Component, frozen=True):
+    name: Annotated[str, Meta(min_length=1, max_length=12)]
+    column: Annotated[int, Meta(ge=1)]
+    row: Annotated[int, Meta(ge=1)]
+
+
+class Content(Component, frozen=True):
+    sectors: Annotated[int, Meta(ge=5, le=13)]  # 13 sectors use up the alphabet.
+    systems: tuple[System, ...]
+    seatings: tuple[tuple[str, ...], ...]
+
+    def __post_init__(self) -> None:
+        require_unique((system.name for system in self.systems), "the systems")
+        if len({(system.column, system.row) for system in self.systems}) < len(self.systems):
+            raise ValueError("Two systems are in the same sector")
+        for system in self.systems:
+            if max(system.column, system.row) > self.sectors:
+                raise ValueError(f"{system.name} is off the board")
+        if sorted(map(len, self.seatings)) != list(PLAYER_COUNTS):
+            raise ValueError("There must be one seating each for 2, 3 and 4 barons")
+        for players in PLAYER_COUNTS:
+            self._check_room_for_fleets(self.homes(players))
+
+    def _check_room_for_fleets(self, homes: list[System]) -> None:
+        for home in homes:
+            if {home.column, home.row} & {1, self.sectors}:
+                raise ValueError(f"The home {home.name} is on the rim, where its fleet does not fit")
+        for one, other in combinations(homes, 2):
+            if max(abs(one.column - other.column), abs(one.row - other.row)) < 2:
+                raise ValueError(f"The fleets of {one.name} and {other.name} would overlap")
+
+    def homes(self, players: int) -> list[System]:
+        systems = {system.name: system for system in self.systems}
+        seating = next(names for names in self.seatings if len(names) == players)
+        for name in seating:
+            if name not in systems:
+                raise ValueError(f"The home {name} is not a system")
+        return [systems[name] for name in seating]
+
 
 JUMP_RANGE = 4
 DIRECTIONS = ((0, 1), (1, 0), (0, -1), (-1, 0))
@@ -29,7 +78,7 @@ def coordinates(place: str) -> tuple[int, int]:
     return ascii_lowercase.index(name[0]), int(name[1:]) - 1
 
 
-class Chart:
+class Board:
     def __init__(self, content: Content) -> None:
         self.width = 2 * content.sectors
         self.quadrants = [quadrant_at(*at) for at in product(range(self.width), repeat=2)]
@@ -92,5 +141,5 @@ def _lines(place: str, length: int, width: int) -> list[list[tuple[int, int]]]:
 
 
 @lru_cache(maxsize=16)
-def chart_of(content: Content) -> Chart:
-    return Chart(content)
+def board_of(content: Content) -> Board:
+    return Board(content)

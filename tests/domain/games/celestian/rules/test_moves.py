@@ -1,20 +1,12 @@
-from random import Random
-
 import pytest
 
 from domain.codec import from_data, to_data
 from domain.contract.game import Ask
 from domain.games.celestian import events
+from domain.games.celestian.actions import Move
 from domain.games.celestian.game import Celestian
-from domain.games.celestian.moves import Move
 from domain.table import Table
 from tests.domain.games.celestian.positions import count_sequences, move, play, position, reach, refusal
-
-
-def test_ce1_twelve_ships_start_in_and_beside_the_home_system():
-    state = Table.start(Celestian, 2).state
-    assert " ".join(state.fleet(0)) == "b3 b4 c2 c3 c4 c5 d2 d3 d4 d5 e3 e4"
-    assert " ".join(state.fleet(1)) == "j11 j12 k10 k11 k12 k13 l10 l11 l12 l13 m11 m12"
 
 
 @pytest.mark.parametrize(
@@ -98,27 +90,6 @@ def test_ce7_four_ships_each_are_safe_and_may_move():
     assert len(table.state.ships) == 8
 
 
-def test_ce20_the_two_boards():
-    chart = Table.start(Celestian, 2).game.chart
-    assert (len(chart.quadrants), chart.quadrants[0], chart.quadrants[-1]) == (196, "a1", "n14")
-    assert (len(chart.squares), chart.squares[0], chart.squares[-1]) == (64, "@a1", "@h8")
-    assert {chart.square_touching[quadrant] for quadrant in ("b2", "c2", "b3", "c3")} == {"@b2"}
-    assert set(chart.system_at) == {f"{column}{row}" for column in "cdghkl" for row in (3, 4, 7, 8, 11, 12)}
-    assert chart.systems["Electra"] == ["g7", "g8", "h7", "h8"]
-
-
-@pytest.mark.parametrize(
-    ("players", "homes"), [(2, ["c3", "k11"]), (3, ["c3", "c11", "k11"]), (4, ["c3", "c11", "k11", "k3"])]
-)
-def test_ce21_homes_and_turns_go_clockwise_from_seat_0(players, homes):
-    table = Table.start(Celestian, players)
-    for seat, home in enumerate(homes):
-        assert table.state.ships[home] == seat
-        assert table.waiting == Ask({seat: "move"})
-        table.act(seat, table.actions(seat)[0])
-    assert (table.state.round, table.state.turn) == (2, 0)
-
-
 def test_ce22_a_move_on_the_wire():
     wire = {"type": "move", "from": "c3", "to": "@b2"}
     assert to_data(move("c3-@b2")) == wire
@@ -170,21 +141,3 @@ def test_ce26_a_baron_who_is_hemmed_in_still_has_a_move_so_nobody_passes():
 )
 def test_other_refusals(text, rule):
     assert rule in refusal(position("c3", "n14"), text)
-
-
-@pytest.mark.parametrize("players", [2, 3, 4])
-def test_random_play_keeps_the_ships_and_systems_in_order(players):
-    table, rng = Table.start(Celestian, players), Random(players)
-    while isinstance(table.waiting, Ask):
-        seat = table.state.turn
-        table.act(seat, rng.choice(table.actions(seat)))
-        assert not list(table.game.faults(table.state))
-
-
-def test_faults_notice_a_missing_ship_and_a_wrong_occupier():
-    table = position("c3 f6", "n14")
-    del table.state.ships["c3"]
-    assert list(table.game.faults(table.state)) == [
-        "Seat 0 has 1 ships and has lost 10.",
-        "The occupier of Altair is not the one that its ships show.",
-    ]

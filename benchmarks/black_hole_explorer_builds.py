@@ -14,10 +14,10 @@ from tqdm import tqdm
 
 from domain.bots.heuristic import best_rated
 from domain.contract.game import Ask
-from domain.games.black_hole_explorer import shipyard
 from domain.games.black_hole_explorer.actions import BuildShip
 from domain.games.black_hole_explorer.bot import BEST_BUILDS
 from domain.games.black_hole_explorer.game import BlackHoleExplorer
+from domain.games.black_hole_explorer.rules import building
 from domain.table import Table
 
 FINALISTS = 3
@@ -29,7 +29,7 @@ STRIPPED = [
 
 def wins(design: BuildShip, funding: int, players: int, rng: Random) -> bool:
     table = Table.start(BlackHoleExplorer, players)
-    table.roll(funding // shipyard.MILLIONS_A_PIP)
+    table.roll(funding // building.MILLIONS_A_PIP)
     table.settle(rng)
     table.act(0, design)
     while isinstance(waiting := table.settle(rng), Ask):
@@ -57,8 +57,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     print("funding  probes  shielding  hull  engines  wins (95% interval)")
-    for funding in (die * shipyard.MILLIONS_A_PIP for die in range(1, 7)):
-        designs = [design for design in shipyard.designs(funding) if shipyard.cost(design) == funding]
+    for funding in (die * building.MILLIONS_A_PIP for die in range(1, 7)):
+        designs = [design for design in building.designs(funding) if building.cost(design) == funding]
         if len(designs) > FINALISTS:
             designs = list(race(designs, funding, args.players, args.heat, f"heat {args.seed}"))[:FINALISTS]
         if BEST_BUILDS[funding] not in designs:

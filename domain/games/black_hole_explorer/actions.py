@@ -1,4 +1,4 @@
-"""What a player can choose."""
+"""What a player can do."""
 
 from domain.contract.action import Action, Text
 

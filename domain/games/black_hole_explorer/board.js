@@ -1,4 +1,4 @@
-// Motion only: ships fly to their new squares, and new dice and cards land. The board is whole without it.
+// Motion only: ships fly to their new squares, and new dice and cards land. The board works without it.
 (() => {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
 

@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 from domain.contract.action import Action
 from domain.games.black_hole_explorer import components as card
-from domain.games.black_hole_explorer import orbits, rules
 from domain.games.black_hole_explorer.actions import BuildShip, Climb, Dock, Drop, LaunchProbe, Move, Stay
-from domain.games.black_hole_explorer.components import Content, Effect, Part, Zone
-from domain.games.black_hole_explorer.state import HOME_ORBIT, Ship, State, Status, Step
+from domain.games.black_hole_explorer.components import Content, Effect, ShipPart, Zone
+from domain.games.black_hole_explorer.rules import dice, event_cards, home, orbits
+from domain.games.black_hole_explorer.rules.probes import MOST_RESULTS, probe_succeeds_up_to
+from domain.games.black_hole_explorer.state import HOME_ORBIT, Ship, ShipStatus, State, StepName
 
 SQUARES_A_DIE = 3.5
-SQUARES_A_TURN = rules.FREE_DICE * SQUARES_A_DIE
+SQUARES_A_TURN = dice.FREE_DICE * SQUARES_A_DIE
 
 BEST_BUILDS = {
     10: BuildShip(probes=1, shielding=0, hull=0, engines=1),
@@ -46,8 +47,8 @@ class Position(NamedTuple):
     hull: int
 
 
-class Drain(NamedTuple):
-    """What Event cards take from a ship: energy, and a share of the ship's hopes."""
+class CardLosses(NamedTuple):
+    """What Event cards cost: the mean and variance of the energy lost, and the harm to the odds."""
 
     mean: float
     variance: float
@@ -59,7 +60,7 @@ def energy_taken(effect: Effect) -> int:
         case card.ChangeEnergy(by):
             return -by
         case card.Lose(part):
-            return rules.energy_in(part)
+            return event_cards.energy_in(part)
         case card.PullIn():
             return orbits.CLIMB_COST
         case card.PushOut():
@@ -72,14 +73,14 @@ def setback(effect: Effect, innermost: bool) -> float:
     match effect:
         case card.PullIn() if innermost:
             return 0.7
-        case card.LoseResult() | card.Lose(Part.PROBES):
+        case card.LoseResult() | card.Lose(ShipPart.PROBES):
             return 0.2
         case _:
             return 0
 
 
 def nobel_chance(results: int) -> float:
-    return (7 - rules.NOBEL_WINS_FROM[min(results, rules.MOST_RESULTS)]) / 6 if results else 0.0
+    return (7 - home.NOBEL_WINS_FROM[min(results, MOST_RESULTS)]) / 6 if results else 0.0
 
 
 @cache
@@ -91,33 +92,33 @@ def prize_chance(results: int, probes: int, success: float) -> float:
     )
 
 
-class Navigator:
+class Bot:
     """Forecasts for one pack and one number of players."""
 
     def __init__(self, content: Content, players: int) -> None:
         self.content = content
-        # What a turn's delay leaves of a ship's hopes: each rival may win in it.
+        # Each turn of delay multiplies the ship's chance by this, since a rival may win first.
         self.patience = 0.995 - 0.01 * (players - 1)
         self.depths = [n for n, orbit in enumerate(content.orbits, 1) if orbit.zone is Zone.DANGER]
-        self.drain = cache(self._drain)
+        self.losses = cache(self._losses)
         self.trip = lru_cache(maxsize=20_000)(self._trip)
         self.forecast = lru_cache(maxsize=20_000)(self._forecast)
 
     def rate(self, state: State, seat: int, actions: Sequence[Action]) -> list[float]:
         ship = state.ships[seat]
-        if state.step is Step.SHIPYARD:
+        if state.step is StepName.SHIPYARD:
             return [float(action == BEST_BUILDS[ship.funding]) for action in actions]
         here = self.position(ship)
         return [self.after(here, action, state.turn.squares_left) for action in actions]
 
     def hope(self, ship: Ship) -> float:
-        """How well a ship stands, to compare with its rivals."""
+        """The ship's rough chance of the prize, to compare with its rivals'."""
         match ship.status:
-            case Status.FLYING:
+            case ShipStatus.FLYING:
                 return self.forecast(self.position(ship))
-            case Status.HOME:
+            case ShipStatus.HOME:
                 return nobel_chance(len(ship.results))
-            case Status.OUT:
+            case ShipStatus.OUT:
                 return 0.0
             case _:
                 return self.starting_again(0)
@@ -131,7 +132,7 @@ class Navigator:
     def after(self, here: Position, action: Action, squares_left: int) -> float:
         match action:
             case Move(extra):
-                spent = here._replace(energy=here.energy - extra * rules.DIE_COST)
+                spent = here._replace(energy=here.energy - extra * dice.DIE_COST)
                 if not here.to_choice:
                     spent = self.entering(spent, here.orbit)
                 return self.forecast(spent._replace(to_choice=spent.to_choice - round(extra * SQUARES_A_DIE)))
@@ -149,7 +150,7 @@ class Navigator:
             case Dock():
                 return nobel_chance(here.results)
             case LaunchProbe():
-                success = rules.probe_succeeds_up_to(self.content, here.orbit) / 6
+                success = probe_succeeds_up_to(self.content, here.orbit) / 6
                 failed = here._replace(energy=here.energy - orbits.LAUNCH_COST, probes=here.probes - 1)
                 succeeded = failed._replace(results=here.results + 1)
                 return success * self.forecast(succeeded) + (1 - success) * self.forecast(failed)
@@ -174,13 +175,13 @@ class Navigator:
     def giving_up(self, here: Position) -> float:
         """The quickest way to a new ship: burn all energy on dice, and sink an orbit a turn."""
         below = range(here.orbit + 1, self.content.innermost + 1)
-        sinking = here.energy / rules.MOST_EXTRA_DICE + len(below) + 1
+        sinking = here.energy / dice.MOST_EXTRA_DICE + len(below) + 1
         diving = (here.to_choice + sum(map(self.lap, below))) / SQUARES_A_TURN
-        # Even a ship that will sink is better off further on.
+        # The small second term breaks ties in favour of a ship that is further along.
         return self.starting_again(min(sinking, diving) + 0.01 * diving)
 
     def mission(self, here: Position, depth: int) -> float:
-        # The way is the same whatever the energy and results, so leaving them out lets it be remembered.
+        # The route does not depend on energy or results. Zeroing them lets more calls share the cache.
         way = Position(here.orbit, here.to_choice, 0, here.probes, 0, here.shielding, here.hull)
         turns, (mean, variance, setbacks) = self.trip(way, depth)
         climbs = max(here.orbit, depth) - HOME_ORBIT
@@ -188,21 +189,21 @@ class Navigator:
         gets_home = (1 + erf((spare + 0.5 - mean) / sqrt(2 * variance + 0.01))) / 2
         if not here.energy and here.orbit != HOME_ORBIT:
             gets_home = 0
-        success = rules.probe_succeeds_up_to(self.content, depth) / 6 if here.probes else 0
+        success = probe_succeeds_up_to(self.content, depth) / 6 if here.probes else 0
         prize = prize_chance(here.results, here.probes, success) * exp(-setbacks) * self.patience**turns
         return float(gets_home * prize + (1 - gets_home) * self.starting_again(turns) / 2)
 
-    def _trip(self, here: Position, depth: int) -> tuple[float, Drain]:
-        """The turns that the route takes, and all that cards take in them."""
+    def _trip(self, here: Position, depth: int) -> tuple[float, CardLosses]:
+        """The turns that the route takes, and what cards are expected to cost in them."""
         turns = mean = variance = setbacks = 0.0
         for orbit, squares in self.route(here, depth):
-            drain = self.drain(orbit, here.shielding, here.hull)
+            losses = self.losses(orbit, here.shielding, here.hull)
             turns += squares / SQUARES_A_TURN
             exposed = max(squares, 0) / SQUARES_A_TURN
-            mean += exposed * drain.mean
-            variance += exposed * drain.variance
-            setbacks += exposed * drain.setback
-        return turns, Drain(mean, variance, setbacks)
+            mean += exposed * losses.mean
+            variance += exposed * losses.variance
+            setbacks += exposed * losses.setback
+        return turns, CardLosses(mean, variance, setbacks)
 
     def route(self, here: Position, depth: int) -> list[tuple[int, int]]:
         """The orbits on the way to `depth` and home, each with the squares to fly in it."""
@@ -215,8 +216,8 @@ class Navigator:
             legs.append((depth, max(1, ceil(short / self.lap(depth))) * self.lap(depth)))
         return legs + [(orbit, self.lap(orbit)) for orbit in range(depth - 1, HOME_ORBIT, -1)]
 
-    def _drain(self, number: int, shielding: int, hull: int) -> Drain:
-        """For one turn in this orbit."""
+    def _losses(self, number: int, shielding: int, hull: int) -> CardLosses:
+        """What cards are expected to cost in one turn in this orbit."""
         orbit = self.content.orbit(number)
         deck = self.content.deck(orbit.zone)
         drawn = len(orbit.event_squares) / orbit.squares / len(deck)
@@ -224,16 +225,16 @@ class Navigator:
         for event in deck:
             chance = drawn
             if hazard := event.hazard:
-                chance *= hazard.chance_of_harm(shielding if hazard.defence is Part.SHIELDING else hull)
+                chance *= hazard.chance_of_harm(shielding if hazard.defence is ShipPart.SHIELDING else hull)
             taken = sum(map(energy_taken, event.effects))
             mean += chance * taken
             mean_square += chance * taken**2
             setbacks += chance * sum(
                 setback(each, number == self.content.innermost) for each in event.effects
             )
-        return Drain(mean, mean_square - mean**2, setbacks)
+        return CardLosses(mean, mean_square - mean**2, setbacks)
 
 
 @lru_cache(maxsize=8)
-def navigator(content: Content, players: int) -> Navigator:
-    return Navigator(content, players)
+def bot_for(content: Content, players: int) -> Bot:
+    return Bot(content, players)

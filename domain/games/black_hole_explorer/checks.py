@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from domain.contract.event import Event
-from domain.games.black_hole_explorer import mission_events, shipyard
-from domain.games.black_hole_explorer.components import Content, Part
-from domain.games.black_hole_explorer.events import CardDrawn, TurnStarted
-from domain.games.black_hole_explorer.rules import MOST_RESULTS
+from domain.games.black_hole_explorer.components import Content, ShipPart
+from domain.games.black_hole_explorer.events.flight import CardDrawn, TurnStarted
+from domain.games.black_hole_explorer.events.mission import ResultEarned, ShipLost
+from domain.games.black_hole_explorer.rules import building
+from domain.games.black_hole_explorer.rules.probes import MOST_RESULTS
 from domain.games.black_hole_explorer.state import State
 
 
@@ -18,7 +19,7 @@ def faults(content: Content, state: State) -> Iterator[str]:
     if sorted(held + state.result_deck.undrawn) != sorted(content.result_cards):
         yield "The Probe Result cards do not add up."
     for seat, ship in enumerate(state.ships):
-        if not all(0 <= ship.count(part) <= shipyard.MOST_OF_A_PART for part in Part):
+        if not all(0 <= ship.count(part) <= building.MOST_OF_A_PART for part in ShipPart):
             yield f"Ship {seat} has too many or too few of a part."
         if ship.energy < 0:
             yield f"Ship {seat} has spent energy that it did not have."
@@ -34,9 +35,9 @@ def tally(events: Iterable[Event[State, Content]]) -> Iterator[str]:
         match event:
             case CardDrawn():
                 yield f"event {event.card}"
-            case mission_events.ResultEarned():
+            case ResultEarned():
                 yield f"result {event.card}"
-            case mission_events.ShipLost():
+            case ShipLost():
                 yield "ship lost"
             case TurnStarted():
                 yield "turn"

@@ -1,4 +1,4 @@
-"""The board and the cards: the types that a content pack is checked against."""
+"""The content pack's types: the orbits and the cards."""
 
 from enum import StrEnum
 from functools import cached_property
@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from domain.pieces.components import Component, Name, require_unique
 
-Words = Annotated[str, Meta(min_length=1, max_length=240)]
+CardText = Annotated[str, Meta(min_length=1, max_length=240)]
 
 
 class Zone(StrEnum):
@@ -17,7 +17,7 @@ class Zone(StrEnum):
     DANGER = "danger"
 
 
-class Part(StrEnum):
+class ShipPart(StrEnum):
     PROBES = "probes"
     SHIELDING = "shielding"
     HULL = "hull"
@@ -45,11 +45,11 @@ class ChangeEnergy(EffectKind, frozen=True, tag="energy"):
 
 
 class Gain(EffectKind, frozen=True, tag="gain"):
-    part: Part
+    part: ShipPart
 
 
 class Lose(EffectKind, frozen=True, tag="lose"):
-    part: Part
+    part: ShipPart
 
 
 class MissTurn(EffectKind, frozen=True, tag="miss_turn"):
@@ -80,15 +80,15 @@ Effect = ChangeEnergy | Gain | Lose | MissTurn | LoseResult | GainResult | Boost
 
 
 class Hazard(Component, frozen=True):
-    """A ship is spared the card's effects if its defence, plus a die if `roll`, comes to `needs`."""
+    """A ship is spared if its defence, plus a die when `roll` is set, is at least `needs`."""
 
     kind: Literal["radiation", "tides"]
     needs: Annotated[int, Meta(ge=1, le=9)]
     roll: bool = False
 
     @property
-    def defence(self) -> Part:
-        return Part.SHIELDING if self.kind == "radiation" else Part.HULL
+    def defence(self) -> ShipPart:
+        return ShipPart.SHIELDING if self.kind == "radiation" else ShipPart.HULL
 
     def chance_of_harm(self, defence: int) -> float:
         if not self.roll:
@@ -100,7 +100,7 @@ class EventCard(Component, frozen=True):
     id: Name
     name: Name
     zone: Zone
-    physics: Words
+    physics: CardText
     effects: Annotated[tuple[Effect, ...], Meta(min_length=1, max_length=3)]
     hazard: Hazard | None = None
 
@@ -112,7 +112,7 @@ class EventCard(Component, frozen=True):
 class ResultCard(Component, frozen=True):
     id: Name
     name: Name
-    fact: Words
+    fact: CardText
 
 
 class Content(Component, frozen=True, dict=True):

@@ -1,17 +1,17 @@
-"""What is on the table."""
+"""The state of a match."""
 
 from enum import StrEnum, auto
 
 from msgspec import Struct, field
 
-from domain.games.black_hole_explorer.components import Part, Zone
+from domain.games.black_hole_explorer.components import ShipPart, Zone
 from domain.pieces.pile import Pile
 
 HOME_ORBIT = 1
 CHANGE_ORBIT_ZONE = 0
 
 
-class Step(StrEnum):
+class StepName(StrEnum):
     """What the match waits for."""
 
     SHIPYARD = auto()
@@ -28,7 +28,7 @@ class Step(StrEnum):
     OVER = auto()
 
 
-class Status(StrEnum):
+class ShipStatus(StrEnum):
     UNFUNDED = auto()
     FUNDED = auto()
     FLYING = auto()
@@ -38,7 +38,7 @@ class Status(StrEnum):
 
 
 class Ship(Struct):
-    status: Status = Status.UNFUNDED
+    status: ShipStatus = ShipStatus.UNFUNDED
     funding: int = 0
     """In millions of dollars."""
     name: str | None = None
@@ -54,11 +54,11 @@ class Ship(Struct):
     """Squares moved since it entered this orbit."""
     misses_turn: bool = False
 
-    def count(self, part: Part) -> int:
+    def count(self, part: ShipPart) -> int:
         count: int = getattr(self, part)
         return count
 
-    def add(self, part: Part, count: int) -> None:
+    def add(self, part: ShipPart, count: int) -> None:
         setattr(self, part, self.count(part) + count)
 
     def enter(self, orbit: int, square: int) -> None:
@@ -73,7 +73,7 @@ class Leg(Struct, frozen=True):
     squares: int
 
 
-class Check(Struct, frozen=True):
+class RollOutcome(Struct, frozen=True):
     """How a hazard, a launch, a fall or a try for the prize came out. Some need no dice."""
 
     dice: tuple[int, ...]
@@ -89,11 +89,11 @@ class Turn(Struct):
     legs: list[Leg] = []
     drifted: bool = False
     card: str | None = None
-    hazard: Check | None = None
-    launch: Check | None = None
+    hazard: RollOutcome | None = None
+    launch: RollOutcome | None = None
     result: str | None = None
-    wormhole: Check | None = None
-    nobel: Check | None = None
+    wormhole: RollOutcome | None = None
+    nobel: RollOutcome | None = None
 
 
 class State(Struct):
@@ -101,7 +101,7 @@ class State(Struct):
     turns: list[Turn]
     event_decks: dict[Zone, Pile]
     result_deck: Pile = field(default_factory=Pile)
-    step: Step = Step.SHIPYARD
+    step: StepName = StepName.SHIPYARD
     round: int = 0
     seat: int = 0
     """Whose turn it is, from round 1 on."""
@@ -117,25 +117,9 @@ class State(Struct):
     def turn(self) -> Turn:
         return self.turns[self.seat]
 
-    def seats(self, status: Status) -> list[int]:
+    def seats(self, status: ShipStatus) -> list[int]:
         return [seat for seat, ship in enumerate(self.ships) if ship.status is status]
 
     def clear_turn(self, seat: int) -> Turn:
         self.turns[seat], self.last_mover = Turn(), seat
         return self.turns[seat]
-
-
-class View(Struct):
-    """Nothing is secret, so everyone gets the same view."""
-
-    round: int
-    round_limit: int
-    step: Step
-    seat: int
-    last_mover: int | None
-    ships: list[Ship]
-    turns: list[Turn]
-    event_cards_left: dict[Zone, int]
-    result_cards_left: int
-    ending: str | None
-    winner: int | None

@@ -1,8 +1,7 @@
-"""Prompts, buttons, refusals and the text of cards."""
+"""Prompts, labels, refusals and the text of cards."""
 
 from domain.contract.action import Action
 from domain.games.black_hole_explorer import components as card
-from domain.games.black_hole_explorer import orbits, shipyard
 from domain.games.black_hole_explorer.actions import (
     BuildShip,
     Climb,
@@ -14,15 +13,12 @@ from domain.games.black_hole_explorer.actions import (
     Stay,
 )
 from domain.games.black_hole_explorer.components import Content, Effect, EventCard, Zone
-from domain.games.black_hole_explorer.events import ONE_PART
-from domain.games.black_hole_explorer.rules import (
-    DIE_COST,
-    FREE_DICE,
-    MOST_EXTRA_DICE,
-    energy_in,
-    probe_succeeds_up_to,
-)
-from domain.games.black_hole_explorer.state import HOME_ORBIT, Ship, State, Step
+from domain.games.black_hole_explorer.events.flight import ONE_PART
+from domain.games.black_hole_explorer.rules import building, orbits
+from domain.games.black_hole_explorer.rules.dice import DIE_COST, FREE_DICE, MOST_EXTRA_DICE
+from domain.games.black_hole_explorer.rules.event_cards import energy_in
+from domain.games.black_hole_explorer.rules.probes import probe_succeeds_up_to
+from domain.games.black_hole_explorer.state import HOME_ORBIT, Ship, State, StepName
 from domain.pieces.words import capitalised, counted, listed
 
 
@@ -33,13 +29,13 @@ def probe_odds(content: Content, orbit: int) -> str:
 
 def prompt(content: Content, state: State, seat: int) -> str:
     ship = state.ships[seat]
-    if state.step is Step.SHIPYARD:
+    if state.step is StepName.SHIPYARD:
         return f"Build {'a new' if state.round else 'your'} ship with ${ship.funding} million."
-    if state.step is Step.CHOOSE_LAUNCH:
+    if state.step is StepName.CHOOSE_LAUNCH:
         return f"Launch a probe? From orbit {ship.orbit} it {probe_odds(content, ship.orbit)}."
     if orbits.may_dock(ship):
         return "Home is in reach. Dock, or fly on?"
-    if state.step is Step.CHOOSE_DICE:
+    if state.step is StepName.CHOOSE_DICE:
         return f"Roll to move. You have {ship.energy} energy for extra dice, probes and the climb home."
     left = state.turn.squares_left
     then = f", then fly {counted(left, 'more square')}" if left else ""
@@ -74,11 +70,11 @@ def label(content: Content, ship: Ship, action: Action) -> str:
 def why_not(content: Content, state: State, seat: int, action: Action) -> str:
     ship = state.ships[seat]
     match action:
-        case BuildShip() if state.step is Step.SHIPYARD and (flaw := shipyard.flaw(action, ship.funding)):
+        case BuildShip() if state.step is StepName.SHIPYARD and (flaw := building.flaw(action, ship.funding)):
             return flaw
         case BuildShip():
             return "You build a new ship only after losing one to the black hole (BH10)."
-        case _ if state.step is Step.SHIPYARD:
+        case _ if state.step is StepName.SHIPYARD:
             return "Build your ship first (BH21)."
         case Move(extra):
             return _why_not_move(state, extra)
@@ -93,7 +89,7 @@ def why_not(content: Content, state: State, seat: int, action: Action) -> str:
 
 
 def _why_not_move(state: State, extra: int) -> str:
-    if state.step is not Step.CHOOSE_DICE:
+    if state.step is not StepName.CHOOSE_DICE:
         return "You roll once a turn, and buy extra dice before the roll (BH22)."
     if not 0 <= extra <= MOST_EXTRA_DICE:
         return f"You may buy from 0 to {MOST_EXTRA_DICE} extra dice (BH4)."
@@ -109,7 +105,7 @@ def _why_not_launch(content: Content, ship: Ship) -> str:
 
 
 def _why_not_change_orbit(content: Content, state: State) -> str:
-    if state.step is not Step.CHOOSE_ORBIT:
+    if state.step is not StepName.CHOOSE_ORBIT:
         return "You choose an orbit only when a move brings you to the CHANGE ORBIT zone (BH5)."
     if not orbits.lap_done(content, state.ship):
         return "You must fly a full lap of this orbit before you leave it (BH5)."

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from domain.contract.game import Result
 from domain.contract.questions import Finished, questions_of
-from domain.games.black_hole_explorer import events as flight
-from domain.games.black_hole_explorer import mission_events as mission
+from domain.games.black_hole_explorer.events.flight import FundingGranted, ShipBuilt, ShipClimbed, ShipDropped
+from domain.games.black_hole_explorer.events.mission import ProbeResolved, ShipFellIn, ShipLost
 from domain.games.blackout_hong_kong.objectives import CardCompleted
 from domain.games.blackout_hong_kong.securing import DistrictSecured
 from domain.games.celestian import events as war
@@ -39,16 +39,16 @@ def test_a_game_needs_no_questions():
 def test_black_hole_explorer_credits_a_win_to_the_ship_that_won():
     found = answers(
         "black-hole-explorer",
-        flight.FundingGranted(0, 1, 10),
-        flight.ShipBuilt(0, None, 1, 0, 0, 1, 6, 10),
-        flight.ShipDropped(0, 6, 0, "choice"),
-        mission.ProbeResolved(0, 6, (1,), True),
-        flight.ShipClimbed(0, 5, 0, "choice", 1),
-        flight.ShipDropped(0, 8, 0, "no_energy"),
-        mission.ShipFellIn(0, "no_energy"),
-        mission.ShipLost(0, (1, 2), ()),
-        flight.FundingGranted(0, 4, 40),
-        flight.ShipBuilt(0, "{text:a/b}", 3, 0, 2, 3, 18, 40),
+        FundingGranted(0, 1, 10),
+        ShipBuilt(0, None, 1, 0, 0, 1, 6, 10),
+        ShipDropped(0, 6, 0, "choice"),
+        ProbeResolved(0, 6, (1,), True),
+        ShipClimbed(0, 5, 0, "choice", 1),
+        ShipDropped(0, 8, 0, "no_energy"),
+        ShipFellIn(0, "no_energy"),
+        ShipLost(0, (1, 2), ()),
+        FundingGranted(0, 4, 40),
+        ShipBuilt(0, "{text:a/b}", 3, 0, 2, 3, 18, 40),
     )
     assert found == {
         "wins_by_funding": [(10, False), (40, True)],

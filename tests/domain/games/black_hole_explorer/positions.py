@@ -1,6 +1,10 @@
 """Positions in a few words."""
 
-from domain.games.black_hole_explorer.actions import BuildShip, Move
+from domain.contract.game import Ask
+from domain.games.black_hole_explorer.actions import (
+    BuildShip,
+    Move,
+)
 from domain.games.black_hole_explorer.game import BlackHoleExplorer
 from domain.table import Table
 
@@ -73,3 +77,11 @@ def pass_turn(table):
 
 def refuses(table, action, rule, seat=0):
     assert f"({rule})" in table.refusal(seat, action)
+
+
+def place(table, seat=0):
+    ship = table.state.ships[seat]
+    return ship.orbit, ship.square
+
+
+NEXT_TURN = Ask({1: "dice"})

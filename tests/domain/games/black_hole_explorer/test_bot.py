@@ -3,9 +3,9 @@ from random import Random
 import pytest
 
 from domain.bots.heuristic import best_rated
-from domain.games.black_hole_explorer import shipyard
 from domain.games.black_hole_explorer.actions import Climb, Dock, Drop, HoldProbe, LaunchProbe, Move
 from domain.games.black_hole_explorer.game import BlackHoleExplorer
+from domain.games.black_hole_explorer.rules import building
 from tests.domain.games.black_hole_explorer.positions import (
     after_a_quiet_move,
     at_the_zone,
@@ -21,7 +21,7 @@ def choice(table):
 
 @pytest.mark.parametrize("die", range(1, 7))
 def test_it_spends_all_its_funding(die):
-    assert shipyard.cost(choice(funded(die))) == 10 * die
+    assert building.cost(choice(funded(die))) == 10 * die
 
 
 def test_with_energy_to_spare_it_saves_its_probes_for_the_inner_orbit():

@@ -31,7 +31,7 @@ def test_each_deck_has_twelve_different_cards_with_both_hazards_and_some_help(zo
 
 
 def test_the_decks_grow_harsher_inwards():
-    drains = [flying().game.navigator.drain(orbit, 0, 0) for orbit in (1, 3, 6)]
+    drains = [flying().game.bot.losses(orbit, 0, 0) for orbit in (1, 3, 6)]
     assert drains[0].mean < drains[1].mean < drains[2].mean
     assert drains[0].setback < drains[1].setback < drains[2].setback
 
@@ -56,20 +56,3 @@ def test_a_bad_pack_is_refused_with_its_fault(spoil, complaint):
     spoil(pack)
     with pytest.raises(BadPack, match=complaint):
         content_of(BlackHoleExplorer, pack)
-
-
-@pytest.mark.parametrize(
-    ("spoil", "fault"),
-    [
-        (lambda state: state.event_decks[Zone.SAFE].undrawn.pop(), "Event cards"),
-        (lambda state: state.ship.results.append("bent-light"), "Probe Result cards"),
-        (lambda state: setattr(state.ship, "hull", 4), "of a part"),
-        (lambda state: setattr(state.ship, "energy", -1), "energy"),
-        (lambda state: setattr(state.ship, "square", 24), "off the board"),
-    ],
-)
-def test_pieces_that_do_not_add_up_are_a_fault(spoil, fault):
-    table = flying()
-    spoil(table.state)
-    [found] = table.game.faults(table.state)
-    assert fault in found

@@ -1,8 +1,9 @@
 """Where a ship is, and what it may do there."""
 
 from domain.games.black_hole_explorer.components import Content, Zone
-from domain.games.black_hole_explorer.events import Cause, ShipClimbed, ShipDropped
-from domain.games.black_hole_explorer.mission_events import ShipFellIn
+from domain.games.black_hole_explorer.events.base import Cause
+from domain.games.black_hole_explorer.events.flight import ShipClimbed, ShipDropped
+from domain.games.black_hole_explorer.events.mission import ShipFellIn
 from domain.games.black_hole_explorer.state import CHANGE_ORBIT_ZONE, HOME_ORBIT, Ship, State
 
 CLIMB_COST = 1
@@ -10,7 +11,7 @@ LAUNCH_COST = 1
 
 
 def lap_done(content: Content, ship: Ship) -> bool:
-    """BH23."""
+    """BH23: a lap is as many squares as the orbit has, counted from where the ship joined it."""
     return ship.flown >= content.orbit(ship.orbit).squares
 
 
@@ -19,12 +20,12 @@ def homeward_in_home_orbit(ship: Ship) -> bool:
 
 
 def may_dock(ship: Ship) -> bool:
-    """BH9, BH25."""
+    """BH9, BH25: a ship with no probes left docks from the CHANGE ORBIT zone of orbit 1."""
     return homeward_in_home_orbit(ship) and ship.square == CHANGE_ORBIT_ZONE
 
 
 def may_launch(content: Content, ship: Ship) -> bool:
-    """BH8."""
+    """BH8: a launch takes a probe and energy, and an orbit of the Danger Zone."""
     return content.orbit(ship.orbit).zone is Zone.DANGER and ship.probes > 0 and ship.energy >= LAUNCH_COST
 
 
@@ -42,7 +43,7 @@ def nearest_square(content: Content, ship: Ship, orbit: int) -> int:
 
 
 def drop(content: Content, state: State, cause: Cause) -> ShipDropped | ShipFellIn:
-    """BH5. Below the last orbit is the hole (BH23)."""
+    """BH5: dropping an orbit is free. BH23: below the last orbit is the black hole."""
     if state.ship.orbit == content.innermost:
         return ShipFellIn(state.seat, cause)
     orbit = state.ship.orbit + 1
@@ -50,7 +51,7 @@ def drop(content: Content, state: State, cause: Cause) -> ShipDropped | ShipFell
 
 
 def climb(content: Content, state: State, cause: Cause) -> ShipClimbed:
-    """BH5. A card lifts a ship for nothing."""
+    """BH5: climbing an orbit costs energy, unless a card lifts the ship."""
     orbit = state.ship.orbit - 1
     square = nearest_square(content, state.ship, orbit)
     return ShipClimbed(state.seat, orbit, square, cause, CLIMB_COST if cause == "choice" else 0)

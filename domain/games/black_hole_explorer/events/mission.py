@@ -1,24 +1,24 @@
-"""The facts of a mission's goal: probes, results, and the ways that it ends."""
+"""Probes and their results, and the ways that a mission ends."""
 
 from domain.games.black_hole_explorer.components import Content
-from domain.games.black_hole_explorer.events import Cause, Fact, SeatFact
-from domain.games.black_hole_explorer.state import Check, Ship, State, Status, Step
+from domain.games.black_hole_explorer.events.base import Cause, Public, SeatEvent
+from domain.games.black_hole_explorer.state import RollOutcome, Ship, ShipStatus, State, StepName
 from domain.pieces.words import counted, listed, who
 
 # Probes and results
 
 
-class LaunchWindowOpened(SeatFact, frozen=True):
+class LaunchWindowOpened(SeatEvent, frozen=True):
     orbit: int
 
     def apply(self, state: State) -> None:
-        state.step = Step.CHOOSE_LAUNCH
+        state.step = StepName.CHOOSE_LAUNCH
 
     def sentence(self, content: Content) -> str:
         return f"{who(self.seat)} is close enough to launch a probe."
 
 
-class ProbeHeld(SeatFact, frozen=True):
+class ProbeHeld(SeatEvent, frozen=True):
     orbit: int
 
     def apply(self, state: State) -> None:
@@ -28,7 +28,7 @@ class ProbeHeld(SeatFact, frozen=True):
         return f"{who(self.seat)} holds on to the probe."
 
 
-class ProbeLaunched(SeatFact, frozen=True):
+class ProbeLaunched(SeatEvent, frozen=True):
     orbit: int
     energy_spent: int
 
@@ -36,34 +36,34 @@ class ProbeLaunched(SeatFact, frozen=True):
         ship = state.ships[self.seat]
         ship.probes -= 1
         ship.energy -= self.energy_spent
-        state.step = Step.PROBE_ROLL
+        state.step = StepName.PROBE_ROLL
 
     def sentence(self, content: Content) -> str:
         return f"{who(self.seat)} launches a probe from orbit {self.orbit}."
 
 
-class ProbeResolved(SeatFact, frozen=True):
+class ProbeResolved(SeatEvent, frozen=True):
     orbit: int
     dice: tuple[int, ...]
     succeeded: bool
 
     def apply(self, state: State) -> None:
-        state.turns[self.seat].launch = Check(self.dice, self.succeeded)
+        state.turns[self.seat].launch = RollOutcome(self.dice, self.succeeded)
 
     def sentence(self, content: Content) -> str:
         roll = f"{who(self.seat)} rolls {listed(self.dice)}. " if self.dice else ""
         return roll + ("The probe sends back its data!" if self.succeeded else "The probe falls silent.")
 
 
-class DiscoveryMade(SeatFact, frozen=True):
+class DiscoveryMade(SeatEvent, frozen=True):
     def apply(self, state: State) -> None:
-        state.step = Step.RESULT_DRAW
+        state.step = StepName.RESULT_DRAW
 
     def sentence(self, content: Content) -> str:
         return f"{who(self.seat)} has made a discovery."
 
 
-class ResultEarned(SeatFact, frozen=True):
+class ResultEarned(SeatEvent, frozen=True):
     card: str
 
     def apply(self, state: State) -> None:
@@ -76,7 +76,7 @@ class ResultEarned(SeatFact, frozen=True):
         return f"{who(self.seat)} takes the result {card.name}. {card.fact}"
 
 
-class ResultLost(SeatFact, frozen=True):
+class ResultLost(SeatEvent, frozen=True):
     card: str
 
     def apply(self, state: State) -> None:
@@ -90,37 +90,37 @@ class ResultLost(SeatFact, frozen=True):
 # The black hole
 
 
-class ShipFellIn(SeatFact, frozen=True):
+class ShipFellIn(SeatEvent, frozen=True):
     cause: Cause
 
     def apply(self, state: State) -> None:
-        state.ships[self.seat].status = Status.FALLEN
-        state.step = Step.WORMHOLE_ROLL
+        state.ships[self.seat].status = ShipStatus.FALLEN
+        state.step = StepName.WORMHOLE_ROLL
 
     def sentence(self, content: Content) -> str:
         return f"{who(self.seat)} {'dives' if self.cause == 'choice' else 'falls'} into the black hole!"
 
 
-class WormholeFound(SeatFact, frozen=True):
+class WormholeFound(SeatEvent, frozen=True):
     dice: tuple[int, ...]
 
     def apply(self, state: State) -> None:
-        state.turns[self.seat].wormhole = Check(self.dice, passed=True)
-        state.ships[self.seat].status = Status.HOME
+        state.turns[self.seat].wormhole = RollOutcome(self.dice, passed=True)
+        state.ships[self.seat].status = ShipStatus.HOME
 
     def sentence(self, content: Content) -> str:
         return f"{who(self.seat)} rolls {listed(self.dice)}, and comes home through a wormhole!"
 
 
-class ShipLost(SeatFact, frozen=True):
+class ShipLost(SeatEvent, frozen=True):
     dice: tuple[int, ...]
     results: tuple[str, ...]
 
     def apply(self, state: State) -> None:
-        state.turns[self.seat].wormhole = Check(self.dice, passed=False)
+        state.turns[self.seat].wormhole = RollOutcome(self.dice, passed=False)
         state.result_deck.add(self.results)
         state.ships[self.seat] = Ship()
-        state.step = Step.SHIPYARD
+        state.step = StepName.SHIPYARD
 
     def sentence(self, content: Content) -> str:
         return f"{who(self.seat)} rolls {listed(self.dice)}: no wormhole. The ship is gone for good."
@@ -129,49 +129,49 @@ class ShipLost(SeatFact, frozen=True):
 # Home
 
 
-class ShipDocked(SeatFact, frozen=True):
+class ShipDocked(SeatEvent, frozen=True):
     results: int
 
     def apply(self, state: State) -> None:
-        state.ships[self.seat].status = Status.HOME
-        state.step, state.last_mover = Step.NOBEL_ROLL, self.seat
+        state.ships[self.seat].status = ShipStatus.HOME
+        state.step, state.last_mover = StepName.NOBEL_ROLL, self.seat
 
     def sentence(self, content: Content) -> str:
         return f"{who(self.seat)} docks at home with {counted(self.results, 'result')}."
 
 
-class NobelWon(SeatFact, frozen=True):
+class NobelWon(SeatEvent, frozen=True):
     results: int
     dice: tuple[int, ...]
 
     def apply(self, state: State) -> None:
-        state.turns[self.seat].nobel = Check(self.dice, passed=True)
+        state.turns[self.seat].nobel = RollOutcome(self.dice, passed=True)
 
     def sentence(self, content: Content) -> str:
         roll = f"rolls {listed(self.dice)} and" if self.dice else "needs no roll, and"
         return f"{who(self.seat)} {roll} wins the Nobel Prize!"
 
 
-class NobelMissed(SeatFact, frozen=True):
+class NobelMissed(SeatEvent, frozen=True):
     results: int
     dice: tuple[int, ...]
 
     def apply(self, state: State) -> None:
-        state.turns[self.seat].nobel = Check(self.dice, passed=False)
-        state.ships[self.seat].status = Status.OUT
+        state.turns[self.seat].nobel = RollOutcome(self.dice, passed=False)
+        state.ships[self.seat].status = ShipStatus.OUT
 
     def sentence(self, content: Content) -> str:
         why = f"rolls {listed(self.dice)}, misses the Nobel Prize" if self.dice else "has nothing to show"
         return f"{who(self.seat)} {why} and is out of the race."
 
 
-class RaceEnded(Fact, frozen=True):
+class RaceEnded(Public, frozen=True):
     ending: str
     winner: int | None
     rounds: int
 
     def apply(self, state: State) -> None:
-        state.ending, state.winner, state.step = self.ending, self.winner, Step.OVER
+        state.ending, state.winner, state.step = self.ending, self.winner, StepName.OVER
 
     def sentence(self, content: Content) -> str:
         winner = "nobody" if self.winner is None else who(self.winner)

@@ -1,4 +1,4 @@
-"""What the board's templates need beyond the view: the builder, the controls and the cards' faces."""
+"""The variables of `board.html`: the ship builder, the controls and the faces of cards."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,16 +7,19 @@ from msgspec.structs import replace
 
 from domain.contract.action import Action
 from domain.contract.scene import Scene
-from domain.games.black_hole_explorer import chart, orbits, rules, shipyard, wording
 from domain.games.black_hole_explorer import components as card
+from domain.games.black_hole_explorer import wording
 from domain.games.black_hole_explorer.actions import BuildShip, Climb, Dock, Drop, LaunchProbe, Move
-from domain.games.black_hole_explorer.components import Content, EventCard, Part, Zone
-from domain.games.black_hole_explorer.state import HOME_ORBIT, Ship, Status, Step, Turn, View
+from domain.games.black_hole_explorer.components import Content, EventCard, ShipPart, Zone
+from domain.games.black_hole_explorer.drawing import geometry
+from domain.games.black_hole_explorer.rules import building, dice, home, orbits
+from domain.games.black_hole_explorer.state import HOME_ORBIT, Ship, ShipStatus, StepName, Turn
+from domain.games.black_hole_explorer.view import View
 from domain.pieces.turn_order import clockwise
 from domain.pieces.words import counted
 
 CHEAPEST = BuildShip(probes=1, engines=1)
-COUNTS = range(shipyard.MOST_OF_A_PART + 1)
+COUNTS = range(building.MOST_OF_A_PART + 1)
 
 
 @dataclass(frozen=True)
@@ -27,14 +30,14 @@ class Builder:
 
     @property
     def left(self) -> int:
-        return self.funding - shipyard.cost(self.design)
+        return self.funding - building.cost(self.design)
 
     @property
     def energy(self) -> int:
-        return self.design.engines * shipyard.ENERGY_AN_ENGINE
+        return self.design.engines * building.ENERGY_AN_ENGINE
 
     def allows(self, part: str, count: int) -> bool:
-        return shipyard.flaw(replace(self.design, **{part: count}), self.funding) is None
+        return building.flaw(replace(self.design, **{part: count}), self.funding) is None
 
     def energy_for(self, orbit: int) -> int:
         """What it takes to launch every probe from this orbit, and climb home."""
@@ -50,18 +53,18 @@ class Control:
     warning: str | None
     """Why the page should ask before it plays the action."""
     orbit: int | None
-    """The orbit whose zone plays it on the map."""
+    """The orbit on the map where a click also plays it."""
     on_course: bool
-    """Whether it is the plain next step of the mission. It comes first, where a hasty click lands."""
+    """Whether it is the mission's obvious next step. That button is shown first."""
 
 
 def builder(content: Content, funding: int, picks: Mapping[str, str]) -> Builder:
     """The design that the viewer has picked, less any pick that is nonsense or too dear."""
     design = CHEAPEST
-    for part in Part:
+    for part in ShipPart:
         for count in COUNTS:
             picked = replace(design, **{part.value: count})
-            if picks.get(part) == str(count) and shipyard.flaw(picked, funding) is None:
+            if picks.get(part) == str(count) and building.flaw(picked, funding) is None:
                 design = picked
     return Builder(design, funding, content.innermost)
 
@@ -70,7 +73,7 @@ def control(content: Content, ship: Ship, action: Action) -> Control:
     title, _, price = wording.label(content, ship, action).removesuffix(")").partition(" (")
     note, warning, orbit = price or "free", None, None
     match action:
-        case Move(extra) if extra * rules.DIE_COST == ship.energy:
+        case Move(extra) if extra * dice.DIE_COST == ship.energy:
             warning = "That is your last energy. With none, your ship sinks an orbit every turn. Spend it?"
         case Climb():
             orbit = ship.orbit - 1
@@ -84,10 +87,12 @@ def control(content: Content, ship: Ship, action: Action) -> Control:
             note, warning = "no result to show", "With no result you will be out of the race. Dock anyway?"
         case LaunchProbe():
             note = f"{price}, {wording.probe_odds(content, ship.orbit)}"
-    return Control(action, action.type_name(), title, note, warning, orbit, action == course(content, ship))
+    return Control(
+        action, action.type_name(), title, note, warning, orbit, action == next_step(content, ship)
+    )
 
 
-def course(content: Content, ship: Ship) -> Action | None:
+def next_step(content: Content, ship: Ship) -> Action | None:
     if ship.probes:
         return None if content.orbit(ship.orbit).zone is Zone.DANGER else Drop()
     if ship.results:
@@ -96,7 +101,7 @@ def course(content: Content, ship: Ship) -> Action | None:
 
 
 def nobel_odds(results: int) -> str:
-    lowest = rules.NOBEL_WINS_FROM[results]
+    lowest = home.NOBEL_WINS_FROM[results]
     return "a sure Nobel Prize" if lowest == 1 else f"a Nobel Prize on a roll of {lowest}+"
 
 
@@ -115,14 +120,14 @@ def advice(content: Content, ship: Ship) -> str:
 
 
 def whereabouts(ship: Ship) -> str:
-    if ship.status is Status.FLYING:
+    if ship.status is ShipStatus.FLYING:
         return f"Orbit {ship.orbit}"
     return {
-        Status.UNFUNDED: "Waiting for funding",
-        Status.FUNDED: f"Building, with ${ship.funding} million",
-        Status.FALLEN: "Inside the black hole",
-        Status.HOME: "Home",
-        Status.OUT: "Home, and out of the race",
+        ShipStatus.UNFUNDED: "Waiting for funding",
+        ShipStatus.FUNDED: f"Building, with ${ship.funding} million",
+        ShipStatus.FALLEN: "Inside the black hole",
+        ShipStatus.HOME: "Home",
+        ShipStatus.OUT: "Home, and out of the race",
     }[ship.status]
 
 
@@ -154,12 +159,12 @@ def turns_on_show(scene: Scene[View]) -> list[int]:
 
 
 def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
-    view, rings = scene.view, chart.rings(content)
+    view, rings = scene.view, geometry.rings(content)
     own = None if scene.seat is None else view.ships[scene.seat]
     shown: dict[str, object] = {"builder": None, "controls": [], "own": None}
     if own and scene.actions(BuildShip):
         shown["builder"] = builder(content, own.funding, scene.picks)
-    elif own and own.status is Status.FLYING and view.step is not Step.OVER:
+    elif own and own.status is ShipStatus.FLYING and view.step is not StepName.OVER:
         shown |= {
             "own": own,
             "controls": [control(content, own, choice.action) for choice in scene.choices],
@@ -169,8 +174,8 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
         }
     return shown | {
         "rings": rings,
-        "tokens": chart.tokens(rings, view.ships),
-        "stars": chart.STARS,
+        "ship_marks": geometry.ship_marks(rings, view.ships),
+        "stars": geometry.STARS,
         "turns_on_show": turns_on_show(scene),
         "whereabouts": [whereabouts(ship) for ship in view.ships],
         "card_text": wording.card_text,

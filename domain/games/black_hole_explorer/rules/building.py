@@ -4,7 +4,10 @@ from functools import cache
 from itertools import product
 
 from domain.games.black_hole_explorer.actions import BuildShip
-from domain.games.black_hole_explorer.events import FundingGranted, ShipBuilt
+from domain.games.black_hole_explorer.events.base import Events
+from domain.games.black_hole_explorer.events.flight import FundingGranted, ShipBuilt
+from domain.games.black_hole_explorer.rules.sequence import Context, next_turn
+from domain.games.black_hole_explorer.state import ShipStatus, State
 
 MILLIONS_A_PIP = 10
 PART_PRICE = 5
@@ -13,7 +16,7 @@ ENERGY_AN_ENGINE = 6
 
 
 def fund(seat: int, die: int) -> FundingGranted:
-    """BH1."""
+    """BH1: the budget is one die, at $10 million a pip."""
     return FundingGranted(seat, die, die * MILLIONS_A_PIP)
 
 
@@ -40,5 +43,12 @@ def designs(funding: int) -> tuple[BuildShip, ...]:
 
 
 def build(seat: int, design: BuildShip) -> ShipBuilt:
-    """BH3."""
+    """BH3: each engine comes with 6 energy, and the player names the ship."""
     return ShipBuilt(seat, design.name, *design.parts, design.engines * ENERGY_AN_ENGINE, cost(design))
+
+
+def build_ship(context: Context, state: State, seat: int, design: BuildShip) -> Events:
+    """BH21, BH28: play goes on once every ship is built."""
+    yield build(seat, design)
+    if not state.seats(ShipStatus.FUNDED):
+        yield from next_turn(context, state)

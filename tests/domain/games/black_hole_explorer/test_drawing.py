@@ -1,7 +1,8 @@
 import pytest
 
-from domain.games.black_hole_explorer import chart, drawing
 from domain.games.black_hole_explorer.actions import BuildShip, Climb, Drop, Move
+from domain.games.black_hole_explorer.drawing import geometry
+from domain.games.black_hole_explorer.drawing.variables import builder
 from projections.render.drawing import draw_board
 from tests.domain.games.black_hole_explorer import positions
 from tests.domain.games.black_hole_explorer.positions import at_the_zone, flying, funded, pass_turn
@@ -26,18 +27,18 @@ def test_the_builder_holds_a_legal_ship_whatever_is_picked(picks, design):
 
 
 def test_the_builder_offers_only_what_the_money_buys():
-    builder = drawing.builder(funded(2).game.content, 20, {"probes": "2"})
-    assert (builder.left, builder.allows("hull", 1), builder.allows("hull", 2)) == (5, True, False)
+    built = builder(funded(2).game.content, 20, {"probes": "2"})
+    assert (built.left, built.allows("hull", 1), built.allows("hull", 2)) == (5, True, False)
 
 
 def test_ships_fly_counterclockwise_from_the_top_of_the_map():
-    ring = chart.rings(flying().game.content)[1]
+    ring = geometry.rings(flying().game.content)[1]
     assert [ring.centre(square) for square in (0, 6, 12)] == [(0, -362), (-362, 0), (0, 362)]
 
 
 def test_ships_on_one_square_are_drawn_apart():
     table = flying(players=6)
-    tokens = table.game.draw(table.scene(0))["tokens"]
+    tokens = table.game.draw(table.scene(0))["ship_marks"]
     assert len({(token.angle, token.radius) for token in tokens}) == 6
 
 

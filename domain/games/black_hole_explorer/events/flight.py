@@ -1,34 +1,25 @@
-"""The facts of building, flying and Event cards."""
+"""Building, flying and Event cards."""
 
-from collections.abc import Iterator
 from typing import Literal
 
-from domain.contract.event import Event, PublicEvent
-from domain.games.black_hole_explorer.components import Content, Part, Zone
-from domain.games.black_hole_explorer.state import Check, Leg, State, Status, Step
+from domain.games.black_hole_explorer.components import Content, ShipPart, Zone
+from domain.games.black_hole_explorer.events.base import Cause, Public, SeatEvent
+from domain.games.black_hole_explorer.state import Leg, RollOutcome, ShipStatus, State, StepName
 from domain.pieces.words import counted, listed, who
 
-Events = Iterator[Event[State, Content]]
-Fact = PublicEvent[State, Content]
-Cause = Literal["choice", "no_energy", "card"]
 Stop = Literal["change_orbit_zone", "event_square", "plain_square"]
 
 ONE_PART = {
-    Part.PROBES: "a probe",
-    Part.SHIELDING: "a layer of shielding",
-    Part.HULL: "a level of hull",
-    Part.ENGINES: "an engine",
+    ShipPart.PROBES: "a probe",
+    ShipPart.SHIELDING: "a layer of shielding",
+    ShipPart.HULL: "a level of hull",
+    ShipPart.ENGINES: "an engine",
 }
-
-
-class SeatFact(Fact, frozen=True):
-    seat: int
-
 
 # Setting up
 
 
-class DecksStocked(Fact, frozen=True):
+class DecksStocked(Public, frozen=True):
     event_cards: dict[Zone, tuple[str, ...]]
     result_cards: tuple[str, ...]
 
@@ -41,19 +32,19 @@ class DecksStocked(Fact, frozen=True):
         return "The Event cards and Probe Result cards are set out."
 
 
-class FundingGranted(SeatFact, frozen=True):
+class FundingGranted(SeatEvent, frozen=True):
     die: int
     millions: int
 
     def apply(self, state: State) -> None:
         ship = state.ships[self.seat]
-        ship.funding, ship.status = self.millions, Status.FUNDED
+        ship.funding, ship.status = self.millions, ShipStatus.FUNDED
 
     def sentence(self, content: Content) -> str:
         return f"{who(self.seat)} rolls {self.die} and has ${self.millions} million to spend."
 
 
-class ShipBuilt(SeatFact, frozen=True):
+class ShipBuilt(SeatEvent, frozen=True):
     name: str | None
     probes: int
     shielding: int
@@ -64,7 +55,7 @@ class ShipBuilt(SeatFact, frozen=True):
 
     def apply(self, state: State) -> None:
         ship = state.ships[self.seat]
-        ship.name, ship.energy, ship.status = self.name, self.energy, Status.FLYING
+        ship.name, ship.energy, ship.status = self.name, self.energy, ShipStatus.FLYING
         ship.probes, ship.engines = self.probes, self.engines
         ship.shielding, ship.hull = self.shielding, self.hull
 
@@ -78,17 +69,17 @@ class ShipBuilt(SeatFact, frozen=True):
 # Turns and moves
 
 
-class TurnStarted(SeatFact, frozen=True):
+class TurnStarted(SeatEvent, frozen=True):
     round: int
 
     def apply(self, state: State) -> None:
-        state.round, state.seat, state.step = self.round, self.seat, Step.CHOOSE_DICE
+        state.round, state.seat, state.step = self.round, self.seat, StepName.CHOOSE_DICE
 
     def sentence(self, content: Content) -> str:
         return f"Round {self.round}: {who(self.seat)} to move."
 
 
-class TurnMissed(SeatFact, frozen=True):
+class TurnMissed(SeatEvent, frozen=True):
     def apply(self, state: State) -> None:
         state.ships[self.seat].misses_turn = False
 
@@ -96,7 +87,7 @@ class TurnMissed(SeatFact, frozen=True):
         return f"{who(self.seat)} sits this turn out."
 
 
-class DriftStarted(SeatFact, frozen=True):
+class DriftStarted(SeatEvent, frozen=True):
     def apply(self, state: State) -> None:
         state.clear_turn(self.seat).drifted = True
 
@@ -104,7 +95,7 @@ class DriftStarted(SeatFact, frozen=True):
         return f"{who(self.seat)} has no energy to hold an orbit."
 
 
-class DiceTaken(SeatFact, frozen=True):
+class DiceTaken(SeatEvent, frozen=True):
     count: int
     energy_spent: int
     adrift: bool
@@ -113,7 +104,7 @@ class DiceTaken(SeatFact, frozen=True):
         turn = state.clear_turn(self.seat)
         turn.dice_count, turn.drifted = self.count, self.adrift
         state.ships[self.seat].energy -= self.energy_spent
-        state.step = Step.MOVE_ROLL
+        state.step = StepName.MOVE_ROLL
 
     def sentence(self, content: Content) -> str:
         if self.energy_spent:
@@ -121,7 +112,7 @@ class DiceTaken(SeatFact, frozen=True):
         return f"{who(self.seat)} coasts on {self.count} dice."
 
 
-class MoveRolled(SeatFact, frozen=True):
+class MoveRolled(SeatEvent, frozen=True):
     dice: tuple[int, ...]
     squares: int
 
@@ -133,7 +124,7 @@ class MoveRolled(SeatFact, frozen=True):
         return f"{who(self.seat)} rolls {listed(self.dice)}."
 
 
-class ShipMoved(SeatFact, frozen=True):
+class ShipMoved(SeatEvent, frozen=True):
     orbit: int
     square: int
     squares: int
@@ -147,7 +138,7 @@ class ShipMoved(SeatFact, frozen=True):
         turn.squares_left -= self.squares
         turn.legs.append(Leg(self.orbit, self.square, self.squares))
         if self.stop != "plain_square":
-            state.step = Step.EVENT_DRAW if self.stop == "event_square" else Step.CHOOSE_ORBIT
+            state.step = StepName.EVENT_DRAW if self.stop == "event_square" else StepName.CHOOSE_ORBIT
 
     def sentence(self, content: Content) -> str:
         where = {
@@ -158,7 +149,7 @@ class ShipMoved(SeatFact, frozen=True):
         return f"{who(self.seat)} flies {counted(self.squares, 'square')}{where}."
 
 
-class OrbitKept(SeatFact, frozen=True):
+class OrbitKept(SeatEvent, frozen=True):
     orbit: int
 
     def apply(self, state: State) -> None:
@@ -168,7 +159,7 @@ class OrbitKept(SeatFact, frozen=True):
         return f"{who(self.seat)} stays in orbit {self.orbit}."
 
 
-class ShipDropped(SeatFact, frozen=True):
+class ShipDropped(SeatEvent, frozen=True):
     orbit: int
     square: int
     cause: Cause
@@ -181,7 +172,7 @@ class ShipDropped(SeatFact, frozen=True):
         return f"{who(self.seat)} {verb} to orbit {self.orbit}."
 
 
-class ShipClimbed(SeatFact, frozen=True):
+class ShipClimbed(SeatEvent, frozen=True):
     orbit: int
     square: int
     cause: Cause
@@ -201,7 +192,7 @@ class ShipClimbed(SeatFact, frozen=True):
 # Event cards
 
 
-class DeckRemade(Fact, frozen=True):
+class DeckRemade(Public, frozen=True):
     zone: Zone
 
     def apply(self, state: State) -> None:
@@ -211,7 +202,7 @@ class DeckRemade(Fact, frozen=True):
         return f"The {self.zone.title()} Zone deck is made again from its discards."
 
 
-class CardDrawn(SeatFact, frozen=True):
+class CardDrawn(SeatEvent, frozen=True):
     zone: Zone
     card: str
     needs_roll: bool
@@ -222,22 +213,22 @@ class CardDrawn(SeatFact, frozen=True):
         deck.discards.append(self.card)
         state.turns[self.seat].card = self.card
         if self.needs_roll:
-            state.step = Step.HAZARD_ROLL
+            state.step = StepName.HAZARD_ROLL
 
     def sentence(self, content: Content) -> str:
         return f"{who(self.seat)} draws {content.event_cards[self.card].name}."
 
 
-class HazardFaced(SeatFact, frozen=True):
+class HazardFaced(SeatEvent, frozen=True):
     card: str
-    defence: Part
+    defence: ShipPart
     level: int
     dice: tuple[int, ...]
     needs: int
     withstood: bool
 
     def apply(self, state: State) -> None:
-        state.turns[self.seat].hazard = Check(self.dice, self.withstood)
+        state.turns[self.seat].hazard = RollOutcome(self.dice, self.withstood)
 
     def sentence(self, content: Content) -> str:
         has = f"rolls {listed(self.dice)}, plus" if self.dice else "has"
@@ -245,7 +236,7 @@ class HazardFaced(SeatFact, frozen=True):
         return f"{who(self.seat)} {has} {self.level} {self.defence}, and needs {self.needs}: {outcome}!"
 
 
-class EnergyChanged(SeatFact, frozen=True):
+class EnergyChanged(SeatEvent, frozen=True):
     by: int
 
     def apply(self, state: State) -> None:
@@ -255,8 +246,8 @@ class EnergyChanged(SeatFact, frozen=True):
         return f"{who(self.seat)} {'gains' if self.by > 0 else 'loses'} {abs(self.by)} energy."
 
 
-class PartGained(SeatFact, frozen=True):
-    part: Part
+class PartGained(SeatEvent, frozen=True):
+    part: ShipPart
 
     def apply(self, state: State) -> None:
         state.ships[self.seat].add(self.part, 1)
@@ -265,8 +256,8 @@ class PartGained(SeatFact, frozen=True):
         return f"{who(self.seat)} gains {ONE_PART[self.part]}."
 
 
-class PartLost(SeatFact, frozen=True):
-    part: Part
+class PartLost(SeatEvent, frozen=True):
+    part: ShipPart
 
     def apply(self, state: State) -> None:
         state.ships[self.seat].add(self.part, -1)
@@ -275,7 +266,7 @@ class PartLost(SeatFact, frozen=True):
         return f"{who(self.seat)} loses {ONE_PART[self.part]}."
 
 
-class ShipStalled(SeatFact, frozen=True):
+class ShipStalled(SeatEvent, frozen=True):
     def apply(self, state: State) -> None:
         state.ships[self.seat].misses_turn = True
 
@@ -283,7 +274,7 @@ class ShipStalled(SeatFact, frozen=True):
         return f"{who(self.seat)} will miss a turn."
 
 
-class ShipBoosted(SeatFact, frozen=True):
+class ShipBoosted(SeatEvent, frozen=True):
     squares: int
 
     def apply(self, state: State) -> None:

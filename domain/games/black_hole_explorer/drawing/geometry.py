@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import degrees
 
 from domain.games.black_hole_explorer.components import Content, Zone
-from domain.games.black_hole_explorer.state import Leg, Ship, Status
+from domain.games.black_hole_explorer.state import Leg, Ship, ShipStatus
 from domain.pieces.geometry import Point, polar
 
 OUTER_EDGE = 380
@@ -63,7 +63,7 @@ class Ring:
 
 
 @dataclass(frozen=True)
-class Token:
+class ShipMark:
     seat: int
     angle: float
     radius: float
@@ -80,22 +80,22 @@ def rings(content: Content) -> dict[int, Ring]:
     }
 
 
-def tokens(chart: dict[int, Ring], ships: list[Ship]) -> list[Token]:
+def ship_marks(by_orbit: dict[int, Ring], ships: list[Ship]) -> list[ShipMark]:
     """Where each flying ship is drawn. Two can share a square as rockets. A crowd is drawn as discs."""
     sharing = defaultdict(list)
     for seat, ship in enumerate(ships):
-        if ship.status is Status.FLYING:
+        if ship.status is ShipStatus.FLYING:
             sharing[ship.orbit, ship.square].append(seat)
     placed = []
     for (orbit, square), seats in sharing.items():
-        ring, crowded = chart[orbit], len(seats) > 2
+        ring, crowded = by_orbit[orbit], len(seats) > 2
         spacing = DISC_SPACING if crowded else ROCKET_SPACING
         rows = [seats[first : first + SHIPS_ABREAST] for first in range(0, len(seats), SHIPS_ABREAST)]
         for depth, row in enumerate(rows):
             radius = ring.radius + ((len(rows) - 1) / 2 - depth) * spacing
             for place, seat in enumerate(row):
                 ahead = degrees(((len(row) - 1) / 2 - place) * spacing / radius)
-                placed.append(Token(seat, round(ring.angle(square) + ahead, 1), round(radius, 1), crowded))
+                placed.append(ShipMark(seat, round(ring.angle(square) + ahead, 1), round(radius, 1), crowded))
     return placed
 
 

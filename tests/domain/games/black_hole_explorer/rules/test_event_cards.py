@@ -3,7 +3,7 @@ import pytest
 from domain.contract.chance import Dice, Draw
 from domain.contract.game import Ask
 from domain.games.black_hole_explorer.actions import Drop
-from domain.games.black_hole_explorer.events import TurnMissed
+from domain.games.black_hole_explorer.events.flight import TurnMissed
 from domain.games.black_hole_explorer.wording import card_text
 from tests.domain.games.black_hole_explorer.positions import (
     at_the_zone,

@@ -1,8 +1,8 @@
-"""What a seat can do."""
+"""What a player can do."""
 
 from domain.contract.action import Action
-from domain.games.ultramassive.channels import Channel, Token
-from domain.games.ultramassive.resources import Resource
+from domain.games.ultramassive.components.resources import Resource
+from domain.games.ultramassive.components.tokens import Channel, Token
 
 
 class Draft(Action, frozen=True):

@@ -10,22 +10,32 @@ from functools import lru_cache
 from math import sqrt
 
 from domain.contract.action import Action
-from domain.games.ultramassive import rounds, turn
 from domain.games.ultramassive.actions import BuyAnomaly, Draft, Empower, PlayCard
-from domain.games.ultramassive.channels import FULL_STACK, RIFT, SPACES, STACK_OF, Lane, counters_of, mass_of
-from domain.games.ultramassive.components import ANOMALIES_PER_TYPE, Anomaly, Content, Reward
-from domain.games.ultramassive.resources import Matter, Resource
+from domain.games.ultramassive.components.pack import ANOMALIES_PER_TYPE, Anomaly, Content, Reward
+from domain.games.ultramassive.components.resources import Matter, Resource
+from domain.games.ultramassive.components.tokens import (
+    FULL_STACK,
+    RIFT,
+    SPACES,
+    STACK_OF,
+    Lane,
+    counters_of,
+    mass_of,
+)
+from domain.games.ultramassive.rules import anomalies, gaining, sequence, turn
 from domain.games.ultramassive.state import PLAYS_PER_TURN, ROUNDS, BlackHole, State
 from domain.pieces.standings import win_chances, win_shares
 
 BEAM = 2
+"""How many positions the beam search keeps at each step."""
 AT_ONCE = 1000.0
+"""The rating of an action that is taken before any other."""
 NEVER = -1000.0
 END_EARLY = -5.0
-"""A card is played unless it does this much harm, since each one played is replaced."""
+"""The rating of ending the turn. It is low, since each card that is played is replaced."""
 
-DRAG = 0.03
-"""The share of a stack's worth that each space between it and the black hole takes off."""
+DISTANCE_DISCOUNT = 0.03
+"""The share of a stack's worth that is lost for each space that it has yet to travel."""
 SPACES_PER_CARD = 1.3
 """How far a channel can be expected to move for each card that is still to be played."""
 CROWDING = 0.02
@@ -40,19 +50,19 @@ MASS_PER_CARD = 4.0
 
 
 def rate(content: Content, state: State, seat: int, actions: Sequence[Action]) -> list[float]:
-    planner = Planner(content, state, seat)
-    purchases = planner.purchases()
+    bot = Bot(content, state, seat)
+    purchases = bot.purchases()
     if any(action in purchases for action in actions):
         return [float(action in purchases) for action in actions]
-    return [planner.rating(action) for action in actions]
+    return [bot.rating(action) for action in actions]
 
 
 def prospects(content: Content, state: State) -> list[float]:
     if state.step == "over":
-        return win_shares(rounds.result(state).winners, len(state.holes))
-    outlooks = [Planner(content, state, hole.seat).outlook() for hole in state.holes]
-    doubt = 1 + 1.5 * sqrt(max(cards_left(state, hole) for hole in state.holes))
-    return win_chances(outlooks, doubt)
+        return win_shares(sequence.result(state).winners, len(state.holes))
+    outlooks = [Bot(content, state, hole.seat).outlook() for hole in state.holes]
+    spread = 1 + 1.5 * sqrt(max(cards_left(state, hole) for hole in state.holes))
+    return win_chances(outlooks, spread)
 
 
 def cards_left(state: State, hole: BlackHole) -> int:
@@ -67,7 +77,7 @@ def lane_worth(lane: Lane, cards: int, full_stack_bonus: int, rift_bonus: int) -
     for space, stack in enumerate(lane, 1):
         before_rift = isinstance(stack, str) and space < RIFT
         distance = RIFT - space + 1 if before_rift else SPACES + 1 - space
-        share = (1 - DRAG * distance) * min(1.0, (cards * SPACES_PER_CARD / (distance + 1)) ** 2)
+        share = (1 - DISTANCE_DISCOUNT * distance) * min(1.0, (cards * SPACES_PER_CARD / (distance + 1)) ** 2)
         bonus = rift_bonus if before_rift else full_stack_bonus if stack == FULL_STACK else 0
         mass += share * (mass_of(stack) + bonus)
         counters += share * counters_of(stack) * (0.9 if before_rift else 0.7)
@@ -83,8 +93,8 @@ def resources_worth(resources: Iterable[Resource]) -> float:
     )
 
 
-class Planner:
-    """One seat's judgement, for one decision."""
+class Bot:
+    """Rates one seat's actions in one position."""
 
     def __init__(self, content: Content, state: State, seat: int) -> None:
         self.content = content
@@ -135,19 +145,19 @@ class Planner:
             case Draft(option):
                 drafted = copy(self.hole)
                 drafted.pending += self.content.option[option].resources
-                for event in turn.settle(self.content, drafted):
+                for event in gaining.settle(self.content, drafted):
                     event.change(drafted)
                 return self.best_finish(drafted, self.cards)
             case PlayCard(card):
-                after, _ = turn.foresee(self.content, self.hole, action)
+                after, _ = turn.try_out(self.content, self.hole, action)
                 gain = self.best_finish(after, self.cards - 1) - self.worth(self.hole, self.cards - 1)
                 return gain - self.reluctance(card)
             case Empower():
-                after, _ = turn.foresee(self.content, self.hole, action)
+                after, _ = turn.try_out(self.content, self.hole, action)
                 gain = self.best_finish(after, self.cards) - self.worth(self.hole, self.cards)
                 return AT_ONCE if gain >= 0 else NEVER
             case _ if self.hole.pending:
-                return self.best_finish(turn.foresee(self.content, self.hole, action)[0], self.cards)
+                return self.best_finish(turn.try_out(self.content, self.hole, action)[0], self.cards)
             case _:
                 return END_EARLY
 
@@ -166,8 +176,8 @@ class Planner:
                     following += turn.outcomes(self.content, hole)
                     continue
                 best = max(best, self.worth(hole, cards))
-                if turn.card_to_empower(self.content, hole):
-                    following.append(turn.foresee(self.content, hole, Empower())[0])
+                if anomalies.card_to_empower(self.content, hole):
+                    following.append(turn.try_out(self.content, hole, Empower())[0])
             if len(following) > BEAM:
                 following.sort(key=lambda hole: -self.worth(hole, cards + len(hole.pending)))
             beam = following[:BEAM]

@@ -1,20 +1,20 @@
-"""Invariants, and what simulations count."""
+"""Invariants, and the tallies that simulations count."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from domain.contract.event import AnyEvent
 from domain.contract.game import Result
-from domain.games.ultramassive.channels import FULL_STACK, SPACES, counters_of, mass_of
-from domain.games.ultramassive.components import HAND_SIZE, Content
-from domain.games.ultramassive.round_events import OptionDrafted, RoundBegan
-from domain.games.ultramassive.seat_events import (
+from domain.games.ultramassive.components.pack import HAND_SIZE, Content
+from domain.games.ultramassive.components.tokens import FULL_STACK, SPACES, counters_of, mass_of
+from domain.games.ultramassive.events.black_hole import (
     AnomalyBought,
     CardEmpowered,
     CardPlayed,
     ResourceSiphoned,
     StacksAnnihilated,
 )
+from domain.games.ultramassive.events.whole_table import OptionDrafted, RoundBegan
 from domain.games.ultramassive.state import PLAYS_PER_TURN, BlackHole, State
 
 

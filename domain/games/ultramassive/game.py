@@ -1,4 +1,4 @@
-"""ULTRAMASSIVE as the engine sees it. The rules themselves are in `rounds`, `turn` and `channels`."""
+"""ULTRAMASSIVE, as the engine sees it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
@@ -11,22 +11,15 @@ from domain.contract.chance import Chance, Dice, Draw
 from domain.contract.event import Event, Viewer
 from domain.contract.game import Ask, Game, Options, Result, defined_in
 from domain.contract.scene import Scene
-from domain.games.ultramassive import (
-    actions,
-    bot,
-    checks,
-    drawing,
-    round_events,
-    rounds,
-    seat_events,
-    turn,
-    wording,
-)
+from domain.games.ultramassive import actions, bot, checks, wording
 from domain.games.ultramassive.actions import Draft
-from domain.games.ultramassive.components import MAX_PLAYERS, STARTING_MASS, Content
-from domain.games.ultramassive.round_events import DeckStocked
-from domain.games.ultramassive.rounds import Events
-from domain.games.ultramassive.seat_events import BlackHoleFormed
+from domain.games.ultramassive.components.pack import MAX_PLAYERS, STARTING_MASS, Content
+from domain.games.ultramassive.drawing.variables import variables
+from domain.games.ultramassive.events import black_hole, whole_table
+from domain.games.ultramassive.events.base import Events
+from domain.games.ultramassive.events.black_hole import BlackHoleFormed
+from domain.games.ultramassive.events.whole_table import DeckStocked
+from domain.games.ultramassive.rules import deal, draft, sequence, turn
 from domain.games.ultramassive.state import BlackHole, State
 from domain.games.ultramassive.view import View, view_of
 from domain.pieces.pile import Pile
@@ -50,7 +43,7 @@ class Ultramassive(Game[State, Content, UltramassiveOptions, View]):
         "most_counters": "The heaviest black holes tie, and the one with most Discovery Counters wins.",
         "shared_win": "The heaviest black holes tie on Discovery Counters too, and share the win.",
     }
-    event_types = defined_in(Event, round_events, seat_events)
+    event_types = defined_in(Event, black_hole, whole_table)
     action_types = defined_in(Action, actions)
 
     def blank_state(self) -> State:
@@ -67,9 +60,9 @@ class Ultramassive(Game[State, Content, UltramassiveOptions, View]):
             case "choose_starter":
                 return Dice("the starting player", sides=self.players)
             case "deal":
-                return rounds.next_draw(self.content, state)
+                return deal.next_draw(self.content, state)
             case "draft":
-                draft_set, seat = rounds.picks_left(state)[0]
+                draft_set, seat = draft.picks_left(state)[0]
                 return Ask({seat: f"draft {draft_set + 1}"})
             case "gain":
                 return Ask({hole.seat: "gain" for hole in state.holes if hole.pending}, f"gain {state.round}")
@@ -81,25 +74,25 @@ class Ultramassive(Game[State, Content, UltramassiveOptions, View]):
                     {hole.seat: "turn" for hole in state.holes if hole.in_turn}, f"turns {state.round}"
                 )
             case "over":
-                return rounds.result(state)
+                return sequence.result(state)
 
     def actions(self, state: State, seat: int) -> Sequence[Action]:
         if state.step == "draft":
-            return [Draft(option) for option in rounds.open_options(state)]
+            return [Draft(option) for option in draft.open_options(state)]
         return turn.legal_actions(self.content, state.holes[seat], state.hands[seat])
 
     def act(self, state: State, seat: int, action: Action) -> Events:
         if isinstance(action, Draft):
-            yield from rounds.draft(self.content, state, action.option)
+            yield from draft.pick(self.content, state, action.option)
         else:
             yield from turn.take(self.content, state.holes[seat], action)
-        yield from rounds.close_phase(self.content, state)
+        yield from sequence.close_phase(self.content, state)
 
     def rolled(self, state: State, dice: Dice, faces: tuple[int, ...]) -> Events:
-        return rounds.begin_round(self.content, state, starter=faces[0] - 1)
+        return sequence.begin_round(self.content, state, starter=faces[0] - 1)
 
     def drawn(self, state: State, draw: Draw, items: tuple[str, ...]) -> Events:
-        return rounds.deal(state, draw, items)
+        return deal.deal(state, draw, items)
 
     def prompt(self, state: State, seat: int) -> str:
         return wording.prompt(self.content, state, seat)
@@ -115,7 +108,7 @@ class Ultramassive(Game[State, Content, UltramassiveOptions, View]):
         return view_of(state, viewer, list(waiting.questions) if isinstance(waiting, Ask) else [])
 
     def draw(self, scene: Scene[View]) -> Mapping[str, object]:
-        return drawing.variables(self.content, scene)
+        return variables(self.content, scene)
 
     def scores(self, state: State) -> Sequence[int]:
         return [hole.mass for hole in state.holes]

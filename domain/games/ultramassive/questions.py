@@ -3,15 +3,15 @@
 from collections import Counter
 
 from domain.contract.questions import Answer, Answers, Finished, curve, share
-from domain.games.ultramassive.components import Content
-from domain.games.ultramassive.round_events import RoundEnded
-from domain.games.ultramassive.seat_events import AnomalyBought
+from domain.games.ultramassive.components.pack import Content
+from domain.games.ultramassive.events.black_hole import AnomalyBought
+from domain.games.ultramassive.events.whole_table import RoundEnded
 from domain.games.ultramassive.state import State
 
-Match = Finished[State, Content]
+FinishedMatch = Finished[State, Content]
 
 
-def _types_bought(match: Match) -> list[list[str]]:
+def _types_bought(match: FinishedMatch) -> list[list[str]]:
     """For each seat, the type of each anomaly in the order of buying."""
     bought = match.each(AnomalyBought)
     return [
@@ -21,7 +21,7 @@ def _types_bought(match: Match) -> list[list[str]]:
 
 
 @curve("Mass by round", by="Round", of="Mean mass", series="Black holes")
-def mass_by_round(match: Match) -> Answers:
+def mass_by_round(match: FinishedMatch) -> Answers:
     """At the end of each round, of those who went on to win and of the others."""
     for ended in match.each(RoundEnded):
         for seat, mass in enumerate(ended.masses):
@@ -29,7 +29,7 @@ def mass_by_round(match: Match) -> Answers:
 
 
 @share("Wins by anomaly path", by="Path", order="cases")
-def anomaly_paths(match: Match) -> Answers:
+def anomaly_paths(match: FinishedMatch) -> Answers:
     """The two types that a black hole took furthest, and to what level. The most travelled come first."""
     for seat, types in enumerate(_types_bought(match)):
         furthest = sorted(Counter(types).items(), key=lambda each: (-each[1], each[0]))[:2]
@@ -39,7 +39,7 @@ def anomaly_paths(match: Match) -> Answers:
 
 
 @share("Wins by first anomaly", by="Type")
-def first_anomaly(match: Match) -> Answers:
+def first_anomaly(match: FinishedMatch) -> Answers:
     """By the type of anomaly that was bought first."""
     for seat, types in enumerate(_types_bought(match)):
         yield Answer(types[0] if types else "No anomaly", match.won(seat))

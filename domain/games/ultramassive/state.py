@@ -1,17 +1,17 @@
-"""The table: black holes, hands, the deck and the draft."""
+"""The state of a match: black holes, hands, the deck and the draft."""
 
 from typing import Literal
 
 from msgspec import Struct
 
-from domain.games.ultramassive.channels import EMPTY_LANE, Channel, Lane, Stack
-from domain.games.ultramassive.resources import Resource
+from domain.games.ultramassive.components.resources import Resource
+from domain.games.ultramassive.components.tokens import EMPTY_LANE, Channel, Lane, Stack
 from domain.pieces.pile import Pile
 
 ROUNDS = 6
 PLAYS_PER_TURN = 3
 
-Step = Literal["choose_starter", "deal", "draft", "gain", "turns", "over"]
+StepName = Literal["choose_starter", "deal", "draft", "gain", "turns", "over"]
 
 
 class Play(Struct, frozen=True):
@@ -20,7 +20,7 @@ class Play(Struct, frozen=True):
 
 
 class BlackHole(Struct):
-    """All of one seat that lies face up. No field is changed in place, so a shallow copy is a full one."""
+    """One seat's public state. Its fields are immutable values, so a shallow copy is enough."""
 
     seat: int
     mass: int = 0
@@ -60,7 +60,7 @@ class BlackHole(Struct):
         self.pending = self.pending[:index] + self.pending[index + 1 :]
 
 
-class Offer(Struct):
+class DraftOffer(Struct):
     option: str
     taken_by: int | None = None
 
@@ -69,7 +69,7 @@ class State(Struct):
     holes: list[BlackHole]
     hands: list[list[str]]
     deck: Pile
-    step: Step = "choose_starter"
+    step: StepName = "choose_starter"
     round: int = 0
     starter: int = 0
-    draft: list[list[Offer]] = []
+    draft: list[list[DraftOffer]] = []

@@ -5,7 +5,7 @@ from copy import copy
 from msgspec import Struct
 
 from domain.contract.event import Viewer
-from domain.games.ultramassive.state import BlackHole, Offer, State, Step
+from domain.games.ultramassive.state import BlackHole, DraftOffer, State, StepName
 
 
 class PlayerView(Struct):
@@ -16,11 +16,11 @@ class PlayerView(Struct):
 
 
 class View(Struct):
-    step: Step
+    step: StepName
     round: int
     starter: int
     players: list[PlayerView]
-    draft: list[list[Offer]]
+    draft: list[list[DraftOffer]]
     deck: int
     discards: list[str]
 

@@ -1,9 +1,8 @@
-"""Prompts, labels, and the reason for each refusal."""
+"""Prompts, labels and refusals."""
 
 from collections.abc import Iterator
 
 from domain.contract.action import Action
-from domain.games.ultramassive import rounds, turn
 from domain.games.ultramassive.actions import (
     ActivateWormhole,
     BuyAnomaly,
@@ -15,7 +14,17 @@ from domain.games.ultramassive.actions import (
     PlayCard,
     SiphonResource,
 )
-from domain.games.ultramassive.channels import (
+from domain.games.ultramassive.components.pack import Content, gains_in_words
+from domain.games.ultramassive.components.resources import (
+    Antimatter,
+    Matter,
+    Orbit,
+    Siphon,
+    Wormhole,
+    in_order,
+    together,
+)
+from domain.games.ultramassive.components.tokens import (
     EMPTY,
     FULL_STACK,
     OTHER,
@@ -26,18 +35,7 @@ from domain.games.ultramassive.channels import (
     is_antimatter,
     stack_name,
 )
-from domain.games.ultramassive.components import Content, gains_in_words
-from domain.games.ultramassive.resources import (
-    Antimatter,
-    Matter,
-    Orbit,
-    Siphon,
-    Wormhole,
-    in_order,
-    together,
-)
-from domain.games.ultramassive.round_events import SET_NAMES
-from domain.games.ultramassive.seat_events import (
+from domain.games.ultramassive.events.black_hole import (
     AnomalyTriggered,
     ChannelOrbited,
     ResourceLost,
@@ -45,6 +43,8 @@ from domain.games.ultramassive.seat_events import (
     StackAbsorbed,
     StacksAnnihilated,
 )
+from domain.games.ultramassive.events.whole_table import SET_NAMES
+from domain.games.ultramassive.rules import anomalies, channels, draft, gaining, turn
 from domain.games.ultramassive.state import PLAYS_PER_TURN, BlackHole, State
 from domain.pieces.words import capitalised, counted, listed
 
@@ -52,22 +52,22 @@ from domain.pieces.words import capitalised, counted, listed
 def prompt(content: Content, state: State, seat: int) -> str:
     hole = state.holes[seat]
     if state.step == "draft":
-        return f"Draft one option from the {SET_NAMES[rounds.picks_left(state)[0][0]]} set."
+        return f"Draft one option from the {SET_NAMES[draft.picks_left(state)[0][0]]} set."
     if state.step == "gain":
         return f"Gain {together(hole.pending)}{', in any order' if len(hole.pending) > 1 else ''}."
     if hole.pending:
         return f"{content.card[hole.plays[-1].card].name}: {in_order(hole.pending)}."
     options = []
-    if card := turn.card_to_empower(content, hole):
+    if card := anomalies.card_to_empower(content, hole):
         options.append(f"empower {card.name}")
     if left := PLAYS_PER_TURN - len(hole.plays):
         options.append(f"play a card ({counted(left, 'play')} left)")
-    if turn.affordable(content, hole):
+    if anomalies.affordable(content, hole):
         options.append("buy an anomaly")
     return capitalised(listed([*options, "end your turn"], "or")) + "."
 
 
-def deed(content: Content, hole: BlackHole, action: Action) -> str:
+def short_label(content: Content, hole: BlackHole, action: Action) -> str:
     """An action in a few words."""
     match action:
         case Draft(option):
@@ -96,11 +96,11 @@ def deed(content: Content, hole: BlackHole, action: Action) -> str:
 
 
 def label(content: Content, hole: BlackHole, action: Action) -> str:
-    """The deed, and what it would absorb or annihilate."""
-    words = deed(content, hole, action)
+    """The short label, and what the action would absorb or annihilate."""
+    words = short_label(content, hole, action)
     if not isinstance(action, PlaceToken | OrbitChannel | ActivateWormhole):
         return words
-    _, events = turn.foresee(content, hole, action)
+    _, events = turn.try_out(content, hole, action)
     absorbed = [stack_name(event.stack) for event in events if isinstance(event, StackAbsorbed)]
     annihilated = [stack_name(event.matter) for event in events if isinstance(event, StacksAnnihilated)]
     if annihilated:
@@ -158,13 +158,13 @@ def _not_due(hole: BlackHole) -> str:
 def _why_not_place(content: Content, hole: BlackHole, action: PlaceToken) -> str:
     held = [
         each
-        for each in turn.due(hole)
+        for each in gaining.due(hole)
         if isinstance(each, Matter | Antimatter) and each.token == action.token
     ]
     if not held:
         return _not_due(hole)
     what, rule = ("Matter", "UM2") if isinstance(held[0], Matter) else ("Antimatter", "UM5")
-    spaces = sorted({space for each in held for space in turn.entries(content, hole, each)})
+    spaces = sorted({space for each in held for space in channels.entries(content, hole, each)})
     if action.space not in spaces:
         return f"This {TOKEN_NAMES[action.token]} enters on space {listed(spaces, 'or')} ({rule})."
     if is_antimatter(hole.at(action.channel, action.space)):
@@ -173,7 +173,7 @@ def _why_not_place(content: Content, hole: BlackHole, action: PlaceToken) -> str
 
 
 def _why_not_gain(hole: BlackHole, action: Action) -> str:
-    due = turn.due(hole)
+    due = gaining.due(hole)
     match action:
         case OrbitChannel() if orbits := [each for each in due if isinstance(each, Orbit)]:
             return f"An orbit goes exactly as it is given: {listed(orbits, 'or')} (UM3)."

@@ -12,8 +12,8 @@ from domain.games.celestian import events as war
 from domain.games.high_frontier.components import Part
 from domain.games.high_frontier.events import earth, sites
 from domain.games.high_frontier.events import flight as space
-from domain.games.ultramassive.round_events import RoundEnded
-from domain.games.ultramassive.seat_events import AnomalyBought
+from domain.games.ultramassive.events.black_hole import AnomalyBought
+from domain.games.ultramassive.events.whole_table import RoundEnded
 from domain.packs.content import standard_content
 from domain.plugins.registry import find_game
 from tests.toys.gem_bids import GemBids

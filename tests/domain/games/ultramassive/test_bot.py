@@ -5,10 +5,10 @@ from domain.codec import clone
 from domain.contract.game import Result
 from domain.games.ultramassive.actions import BuyAnomaly, Empower, OrbitChannel, PlaceToken, PlayCard
 from domain.games.ultramassive.checks import main_type
+from domain.games.ultramassive.components.resources import MinorAntimatter, Orbit, Supergiant
+from domain.games.ultramassive.events.black_hole import AnomalyBought
 from domain.games.ultramassive.game import Ultramassive
-from domain.games.ultramassive.resources import MinorAntimatter, Orbit, Supergiant
-from domain.games.ultramassive.seat_events import AnomalyBought
-from tests.domain.games.ultramassive.kit import GATES, MAJOR, MINOR, end_turns, gaining, turns
+from tests.domain.games.ultramassive.positions import GATES, MAJOR, MINOR, end_turns, gaining, turns
 from turnstream.simulation.play import Simulation, play
 
 

@@ -2,7 +2,7 @@
 
 from math import radians
 
-from domain.games.ultramassive.channels import SPACES, Channel
+from domain.games.ultramassive.components.tokens import SPACES, Channel
 from domain.pieces.geometry import Point, polar
 
 FIRST_ANGLE: dict[Channel, int] = {"blue": 222, "pink": 42}

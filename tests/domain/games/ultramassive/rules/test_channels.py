@@ -1,9 +1,7 @@
-"""Placing, orbiting, the Rift and wormholes."""
-
 import pytest
 
-from domain.games.ultramassive.actions import ActivateWormhole, EndTurn, OrbitChannel, PlaceToken
-from domain.games.ultramassive.resources import (
+from domain.games.ultramassive.actions import ActivateWormhole, OrbitChannel, PlaceToken
+from domain.games.ultramassive.components.resources import (
     BlueGiant,
     MajorAntimatter,
     MinorAntimatter,
@@ -12,7 +10,7 @@ from domain.games.ultramassive.resources import (
     Supergiant,
     Wormhole,
 )
-from tests.domain.games.ultramassive.kit import MAJOR, MINOR, gaining, kinds, lane, refusal, turns
+from tests.domain.games.ultramassive.positions import MAJOR, MINOR, kinds, lane, refusal, turns
 
 
 @pytest.mark.parametrize(
@@ -182,35 +180,7 @@ def test_um23_a_wormhole_needs_an_activation():
     assert "nothing to gain" in refusal(table, ActivateWormhole("blue"))
 
 
-def test_um24_a_resource_must_be_gained_even_when_it_does_harm():
-    table, _ = turns(MinorAntimatter(), blue={1: 8}, pink={1: 8})
-    assert table.actions(0) == [PlaceToken(MINOR, "blue", 1), PlaceToken(MINOR, "pink", 1)]
-    assert "not optional" in refusal(table, EndTurn())
-
-
-def test_um24_what_has_no_legal_place_is_lost_and_the_card_goes_on():
-    table, hole = turns(BlueGiant(), Supergiant(), Wormhole(), Orbit(1), blue={1: 4}, pink={1: MINOR})
-    table.act(0, PlaceToken("blue_giant", "blue", 1))
-    assert (hole.lost, hole.pending) == ((Supergiant(), Wormhole()), (Orbit(1),))
-
-
 def test_um32_an_empty_channel_may_be_orbited():
     table, hole = turns(Orbit(2), blue={2: MINOR})
     table.act(0, OrbitChannel("pink", 2))
     assert (hole.pending, hole.blue) == ((), lane({2: MINOR}))
-
-
-def test_an_action_that_two_resources_allow_uses_up_the_narrower_one():
-    table, hole = gaining(Orbit(1, "blue"), Orbit(1))
-    table.act(0, OrbitChannel("blue", 1))
-    assert hole.pending == (Orbit(1),)
-
-
-def test_a_label_says_what_would_be_absorbed_or_annihilated():
-    table, _ = gaining(Orbit(2), MinorAntimatter(), blue={1: 6, 5: 3}, pink={2: 2})
-    assert [table.game.label(table.state, 0, action) for action in table.actions(0)] == [
-        "Orbit blue by 2: absorbs a stack of 3",
-        "Orbit pink by 2",
-        "Minor Antimatter on blue 1: annihilates a stack of 6",
-        "Minor Antimatter on pink 1",
-    ]

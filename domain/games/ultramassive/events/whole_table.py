@@ -1,12 +1,11 @@
 """What happens at the whole table, between the simultaneous phases."""
 
-from domain.contract.event import Notice, PrivateEvent, PublicEvent
-from domain.games.ultramassive.components import Content
-from domain.games.ultramassive.resources import Resource, together
-from domain.games.ultramassive.state import Offer, State
+from domain.contract.event import Notice, PrivateEvent
+from domain.games.ultramassive.components.pack import Content
+from domain.games.ultramassive.components.resources import Resource, together
+from domain.games.ultramassive.events.base import Public
+from domain.games.ultramassive.state import DraftOffer, State
 from domain.pieces.words import counted, listed, who
-
-Public = PublicEvent[State, Content]
 
 SET_NAMES = ("first", "second")
 
@@ -69,7 +68,7 @@ class DraftDealt(Public, frozen=True):
     sets: tuple[tuple[str, ...], ...]
 
     def apply(self, state: State) -> None:
-        state.draft = [[Offer(option) for option in options] for options in self.sets]
+        state.draft = [[DraftOffer(option) for option in options] for options in self.sets]
         state.step = "draft"
 
     def sentence(self, content: Content) -> str:

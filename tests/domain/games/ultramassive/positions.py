@@ -3,9 +3,8 @@
 from random import Random
 
 from domain.contract.game import Ask
-from domain.games.ultramassive.actions import Draft, EndTurn
-from domain.games.ultramassive.channels import counters_of, mass_of
-from domain.games.ultramassive.components import (
+from domain.games.ultramassive.actions import Draft, EndTurn, SiphonResource
+from domain.games.ultramassive.components.pack import (
     Anomaly,
     AnomalyType,
     Card,
@@ -14,8 +13,9 @@ from domain.games.ultramassive.components import (
     LongerReach,
     Reward,
 )
+from domain.games.ultramassive.components.resources import BlueGiant, Discovery, Orbit, Supergiant
+from domain.games.ultramassive.components.tokens import counters_of, mass_of
 from domain.games.ultramassive.game import Ultramassive, UltramassiveOptions
-from domain.games.ultramassive.resources import BlueGiant, Discovery, Orbit, Supergiant
 from domain.games.ultramassive.state import Play
 from domain.packs.content import standard_content
 from domain.table import Table
@@ -124,3 +124,7 @@ def refusal(table, action, seat=0):
 
 def kinds(events):
     return [type(event).__name__ for event in events]
+
+
+def track_up_to(size):
+    return [SiphonResource(resource) for each in CONTENT.sizes[: size + 1] for resource in each.siphon]

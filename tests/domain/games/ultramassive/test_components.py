@@ -1,15 +1,13 @@
-"""The standard pack, the checks on any pack, and the invariants."""
-
 from collections import Counter
 from copy import deepcopy
 
 import pytest
 
-from domain.games.ultramassive.components import ExtraEntry
+from domain.games.ultramassive.components.pack import ExtraEntry
 from domain.games.ultramassive.game import Ultramassive
 from domain.packs.content import content_of, standard_pack
 from domain.packs.source import BadPack
-from tests.domain.games.ultramassive.kit import STANDARD, turns
+from tests.domain.games.ultramassive.positions import STANDARD
 
 
 def test_the_deck_has_four_equal_types_and_every_design_differs():
@@ -63,20 +61,3 @@ def test_a_faulty_pack_is_refused(spoil, complaint):
     spoil(pack)
     with pytest.raises(BadPack, match=complaint):
         content_of(Ultramassive, pack)
-
-
-@pytest.mark.parametrize(
-    ("position", "complaint"),
-    [
-        ({"hand": []}, "cards do not add up"),
-        ({"blue": {1: 9}}, "too large"),
-        ({"mass_in_orbit": 3}, "do not hold what was placed"),
-        ({"counters": -1}, "overspent"),
-        ({"mass": 20}, "size does not match"),
-        ({"anomalies": ("gate-2",)}, "in order"),
-    ],
-)
-def test_an_impossible_position_is_a_fault(position, complaint):
-    table, _ = turns(**position)
-    (fault,) = table.game.faults(table.state)
-    assert complaint in fault

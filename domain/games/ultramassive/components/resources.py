@@ -5,11 +5,11 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
-from domain.games.ultramassive.channels import ENTRY, SPACES, TOKEN_NAMES, Channel, Token
+from domain.games.ultramassive.components.tokens import ENTRY, SPACES, TOKEN_NAMES, Channel, Token
 from domain.pieces.components import Component
 from domain.pieces.words import listed
 
-Space = Annotated[int, Meta(ge=1, le=SPACES)]
+SpaceNumber = Annotated[int, Meta(ge=1, le=SPACES)]
 
 
 class _Resource(Component, frozen=True, tag_field="gain"):
@@ -20,7 +20,7 @@ class _Resource(Component, frozen=True, tag_field="gain"):
 
 class Matter(_Resource, frozen=True):
     token: ClassVar[Token]
-    space: Space = ENTRY
+    space: SpaceNumber = ENTRY
 
     def __str__(self) -> str:
         return TOKEN_NAMES[self.token] + ("" if self.space == ENTRY else f" on space {self.space}")
@@ -56,7 +56,7 @@ class MinorAntimatter(Antimatter, frozen=True, tag="minor_antimatter"):
 
 
 class Orbit(_Resource, frozen=True, tag="orbit"):
-    spaces: Space = 1
+    spaces: SpaceNumber = 1
     channel: Channel | None = None
     """None leaves the choice to the player."""
 

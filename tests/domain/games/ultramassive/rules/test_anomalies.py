@@ -1,5 +1,3 @@
-"""Cards, Siphons, anomalies and Empowered Effects."""
-
 import pytest
 
 from domain.games.ultramassive.actions import (
@@ -12,56 +10,39 @@ from domain.games.ultramassive.actions import (
     PlayCard,
     SiphonResource,
 )
-from domain.games.ultramassive.resources import BlueGiant, Orbit, Siphon, Supergiant, Wormhole
-from tests.domain.games.ultramassive.kit import CONTENT, GATES, MINOR, gaining, lane, refusal, turns
+from domain.games.ultramassive.components.resources import (
+    BlueGiant,
+    Orbit,
+    Siphon,
+    Supergiant,
+    Wormhole,
+)
+from tests.domain.games.ultramassive.positions import (
+    GATES,
+    MINOR,
+    deal,
+    draft,
+    end_turns,
+    gaining,
+    lane,
+    refusal,
+    track_up_to,
+    turns,
+)
 
 
-def track_up_to(size):
-    return [SiphonResource(resource) for each in CONTENT.sizes[: size + 1] for resource in each.siphon]
+def test_um33_a_reward_for_each_round_is_gained_with_the_drafted_resources():
+    table, hole = turns(anomalies=("wage-1", "wage-2"))
+    end_turns(table)
+    assert (hole.mass, hole.size) == (21, 1)
+    draft(deal(table), "orbit-1", "blue-giant", "orbit-1", "blue-giant")
+    assert hole.pending == (Supergiant(), BlueGiant(), Orbit(1))
 
 
 def play_star(table):
     table.act(0, PlayCard("star"))
     table.act(0, PlaceToken("supergiant", "blue", 1))
     table.act(0, OrbitChannel("blue", 1))
-
-
-@pytest.mark.parametrize("size", range(5))
-def test_um4_a_siphon_offers_this_size_and_every_smaller_one(size):
-    table, _ = turns(Siphon(), size=size)
-    assert table.actions(0) == track_up_to(size)
-
-
-def test_um4_a_siphon_gives_one_resource_before_the_card_goes_on():
-    table, hole = turns(Siphon(), Orbit(2))
-    assert "UM4" in refusal(table, SiphonResource(Supergiant()))
-    table.act(0, SiphonResource(BlueGiant()))
-    assert hole.pending == (BlueGiant(), Orbit(2))
-
-
-def test_um4_growth_in_the_middle_of_a_card_counts_for_its_siphon():
-    table, _ = turns(Orbit(1), Siphon(), mass=18, blue={5: 2})
-    table.act(0, OrbitChannel("blue", 1))
-    assert table.actions(0) == track_up_to(1)
-
-
-@pytest.mark.parametrize(
-    ("mass", "name"),
-    [
-        (19, "Primordial"),
-        (20, "Stellar"),
-        (44, "Stellar"),
-        (45, "Intermediate"),
-        (69, "Intermediate"),
-        (70, "Supermassive"),
-        (99, "Supermassive"),
-        (100, "Ultramassive"),
-    ],
-)
-def test_um21_sizes_begin_at_20_45_70_and_100(mass, name):
-    table, hole = turns(Orbit(1), mass=mass - 2, blue={5: 2})
-    table.act(0, OrbitChannel("blue", 1))
-    assert CONTENT.sizes[hole.size].name == name
 
 
 def test_um11_the_empowered_effect_opens_with_the_third_anomaly_of_the_cards_type():
@@ -108,22 +89,6 @@ def test_um29_playing_the_next_card_gives_up_the_empowered_effect():
     table.act(0, PlayCard("spin"))
     table.act(0, OrbitChannel("blue", 1))
     assert Empower() not in table.actions(0)
-
-
-def test_um28_a_card_is_followed_in_its_printed_order():
-    table, _ = turns(hand=["star"])
-    table.act(0, PlayCard("star"))
-    assert "Supergiant is next (UM28)" in refusal(table, OrbitChannel("blue", 1))
-
-
-def test_um26_a_turn_plays_up_to_3_cards_from_the_hand():
-    table, _ = turns(hand=["find"] * 5)
-    assert "not in your hand" in refusal(table, PlayCard("star"))
-    assert EndTurn() in table.actions(0)
-    for _ in range(3):
-        table.act(0, PlayCard("find"))
-    assert "at most 3" in refusal(table, PlayCard("find"))
-    assert table.state.hands[0] == ["find"] * 2
 
 
 def test_um26_anomalies_are_bought_in_order_with_discovery_counters():

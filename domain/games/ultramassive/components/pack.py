@@ -1,4 +1,4 @@
-"""The shape of a content pack: cards, anomalies, the Siphon Track and the draft pool."""
+"""The content pack: cards, anomalies, the Siphon Track and the draft pool."""
 
 from functools import cached_property
 from itertools import pairwise
@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from domain.games.ultramassive.channels import FULL_STACK
-from domain.games.ultramassive.resources import Matter, Resource, Siphon, Space, with_article
+from domain.games.ultramassive.components.resources import Matter, Resource, Siphon, SpaceNumber, with_article
+from domain.games.ultramassive.components.tokens import FULL_STACK
 from domain.pieces.components import Component, Id, Name, require_unique
 from domain.pieces.words import counted, listed
 
@@ -20,8 +20,8 @@ STARTING_MASS = 1
 Copies = Annotated[int, Meta(ge=1, le=20)]
 Resources = Annotated[tuple[Resource, ...], Meta(min_length=1, max_length=6)]
 
-Occasion = Literal["round", "full_stack", "double_absorption", "rift", "wormhole", "siphon"]
-OCCASIONS: dict[Occasion, str] = {
+Trigger = Literal["round", "full_stack", "double_absorption", "rift", "wormhole", "siphon"]
+TRIGGERS: dict[Trigger, str] = {
     "round": "Each round",
     "full_stack": f"When you absorb a stack of {FULL_STACK}",
     "double_absorption": "When one orbit absorbs 2 or more stacks",
@@ -33,7 +33,7 @@ OCCASIONS: dict[Occasion, str] = {
 
 class ExtraEntry(Component, frozen=True, tag_field="kind", tag="extra_entry"):
     of: Literal["matter", "antimatter"]
-    space: Space
+    space: SpaceNumber
 
     def __str__(self) -> str:
         return f"{self.of.capitalize()} may also enter on space {self.space}."
@@ -47,7 +47,7 @@ class LongerReach(Component, frozen=True, tag_field="kind", tag="longer_reach"):
 
 
 class Reward(Component, frozen=True, tag_field="kind", tag="reward"):
-    when: Occasion
+    when: Trigger
     mass: Annotated[int, Meta(ge=0, le=20)] = 0
     resources: Annotated[tuple[Resource, ...], Meta(max_length=3)] = ()
 
@@ -59,7 +59,7 @@ class Reward(Component, frozen=True, tag_field="kind", tag="reward"):
             raise ValueError("only a reward for each round may give resources other than matter")
 
     def __str__(self) -> str:
-        return f"{OCCASIONS[self.when]}, gain {gains_in_words(self.mass, self.resources)}."
+        return f"{TRIGGERS[self.when]}, gain {gains_in_words(self.mass, self.resources)}."
 
 
 def gains_in_words(mass: int, resources: tuple[Resource, ...]) -> str:
@@ -124,10 +124,10 @@ class Powers(Struct, frozen=True):
     matter_entries: tuple[int, ...]
     antimatter_entries: tuple[int, ...]
     reach: int
-    rewards: dict[Occasion, list[tuple[str, Reward]]]
+    rewards: dict[Trigger, list[tuple[str, Reward]]]
     empowered_types: tuple[str, ...]
     for_sale: tuple[Anomaly, ...]
-    """UM26. The next anomaly of each type."""
+    """UM26: the next anomaly of each type."""
 
 
 class Content(Component, frozen=True, dict=True):
@@ -192,7 +192,7 @@ class Content(Component, frozen=True, dict=True):
 
     def _sum_powers(self, owned: tuple[str, ...]) -> Powers:
         entries: dict[str, list[int]] = {"matter": [], "antimatter": []}
-        rewards: dict[Occasion, list[tuple[str, Reward]]] = {occasion: [] for occasion in OCCASIONS}
+        rewards: dict[Trigger, list[tuple[str, Reward]]] = {trigger: [] for trigger in TRIGGERS}
         reach = 0
         for anomaly in owned:
             match self.anomaly[anomaly].power:

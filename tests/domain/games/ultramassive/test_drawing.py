@@ -1,10 +1,10 @@
 """What the board shows before an action is confirmed."""
 
 from domain.codec import clone
-from domain.games.ultramassive.resources import BlueGiant, MinorAntimatter, Orbit, Wormhole
-from domain.games.ultramassive.spiral import point
+from domain.games.ultramassive.components.resources import BlueGiant, MinorAntimatter, Orbit, Wormhole
+from domain.games.ultramassive.drawing.geometry import point
 from projections.render.drawing import draw_board
-from tests.domain.games.ultramassive.kit import MAJOR, MINOR, gaining, turns
+from tests.domain.games.ultramassive.positions import MAJOR, MINOR, gaining, turns
 
 
 def targets(table, **picks):
@@ -48,8 +48,8 @@ def test_a_preview_warns_that_the_rest_of_the_card_would_be_lost():
 
 def test_the_player_picks_which_drafted_resource_to_aim():
     table, _ = gaining(Orbit(1), BlueGiant())
-    assert targets(table, resource="Blue Giant")[0].deed == "Blue Giant on blue 1"
-    assert targets(table, resource="no such thing")[0].deed == "Orbit blue by 1"
+    assert targets(table, resource="Blue Giant")[0].short_label == "Blue Giant on blue 1"
+    assert targets(table, resource="no such thing")[0].short_label == "Orbit blue by 1"
 
 
 def test_a_spectator_sees_every_black_hole_but_no_card_and_nothing_to_play():

@@ -1,9 +1,9 @@
-"""What the board's templates need beyond the view: things to click, and a preview for each."""
+"""The variables of `board.html`: things to click, and a preview for each."""
 
 from dataclasses import dataclass, field
 
 from domain.contract.scene import Scene
-from domain.games.ultramassive import rounds, spiral, turn, wording
+from domain.games.ultramassive import wording
 from domain.games.ultramassive.actions import (
     ActivateWormhole,
     BuyAnomaly,
@@ -16,7 +16,9 @@ from domain.games.ultramassive.actions import (
     PlayCard,
     SiphonResource,
 )
-from domain.games.ultramassive.channels import (
+from domain.games.ultramassive.components.pack import Content
+from domain.games.ultramassive.components.resources import Resource
+from domain.games.ultramassive.components.tokens import (
     CHANNELS,
     FULL_STACK,
     OTHER,
@@ -27,9 +29,8 @@ from domain.games.ultramassive.channels import (
     mass_of,
     stack_name,
 )
-from domain.games.ultramassive.components import Content
-from domain.games.ultramassive.resources import Resource
-from domain.games.ultramassive.seat_events import (
+from domain.games.ultramassive.drawing import geometry
+from domain.games.ultramassive.events.black_hole import (
     ChannelOrbited,
     SeatEvent,
     StackAbsorbed,
@@ -37,13 +38,14 @@ from domain.games.ultramassive.seat_events import (
     TokenPlaced,
     WormholeActivated,
 )
+from domain.games.ultramassive.rules import draft, gaining, siphon_track, turn
 from domain.games.ultramassive.state import PLAYS_PER_TURN, ROUNDS, BlackHole
 from domain.games.ultramassive.view import View
 from domain.pieces.geometry import Point
 
-Aimed = PlaceToken | OrbitChannel | ActivateWormhole
+ChannelAction = PlaceToken | OrbitChannel | ActivateWormhole
 
-ARMS = {channel: spiral.arm(channel) for channel in CHANNELS}
+ARMS = {channel: geometry.arm(channel) for channel in CHANNELS}
 
 
 @dataclass
@@ -51,8 +53,8 @@ class Preview:
     """An action on the channels, and what it would do if it were confirmed."""
 
     key: str
-    action: Aimed
-    deed: str
+    action: ChannelAction
+    short_label: str
     label: str
     target: Point | None
     """The space to click. An orbit has none: its whole channel is the target."""
@@ -68,9 +70,9 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
     view = scene.view
     me = None if scene.seat is None else view.players[scene.seat]
     chosen = chosen_resource(content, me.hole, scene) if me else None
-    ways = turn.ways(content, me.hole, chosen) if me and chosen else []
-    aimed = [choice.action for choice in scene.choices if isinstance(choice.action, Aimed)]
-    previews = [preview(content, me.hole, action) for action in aimed] if me else []
+    ways = gaining.ways(content, me.hole, chosen) if me and chosen else []
+    on_channels = [choice.action for choice in scene.choices if isinstance(choice.action, ChannelAction)]
+    previews = [preview(content, me.hole, action) for action in on_channels] if me else []
     return {
         "me": me,
         "chosen": chosen,
@@ -83,15 +85,15 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
         "purchases": {action.anomaly: action for action in scene.actions(BuyAnomaly)},
         "empower": next(iter(scene.actions(Empower)), None),
         "end_turn": next(iter(scene.actions(EndTurn)), None),
-        "reach": turn.siphon_reach(content, me.hole) if me else len(content.sizes),
+        "reach": siphon_track.siphon_reach(content, me.hole) if me else len(content.sizes),
         "empowered_types": content.powers(me.hole.anomalies).empowered_types if me else (),
-        "draft_order": rounds.draft_order(view.starter, len(view.players)),
+        "draft_order": draft.draft_order(view.starter, len(view.players)),
         "picks_made": sum(offer.taken_by is not None for offers in view.draft for offer in offers),
         "rounds": ROUNDS,
         "type_numbers": {kind.id: number for number, kind in enumerate(content.types)},
         "arms": ARMS,
-        "point": spiral.point,
-        "angle": spiral.angle,
+        "point": geometry.point,
+        "angle": geometry.angle,
         "stack_name": stack_name,
         "rift": RIFT,
         "wormhole": WORMHOLE,
@@ -102,19 +104,19 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
 
 def chosen_resource(content: Content, hole: BlackHole, scene: Scene[View]) -> Resource | None:
     """The resource that the board offers to gain: the one picked on the page, or the first with a place."""
-    due = turn.due(hole) if scene.choices and scene.view.step != "draft" else ()
+    due = gaining.due(hole) if scene.choices and scene.view.step != "draft" else ()
     picked = [resource for resource in due if str(resource) == scene.picks.get("resource")]
-    usable = [resource for resource in due if turn.ways(content, hole, resource)]
+    usable = [resource for resource in due if gaining.ways(content, hole, resource)]
     return next(iter([*picked, *usable, *due]), None)
 
 
-def preview(content: Content, hole: BlackHole, action: Aimed) -> Preview:
-    after, events = turn.foresee(content, hole, action)
-    deed = wording.deed(content, hole, action)
+def preview(content: Content, hole: BlackHole, action: ChannelAction) -> Preview:
+    after, events = turn.try_out(content, hole, action)
+    short_label = wording.short_label(content, hole, action)
     shown = Preview(
-        key=deed.lower().replace(" ", "-"),
+        key=short_label.lower().replace(" ", "-"),
         action=action,
-        deed=deed,
+        short_label=short_label,
         label=wording.label(content, hole, action),
         target=_target(action),
         forecast=list(wording.forecast(content, events)),
@@ -125,12 +127,12 @@ def preview(content: Content, hole: BlackHole, action: Aimed) -> Preview:
     return shown
 
 
-def _target(action: Aimed) -> Point | None:
+def _target(action: ChannelAction) -> Point | None:
     match action:
         case PlaceToken(_, channel, space):
-            return spiral.point(channel, space)
+            return geometry.point(channel, space)
         case ActivateWormhole(channel):
-            return spiral.point(channel, WORMHOLE)
+            return geometry.point(channel, WORMHOLE)
         case OrbitChannel():
             return None
 
@@ -138,25 +140,27 @@ def _target(action: Aimed) -> Point | None:
 def _mark(shown: Preview, event: SeatEvent) -> None:
     match event:
         case TokenPlaced() if event.stack:
-            shown.landings.append((spiral.point(event.channel, event.space), event.stack))
+            shown.landings.append((geometry.point(event.channel, event.space), event.stack))
         case ChannelOrbited():
             _mark_orbit(shown, event)
         case WormholeActivated():
-            end = spiral.point(OTHER[event.channel], event.end)
-            shown.trails.append(spiral.jump(spiral.point(event.channel, event.start), end))
+            end = geometry.point(OTHER[event.channel], event.end)
+            shown.trails.append(geometry.jump(geometry.point(event.channel, event.start), end))
             if event.stack:
                 shown.landings.append((end, event.stack))
         case StackAbsorbed() if isinstance(shown.action, ActivateWormhole):
-            shown.absorbed.append((spiral.point(event.channel, RIFT), _payout(event.stack)))
+            shown.absorbed.append((geometry.point(event.channel, RIFT), _payout(event.stack)))
         case StacksAnnihilated():
-            shown.annihilated.append(spiral.point(event.channel, event.space))
+            shown.annihilated.append(geometry.point(event.channel, event.space))
 
 
 def _mark_orbit(shown: Preview, event: ChannelOrbited) -> None:
     for move in event.moves:
-        shown.trails.append(spiral.trail(event.channel, move.start, RIFT if move.by == "rift" else move.end))
+        shown.trails.append(
+            geometry.trail(event.channel, move.start, RIFT if move.by == "rift" else move.end)
+        )
         if move.by:
-            shown.absorbed.append((spiral.point(event.channel, move.start), _payout(move.stack)))
+            shown.absorbed.append((geometry.point(event.channel, move.start), _payout(move.stack)))
 
 
 def _payout(stack: Stack) -> str:

@@ -1,20 +1,13 @@
-"""What happens at one black hole. Each event is handed that black hole and no other (UM27)."""
+"""What happens at one black hole. An event is given only that one, so turns are independent (UM27)."""
 
+from collections.abc import Iterator
 from typing import Literal
 
+from msgspec import Struct
+
 from domain.contract.event import PublicEvent
-from domain.games.ultramassive.channels import (
-    EMPTY,
-    OTHER,
-    TOKEN_NAMES,
-    Anti,
-    Channel,
-    Move,
-    Stack,
-    stack_name,
-)
-from domain.games.ultramassive.components import Content, gains_in_words
-from domain.games.ultramassive.resources import (
+from domain.games.ultramassive.components.pack import Content, gains_in_words
+from domain.games.ultramassive.components.resources import (
     Discovery,
     Orbit,
     Placeable,
@@ -24,8 +17,26 @@ from domain.games.ultramassive.resources import (
     in_order,
     with_article,
 )
+from domain.games.ultramassive.components.tokens import (
+    EMPTY,
+    OTHER,
+    TOKEN_NAMES,
+    Anti,
+    Channel,
+    Stack,
+    stack_name,
+)
 from domain.games.ultramassive.state import BlackHole, Play, State
 from domain.pieces.words import counted, who
+
+
+class StackMove(Struct, frozen=True):
+    """One stack's part in an orbit. With no `end`, it is absorbed `by` the black hole or the Rift."""
+
+    stack: Stack
+    start: int
+    end: int | None
+    by: Literal["black_hole", "rift"] | None = None
 
 
 class SeatEvent(PublicEvent[State, Content], frozen=True):
@@ -36,6 +47,9 @@ class SeatEvent(PublicEvent[State, Content], frozen=True):
 
     def change(self, hole: BlackHole) -> None:
         raise NotImplementedError
+
+
+SeatEvents = Iterator[SeatEvent]
 
 
 class BlackHoleFormed(SeatEvent, frozen=True):
@@ -71,7 +85,7 @@ class TokenPlaced(SeatEvent, frozen=True):
 class ChannelOrbited(SeatEvent, frozen=True):
     resource: Orbit
     channel: Channel
-    moves: tuple[Move, ...]
+    moves: tuple[StackMove, ...]
 
     def change(self, hole: BlackHole) -> None:
         hole.use_up(self.resource)

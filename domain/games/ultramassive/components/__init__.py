@@ -1,0 +1,1 @@
+"""The content pack's types, and the pieces that it names."""

@@ -2,11 +2,11 @@
 
 from playwright.sync_api import expect
 
+from domain.games.blackout_hong_kong.actions import MeetGoal
 from domain.games.blackout_hong_kong.game import BlackoutHongKong
-from domain.games.blackout_hong_kong.objectives import MeetGoal
 from domain.packs.content import standard_content
 from projections.render.drawing import draw_board
-from tests.domain.games.blackout_hong_kong.kit import at
+from tests.domain.games.blackout_hong_kong.positions import at
 from tests.support.browser import await_turn, fits_its_window, idle, screenshot
 
 CONTENT = standard_content(BlackoutHongKong)

@@ -1,1 +1,1 @@
-"""Blackout: Hong Kong. Each phase has a module that holds its actions, its events and its rules."""
+"""Blackout: Hong Kong, by Alexander Pfister. An unofficial version."""

@@ -1,18 +1,18 @@
-"""Invariants for the conformance suite, and tallies for simulations."""
+"""Invariants, and the tallies that simulations count."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from domain.contract.event import Event
-from domain.games.blackout_hong_kong.abilities import CheckmarkUsed
-from domain.games.blackout_hong_kong.buying import MAX_OBJECTIVES, ROW_LENGTH
-from domain.games.blackout_hong_kong.content import Content
-from domain.games.blackout_hong_kong.deploying import SpecialistDeployed, VolunteerDeployed
-from domain.games.blackout_hong_kong.objectives import CardCompleted, GoalMarked
-from domain.games.blackout_hong_kong.planning import RoundBegan
-from domain.games.blackout_hong_kong.searching import TeamSent, TileTaken
-from domain.games.blackout_hong_kong.securing import DistrictSecured
-from domain.games.blackout_hong_kong.state import Player, State
+from domain.games.blackout_hong_kong.components import Content
+from domain.games.blackout_hong_kong.events.abilities import CheckmarkUsed
+from domain.games.blackout_hong_kong.events.deploy import SpecialistDeployed, VolunteerDeployed
+from domain.games.blackout_hong_kong.events.objectives import CardCompleted, GoalMarked
+from domain.games.blackout_hong_kong.events.plan import RoundBegan
+from domain.games.blackout_hong_kong.events.search_team import TeamSent, TileTaken
+from domain.games.blackout_hong_kong.events.secure_districts import DistrictSecured
+from domain.games.blackout_hong_kong.rules.new_objectives import MAX_OBJECTIVES, ROW_LENGTH
+from domain.games.blackout_hong_kong.state import PlayerState, State
 
 
 def faults(content: Content, state: State) -> Iterator[str]:
@@ -37,11 +37,11 @@ def faults(content: Content, state: State) -> Iterator[str]:
         yield "Two dice show the same resource."
 
 
-def _cards_of(player: Player) -> list[str]:
+def _cards_of(player: PlayerState) -> list[str]:
     return [*player.crew, *player.hospital, *player.open_cards, *player.checkmarks, *player.houses]
 
 
-def _player_faults(content: Content, player: Player) -> Iterator[str]:
+def _player_faults(content: Content, player: PlayerState) -> Iterator[str]:
     if min(player.money, player.transport, player.gps, player.supply, *player.resources.values()) < 0:
         yield "has less than nothing of money, tokens or cubes"
     if len(set(player.cubes)) < len(player.cubes):

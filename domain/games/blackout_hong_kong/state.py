@@ -1,10 +1,10 @@
-"""The table: all that a match must remember."""
+"""The state of a match."""
 
 from typing import Literal
 
 from msgspec import Struct, field
 
-from domain.games.blackout_hong_kong.content import RESOURCES, CubeColour, DieColour, Good, Resource
+from domain.games.blackout_hong_kong.components import RESOURCES, CubeColour, DieColour, Good, Resource
 from domain.pieces.pile import Pile
 from domain.pieces.turn_order import clockwise
 
@@ -23,7 +23,7 @@ class CleanUpOrder(Struct, frozen=True):
     discard: str | None = None
 
 
-class Player(Struct):
+class PlayerState(Struct):
     vp: int = 0
     money: int = 0
     transport: int = 0
@@ -73,7 +73,7 @@ class Player(Struct):
         return [*self.hand, *filter(None, self.planned), *(card for slot in self.slots for card in slot)]
 
 
-class Stack(Struct):
+class TileStack(Struct):
     """Scout tiles that lie together. They stay undrawn until someone first looks."""
 
     undrawn: int = 0
@@ -90,7 +90,7 @@ class Stack(Struct):
         return self.shown or seat in self.seen_by
 
 
-class Claim(Struct, frozen=True):
+class DistrictMarker(Struct, frozen=True):
     """A player's piece in a secured district: a house, or with None a cube."""
 
     seat: int
@@ -103,7 +103,7 @@ class Search(Struct):
     sent: bool = False
 
 
-class Due(Struct):
+class RewardDue(Struct):
     """The parts of a reward that wait for a choice by the player whose turn it is."""
 
     resources: list[Resource] = []
@@ -125,7 +125,7 @@ class FinalScore(Struct, frozen=True):
 
 
 class State(Struct):
-    players: list[Player]
+    players: list[PlayerState]
     round: int = 0
     last_round: int | None = None
     start_player: int = 0
@@ -137,24 +137,29 @@ class State(Struct):
     passes: int = 0
     unused: list[str] = []
     """The cards or checkmark actions that the acting player may still use this turn."""
-    due: Due = field(default_factory=Due)
+    due: RewardDue = field(default_factory=RewardDue)
     search: Search | None = None
     dice: dict[DieColour, Good] = {}
 
     cards: Pile = field(default_factory=Pile)
-    """The draw deck and the Reserve. Neither has been seen, so they differ only in being counted apart."""
+    """The draw deck and the Reserve, as one pile. `draw_deck` counts how many are in the draw deck."""
     draw_deck: int = 0
     rows: list[list[str]] = field(default_factory=lambda: [[] for _ in range(ROWS)])
     short_row: int | None = None
     """A row whose refill ran out of cards halfway."""
 
     tiles: Pile = field(default_factory=Pile)
-    stacks: dict[str, Stack] = {}
-    put_away: list[Stack] = []
+    stacks: dict[str, TileStack] = {}
+    put_away: list[TileStack] = []
     """Tiles that are kept face down or have left the game."""
-    secured: dict[str, list[Claim]] = {}
+    secured: dict[str, list[DistrictMarker]] = {}
     final_scores: list[FinalScore] = []
 
     @property
     def turn_order(self) -> list[int]:
         return clockwise(self.start_player, len(self.players))
+
+
+def current_search(state: State) -> Search:
+    assert state.search
+    return state.search

@@ -1,4 +1,4 @@
-"""What a viewer may see, and the drawing anew of all that a seat may not (BO14, BO33, BO34)."""
+"""What a viewer sees, and `redraw`, which guesses what a seat cannot (BO14, BO33, BO34)."""
 
 from random import Random
 
@@ -6,16 +6,16 @@ from msgspec import Struct
 
 from domain.codec import clone
 from domain.contract.event import Viewer
-from domain.games.blackout_hong_kong.content import DieColour, Good, Resource
+from domain.games.blackout_hong_kong.components import DieColour, Good, Resource
 from domain.games.blackout_hong_kong.state import (
-    Claim,
-    Due,
+    DistrictMarker,
     FinalScore,
     PhaseName,
-    Player,
+    PlayerState,
+    RewardDue,
     Search,
-    Stack,
     State,
+    TileStack,
 )
 
 
@@ -54,7 +54,7 @@ class DistrictView(Struct):
     face_up: bool
     tiles: list[str] | None
     seen_by: list[int]
-    claims: list[Claim] | None
+    claims: list[DistrictMarker] | None
     """None until the district is secured."""
 
 
@@ -66,7 +66,7 @@ class View(Struct):
     acting: list[int]
     question: str | None
     unused: list[str]
-    due: Due
+    due: RewardDue
     search: Search | None
     dice: dict[DieColour, Good]
     draw_deck: int
@@ -78,7 +78,7 @@ class View(Struct):
     final_scores: list[FinalScore]
 
 
-def build_view(state: State, viewer: Viewer, questions: dict[int, str]) -> View:
+def view_of(state: State, viewer: Viewer, questions: dict[int, str]) -> View:
     view = View(
         round=state.round,
         last_round=state.last_round,
@@ -105,12 +105,12 @@ def build_view(state: State, viewer: Viewer, questions: dict[int, str]) -> View:
     return clone(view)
 
 
-def _district_view(stack: Stack, claims: list[Claim] | None, viewer: Viewer) -> DistrictView:
+def _district_view(stack: TileStack, claims: list[DistrictMarker] | None, viewer: Viewer) -> DistrictView:
     known = stack.shown or any(map(viewer.sees, stack.seen_by))
     return DistrictView(stack.count, stack.shown, stack.tiles if known else None, stack.seen_by, claims)
 
 
-def _player_view(player: Player, is_own: bool) -> PlayerView:
+def _player_view(player: PlayerState, is_own: bool) -> PlayerView:
     return PlayerView(
         vp=player.vp,
         money=player.money,
@@ -139,7 +139,7 @@ def _player_view(player: Player, is_own: bool) -> PlayerView:
 
 
 def redraw(state: State, seat: int | None, rng: Random) -> None:
-    # Every card reaches a hand in the open, so all that is unknown is which of them were planned.
+    # Everyone knows which cards a player has. The only secret is which of them are planned.
     for owner, player in enumerate(state.players):
         if owner != seat and any(player.planned):
             cards = sorted([*player.hand, *filter(None, player.planned)])

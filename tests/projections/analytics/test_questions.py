@@ -6,8 +6,8 @@ from domain.contract.game import Result
 from domain.contract.questions import Finished, questions_of
 from domain.games.black_hole_explorer.events.flight import FundingGranted, ShipBuilt, ShipClimbed, ShipDropped
 from domain.games.black_hole_explorer.events.mission import ProbeResolved, ShipFellIn, ShipLost
-from domain.games.blackout_hong_kong.objectives import CardCompleted
-from domain.games.blackout_hong_kong.securing import DistrictSecured
+from domain.games.blackout_hong_kong.events.objectives import CardCompleted
+from domain.games.blackout_hong_kong.events.secure_districts import DistrictSecured
 from domain.games.celestian import events as war
 from domain.games.high_frontier.components import Part
 from domain.games.high_frontier.events import earth, sites

@@ -1,0 +1,190 @@
+"""The variables of `board.html`: coordinates, and the legal actions of each piece."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from domain.contract.action import Choice
+from domain.contract.scene import Scene
+from domain.games.blackout_hong_kong import wording
+from domain.games.blackout_hong_kong.actions import (
+    BuyCard,
+    CleanUp,
+    ClosePlan,
+    EndTurn,
+    Forgo,
+    JoinTeam,
+    MeetGoal,
+    PlaceCube,
+    PlaceHouse,
+    PlanCard,
+    Procure,
+    ReclaimCube,
+    Recover,
+    Refresh,
+    ScoutDistrict,
+    SealPlan,
+    SendTeam,
+    UseAbility,
+)
+from domain.games.blackout_hong_kong.components import Card, Content, District, Goal, Good, MapPoint, Tile
+from domain.games.blackout_hong_kong.rules.cubes import locations_skipped
+from domain.games.blackout_hong_kong.rules.deploy import shift
+from domain.games.blackout_hong_kong.rules.ending import points_for
+from domain.games.blackout_hong_kong.rules.new_objectives import PRICE_BY_ROW_LENGTH
+from domain.games.blackout_hong_kong.rules.objectives import unmet_condition
+from domain.games.blackout_hong_kong.rules.payment import BATTERY_PRICE, batteries_to_buy, shortfall
+from domain.games.blackout_hong_kong.rules.search_team import (
+    ICONS_PER_GPS,
+    challenge_of,
+    challenges,
+    gps_needed,
+    owns_kind,
+    team_icons,
+)
+from domain.games.blackout_hong_kong.state import PlayerState
+from domain.games.blackout_hong_kong.view import PlayerView, View
+from domain.pieces.geometry import svg_points
+from domain.pieces.words import counted
+
+_ACTIONS = (
+    *(BuyCard, CleanUp, ClosePlan, EndTurn, Forgo, JoinTeam, PlaceCube, PlaceHouse, PlanCard),
+    *(Procure, ReclaimCube, Recover, Refresh, ScoutDistrict, SealPlan),
+)
+_USUAL_ORDER = ("city", "objectives", "crew", "market")
+_FIRST_FOR_QUESTION = {
+    "plan": ("crew", "objectives"),
+    "deploy": ("objectives",),
+    "objectives": ("objectives",),
+    "buy": ("market", "objectives"),
+    "clean up": ("objectives",),
+    "refresh": ("crew", "objectives"),
+    "search": ("objectives",),
+    "checkmarks": ("objectives",),
+}
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A challenge, and the GPS that the team so far would need for it."""
+
+    action: SendTeam
+    icons: int
+    gps: int
+
+
+class BoardDrawing:
+    def __init__(self, content: Content, scene: Scene[View]) -> None:
+        self.content, self.scene, self.view = content, scene, scene.view
+        self.labels = {choice.action: choice.label for choice in scene.choices}
+        self.question = scene.view.question if scene.choices else None
+        self.me = PlayerState() if scene.seat is None else _as_player(scene.view.players[scene.seat])
+
+    @property
+    def sections(self) -> list[str]:
+        """The parts of the page, with those that the question is about first."""
+        return list(dict.fromkeys([*_FIRST_FOR_QUESTION.get(self.question or "", ()), *_USUAL_ORDER]))
+
+    @property
+    def seal_warning(self) -> str | None:
+        """What to ask before a plan is sealed while a card in hand could still go on a slot."""
+        plans = self.scene.actions(PlanCard)
+        room = min(len({plan.card for plan in plans}), len({plan.slot for plan in plans}))
+        if not room or self.scene.seat is None:
+            return None
+        if any(slot.has_plan for slot in self.view.players[self.scene.seat].slots):
+            return f"Your slots have room for {counted(room, 'more card')} this round. Seal the plan anyway?"
+        return "Your plan is empty, so you will deploy no cards this round. Seal it anyway?"
+
+    def payments(self, card: str, goal: int) -> list[Choice]:
+        ways = [way for way in self.scene.actions(MeetGoal) if (way.card, way.goal) == (card, goal)]
+        return [Choice(way, self.labels[way].rpartition(": ")[2]) for way in ways]
+
+    def uses(self, card: str, offer: int | None) -> list[Choice]:
+        ways = [way for way in self.scene.actions(UseAbility) if (way.card, way.offer) == (card, offer)]
+        return [Choice(way, self.labels[way].rpartition(": ")[2]) for way in ways]
+
+    def battery_note(self, way: MeetGoal | UseAbility) -> str:
+        note = f"with {wording.amount(len(way.batteries), 'battery')}" if way.batteries else ""
+        bought = batteries_to_buy(self.me, way.batteries)
+        return f"{note}, buying {bought} for ${bought * BATTERY_PRICE}" if bought else note
+
+    def is_ready(self, goal: Goal) -> bool:
+        """Whether the viewer could meet the goal with what they hold, buying nothing."""
+        payable = shortfall(self.me, goal) <= self.me.resources["battery"] and goal.money <= self.me.money
+        return payable and not unmet_condition(self.content, self.me, goal)
+
+    def fare_to(self, location: str) -> int:
+        return locations_skipped(self.content, self.me.cubes, location) if self.me.cubes else 0
+
+    def die_for(self, volunteer: Card) -> Good | None:
+        """What a volunteer in the viewer's hand would gather, while plans are being made."""
+        if self.view.phase != "plan" or volunteer.id not in self.me.hand:
+            return None
+        return next((good for die, good in self.view.dice.items() if die == volunteer.colour), None)
+
+    def shift_to(self, card: str, good: Good) -> int:
+        return shift(self.content, self.view.dice, self.content.card[card], good)
+
+    @property
+    def team(self) -> list[str]:
+        return self.view.search.team if self.view.search else []
+
+    @property
+    def team_icons(self) -> int:
+        return team_icons(self.content, self.team, self.me.face_down_tiles)
+
+    @property
+    def most_icons(self) -> int:
+        """With the whole hand and every GPS."""
+        able = [card for card in self.me.hand if not self.content.card[card].never_scouts]
+        icons = team_icons(self.content, able, self.me.face_down_tiles) + self.me.gps * ICONS_PER_GPS
+        return icons if able else 0
+
+    def attempts(self, tiles: list[str], tile: Tile) -> Iterator[Attempt]:
+        for level in (level for each, level in challenges(self.content, tiles) if each is tile):
+            challenge = challenge_of(tile, level)
+            yield Attempt(SendTeam(tile.id, level), challenge.icons, gps_needed(self.team_icons, challenge))
+
+    def is_second(self, tile: Tile) -> bool:
+        return owns_kind(self.content, self.me, tile)
+
+    def outline(self, district: District) -> str:
+        return svg_points(self.content.location[place].at for place in district.ring)
+
+    def centre(self, district: District) -> MapPoint:
+        xs, ys = zip(*(self.content.location[place].at for place in district.ring), strict=True)
+        return district.label_at or (sum(xs) // len(xs), sum(ys) // len(ys))
+
+
+def _as_player(seen: PlayerView) -> PlayerState:
+    """Enough of a player for the rules' own checks of a goal."""
+    return PlayerState(
+        money=seen.money,
+        gps=seen.gps,
+        resources=seen.resources,
+        cubes=seen.cubes,
+        hand=seen.hand or [],
+        slots=[slot.cards for slot in seen.slots],
+        tiles=seen.tiles,
+        face_down_tiles=seen.face_down_tiles,
+    )
+
+
+def coast(points: Sequence[MapPoint]) -> str:
+    """A closed path that rounds off each corner."""
+    pairs = list(zip(points, [*points[1:], points[0]], strict=True))
+    middles = [f"{(x + next_x) // 2} {(y + next_y) // 2}" for (x, y), (next_x, next_y) in pairs]
+    curves = (f"Q{x} {y} {middle}" for (x, y), middle in zip(points, middles, strict=True))
+    return f"M{middles[-1]}{''.join(curves)}Z"
+
+
+def variables(content: Content, scene: Scene[View]) -> Mapping[str, object]:
+    return {
+        "board": BoardDrawing(content, scene),
+        "wording": wording,
+        "coast": coast,
+        "points_for": points_for,
+        "icons_per_gps": ICONS_PER_GPS,
+        "row_prices": PRICE_BY_ROW_LENGTH,
+        **{action.__name__: action for action in _ACTIONS},
+    }

@@ -1,0 +1,85 @@
+import html
+import re
+
+import pytest
+
+from domain.codec import to_json
+from domain.games.blackout_hong_kong.actions import (
+    JoinTeam,
+    MeetGoal,
+    PlanCard,
+    Procure,
+    Refresh,
+    ScoutDistrict,
+    UseAbility,
+)
+from projections.render.drawing import draw_board
+from tests.domain.games.blackout_hong_kong.positions import asked, at, deploying, position
+
+RING = ["tsing-yi", "lai-king", "mei-foo"]
+
+
+def after(table, *actions):
+    for action in actions:
+        table.act(0, action)
+    return table
+
+
+def searching():
+    table = after(at("scout", gps=2), ScoutDistrict("wong-tai-sin"))
+    table.draw("wet-market", "tank-farm", "boatyard")
+    return after(table, JoinTeam("scout"))
+
+
+POSITIONS = {
+    "plan": position,
+    "deploy": lambda: deploying("tutor", "scout", "mechanic", books=1, battery=1),
+    "lead": lambda: after(deploying("leader", checkmarks=["clinic"], water=1), UseAbility("leader")),
+    "recover": lambda: after(deploying("doctor", medipack=1), UseAbility("doctor", 0)),
+    "free a cube": lambda: after(deploying("dockers", books=24), Procure("dockers", "food")),
+    "objectives": lambda: at(
+        "objectives", objectives=["cold-store"], marks={"cold-store": [1]}, food=1, battery=2
+    ),
+    "place a cube": lambda: after(at("objectives", objectives=["wholesaler"]), MeetGoal("wholesaler")),
+    "scout": lambda: at("scout"),
+    "search": searching,
+    "buy": lambda: at("buy"),
+    "clean up": lambda: at("clean-up", objectives=["florist", "grocer"], water=4),
+    "house": lambda: at("secure", cubes=RING),
+    "refresh": lambda: at("refresh", hand=[]),
+    "checkmarks": lambda: after(at("refresh", hand=[], checkmarks=["clinic"], water=1), Refresh(1)),
+}
+
+
+def drawn(table):
+    return str(draw_board(table.game, table.scene(0)))
+
+
+@pytest.mark.parametrize("question", POSITIONS)
+def test_the_board_offers_exactly_the_legal_actions(question):
+    table = POSITIONS[question]()
+    assert asked(table)[0] == question
+    offered = {html.unescape(plays) for plays in re.findall(r'data-plays="([^"]*)"', drawn(table))}
+    assert offered == {to_json([action]).decode() for action in table.actions(0)}
+
+
+@pytest.mark.parametrize(("books", "marks"), [(1, 0), (2, 1)])
+def test_a_goal_that_can_be_met_is_marked_ready_in_any_phase(books, marks):
+    assert drawn(position(objectives=["librarian"], books=books)).count(">ready<") == marks
+
+
+@pytest.mark.parametrize(
+    ("hand", "planned", "warning"),
+    [
+        ("tutor clerk scout doctor", 0, "Your plan is empty"),
+        ("tutor clerk scout doctor", 1, "room for 2 more cards"),
+        ("tutor clerk", 1, "room for 1 more card "),
+        ("tutor clerk", 2, None),
+        ("tutor clerk scout doctor", 3, None),
+    ],
+)
+def test_the_board_asks_before_sealing_a_plan_that_could_hold_more(hand, planned, warning):
+    cards = hand.split()
+    table = after(position(hand=list(cards)), *(PlanCard(cards[slot], slot) for slot in range(planned)))
+    questions = re.findall(r'data-confirm="([^"]*)"', drawn(table))
+    assert [warning in question for question in questions] == ([True] if warning else [])

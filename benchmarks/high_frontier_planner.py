@@ -9,10 +9,10 @@ import time
 from fractions import Fraction
 from statistics import median
 
-from domain.games.high_frontier.components import Part
+from domain.games.high_frontier.components.cards import Part
 from domain.games.high_frontier.game import HighFrontier
-from domain.games.high_frontier.routes import legs
-from domain.games.high_frontier.routes.planner import Planner
+from domain.games.high_frontier.rules.routes import legs
+from domain.games.high_frontier.rules.routes.planner import Planner
 from domain.games.high_frontier.state import Stack
 from domain.packs.content import standard_content
 

@@ -4,7 +4,7 @@ Where a stack receives something, the lowest unused number begins a new one. `ta
 """
 
 from domain.contract.action import Action
-from domain.games.high_frontier.components import DeckName
+from domain.games.high_frontier.components.cards import DeckName
 
 # On Earth
 

@@ -1,7 +1,7 @@
 // Keeps the stack or route in play within sight, and remembers where each stack was heading.
 
 const MARGIN = 130;
-// Map units to a pixel at which names can be read.
+// The zoom, in map units per pixel, at which names can be read.
 const READABLE = 1.6;
 let framed;
 let asked;

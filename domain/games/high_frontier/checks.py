@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from domain.contract.event import Event
-from domain.games.high_frontier.components import Content
-from domain.games.high_frontier.events.earth import CardBoosted
-from domain.games.high_frontier.events.flight import RadiationRolled, StackWrecked
-from domain.games.high_frontier.events.sites import (
+from domain.games.high_frontier.components.pack import Content
+from domain.games.high_frontier.events.earth_actions import CardBoosted
+from domain.games.high_frontier.events.flying import RadiationRolled, StackWrecked
+from domain.games.high_frontier.events.site_actions import (
     CardProduced,
     FactoryBuilt,
     ProjectBuilt,
     SiteClaimed,
     SiteClosed,
 )
-from domain.games.high_frontier.fuel import MAX_WET_MASS, begun
-from domain.games.high_frontier.rules import loads
-from domain.games.high_frontier.state import State
+from domain.games.high_frontier.rules import stacks
+from domain.games.high_frontier.rules.fuel import MAX_WET_MASS
+from domain.games.high_frontier.state import State, round_up
 
 
 def faults(content: Content, state: State) -> Iterator[str]:
@@ -48,9 +48,9 @@ def _faults_of(content: Content, state: State, seat: int) -> Iterator[str]:
     if state.round and [card for card in player.cards if content.is_crew(card)] != [player.crew]:
         yield f"Seat {seat} does not have exactly its own crew."
     for stack in player.stacks.values():
-        if stack.fuel < 0 or loads.dry_mass(content, stack) + stack.fuel > MAX_WET_MASS:
+        if stack.fuel < 0 or stacks.dry_mass(content, stack) + stack.fuel > MAX_WET_MASS:
             yield f"A stack of seat {seat} holds {stack.fuel} tanks."
-        if not all(0 <= tanks <= begun(stack.fuel) for tanks in (stack.tanks_moved, stack.tanks_landed)):
+        if not all(0 <= tanks <= round_up(stack.fuel) for tanks in (stack.tanks_moved, stack.tanks_landed)):
             yield f"A stack of seat {seat} has flown tanks that it does not hold."
 
 

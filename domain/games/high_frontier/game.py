@@ -1,4 +1,4 @@
-"""High Frontier, as the engine sees it. The rules are in `rules/`."""
+"""High Frontier, as the engine sees it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
@@ -11,15 +11,16 @@ from domain.contract.chance import Chance, Dice, Draw
 from domain.contract.event import Event, Viewer
 from domain.contract.game import ROUND_LIMIT, Ask, Game, Options, Result, defined_in
 from domain.contract.scene import Scene
-from domain.games.high_frontier import actions, checks, wording
+from domain.games.high_frontier import actions, checks
 from domain.games.high_frontier.bot import heuristic
-from domain.games.high_frontier.components import MAX_PLAYERS, Content
-from domain.games.high_frontier.events import earth, flight, sites, stacks
+from domain.games.high_frontier.components.pack import MAX_PLAYERS, Content
+from domain.games.high_frontier.drawing.variables import variables
+from domain.games.high_frontier.events import earth_actions, flying, free_actions, site_actions
 from domain.games.high_frontier.events.base import Events
-from domain.games.high_frontier.page.variables import variables
-from domain.games.high_frontier.rules import sequence, tokens
-from domain.games.high_frontier.state import Player, State, Turn
+from domain.games.high_frontier.rules import ending, sequence
+from domain.games.high_frontier.state import PlayerState, State, Turn
 from domain.games.high_frontier.view import View, redraw, view_of
+from domain.games.high_frontier.wording import labels, prompts, refusals
 from domain.pieces.pile import Pile
 
 
@@ -37,18 +38,18 @@ class HighFrontier(Game[State, Content, HighFrontierOptions, View]):
         "factories": "Enough factories were built, and the round was played out.",
         ROUND_LIMIT: "The last round was played.",
     }
-    event_types = defined_in(Event, earth, flight, sites, stacks)
+    event_types = defined_in(Event, earth_actions, flying, site_actions, free_actions)
     action_types = defined_in(Action, actions)
 
     def blank_state(self) -> State:
-        return State([Player() for _ in range(self.players)], Turn(), Pile())
+        return State([PlayerState() for _ in range(self.players)], Turn(), Pile())
 
     def set_up(self, state: State) -> Events:
         return sequence.set_up(self.content)
 
     def waiting(self, state: State) -> Ask | Chance | Result:
         if state.ending:
-            return Result(tokens.winners(state), state.ending, tuple(self.scores(state)))
+            return Result(ending.winners(state), state.ending, tuple(self.scores(state)))
         if chance := sequence.chance_due(self.content, state):
             return chance
         seat, question = sequence.question(state)
@@ -67,13 +68,13 @@ class HighFrontier(Game[State, Content, HighFrontierOptions, View]):
         return sequence.drawn(self.content, state, draw, items)
 
     def prompt(self, state: State, seat: int) -> str:
-        return wording.prompt(self.content, state)
+        return prompts.prompt(self.content, state)
 
     def label(self, state: State, seat: int, action: Action) -> str:
-        return wording.label(self.content, state, action)
+        return labels.label(self.content, state, action)
 
     def why_not(self, state: State, seat: int, action: Action) -> str:
-        return sequence.objection(self.content, state, action) or "No rule forbids that."
+        return refusals.objection(self.content, state, action) or "No rule forbids that."
 
     def view(self, state: State, viewer: Viewer) -> View:
         return view_of(self.content, state, viewer)
@@ -82,7 +83,7 @@ class HighFrontier(Game[State, Content, HighFrontierOptions, View]):
         return variables(self.content, scene)
 
     def scores(self, state: State) -> Sequence[int]:
-        return [tokens.points(state, seat) for seat in range(self.players)]
+        return [ending.points(state, seat) for seat in range(self.players)]
 
     def faults(self, state: State) -> Iterable[str]:
         return checks.faults(self.content, state)

@@ -1,12 +1,11 @@
-"""The table. Only the bag, the kept and drawn tokens and the standing bids are secret."""
+"""The state of a match. Only the bag, the kept and drawn tokens and the standing bids are secret."""
 
 from fractions import Fraction
 from typing import Literal, TypeVar
 
 from msgspec import Struct
 
-from domain.games.high_frontier.components import DeckName, Part
-from domain.games.high_frontier.fuel import begun
+from domain.games.high_frontier.components.cards import DeckName, Part
 from domain.pieces.pile import Pile
 
 STACK_NAMES = {1: "Alpha", 2: "Bravo", 3: "Charlie", 4: "Delta"}
@@ -37,11 +36,11 @@ class Stack(Struct, omit_defaults=True):
 
     def drain_to(self, fuel: Fraction) -> None:
         self.fuel = fuel
-        self.tanks_moved = min(self.tanks_moved, begun(fuel))
-        self.tanks_landed = min(self.tanks_landed, begun(fuel))
+        self.tanks_moved = min(self.tanks_moved, round_up(fuel))
+        self.tanks_landed = min(self.tanks_landed, round_up(fuel))
 
 
-class Player(Struct):
+class PlayerState(Struct):
     water: int = 0
     crew: str | None = None
     hand: list[str] = []
@@ -94,7 +93,7 @@ class Auction(Struct):
         return 0 if self.leader is None else self.bids[self.leader]
 
 
-class Move(Struct):
+class MoveUnderWay(Struct):
     """A space move under way."""
 
     stack: int
@@ -118,7 +117,7 @@ class Peril(Struct, frozen=True):
     step: Literal["tiger team", "hazard roll", "radiation roll"]
 
 
-class Survey(Struct, frozen=True):
+class PendingClaim(Struct, frozen=True):
     """A claim that waits for its die."""
 
     site: str
@@ -135,7 +134,7 @@ class Award(Struct):
     drawn: list[int] = []
 
 
-class Offer(Struct, frozen=True):
+class GiftOffer(Struct, frozen=True):
     """A card or, with none named, fuel."""
 
     stack: int
@@ -156,12 +155,12 @@ class Turn(Struct):
     cards_moved: list[str] = []
     cards_landed: list[str] = []
     refusals: list[tuple[int, str | None]] = []
-    move: Move | None = None
+    move: MoveUnderWay | None = None
     peril: Peril | None = None
-    survey: Survey | None = None
+    pending_claim: PendingClaim | None = None
     award: Award | None = None
     discard_due: bool = False
-    offer: Offer | None = None
+    offer: GiftOffer | None = None
 
     def has_moved(self, stack: Stack) -> bool:
         return stack.tanks_moved > 0 or any(part.card in self.cards_moved for part in stack.parts)
@@ -174,7 +173,7 @@ class Turn(Struct):
 
 
 class State(Struct):
-    players: list[Player]
+    players: list[PlayerState]
     turn: Turn
     bag: Pile
     decks: dict[DeckName, Deck] = {}
@@ -185,7 +184,7 @@ class State(Struct):
     ending: str | None = None
 
     @property
-    def active(self) -> Player:
+    def active(self) -> PlayerState:
         return self.players[self.turn.seat]
 
     @property
@@ -196,8 +195,18 @@ class State(Struct):
         return sorted(site for site, claim in self.claims.items() if claim.factory and claim.seat == seat)
 
 
-def due(step: StepT | None) -> StepT:
-    """A part of the state that the question being answered guarantees to be there."""
+def required(step: StepT | None) -> StepT:
+    """Narrows an optional part of the state that must be there at this point of the turn."""
     if step is None:
         raise ValueError("The state does not hold the step that is being answered")
     return step
+
+
+def round_down(tanks: Fraction) -> int:
+    """Rounded down."""
+    return tanks.numerator // tanks.denominator
+
+
+def round_up(tanks: Fraction) -> int:
+    """Rounded up: a part tank is still a tank."""
+    return -(-tanks.numerator // tanks.denominator)

@@ -1,4 +1,4 @@
-"""What a viewer is shown, and the drawing anew of what a seat is not. Secrets are named one by one."""
+"""What a viewer sees, and `redraw`, which guesses what a seat cannot."""
 
 from fractions import Fraction
 from random import Random
@@ -7,11 +7,13 @@ from msgspec import Struct
 
 from domain.codec import clone
 from domain.contract.event import Viewer
-from domain.games.high_frontier.components import DECKS, Content, DeckName, Part
-from domain.games.high_frontier.hindrances import Hindrance, hindrances
-from domain.games.high_frontier.rig import rig_of
-from domain.games.high_frontier.rules import auction, flight, loads, tokens
-from domain.games.high_frontier.state import Claim, Feat, Move, Offer, Peril, State, Turn
+from domain.games.high_frontier.components.cards import DECKS, DeckName, Part
+from domain.games.high_frontier.components.pack import Content
+from domain.games.high_frontier.rules import auction, ending, flying
+from domain.games.high_frontier.rules.rockets import capabilities_of
+from domain.games.high_frontier.rules.stacks import steps_left
+from domain.games.high_frontier.state import Claim, Feat, GiftOffer, MoveUnderWay, Peril, State, Turn
+from domain.games.high_frontier.wording.blocked_actions import BlockedAction, blocked_actions
 
 
 class EngineView(Struct):
@@ -30,7 +32,7 @@ class StackView(Struct):
     has_moved: bool
     has_landed: bool
     engines: list[EngineView]
-    hindrances: list[Hindrance]
+    hindrances: list[BlockedAction]
 
 
 class PlayerView(Struct):
@@ -78,9 +80,9 @@ class View(Struct):
     claims: dict[str, Claim]
     closed_sites: list[str]
     earth_action: str | None
-    move: Move | None
+    move: MoveUnderWay | None
     peril: Peril | None
-    offer: Offer | None
+    offer: GiftOffer | None
     auction: AuctionView | None
     award: AwardView | None
 
@@ -92,7 +94,7 @@ def view_of(content: Content, state: State, viewer: Viewer) -> View:
         seat_to_play=turn.seat,
         has_ended=state.ending is not None,
         factories=state.factories,
-        factories_to_end=tokens.FACTORIES_TO_END[len(state.players)],
+        factories_to_end=ending.FACTORIES_TO_END[len(state.players)],
         bag=len(state.bag),
         players=[_player(content, state, seat, viewer) for seat in range(len(state.players))],
         decks=[
@@ -117,7 +119,7 @@ def _player(content: Content, state: State, seat: int, viewer: Viewer) -> Player
         water=player.water,
         hand=list(player.hand),
         stacks=[_stack(content, state, seat, number) for number in sorted(player.stacks)],
-        open_points=tokens.open_points(state, seat),
+        open_points=ending.open_points(state, seat),
         token_count=len(player.tokens),
         tokens=list(player.tokens) if viewer.sees(seat) else None,
     )
@@ -143,21 +145,21 @@ def _award(turn: Turn, viewer: Viewer) -> AwardView | None:
 
 def _stack(content: Content, state: State, seat: int, number: int) -> StackView:
     stack = state.players[seat].stacks[number]
-    rig = rig_of(content, stack.parts)
+    capabilities = capabilities_of(content, stack.parts)
     return StackView(
         number=number,
         place=stack.place,
         parts=stack.parts,
-        dry_mass=rig.dry_mass,
+        dry_mass=capabilities.dry_mass,
         fuel=stack.fuel,
-        steps=loads.steps_left(content, stack),
+        steps=steps_left(content, stack),
         has_moved=state.turn.has_moved(stack),
         has_landed=state.turn.has_landed(stack),
         engines=[
-            EngineView(engine.card, engine.afterburn, flight.acceleration(content, stack, engine))
-            for engine in rig.engines
+            EngineView(engine.card, engine.afterburn, flying.acceleration(content, stack, engine))
+            for engine in capabilities.engines
         ],
-        hindrances=hindrances(content, state, seat, number, stack),
+        hindrances=blocked_actions(content, state, seat, number, stack),
     )
 
 

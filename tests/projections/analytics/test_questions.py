@@ -9,9 +9,10 @@ from domain.games.black_hole_explorer.events.mission import ProbeResolved, ShipF
 from domain.games.blackout_hong_kong.events.objectives import CardCompleted
 from domain.games.blackout_hong_kong.events.secure_districts import DistrictSecured
 from domain.games.celestian import events as war
-from domain.games.high_frontier.components import Part
-from domain.games.high_frontier.events import earth, sites
-from domain.games.high_frontier.events import flight as space
+from domain.games.high_frontier.components.cards import Part
+from domain.games.high_frontier.events.earth_actions import AuctionWon
+from domain.games.high_frontier.events.flying import HazardSurvived, RadiationRolled, StackWrecked
+from domain.games.high_frontier.events.site_actions import FactoryBuilt, SiteClaimed
 from domain.games.ultramassive.events.black_hole import AnomalyBought
 from domain.games.ultramassive.events.whole_table import RoundEnded
 from domain.packs.content import standard_content
@@ -99,13 +100,13 @@ def test_high_frontier():
     card, site, belt = pack.cards[0], pack.map.sites[0], pack.map.spaces[0]
     found = answers(
         "high-frontier",
-        earth.AuctionWon(1, (card.id, pack.cards[-1].id), 3, None),
-        sites.SiteClaimed(0, site.id, "C", 1),
-        sites.FactoryBuilt(0, 1, site.id, "C", card.id, ()),
-        space.HazardSurvived(0, 1, site.id, 4),
-        space.StackWrecked(1, 1, site.id, 1, (Part("a"), Part("b")), Fraction(1)),
-        space.RadiationRolled(1, 1, belt.id, 6, 4, (Part("a"),)),
-        space.RadiationRolled(1, 1, belt.id, 1, 0, ()),
+        AuctionWon(1, (card.id, pack.cards[-1].id), 3, None),
+        SiteClaimed(0, site.id, "C", 1),
+        FactoryBuilt(0, 1, site.id, "C", card.id, ()),
+        HazardSurvived(0, 1, site.id, 4),
+        StackWrecked(1, 1, site.id, 1, (Part("a"), Part("b")), Fraction(1)),
+        RadiationRolled(1, 1, belt.id, 6, 4, (Part("a"),)),
+        RadiationRolled(1, 1, belt.id, 1, 0, ()),
     )
     outcomes = ["Belt: cards lost", "Belt: unharmed", "Hazard: survived", "Hazard: wrecked"]
     assert found == {

@@ -1,1 +1,1 @@
-"""The heuristic of the standard bot. It has no memory, so it plans afresh from cached tables."""
+"""The standard bot. It has no memory, so it plans each decision afresh, from cached tables."""

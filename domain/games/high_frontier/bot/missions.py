@@ -8,14 +8,15 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from domain.games.high_frontier.chart import Chart, Site
-from domain.games.high_frontier.components import Content, Part
-from domain.games.high_frontier.fuel import MASS_CLASSES, move_steps, tanks_for
-from domain.games.high_frontier.rig import Engine, Rig, rig_of
-from domain.games.high_frontier.routes.legs import Course, courses_from
+from domain.games.high_frontier.components.cards import Part
+from domain.games.high_frontier.components.map import Site, SpaceMap
+from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.rules.dangers import DIE_FACES, harmful_faces
-from domain.games.high_frontier.rules.sites import water_yield
-from domain.games.high_frontier.rules.tokens import FACTORY_POINTS, PROJECT_POINTS
+from domain.games.high_frontier.rules.ending import FACTORY_POINTS, PROJECT_POINTS
+from domain.games.high_frontier.rules.fuel import MASS_CLASSES, move_steps, tanks_for
+from domain.games.high_frontier.rules.rockets import Capabilities, Engine, capabilities_of
+from domain.games.high_frontier.rules.routes.legs import Course, courses_from
+from domain.games.high_frontier.rules.site_actions import water_yield
 from domain.games.high_frontier.state import State
 
 TOKEN_POINTS = 2.3
@@ -25,15 +26,15 @@ OVERHEAD_TURNS = 5.0
 TURNS_A_HAZARD = 1.5
 TURNS_A_BOUGHT_TANK = 0.35
 FASTEST_CLASS = 7
-"""Rockets that accelerate harder share this class: their fuel gives out before their burns do."""
+"""Higher accelerations are treated as this one, since fuel runs out before more burns are of use."""
 LONGEST_WAIT = 6
 """No more turns than this are spent mining fuel."""
 
 Supply = Literal["home", "factory", "site", "none"]
 
 
-class Frontier(Struct, frozen=True, cache_hash=True):
-    """What the map still offers to one seat."""
+class SiteOwnership(Struct, frozen=True, cache_hash=True):
+    """Which sites are taken, and which of one seat's own still need work."""
 
     gone: frozenset[str]
     unbuilt: frozenset[str]
@@ -42,7 +43,7 @@ class Frontier(Struct, frozen=True, cache_hash=True):
     """Its own factories with no project."""
 
     @classmethod
-    def of(cls, state: State, seat: int) -> "Frontier":
+    def of(cls, state: State, seat: int) -> "SiteOwnership":
         own = [(site, claim) for site, claim in state.claims.items() if claim.seat == seat]
         return cls(
             frozenset([*state.claims, *state.closed_sites]),
@@ -51,7 +52,7 @@ class Frontier(Struct, frozen=True, cache_hash=True):
         )
 
 
-class Goal(Struct, frozen=True):
+class MissionGoal(Struct, frozen=True):
     points: float
     orbit: str
     site: Site | None
@@ -60,7 +61,7 @@ class Goal(Struct, frozen=True):
 
 class Mission(Struct, frozen=True):
     merit: float
-    goal: Goal
+    goal: MissionGoal
     tanks: int
     """To be taken on before leaving."""
     engine: Engine | None = None
@@ -69,22 +70,24 @@ class Mission(Struct, frozen=True):
 
 
 @lru_cache(maxsize=4096)
-def _open_goals(content: Content, parts: tuple[Part, ...]) -> tuple[tuple[str, Goal], ...]:
+def _open_goals(content: Content, parts: tuple[Part, ...]) -> tuple[tuple[str, MissionGoal], ...]:
     """What each site would be worth to this rocket if it were still unclaimed."""
-    rig = rig_of(content, parts)
-    temper = crc32(" ".join(part.card for part in parts).encode())
+    capabilities = capabilities_of(content, parts)
+    salt = crc32(" ".join(part.card for part in parts).encode())
     goals = []
     for site in content.map.sites:
-        able = [each for each in rig.prospectors if each.isru <= site.hydration]
+        able = [each for each in capabilities.prospectors if each.isru <= site.hydration]
         if not able:
             continue
         miss = max(0, DIE_FACES - site.size) / DIE_FACES
         odds = 1 - miss ** (2 if any(each.buggy for each in able) else 1)
-        points = _token_points(site) + (_factory_points(rig, site) if rig.works else 0)
-        # Rockets differ a little in taste, or rivals would all race for the same site.
-        taste = 1 + crc32(site.id.encode(), temper) % 100 / 250
-        lands = bool(rig.works) or not any(each.raygun for each in able)
-        goals.append((site.id, Goal(odds * points * taste, site.orbit, site if lands else None)))
+        points = _token_points(site) + (
+            _factory_points(capabilities, site) if capabilities.factory_cards else 0
+        )
+        # A small bias, fixed for each rocket, keeps rivals from all racing for the same site.
+        bias = 1 + crc32(site.id.encode(), salt) % 100 / 250
+        lands = bool(capabilities.factory_cards) or not any(each.raygun for each in able)
+        goals.append((site.id, MissionGoal(odds * points * bias, site.orbit, site if lands else None)))
     return tuple(sorted(goals, key=lambda goal: -goal[1].points))
 
 
@@ -92,21 +95,25 @@ def _token_points(site: Site) -> float:
     return TOKEN_POINTS * (2 if site.science else 1)
 
 
-def _factory_points(rig: Rig, site: Site) -> float:
-    return _token_points(site) + FACTORY_POINTS + (PROJECT_POINTS if rig.crew else 0)
+def _factory_points(capabilities: Capabilities, site: Site) -> float:
+    return _token_points(site) + FACTORY_POINTS + (PROJECT_POINTS if capabilities.crew else 0)
 
 
-def _goals(content: Content, parts: tuple[Part, ...], frontier: Frontier) -> list[Goal]:
-    rig, chart = rig_of(content, parts), content.map
-    goals = [goal for site, goal in _open_goals(content, parts) if site not in frontier.gone]
-    if rig.works:
-        # A claim in hand cannot fail or be taken, which is worth as much again as its token.
-        for site in map(chart.site.__getitem__, sorted(frontier.unbuilt)):
-            goals.append(Goal(1.4 * (_factory_points(rig, site) + _token_points(site)), site.orbit, site))
-    elif rig.crew:
-        for site in map(chart.site.__getitem__, sorted(frontier.bare_factories)):
-            goals.append(Goal(PROJECT_POINTS + CREW_HOME_POINTS, site.orbit, site))
-        goals.append(Goal(CREW_HOME_POINTS, chart.home, None))
+def _goals(content: Content, parts: tuple[Part, ...], ownership: SiteOwnership) -> list[MissionGoal]:
+    capabilities, space_map = capabilities_of(content, parts), content.map
+    goals = [goal for site, goal in _open_goals(content, parts) if site not in ownership.gone]
+    if capabilities.factory_cards:
+        # A site that is claimed already cannot fail or go to a rival, so it gets a bonus.
+        for site in map(space_map.site.__getitem__, sorted(ownership.unbuilt)):
+            goals.append(
+                MissionGoal(
+                    1.4 * (_factory_points(capabilities, site) + _token_points(site)), site.orbit, site
+                )
+            )
+    elif capabilities.crew:
+        for site in map(space_map.site.__getitem__, sorted(ownership.bare_factories)):
+            goals.append(MissionGoal(PROJECT_POINTS + CREW_HOME_POINTS, site.orbit, site))
+        goals.append(MissionGoal(CREW_HOME_POINTS, space_map.home, None))
     return sorted(goals, key=lambda goal: -goal.points)
 
 
@@ -124,13 +131,27 @@ def _surface_steps(
 
 
 class _Trip:
-    """A rocket about to leave, and the sums that all its possible missions share."""
+    """A rocket about to leave, with the figures that all its possible missions share."""
 
-    def __init__(self, chart: Chart, rig: Rig, place: str, steps: int, wet_mass: int, supply: Supply) -> None:
-        self.chart, self.rig, self.steps, self.wet_mass, self.supply = chart, rig, steps, wet_mass, supply
-        self.place, self.site = place, chart.site.get(place)
+    def __init__(
+        self,
+        space_map: SpaceMap,
+        capabilities: Capabilities,
+        place: str,
+        steps: int,
+        wet_mass: int,
+        supply: Supply,
+    ) -> None:
+        self.space_map, self.capabilities, self.steps, self.wet_mass, self.supply = (
+            space_map,
+            capabilities,
+            steps,
+            wet_mass,
+            supply,
+        )
+        self.place, self.site = place, space_map.site.get(place)
         self.orbit = self.site.orbit if self.site else place
-        isru = min((each.isru for each in rig.prospectors), default=None)
+        isru = min((each.isru for each in capabilities.prospectors), default=None)
         self.mined = water_yield(self.site, isru) if self.site and isru is not None else 0
         self.cruises = list(self._cruises())
 
@@ -138,29 +159,31 @@ class _Trip:
         """For each engine and mass class: (engine, heaviest wet mass, steps to lift off, courses)."""
         classes = [heaviest for heaviest, _ in MASS_CLASSES if heaviest >= self.wet_mass]
         # The afterburner is lit only where nothing else cools the engine.
-        engines = {engine.card: engine for engine in reversed(self.rig.engines)}
+        engines = {engine.card: engine for engine in reversed(self.capabilities.engines)}
         for engine in engines.values():
             for heaviest in classes[: 1 if self.supply == "none" else None]:
                 lift = self._surface_steps(self.site, heaviest)
-                acceleration = engine.acceleration(heaviest, self.chart.sunlight[self.orbit])
+                acceleration = engine.acceleration(heaviest, self.space_map.sunlight[self.orbit])
                 if lift is not None:
                     yield engine, heaviest, lift, self._courses(acceleration)
 
     def _courses(self, acceleration: int) -> dict[str, list[Course]]:
-        fragile = harmful_faces(acceleration, self.rig.hardness) > 0
-        return courses_from(self.chart, self.orbit, min(acceleration, FASTEST_CLASS), fragile)
+        fragile = harmful_faces(acceleration, self.capabilities.hardness) > 0
+        return courses_from(self.space_map, self.orbit, min(acceleration, FASTEST_CLASS), fragile)
 
     def _surface_steps(self, site: Site | None, wet_mass: int | None = None) -> int | None:
         if site is None:
             return 0
-        rig = self.rig
-        return _surface_steps(rig.engines, rig.dry_mass, site.size, self.chart.sunlight[site.id], wet_mass)
+        capabilities = self.capabilities
+        return _surface_steps(
+            capabilities.engines, capabilities.dry_mass, site.size, self.space_map.sunlight[site.id], wet_mass
+        )
 
     def _refuelling(self, steps: int, heaviest: int) -> tuple[int, float] | None:
         """(tanks, turns) to have so many steps aboard, within a mass class."""
         if steps <= self.steps:
             return 0, 0
-        dry = self.rig.dry_mass
+        dry = self.capabilities.dry_mass
         full = tanks_for(dry, steps)
         if full is None or dry + full > heaviest:
             return None
@@ -173,14 +196,19 @@ class _Trip:
             return tanks, -(-tanks // self.mined)
         return None
 
-    def missions(self, goal: Goal, most_turns: float) -> Iterator[Mission]:
+    def missions(self, goal: MissionGoal, most_turns: float) -> Iterator[Mission]:
         """The ways to a goal, less those that plainly take too long."""
         site = goal.site
         if self.place == (site.id if site else goal.orbit):
             yield Mission(goal.points / OVERHEAD_TURNS, goal, 0)
             return
         hazard = bool(site and site.hazard)
-        if site and self.site and self.rig.has_buggy and site.id in self.chart.overland[self.place]:
+        if (
+            site
+            and self.site
+            and self.capabilities.has_buggy
+            and site.id in self.space_map.overland[self.place]
+        ):
             yield Mission(goal.points / (OVERHEAD_TURNS + 0.5 + hazard * TURNS_A_HAZARD), goal, 0)
             return
         landing = self._surface_steps(site)
@@ -208,13 +236,13 @@ def best_mission(
     steps: int,
     wet_mass: int,
     supply: Supply,
-    frontier: Frontier,
+    ownership: SiteOwnership,
 ) -> Mission | None:
-    rig = rig_of(content, parts)
-    if not rig.prospectors:
+    capabilities = capabilities_of(content, parts)
+    if not capabilities.prospectors:
         return None
-    trip, best = _Trip(content.map, rig, place, steps, wet_mass, supply), None
-    for goal in _goals(content, parts, frontier):
+    trip, best = _Trip(content.map, capabilities, place, steps, wet_mass, supply), None
+    for goal in _goals(content, parts, ownership):
         most_turns = goal.points / best.merit - OVERHEAD_TURNS if best else inf
         if most_turns <= 0:
             break

@@ -1,1 +1,1 @@
-"""The stored facts of a match."""
+"""What can happen in a match."""

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from domain.contract.action import Action
 from domain.games.high_frontier.actions import Bid, BidUpTo, Pass
-from domain.games.high_frontier.components import Content, DeckName
+from domain.games.high_frontier.components.cards import DeckName
+from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.events.base import Events
-from domain.games.high_frontier.events.earth import (
+from domain.games.high_frontier.events.earth_actions import (
     AuctionWon,
     BidderPassed,
     BidPlaced,
@@ -15,7 +16,7 @@ from domain.games.high_frontier.events.earth import (
     StandingBidLeft,
     StandingBidRaised,
 )
-from domain.games.high_frontier.state import Player, State, due
+from domain.games.high_frontier.state import PlayerState, State, required
 from domain.pieces.turn_order import clockwise
 
 HIGHEST_BID = 99
@@ -23,21 +24,21 @@ HIGHEST_BID = 99
 AuctionChoice = Bid | BidUpTo | Pass
 
 
-def penalty(content: Content, player: Player, decks: Sequence[DeckName]) -> int:
+def penalty(content: Content, player: PlayerState, decks: Sequence[DeckName]) -> int:
     """HF3: 1 WT for each card from these decks, in hand or in a stack."""
     return sum(content.kind[card] in decks for card in player.cards)
 
 
 def penalty_owed(content: Content, state: State, seat: int) -> int:
     """The auctioneer has paid on opening. The others pay with their first bid."""
-    auction = due(state.auction)
+    auction = required(state.auction)
     has_paid = seat == state.turn.seat or seat in auction.bids
     return 0 if has_paid else penalty(content, state.players[seat], auction.decks)
 
 
 def bidder(state: State) -> int | None:
-    """Who speaks next: the auctioneer first, then round the table. None once the leader is left alone."""
-    auction = due(state.auction)
+    """Who bids next: the auctioneer first, then clockwise. None once only the leader is left."""
+    auction = required(state.auction)
     if auction.last_to_speak is None:
         return state.turn.seat
     order = clockwise(auction.last_to_speak + 1, len(state.players))
@@ -46,7 +47,7 @@ def bidder(state: State) -> int | None:
 
 def lowest_bid(state: State, seat: int) -> int:
     """The auctioneer wins ties, so only the others have to raise."""
-    return due(state.auction).price + (seat != state.turn.seat)
+    return required(state.auction).price + (seat != state.turn.seat)
 
 
 def highest_bid(content: Content, state: State, seat: int) -> int:
@@ -55,22 +56,8 @@ def highest_bid(content: Content, state: State, seat: int) -> int:
 
 def actions(content: Content, state: State, seat: int) -> list[Action]:
     amounts = range(lowest_bid(state, seat), highest_bid(content, state, seat) + 1)
-    passing: list[Action] = [] if due(state.auction).leader is None else [Pass()]
+    passing: list[Action] = [] if required(state.auction).leader is None else [Pass()]
     return [*passing, *map(Bid, amounts), *map(BidUpTo, amounts)]
-
-
-def objection(content: Content, state: State, seat: int, action: AuctionChoice) -> str | None:
-    if isinstance(action, Pass):
-        return (
-            "The auctioneer opens the bidding, if only at 0." if due(state.auction).leader is None else None
-        )
-    amount = action.amount if isinstance(action, Bid) else action.limit
-    lowest, highest = lowest_bid(state, seat), highest_bid(content, state, seat)
-    if amount < lowest:
-        return f"The lowest bid open to you is {lowest} WT. Only the auctioneer may match a bid."
-    if amount > highest:
-        return f"You must be able to pay both bid and penalty, so you can bid {highest} WT at most."
-    return None
 
 
 def play(content: Content, state: State, seat: int, action: AuctionChoice) -> Events:
@@ -88,7 +75,7 @@ def play(content: Content, state: State, seat: int, action: AuctionChoice) -> Ev
 
 
 def _run_until_someone_must_choose(content: Content, state: State) -> Events:
-    auction = due(state.auction)
+    auction = required(state.auction)
     while (seat := bidder(state)) is not None:
         lowest = lowest_bid(state, seat)
         if seat in auction.limits:
@@ -99,5 +86,5 @@ def _run_until_someone_must_choose(content: Content, state: State) -> Events:
             yield BidderPassed(seat, priced_out=True)
         else:
             return
-    winner, auctioneer = due(auction.leader), state.turn.seat
+    winner, auctioneer = required(auction.leader), state.turn.seat
     yield AuctionWon(winner, auction.cards, auction.price, None if winner == auctioneer else auctioneer)

@@ -2,10 +2,10 @@
 
 from domain.contract.action import Action
 from domain.games.high_frontier.actions import HireTigerTeam, RiskHazard
-from domain.games.high_frontier.chart import Chart, Risk
-from domain.games.high_frontier.components import Content
+from domain.games.high_frontier.components.map import Risk, SpaceMap
+from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.events.base import Events
-from domain.games.high_frontier.events.flight import (
+from domain.games.high_frontier.events.flying import (
     DangerMet,
     HazardRisked,
     HazardSurvived,
@@ -14,8 +14,8 @@ from domain.games.high_frontier.events.flight import (
     StackWrecked,
     TigerTeamHired,
 )
-from domain.games.high_frontier.rig import rig_of
-from domain.games.high_frontier.state import State, due
+from domain.games.high_frontier.rules.rockets import capabilities_of
+from domain.games.high_frontier.state import State, required
 
 TIGER_TEAM_COST = 4
 WRECKING_ROLL = 1
@@ -24,10 +24,10 @@ DIE_FACES = 6
 HazardChoice = HireTigerTeam | RiskHazard
 
 
-def risk_at(chart: Chart, place: str) -> Risk | None:
-    if place in chart.site:
-        return "hazard" if chart.site[place].hazard else None
-    return chart.space[place].risk
+def risk_at(space_map: SpaceMap, place: str) -> Risk | None:
+    if place in space_map.site:
+        return "hazard" if space_map.site[place].hazard else None
+    return space_map.space[place].risk
 
 
 def harmful_faces(acceleration: int, hardness: int) -> int:
@@ -45,14 +45,8 @@ def actions(state: State) -> list[Action]:
     return [HireTigerTeam(), RiskHazard()] if state.active.water >= TIGER_TEAM_COST else [RiskHazard()]
 
 
-def objection(state: State, action: HazardChoice) -> str | None:
-    if isinstance(action, HireTigerTeam) and state.active.water < TIGER_TEAM_COST:
-        return f"A tiger team costs {TIGER_TEAM_COST} WT, and you have {state.active.water}."
-    return None
-
-
 def play(state: State, action: HazardChoice) -> Events:
-    seat, number = state.turn.seat, due(state.turn.peril).stack
+    seat, number = state.turn.seat, required(state.turn.peril).stack
     if isinstance(action, HireTigerTeam):
         yield TigerTeamHired(seat, state.active.stacks[number].place, TIGER_TEAM_COST)
     else:
@@ -60,7 +54,7 @@ def play(state: State, action: HazardChoice) -> Events:
 
 
 def hazard_rolled(state: State, die: int) -> Events:
-    seat, number = state.turn.seat, due(state.turn.peril).stack
+    seat, number = state.turn.seat, required(state.turn.peril).stack
     stack = state.active.stacks[number]
     if die == WRECKING_ROLL:
         yield StackWrecked(seat, number, stack.place, die, stack.parts, stack.fuel)
@@ -69,10 +63,10 @@ def hazard_rolled(state: State, die: int) -> Events:
 
 
 def radiation_rolled(content: Content, state: State, die: int) -> Events:
-    seat, move = state.turn.seat, due(state.turn.move)
+    seat, move = state.turn.seat, required(state.turn.move)
     stack = state.active.stacks[move.stack]
     level = max(0, die - move.acceleration)
     lost = tuple(part for part in stack.parts if content.side(part).hardness < level)
     yield RadiationRolled(seat, move.stack, stack.place, die, level, lost)
-    if rig_of(content, stack.parts).engine(move.thruster, move.afterburn) is None:
+    if capabilities_of(content, stack.parts).engine(move.thruster, move.afterburn) is None:
         yield MoveEnded(seat, move.stack, stack.place, move.burns)

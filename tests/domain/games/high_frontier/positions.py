@@ -3,8 +3,13 @@
 from fractions import Fraction
 
 from domain.contract.game import Ask
-from domain.games.high_frontier.actions import EndTurn, Enter, StartMove
-from domain.games.high_frontier.components import Part
+from domain.games.high_frontier.actions import (
+    BuildFactory,
+    EndTurn,
+    Enter,
+    StartMove,
+)
+from domain.games.high_frontier.components.cards import Part
 from domain.games.high_frontier.game import HighFrontier
 from domain.games.high_frontier.rules.sequence import TOP_CARD
 from domain.games.high_frontier.state import Claim, Stack
@@ -92,3 +97,35 @@ class Position(Table):
 
     def refuses(self, action, because):
         assert because in self.refusal(self.asked[0], action)
+
+
+HYDROGEN = "hydrolox-stage*"
+"""Mass 1, thrust 12, 3 steps a burn."""
+
+
+BIG = "hydrolox-stage"
+
+
+DART, KILN = "kinetic-penetrator", "solar-sintering-kiln"
+
+
+"""A robonaut of ISRU 3 and a refinery. Neither needs support."""
+
+
+BUILD = BuildFactory(DART, KILN)
+
+
+def builder_on_claim(table, *more, site="hygiea"):
+    table.claim(site)
+    return table.stack(site, DART, KILN, *more)
+
+
+def take_tokens(table):
+    """Returns how many tokens each draw held."""
+    draws = []
+    while table.state.turn.award:
+        draws.append(table.waiting.count)
+        table.draw(*table.waiting.items[: draws[-1]])
+        if draws[-1] > 1:
+            table.do(table.actions(0)[0])
+    return draws

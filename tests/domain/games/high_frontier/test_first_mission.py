@@ -20,7 +20,7 @@ from domain.games.high_frontier.actions import (
     SellCard,
     TakeIncome,
 )
-from domain.games.high_frontier.routes.planner import Planner
+from domain.games.high_frontier.rules.routes.planner import Planner
 from tests.domain.games.high_frontier.positions import CONTENT, CREW, parts
 
 HALL, FLYWHEEL, ROVER, REFINERY = "hall-thruster", "flywheel-bank", "rotary-drill-rover", "carbonyl-process"

@@ -1,0 +1,221 @@
+"""The free actions, and gifts between players."""
+
+from fractions import Fraction
+
+from domain.games.high_frontier.components.cards import DeckName, Part
+from domain.games.high_frontier.components.pack import Content
+from domain.games.high_frontier.events.base import Public, return_to_hand
+from domain.games.high_frontier.state import STACK_NAMES, GiftOffer, Stack, State, round_up
+from domain.games.high_frontier.wording.phrases import stack_of, tanks_text
+from domain.pieces.words import who
+
+
+class FreeEvent(Public, frozen=True):
+    """The effect of one free action."""
+
+    seat: int
+
+    def apply(self, state: State) -> None:
+        state.turn.free_actions += 1
+        self.carry_out(state)
+
+    def carry_out(self, state: State) -> None:
+        raise NotImplementedError
+
+
+class StackCreated(FreeEvent, frozen=True):
+    stack: int
+    place: str
+
+    def carry_out(self, state: State) -> None:
+        state.players[self.seat].stacks[self.stack] = Stack(self.place)
+
+    def sentence(self, content: Content) -> str:
+        return f"{who(self.seat)} begins stack {STACK_NAMES[self.stack]} at {content.map.name(self.place)}."
+
+
+class StackRemoved(FreeEvent, frozen=True):
+    stack: int
+
+    def carry_out(self, state: State) -> None:
+        del state.players[self.seat].stacks[self.stack]
+
+    def sentence(self, content: Content) -> str:
+        return f"{who(self.seat)} removes the empty stack {STACK_NAMES[self.stack]}."
+
+
+class CardTransferred(FreeEvent, frozen=True):
+    part: Part
+    stack: int
+    to_stack: int
+
+    def carry_out(self, state: State) -> None:
+        player = state.players[self.seat]
+        player.stacks[self.stack].remove(self.part.card)
+        player.stack_at(self.to_stack, player.stacks[self.stack].place).add(self.part)
+
+    def sentence(self, content: Content) -> str:
+        name = content.side(self.part).name
+        return f"{name} goes from {stack_of(self.seat, self.stack)} to {STACK_NAMES[self.to_stack]}."
+
+
+def _pour(source: Stack, target: Stack, tanks: Fraction, moved: int, landed: int) -> None:
+    source.tanks_moved -= moved
+    source.tanks_landed -= landed
+    source.drain_to(source.fuel - tanks)
+    target.tanks_moved += moved
+    target.tanks_landed += landed
+    target.drain_to(target.fuel + tanks)
+
+
+class FuelTransferred(FreeEvent, frozen=True):
+    """`moved` and `landed` count the tanks among them that have had their move or landing."""
+
+    stack: int
+    to_stack: int
+    tanks: Fraction
+    moved: int
+    landed: int
+
+    def carry_out(self, state: State) -> None:
+        player = state.players[self.seat]
+        source = player.stacks[self.stack]
+        _pour(source, player.stack_at(self.to_stack, source.place), self.tanks, self.moved, self.landed)
+
+    def sentence(self, content: Content) -> str:
+        target = STACK_NAMES[self.to_stack]
+        return f"{stack_of(self.seat, self.stack)} pumps {tanks_text(self.tanks)} into {target}."
+
+
+def _dump(stack: Stack, tanks: Fraction) -> None:
+    stack.tanks_moved = max(0, stack.tanks_moved - round_up(tanks))
+    stack.tanks_landed = max(0, stack.tanks_landed - round_up(tanks))
+    stack.fuel -= tanks
+
+
+class FuelJettisoned(FreeEvent, frozen=True):
+    stack: int
+    tanks: Fraction
+
+    def carry_out(self, state: State) -> None:
+        _dump(state.players[self.seat].stacks[self.stack], self.tanks)
+
+    def sentence(self, content: Content) -> str:
+        return f"{stack_of(self.seat, self.stack)} jettisons {tanks_text(self.tanks)}."
+
+
+class FuelLoaded(FreeEvent, frozen=True):
+    stack: int
+    tanks: int
+
+    def carry_out(self, state: State) -> None:
+        state.players[self.seat].water -= self.tanks
+        state.players[self.seat].stacks[self.stack].fuel += self.tanks
+
+    def sentence(self, content: Content) -> str:
+        return f"{stack_of(self.seat, self.stack)} loads {self.tanks} WT as fuel."
+
+
+class FuelUnloaded(FreeEvent, frozen=True):
+    stack: int
+    tanks: int
+
+    def carry_out(self, state: State) -> None:
+        state.players[self.seat].water += self.tanks
+        _dump(state.players[self.seat].stacks[self.stack], Fraction(self.tanks))
+
+    def sentence(self, content: Content) -> str:
+        return f"{stack_of(self.seat, self.stack)} unloads {tanks_text(self.tanks)} as WT."
+
+
+class CardDecommissioned(FreeEvent, frozen=True):
+    part: Part
+    stack: int
+
+    def carry_out(self, state: State) -> None:
+        return_to_hand(state, self.seat, self.stack, [self.part])
+
+    def sentence(self, content: Content) -> str:
+        return f"{who(self.seat)} decommissions {content.side(self.part).name}."
+
+
+class CardDiscarded(FreeEvent, frozen=True):
+    card: str
+    deck: DeckName
+    stack: int | None
+    """None is the hand."""
+
+    def carry_out(self, state: State) -> None:
+        player = state.players[self.seat]
+        if self.stack is None:
+            player.hand.remove(self.card)
+        else:
+            player.stacks[self.stack].remove(self.card)
+        state.decks[self.deck].pile.bottom.append(self.card)
+
+    def sentence(self, content: Content) -> str:
+        return f"{who(self.seat)} discards {content.white[self.card].name} to the bottom of its deck."
+
+
+class GiftOffered(FreeEvent, frozen=True):
+    stack: int
+    to_seat: int
+    part: Part | None
+    tanks: Fraction
+
+    def carry_out(self, state: State) -> None:
+        state.turn.offer = GiftOffer(
+            self.stack, self.to_seat, self.part.card if self.part else None, self.tanks
+        )
+
+    def sentence(self, content: Content) -> str:
+        gift = content.side(self.part).name if self.part else tanks_text(self.tanks)
+        return f"{who(self.seat)} offers {gift} to {who(self.to_seat)}."
+
+
+class GiftRefused(Public, frozen=True):
+    seat: int
+    card: str | None
+
+    def apply(self, state: State) -> None:
+        state.turn.refusals.append((self.seat, self.card))
+        state.turn.offer = None
+
+    def sentence(self, content: Content) -> str:
+        return f"{who(self.seat)} refuses."
+
+
+class CardGiven(Public, frozen=True):
+    seat: int
+    stack: int
+    to_seat: int
+    to_stack: int
+    part: Part
+    fee: int
+
+    def apply(self, state: State) -> None:
+        state.players[self.seat].stacks[self.stack].remove(self.part.card)
+        state.players[self.to_seat].stacks[self.to_stack].add(self.part)
+        state.players[self.to_seat].water -= self.fee
+        state.turn.offer = None
+
+    def sentence(self, content: Content) -> str:
+        return f"{who(self.to_seat)} accepts {content.side(self.part).name}, and pays the bank {self.fee} WT."
+
+
+class FuelGiven(Public, frozen=True):
+    seat: int
+    stack: int
+    to_seat: int
+    to_stack: int
+    tanks: Fraction
+    moved: int
+    landed: int
+
+    def apply(self, state: State) -> None:
+        source = state.players[self.seat].stacks[self.stack]
+        _pour(source, state.players[self.to_seat].stacks[self.to_stack], self.tanks, self.moved, self.landed)
+        state.turn.offer = None
+
+    def sentence(self, content: Content) -> str:
+        return f"{who(self.to_seat)} accepts {tanks_text(self.tanks)}."

@@ -1,1 +1,0 @@
-"""What the board's templates need, worked out from a scene."""

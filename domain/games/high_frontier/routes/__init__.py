@@ -1,1 +1,0 @@
-"""Route finding, for the page and for the bots."""

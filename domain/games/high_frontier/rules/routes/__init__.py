@@ -1,0 +1,1 @@
+"""Route finding, for the flight plan and for the bot."""

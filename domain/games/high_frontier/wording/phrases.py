@@ -1,0 +1,31 @@
+"""Names and amounts in words, for sentences, labels and the board."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from domain.games.high_frontier.components.cards import Part
+from domain.games.high_frontier.components.pack import Content
+from domain.games.high_frontier.state import STACK_NAMES
+from domain.pieces.words import listed, who
+
+
+def mixed(amount: Fraction | int) -> str:
+    """As a mixed number, such as '3 1/2'."""
+    units, rest = divmod(amount, 1)
+    return f"{units} {rest}" if units and rest else str(amount)
+
+
+def tanks_text(amount: Fraction | int) -> str:
+    return f"{mixed(amount)} {'tank' if 0 < amount <= 1 else 'tanks'}"
+
+
+def stack_of(seat: int, number: int) -> str:
+    return f"{who(seat)}'s {STACK_NAMES[number]}"
+
+
+def card_names(content: Content, cards: Iterable[str]) -> str:
+    return listed(content.white[card].name for card in cards)
+
+
+def part_names(content: Content, parts: Iterable[Part]) -> str:
+    return listed(content.side(part).name for part in parts)

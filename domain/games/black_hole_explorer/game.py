@@ -1,4 +1,4 @@
-"""Black Hole Explorer as the engine sees it."""
+"""Black Hole Explorer, as the engine sees it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property

@@ -41,8 +41,8 @@ def faults(board: Board, state: State) -> Iterator[str]:
         yield f"Seat {state.claimant} claims the throne without a majority."
 
 
-def tally(history: Sequence[Event[State, Content]]) -> Iterator[str]:
-    for event in history:
+def tally(played: Sequence[Event[State, Content]]) -> Iterator[str]:
+    for event in played:
         match event:
             case events.ShipCaptured(from_hyperspace=surprise):
                 yield SURPRISE_ATTACK if surprise else CAPTURE

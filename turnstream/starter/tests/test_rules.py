@@ -1,7 +1,8 @@
 """A `Table` plays in process, with the dice that a test gives it."""
 
 import pytest
-from turnstream_starter_game.game import Roll, Rules, Stand
+from turnstream_starter_game.actions import Roll, Stand
+from turnstream_starter_game.game import Rules
 
 from turnstream import IllegalAction, Table, Viewer, check_game
 

@@ -1,8 +1,9 @@
-"""The facts that a match is stored as. `apply` only writes a fact down: the rules are in game.py."""
+"""What can happen in a match. `apply` only writes a fact into the state: the rules are in rules.py."""
 
 from turnstream import Notice, PrivateEvent, PublicEvent, listed, who
 
-from .state import Content, Hand, State
+from .components import Content
+from .state import Hand, State
 
 
 class RoundBegan(PublicEvent[State, Content], frozen=True):
@@ -68,7 +69,7 @@ class Stood(PublicEvent[State, Content], frozen=True):
 
 
 class CupsLifted(PublicEvent[State, Content], frozen=True):
-    # It shows secrets, so an undo across it needs everyone's consent.
+    # It shows the secret dice, so undoing it needs everyone's consent.
     reveals = True
     totals: tuple[int, ...]
     scorers: tuple[int, ...]

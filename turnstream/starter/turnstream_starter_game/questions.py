@@ -2,8 +2,9 @@
 
 from turnstream import questions
 
+from .components import Content
 from .events import CupsLifted
-from .state import Content, State
+from .state import State
 
 
 @questions.share("Totals that score", by="Total", of="Scored", order="label")

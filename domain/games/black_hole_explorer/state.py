@@ -65,7 +65,7 @@ class Ship(Struct):
         self.orbit, self.square, self.flown = orbit, square, 0
 
 
-class Leg(Struct, frozen=True):
+class OrbitArc(Struct, frozen=True):
     """A stretch of a move that lies in one orbit."""
 
     orbit: int
@@ -86,7 +86,7 @@ class Turn(Struct):
     dice_count: int = 0
     dice: tuple[int, ...] = ()
     squares_left: int = 0
-    legs: list[Leg] = []
+    legs: list[OrbitArc] = []
     drifted: bool = False
     card: str | None = None
     hazard: RollOutcome | None = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import degrees
 
 from domain.games.black_hole_explorer.components import Content, Zone
-from domain.games.black_hole_explorer.state import Leg, Ship, ShipStatus
+from domain.games.black_hole_explorer.state import OrbitArc, Ship, ShipStatus
 from domain.pieces.geometry import Point, polar
 
 OUTER_EDGE = 380
@@ -54,7 +54,7 @@ class Ring:
             f"L{point(inner, half)}A{inner} {inner} 0 0 1 {point(inner, -half)}Z"
         )
 
-    def trail(self, leg: Leg) -> str:
+    def trail(self, leg: OrbitArc) -> str:
         start = leg.end - min(leg.squares, self.squares)
         arc = f"A{self.radius} {self.radius} 0 0 0 "
         # In two halves, since one arc cannot be a whole circle.

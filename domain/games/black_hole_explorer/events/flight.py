@@ -4,7 +4,7 @@ from typing import Literal
 
 from domain.games.black_hole_explorer.components import Content, ShipPart, Zone
 from domain.games.black_hole_explorer.events.base import Cause, Public, SeatEvent
-from domain.games.black_hole_explorer.state import Leg, RollOutcome, ShipStatus, State, StepName
+from domain.games.black_hole_explorer.state import OrbitArc, RollOutcome, ShipStatus, State, StepName
 from domain.pieces.words import counted, listed, who
 
 Stop = Literal["change_orbit_zone", "event_square", "plain_square"]
@@ -136,7 +136,7 @@ class ShipMoved(SeatEvent, frozen=True):
         ship.square = self.square
         ship.flown += self.squares
         turn.squares_left -= self.squares
-        turn.legs.append(Leg(self.orbit, self.square, self.squares))
+        turn.legs.append(OrbitArc(self.orbit, self.square, self.squares))
         if self.stop != "plain_square":
             state.step = StepName.EVENT_DRAW if self.stop == "event_square" else StepName.CHOOSE_ORBIT
 

@@ -12,7 +12,7 @@ from domain.games.high_frontier.actions import (
     UnloadFuel,
 )
 from domain.games.high_frontier.bot.designs import Design, best_design
-from domain.games.high_frontier.bot.flying import Bot, Preferences
+from domain.games.high_frontier.bot.flying import Bot, RankedActions
 from domain.games.high_frontier.components.cards import DECKS, SUPPORT_DECKS, DeckName, Part
 from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.rules import auction, stacks
@@ -55,7 +55,7 @@ def worth_of_lot(content: Content, state: State, seat: int, cards: Sequence[str]
     )
 
 
-def launch(bot: Bot) -> Preferences:
+def launch(bot: Bot) -> RankedActions:
     """Boost, fuel and go in one turn, once there is WT for all of it."""
     content, player, home = bot.content, bot.player, bot.space_map.home
     numbers = stacks.receivers(player, home)
@@ -81,7 +81,7 @@ def launch(bot: Bot) -> Preferences:
         yield from bot.fly(number, stack, fuelled)
 
 
-def earn(bot: Bot) -> Preferences:
+def earn(bot: Bot) -> RankedActions:
     """Research or income, with the sale of what no rocket needs."""
     content, state, turn = bot.content, bot.state, bot.turn
     if turn.earth_action and not (turn.earth_action == "income" and turn.earth_action_open):
@@ -103,7 +103,7 @@ def _unwanted(bot: Bot, design: Design) -> list[str]:
     return [card for card in spare if content.card[card].spectral not in types]
 
 
-def _research(bot: Bot, pool: list[Part], design: Design, has_sales: bool) -> Preferences:
+def _research(bot: Bot, pool: list[Part], design: Design, has_sales: bool) -> RankedActions:
     content, player = bot.content, bot.player
     tops = {name: top for name in DECKS if (top := bot.state.decks[name].top)}
     supports = [deck for deck in SUPPORT_DECKS if deck in tops]
@@ -130,7 +130,7 @@ def _research(bot: Bot, pool: list[Part], design: Design, has_sales: bool) -> Pr
             yield _lot([DECKS[bot.state.round % len(DECKS)]])
 
 
-def _for_the_factories(bot: Bot, tops: dict[DeckName, str]) -> Preferences:
+def _for_the_factories(bot: Bot, tops: dict[DeckName, str]) -> RankedActions:
     """Cards that a factory could produce, from the decks that its next rocket lacks."""
     content = bot.content
     for site in bot.factories:

@@ -29,7 +29,7 @@ from domain.games.high_frontier.rules import ending, stacks
 from domain.games.high_frontier.rules.rockets import Engine, capabilities_of
 from domain.games.high_frontier.state import Stack, State, required, round_down
 
-Preferences = Iterator[Action]
+RankedActions = Iterator[Action]
 """Actions that the bot would like to play, best first. The first legal one is played."""
 
 
@@ -55,7 +55,7 @@ class Bot:
             else best_mission(self.content, design.parts, place, 0, mass, supply, self.ownership)
         )
 
-    def steer(self) -> Preferences:
+    def steer(self) -> RankedActions:
         """The next step of a move. The bot has no memory, so it plans again from where the move began."""
         move = required(self.turn.move)
         stack = self.player.stacks[move.stack]
@@ -69,14 +69,14 @@ class Bot:
                 yield Enter(path[flown])
         yield EndMove()
 
-    def away_from_home(self) -> Preferences:
+    def away_from_home(self) -> RankedActions:
         for number, stack in self.player.stacks.items():
             if stack.place != self.space_map.home and stack.place not in self.factories:
                 yield from self._in_the_field(number, stack)
         for site in self.factories:
             yield from self._at_factory(site)
 
-    def _in_the_field(self, number: int, stack: Stack) -> Preferences:
+    def _in_the_field(self, number: int, stack: Stack) -> RankedActions:
         capabilities, place = capabilities_of(self.content, stack.parts), stack.place
         for cards_used in capabilities.factory_cards if place in self.ownership.unbuilt else ():
             if not self._crew_may_be_needed(stack, cards_used.cards):
@@ -112,7 +112,7 @@ class Bot:
         spectral, known = self.space_map.site[site].spectral, self.content.card
         return [Part(card, True) for card in cards if card in known and known[card].spectral == spectral]
 
-    def _at_factory(self, site: str) -> Preferences:
+    def _at_factory(self, site: str) -> RankedActions:
         """Fit out a builder, or else a scout, from black cards and what is left of the last rocket."""
         numbers = stacks.receivers(self.player, site)
         if not numbers:
@@ -138,14 +138,14 @@ class Bot:
         else:
             yield from self.fly(number, stack, mission)
 
-    def _scrap(self, number: int, stack: Stack) -> Preferences:
+    def _scrap(self, number: int, stack: Stack) -> RankedActions:
         """Return the stack's cards to hand. A crew cannot be returned, and keeps its fuel."""
         yield from (Decommission(part.card) for part in stack.parts)
         if not stack.parts:
             yield Jettison(number)
             yield RemoveStack(number)
 
-    def fly(self, number: int, stack: Stack, mission: Mission) -> Preferences:
+    def fly(self, number: int, stack: Stack, mission: Mission) -> RankedActions:
         site, engine = mission.goal.site, mission.engine
         if stack.place == (site.id if site else mission.goal.orbit):
             return

@@ -16,7 +16,7 @@ from domain.games.high_frontier.actions import (
     RiskHazard,
 )
 from domain.games.high_frontier.bot import earth_actions
-from domain.games.high_frontier.bot.flying import Bot, Preferences
+from domain.games.high_frontier.bot.flying import Bot, RankedActions
 from domain.games.high_frontier.components.cards import DECKS
 from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.rules import auction, ending, sequence
@@ -36,7 +36,7 @@ def ratings(content: Content, state: State, seat: int, actions: Sequence[Action]
     return [1.0 if action == chosen else 0.0 for action in actions]
 
 
-def _preferences(content: Content, state: State, seat: int) -> Preferences:
+def _preferences(content: Content, state: State, seat: int) -> RankedActions:
     match sequence.question(state)[1]:
         case "turn":
             bot = Bot(content, state)
@@ -61,7 +61,7 @@ def _preferences(content: Content, state: State, seat: int) -> Preferences:
             yield from _discards(content, state, seat)
 
 
-def _bids(content: Content, state: State, seat: int) -> Preferences:
+def _bids(content: Content, state: State, seat: int) -> RankedActions:
     worth = earth_actions.worth_of_lot(content, state, seat, required(state.auction).cards)
     limit = int(worth) - auction.penalty_owed(content, state, seat)
     yield BidUpTo(min(limit, auction.highest_bid(content, state, seat)))
@@ -69,7 +69,7 @@ def _bids(content: Content, state: State, seat: int) -> Preferences:
     yield Bid(0)
 
 
-def _discards(content: Content, state: State, seat: int) -> Preferences:
+def _discards(content: Content, state: State, seat: int) -> RankedActions:
     """The top card of least use to this seat."""
     tops = {deck: top for deck in DECKS if (top := state.decks[deck].top)}
     yield DiscardTopCard(

@@ -23,7 +23,7 @@ class Burn(Struct, frozen=True):
     acceleration: int
 
 
-class Node(Struct, frozen=True, gc=False):
+class SearchNode(Struct, frozen=True, gc=False):
     """One way of being somewhere, and how it came about. With no `way`, the stack only waited a turn."""
 
     place: str
@@ -32,7 +32,7 @@ class Node(Struct, frozen=True, gc=False):
     risks: int
     has_moved: bool
     has_landed: bool
-    before: "Node | None" = None
+    before: "SearchNode | None" = None
     load: Load | None = None
     way: Burn | flying.SurfaceChoice | None = None
     leg: Leg | None = None
@@ -44,7 +44,7 @@ class BestNodes:
     def __init__(self) -> None:
         self.kept: dict[tuple[str, bool, bool], list[tuple[int, int, int]]] = {}
 
-    def admits(self, node: Node) -> bool:
+    def admits(self, node: SearchNode) -> bool:
         front = self.kept.setdefault((node.place, node.has_moved, node.has_landed), [])
         cost = (node.turn, node.spent, node.risks)
         for other in front:
@@ -53,7 +53,7 @@ class BestNodes:
         front.append(cost)
         return True
 
-    def has_beaten(self, node: Node) -> bool:
+    def has_beaten(self, node: SearchNode) -> bool:
         cost = (node.turn, node.spent, node.risks)
         front = self.kept.get((node.place, node.has_moved, node.has_landed), ())
         return any(other[1] <= cost[1] and other < cost for other in front)

@@ -19,7 +19,7 @@ from domain.games.high_frontier.rules import dangers, flying
 from domain.games.high_frontier.rules.fuel import fuel_after, move_steps, steps_in, steps_to_shed
 from domain.games.high_frontier.rules.rockets import capabilities_of
 from domain.games.high_frontier.rules.routes.legs import Leg, cheapest_legs, fewest_burns_to
-from domain.games.high_frontier.rules.routes.nodes import BestNodes, Burn, Load, Node
+from domain.games.high_frontier.rules.routes.nodes import BestNodes, Burn, Load, SearchNode
 from domain.games.high_frontier.rules.routes.route import Danger, Route, Stage
 from domain.games.high_frontier.state import MoveUnderWay, Stack, Turn, round_down
 
@@ -55,7 +55,7 @@ class Planner:
         self.steps = steps_in(self.capabilities.dry_mass, stack.fuel)
         self.move = turn.move if turn and turn.is_moving(number) else None
         moved, landed = (turn.has_moved(stack), turn.has_landed(stack)) if turn else (False, False)
-        self.start = Node(stack.place, 1, 0, 0, moved, landed)
+        self.start = SearchNode(stack.place, 1, 0, 0, moved, landed)
         self._loads, self._settings = cache(self._list_loads), cache(self._list_settings)
         self._surface_ways = cache(lambda place, spent: list(self._list_surface_ways(place, spent)))
 
@@ -123,14 +123,14 @@ class Planner:
         landing, burns = self._least_to_land(goal, with_jettison=False), fewest_burns_to(self.space_map, goal)
         return {place: move_steps(least, thrift) + landing for place, least in burns.items()} | {goal: 0}
 
-    def _is_mid_move(self, node: Node) -> bool:
+    def _is_mid_move(self, node: SearchNode) -> bool:
         return self.move is not None and node is self.start
 
-    def _waiting(self, node: Node) -> Iterator[Node]:
+    def _waiting(self, node: SearchNode) -> Iterator[SearchNode]:
         if not self._is_mid_move(node):
-            yield Node(node.place, node.turn + 1, node.spent, node.risks, False, False, node)
+            yield SearchNode(node.place, node.turn + 1, node.spent, node.risks, False, False, node)
 
-    def _onward(self, node: Node) -> Iterator[Node]:
+    def _onward(self, node: SearchNode) -> Iterator[SearchNode]:
         """Everything that one more action in the same turn could lead to."""
         if self.move and self._is_mid_move(node):
             yield from self._rest_of_move(node, self.move)
@@ -173,19 +173,23 @@ class Planner:
                 settings.append((load, Burn(engine, acceleration), totals))
         return settings
 
-    def _space_moves(self, node: Node) -> list[Node]:
+    def _space_moves(self, node: SearchNode) -> list[SearchNode]:
         turn, landed, moves = node.turn, node.has_landed, []
         for load, way, totals in self._settings(node.spent, self.space_map.sunlight[node.place]):
             legs, fragile = self._legs((node.place,), way.acceleration)
             for leg in legs:
                 if leg.burns in totals:
                     risks, spent = node.risks + leg.hazards + leg.belts * fragile, totals[leg.burns]
-                    moves.append(Node(leg.path[-1], turn, spent, risks, True, landed, node, load, way, leg))
+                    moves.append(
+                        SearchNode(leg.path[-1], turn, spent, risks, True, landed, node, load, way, leg)
+                    )
         return moves
 
-    def _rest_of_move(self, node: Node, move: MoveUnderWay) -> Iterator[Node]:
+    def _rest_of_move(self, node: SearchNode, move: MoveUnderWay) -> Iterator[SearchNode]:
         way, engine = Burn(None, move.acceleration), self.capabilities.engine(move.thruster, move.afterburn)
-        yield Node(node.place, 1, 0, 0, True, node.has_landed, node, None, way, Leg(0, 0, 0, (node.place,)))
+        yield SearchNode(
+            node.place, 1, 0, 0, True, node.has_landed, node, None, way, Leg(0, 0, 0, (node.place,))
+        )
         if engine is None:
             return
         legs, fragile = self._legs(tuple(move.path), move.acceleration)
@@ -193,16 +197,16 @@ class Planner:
             burns, risks = move.burns + leg.burns, leg.hazards + leg.belts * fragile
             spent = engine.lighting_steps + move_steps(burns, engine.consumption) - move.steps
             if burns <= move.acceleration and spent <= self.steps:
-                yield Node(leg.end, 1, spent, risks, True, node.has_landed, node, None, way, leg)
+                yield SearchNode(leg.end, 1, spent, risks, True, node.has_landed, node, None, way, leg)
 
-    def _surface_moves(self, node: Node) -> Iterator[Node]:
+    def _surface_moves(self, node: SearchNode) -> Iterator[SearchNode]:
         for way, load, spent in self._surface_ways(node.place, node.spent):
             end, overland = flying.destination(self.space_map, node.place, way), isinstance(way, GroundMove)
             hazard = end in self.space_map.site and self.space_map.site[end].hazard
             used_up = node.has_moved if overland else node.has_landed
             if not (used_up or spent > self.steps or (hazard and self.shun_dangers)):
                 moved, landed = node.has_moved or overland, node.has_landed or not overland
-                yield Node(end, node.turn, spent, node.risks + hazard, moved, landed, node, load, way)
+                yield SearchNode(end, node.turn, spent, node.risks + hazard, moved, landed, node, load, way)
 
     def _list_surface_ways(
         self, place: str, spent: int
@@ -221,7 +225,7 @@ class Planner:
                         yield way, load, load.spent + engine.surface_steps(wells)
                         break
 
-    def _retrace(self, end: Node) -> Route:
+    def _retrace(self, end: SearchNode) -> Route:
         stages, node = list[Stage](), end
         while node.before:
             if node.way:
@@ -229,7 +233,7 @@ class Planner:
             node = node.before
         return Route(tuple(stages), self._fuel_left(end.spent))
 
-    def _stage(self, start: Node, way: Burn | flying.SurfaceChoice, end: Node) -> Stage:
+    def _stage(self, start: SearchNode, way: Burn | flying.SurfaceChoice, end: SearchNode) -> Stage:
         actions: list[Action] = [end.load.lighten] if end.load and end.load.lighten else []
         path = end.leg.path if end.leg else (start.place, end.place)
         if isinstance(way, Burn):

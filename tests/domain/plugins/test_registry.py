@@ -66,7 +66,7 @@ def test_a_sound_plug_in_is_found_without_a_word(site, caplog):
         ("game.py", "def why_not", "def why", "must define why_not"),
         ("game.py", "(Roll, Stand)", "(Roll, Stand())", "must hold subclasses of Action"),
         ("events.py", "class Stood", "class Resigned", "not the engine's: Resigned"),
-        ("state.py", '"Rounds")] = 5', '"Rounds")]', "needs a default: rounds"),
+        ("game.py", '"Rounds")] = 5', '"Rounds")]', "needs a default: rounds"),
         ("content/pack.toml", "= 13", "= ", "pack.toml"),
         ("content/pack.toml", "= 13", "= 99", "target"),
         ("questions.py", "", "1 / 0\n", "questions.py, line 1: ZeroDivisionError"),

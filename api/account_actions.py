@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from flask import request
 
-from api.services import engine, services
+from api.services import commands, queries, services
 from domain.contract.refusal import InvalidRequest, Refusal
 from events.log.writer import Command
 from events.people.accounts import Account, folded_login
@@ -19,79 +19,79 @@ def address() -> str:
 
 def sign_up(name: str, label: str, new_id: str | None = None) -> tuple[Player, str]:
     services().limiter.count("sign-ups", address())
-    return engine().players.create(name, label, new_id)
+    return commands().players.create(name, label, new_id)
 
 
 def sign_in(login: str, password: str) -> Account:
     count_password_try(login)
-    return engine().accounts.sign_in(login, password)
+    return queries().accounts.authenticate(login, password)
 
 
 def count_password_try(login: str) -> None:
     services().limiter.count("sign-ins", address())
-    # With the address in it, a stranger cannot lock someone out from afar.
+    # Counted for each address, so that a stranger cannot lock the owner out.
     services().limiter.count("sign-ins to one login", folded_login(login), address())
 
 
 def set_login(player: str, own_token: str, login: str, password: str, current_password: str = "") -> None:
     """A changed password signs out every other device and program."""
-    before = engine().accounts.get(player)
+    before = queries().accounts.get(player)
     count_password_try(before.login or player)
-    engine().accounts.set_login(player, login, password, current_password)
+    commands().accounts.set_login(player, login, password, current_password)
     if before.login:
-        engine().players.revoke_all(player, but=own_token)
+        commands().players.revoke_all(player, but=own_token)
 
 
 def renew_resume_link(player: str, own_token: str) -> None:
-    """Whoever came in by the old link could read the new one, so they are signed out."""
-    engine().players.revoke_all(player, but=own_token)
-    engine().accounts.renew_resume_link(player)
+    """Other devices are signed out, or whoever used the old link could read the new one."""
+    commands().players.revoke_all(player, but=own_token)
+    commands().accounts.renew_resume_link(player)
 
 
 def set_email(player: str, email: str, current_password: str) -> None:
     if email:
         _check_mail_is_sent()
         services().limiter.count("mails", player)
-    count_password_try(engine().accounts.get(player).login or player)
-    engine().accounts.set_email(player, email, current_password)
+    count_password_try(queries().accounts.get(player).login or player)
+    commands().accounts.set_email(player, email, current_password)
 
 
 def set_webhook(player: str, url: str) -> None:
     if url:
         services().webhooks.destination(url)
-    engine().accounts.set_webhook(player, url)
+    commands().accounts.set_webhook(player, url)
 
 
 def ask_reset(login: str) -> None:
     _check_mail_is_sent()
     services().limiter.count("sign-ins", address())
     services().limiter.count("mails", "reset", folded_login(login))
-    engine().accounts.ask_reset(login)
+    commands().accounts.ask_reset(login)
 
 
 def delete_account(player: str, current_password: str) -> None:
     """Their seats are given up first, so that no match is left waiting for them."""
-    account = engine().accounts.get(player)
+    account = queries().accounts.get(player)
     count_password_try(account.login or player)
-    engine().accounts.check_password(account, current_password)
+    queries().accounts.check_password(account, current_password)
     for shelf in ("open", "waiting", "playing"):
-        for match in services().match_list.of_player(player, shelf, limit=_ALL):
+        for match in queries().match_list.of_player(player, shelf, limit=_ALL):
             _withdraw(player, match.id)
-    engine().accounts.erase(player)
+    commands().accounts.erase(player)
 
 
 def _withdraw(player: str, match_id: str) -> None:
-    """Each step is refused where it does not apply: only a host can resume a match, or cancel it."""
-    commands, record = engine().commands, engine().loader.load(match_id).record
+    """Refused steps are ignored: only a host can resume a match, or cancel it."""
+    matches, record = commands().matches, queries().matches.loader.load(match_id).record
     is_open = record.status == "open"
     with suppress(Refusal):
         if is_open:
-            commands.abandon(Command.of(player), match_id)
+            matches.abandon(Command.of(player), match_id)
         else:
-            commands.pause(Command.of(player), match_id, False)
+            matches.pause(Command.of(player), match_id, False)
     for seat in record.seats_of(player):
         with suppress(Refusal):
-            (commands.leave if is_open else commands.resign)(Command.of(player), match_id, seat)
+            (matches.leave if is_open else matches.resign)(Command.of(player), match_id, seat)
 
 
 def _check_mail_is_sent() -> None:

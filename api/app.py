@@ -21,7 +21,7 @@ _POLICY = (
 
 class _Cookies(SecureCookieSessionInterface):
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
-        # Preparing to check a signature is dear, and programs send no cookie.
+        # Setting up the signature check is slow, so it is skipped for programs, which send no cookie.
         return (
             super().open_session(app, request) if "HTTP_COOKIE" in request.environ else self.session_class()
         )
@@ -32,7 +32,7 @@ class _Cookies(SecureCookieSessionInterface):
 
 def create_app(services: Services, proxies: int = 0, log_requests: bool = False) -> Flask:
     app = Flask(__name__)
-    store = services.engine.store
+    store = services.store
     app.extensions["turnstream"] = services
     app.config.update(
         # One byte more, so that a chunked body which is cut off at the limit is seen to be too long.

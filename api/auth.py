@@ -4,12 +4,12 @@ from typing import NoReturn
 
 from flask import g, request, session
 
-from api.services import engine, services
+from api.services import queries, services
 from domain.contract.refusal import Unauthorized
 from events.people.players import Player, token_id
 
-# A form on another site can make a browser post with its cookie, so only the pages, which check
-# a CSRF token, take it for a command.
+# Another site can make a browser post with its cookie. So the API takes the cookie only for these methods,
+# and the pages check a CSRF token.
 _SAFE_METHODS = ("GET", "HEAD")
 
 
@@ -24,7 +24,7 @@ def caller() -> Player | None:
     """The caller with their name, which takes a second trip to the store."""
     if "caller" not in g:
         player_id = caller_id()
-        g.caller = player_id and engine().players.named(player_id)
+        g.caller = player_id and queries().players.named(player_id)
     player: Player | None = g.caller
     return player
 
@@ -65,14 +65,14 @@ def count_command() -> None:
 
 def _identify() -> str | None:
     in_api = request.path.startswith("/api/v1")
-    # A proxy's own Basic sign-in is not ours to judge.
+    # Other schemes are ignored: a proxy in front may use Basic authentication.
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if in_api and scheme.lower() == "bearer":
         g.token = token.strip()
-        if player := engine().players.owner_of(g.token):
+        if player := queries().players.owner_of(g.token):
             return player
         raise Unauthorized("That token is not valid.")
     if "token" in session and (not in_api or request.method in _SAFE_METHODS):
         g.token = session["token"]
-        return engine().players.owner_of(g.token)
+        return queries().players.owner_of(g.token)
     return None

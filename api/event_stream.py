@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from flask import Response, request
 
 from api.auth import caller_token_id
+from api.services import queries, services
 from api.stream_limit import admitted
 from domain.contract.refusal import Refusal
 from events.store.connection import REDIS_ERRORS
@@ -17,15 +18,13 @@ Tell = Callable[[Iterator[Reading]], Iterator[bytes]]
 
 def event_stream(start: Reading, tell: Tell) -> Response:
     """`tell` turns the match, each time that it may have changed, into messages."""
-    engine, player, connection = start.engine, start.player, request.environ.get("gunicorn.socket")
-    token = caller_token_id()
+    player, connection = start.player, request.environ.get("gunicorn.socket")
+    token, presence, players = caller_token_id(), services().presence, queries().players
 
     def readings() -> Iterator[Reading]:
-        with engine.presence.watching(player, start.record.id) as renew, closing(start.follow()) as following:
+        with presence.watching(player, start.record.id) as renew, closing(start.follow()) as following:
             for reading in following:
-                if _has_hung_up(connection) or (
-                    player and renew() and not engine.players.has_token(player, token)
-                ):
+                if _has_hung_up(connection) or (player and renew() and not players.has_token(player, token)):
                     return
                 yield reading
 
@@ -41,7 +40,7 @@ def event_stream(start: Reading, tell: Tell) -> Response:
 
 
 def _has_hung_up(connection: socket.socket | None) -> bool:
-    """A write to a closed connection succeeds once, which would leave its player counted as watching."""
+    """Checked by reading: a first write to a closed connection succeeds, and would hide the hang-up."""
     if connection is None:
         return False
     timeout = connection.gettimeout()

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response
 
-from api.services import engine, services
+from api.services import services
 
 routes = Blueprint("health", __name__)
 
@@ -14,7 +14,7 @@ def alive() -> dict[str, str]:
 
 @routes.get("/readyz")
 def ready() -> dict[str, str]:
-    engine().store.redis.ping()
+    services().store.redis.ping()
     return {"status": "ready"}
 
 

@@ -10,6 +10,7 @@ from limits.storage import RedisStorage
 from limits.strategies import FixedWindowRateLimiter
 
 from domain.contract.refusal import TooMany
+from events.store import keys
 
 Limited = Literal["sign-ups", "sign-ins", "sign-ins to one login", "commands", "new matches", "mails"]
 
@@ -28,7 +29,9 @@ class Limiter:
     def __init__(self, redis: Any | None) -> None:
         """With no Redis, nothing is limited."""
         pool = redis and redis.connection_pool
-        self._windows = FixedWindowRateLimiter(RedisStorage("redis://", pool, "ts:limits")) if pool else None
+        self._windows = (
+            FixedWindowRateLimiter(RedisStorage("redis://", pool, keys.RATE_LIMITS(""))) if pool else None
+        )
         self.is_on = self._windows is not None
         self.streams = Counter[str]()
         """How many each caller has open in this process."""

@@ -16,7 +16,7 @@ from prometheus_client.registry import Collector
 
 from events.log.due import DUE_KINDS
 from events.store.connection import REDIS_ERRORS, primaries
-from events.store.store import VIEW_PREFIX, Store
+from events.store.store import Store
 from projections.stored.projection import Projection
 from workers.backlog import lag_seconds, overdue
 
@@ -60,7 +60,7 @@ def timed(app: WSGIApplication, log_requests: bool) -> WSGIApplication:
 
 
 def _route_of(environ: WSGIEnvironment) -> tuple[str, str]:
-    """The route's pattern. A path can hold a secret, and would let callers make up labels without end."""
+    """The route's pattern. A real path can hold a secret, and would make a label for every match."""
     rule = getattr(environ.get("werkzeug.request"), "url_rule", None)
     if rule is None:
         return "other", "other"
@@ -114,7 +114,7 @@ class Metrics(Collector):
             "projection_lag_seconds",
             "Age of the oldest command that a projection has not taken in.",
             "projection",
-            {_name_of(each): lag_seconds(self._store, each) for each in self._projections},
+            {each.name.strip("{}"): lag_seconds(self._store, each) for each in self._projections},
         )
 
     def _memory(self) -> Iterator[Metric]:
@@ -132,7 +132,3 @@ def _gauge(name: str, text: str, label: str, values: dict[str, float]) -> Metric
     for whose, value in values.items():
         family.add_metric([whose], value)
     return family
-
-
-def _name_of(projection: Projection) -> str:
-    return projection.prefix.removeprefix(VIEW_PREFIX).strip("{}:")

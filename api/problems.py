@@ -14,8 +14,7 @@ from werkzeug.exceptions import HTTPException
 from api.json_body import MAX_BODY_BYTES, UnreadableJson
 from domain.codec import to_json
 from domain.contract import refusal
-from events.store.connection import REDIS_ERRORS
-from events.store.store import is_full
+from events.store.connection import REDIS_ERRORS, is_full
 
 logger = logging.getLogger(__name__)
 

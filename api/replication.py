@@ -2,11 +2,11 @@
 
 from flask import Response, current_app, request
 
-from api.services import engine
+from api.services import services
 from domain.contract.refusal import Busy
 from events.store.connection import REDIS_ERRORS
 
-# The writer confirms each of these on its own node, which is quicker and surer.
+# For these routes the writer has already waited, on the match's own node.
 _MATCH_COMMANDS = "commands"
 
 
@@ -18,7 +18,7 @@ def await_replicas(response: Response) -> Response:
     ):
         return response
     try:
-        engine().store.replicas.confirm_all()
+        services().store.replicas.confirm_all()
     except (Busy, *REDIS_ERRORS) as error:
         return current_app.make_response(current_app.handle_user_exception(error))
     return response

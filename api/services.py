@@ -6,17 +6,19 @@ from flask import current_app
 
 from api.limits import Limiter
 from api.metrics import Metrics
-from events.engine import Engine
-from projections.analytics import Analytics
-from projections.stored.match_list import MatchList
+from events.commands.side import CommandSide
+from events.people.presence import Presence
+from events.store.store import Store
+from projections.side import QuerySide
 from workers.notices.webhook import Webhooks
 
 
 @dataclass(frozen=True)
 class Services:
-    engine: Engine
-    match_list: MatchList
-    analytics: Analytics
+    commands: CommandSide
+    queries: QuerySide
+    store: Store
+    presence: Presence
     limiter: Limiter
     metrics: Metrics
     webhooks: Webhooks
@@ -29,5 +31,9 @@ def services() -> Services:
     return found
 
 
-def engine() -> Engine:
-    return services().engine
+def commands() -> CommandSide:
+    return services().commands
+
+
+def queries() -> QuerySide:
+    return services().queries

@@ -3,14 +3,14 @@
 from flask import Response, request
 
 from api.metrics import OPEN_STREAMS
-from api.services import engine, services
+from api.services import services
 from domain.contract.refusal import TooMany
 
 MAX_STREAMS_A_PLAYER = 100
 MAX_STREAMS_AN_ADDRESS = 400
-"""Of visitors with no token. A class of 40 that shares an address has ten each."""
+"""For visitors with no token. A class of 40 that shares an address has ten each."""
 
-# A stream whose reader has gone is found out at its next heartbeat.
+# A closed stream is noticed at its next heartbeat, so a retry may succeed after this long.
 _RETRY_SECONDS = 15
 
 
@@ -20,7 +20,7 @@ def admitted(stream: Response, player: str | None) -> Response:
     whose = player or f"address {request.remote_addr}"
     if limiter.is_on:
         # The store's count covers every web process. This process's own is exact, even in a burst.
-        everywhere = engine().presence.streams_of(player) if player else 0
+        everywhere = services().presence.streams_of(player) if player else 0
         most = MAX_STREAMS_A_PLAYER if player else MAX_STREAMS_AN_ADDRESS
         if max(everywhere, limiter.streams[whose]) >= most:
             who = "A player" if player else "Visitors at one address"

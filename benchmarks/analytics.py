@@ -21,8 +21,10 @@ from domain.plugins.registry import installed_games
 from events.log.chain import GENESIS
 from events.log.envelope import Entry, encode_commits
 from events.log.streams import MatchSecrets
+from events.store import keys
 from events.store.connection import connect
-from events.store.store import Store, open_store
+from events.store.format import open_store
+from events.store.store import Store
 from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import Supervisor
 from turnstream.simulation.recording import Recording
@@ -80,8 +82,8 @@ def add_copy(store: Store, original: Original, match_id: str) -> int:
         for entry in original.entries:
             fields = {"events": b"\n".join(entry.bodies), "hashes": " ".join(entry.hashes)}
             store.redis.xadd(source, fields, f"{entry.version}-0")
-    store.redis.eval(_COPY, 2, source, store.match_key(match_id, "log"), original.id, match_id)
-    store.redis.set(store.match_key(match_id, "annex"), msgspec.json.encode(MatchSecrets(original.seed)))
+    store.redis.eval(_COPY, 2, source, store.match_key(match_id, keys.LOG), original.id, match_id)
+    store.redis.set(store.match_key(match_id, keys.SECRETS), msgspec.json.encode(MatchSecrets(original.seed)))
     return original.entries[-1].version
 
 

@@ -53,7 +53,7 @@ def until(what: str, probe: Callable[[], T], seconds: float = 90) -> T:
 
 
 def await_projections(parts: Parts, seconds: float = 90) -> None:
-    store = parts.engine.store
+    store = parts.store
     until("the projections", lambda: not any(lag_seconds(store, each) for each in parts.projections), seconds)
 
 

@@ -18,7 +18,6 @@ import click
 from domain.bots import choose
 from domain.codec import to_data
 from domain.plugins.registry import find_game, installed_games
-from events.engine import Engine
 from events.log.writer import Command
 from events.store.backup import file as backup_file
 from events.store.backup.taking import Backup
@@ -26,8 +25,7 @@ from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import Supervisor
 from turnstream.settings import Settings
 from turnstream.wiring import Parts
-from workers.chance import resolve_due_chance
-from workers.projector import Projector
+from workers.chance import Roller
 
 
 class Size(NamedTuple):
@@ -36,28 +34,28 @@ class Size(NamedTuple):
     backup: int
 
 
-def play(engine: Engine, game: str, players: int, rng: Random) -> int:
+def play(parts: Parts, game: str, players: int, rng: Random) -> int:
     """Returns how many events the match took."""
-    people = [engine.players.create("Guest")[0].id for _ in range(players)]
-    made = engine.founding.create(Command.of(people[0]), game, ["me", *["open"] * (players - 1)])
+    people = [parts.commands.players.create("Guest")[0].id for _ in range(players)]
+    made = parts.commands.new_matches.create(Command.of(people[0]), game, ["me", *["open"] * (players - 1)])
     for person in people[1:]:
-        engine.commands.join(Command.of(person), made.id, made.invite)
-    while (loaded := engine.loader.load(made.id)).record.status != "finished":
+        parts.commands.matches.join(Command.of(person), made.id, made.invite)
+    while (loaded := parts.loader.load(made.id)).record.status != "finished":
         if loaded.record.waits.on == "chance":
-            resolve_due_chance(engine, made.id)
+            Roller(parts.loader, parts.writer).roll_for(made.id)
             continue
         seat = next(iter(loaded.record.waits.questions))
         with loaded.match.table() as table:
             action = to_data(choose("standard", table, seat, rng, lambda _: False))
         command = Command.of(people[seat], "", secrets.token_hex(16), action)
-        engine.commands.act(command, made.id, seat, loaded.record.prompt_id(seat) or "", action)
+        parts.commands.matches.act(command, made.id, seat, loaded.record.prompt_id(seat) or "", action)
     return loaded.record.version
 
 
 def size_of(parts: Parts, folder: Path) -> Size:
-    redis: Any = parts.engine.store.redis
+    redis: Any = parts.store.redis
     for projection in parts.projections:
-        while Projector(parts.engine, projection).catch_up():
+        while parts.projector(projection).catch_up():
             pass
     redis.bgrewriteaof()
     while redis.info("persistence")["aof_rewrite_in_progress"]:
@@ -82,9 +80,9 @@ def main(matches: int, players: int, games: tuple[str, ...]) -> None:
                 private.start(supervisor)
                 parts = Parts.wire(Settings(redis_url=private.url))
                 # The first match also stores the content pack and the game's totals.
-                play(parts.engine, game.id, seats, rng)
+                play(parts, game.id, seats, rng)
                 before = size_of(parts, private.folder)
-                events = sum(play(parts.engine, game.id, seats, rng) for _ in range(matches))
+                events = sum(play(parts, game.id, seats, rng) for _ in range(matches))
                 after = size_of(parts, private.folder)
         each = [events, *((new - old) / 1000 for old, new in zip(before, after, strict=True))]
         click.echo(f"| {game.name} | {' | '.join(f'{total / matches:,.0f}' for total in each)} |")

@@ -18,7 +18,7 @@ def _encode_other(value: object) -> str:
 
 def _decode_other(kind: type, value: object) -> Fraction:
     if kind is Fraction and isinstance(value, str | int | Fraction):
-        # Fraction would work out all the digits of "1e999999999".
+        # Fraction would hang on working out "1e999999999".
         if isinstance(value, str) and "e" in value.lower():
             raise ValueError(f"{value!r:.40} is not a fraction such as 1/2")
         try:

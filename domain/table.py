@@ -60,7 +60,7 @@ class Table(Generic[StateT]):
         return [event for event in self.events if isinstance(event, kind)]
 
     def scene(self, seat: int | None, picks: Mapping[str, str] | None = None) -> Scene[Any]:
-        """What the board is drawn from, for a seat or a spectator. Marks are not filled in."""
+        """What the board is drawn from, for a seat or a spectator. Names stay as marks."""
         game, choices = self.game, list[Choice]()
         if seat is not None:
             choices = [Choice(action, game.label(self.state, seat, action)) for action in self.actions(seat)]

@@ -61,12 +61,7 @@ def parts(redis_url):
         redis.flushall()
     wired = Parts.wire(Settings(redis_url=redis_url))
     yield wired
-    wired.engine.live.close()
-
-
-@pytest.fixture
-def engine(parts):
-    return parts.engine
+    wired.subscriber.close()
 
 
 @pytest.fixture(scope="session")

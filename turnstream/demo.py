@@ -12,7 +12,6 @@ from domain.bots import BotName
 from domain.contract.game import AnyGame
 from domain.contract.refusal import Refusal, RulesError
 from domain.plugins.registry import installed_games
-from events.engine import Engine
 from events.log.chain import GENESIS
 from events.log.envelope import encode_commits
 from events.log.streams import MatchSecrets
@@ -34,7 +33,7 @@ _MOST_EVENTS = 20_000
 
 def serve_demo(host: str, port: int, matches: int, data_dir: Path | None) -> None:
     """One match of each game is played before the server opens, and the rest while it runs."""
-    # Children read these, and one could lead them to a real store, queue or mail server.
+    # Child processes read these variables, which could point them at a real store or mail server.
     for name in [name for name in os.environ if name.startswith(variable(""))]:
         del os.environ[name]
     listen(host, port).close()
@@ -50,7 +49,7 @@ def serve_demo(host: str, port: int, matches: int, data_dir: Path | None) -> Non
         if not supervisor.stopping.is_set():
             announce("Bots are playing. Their matches will be in the Lobby, and charts under Statistics.")
             announce(f"The data is in {folder}{'' if data_dir else ', and is deleted when the demo stops'}.")
-            add_matches(Parts.wire(settings).engine, [0])
+            add_matches(Parts.wire(settings), [0])
         if not supervisor.stopping.is_set():
             if matches > 1:
                 supervisor.start(
@@ -59,7 +58,7 @@ def serve_demo(host: str, port: int, matches: int, data_dir: Path | None) -> Non
             serve(settings)
 
 
-def add_matches(engine: Engine, numbers: Iterable[int]) -> None:
+def add_matches(parts: Parts, numbers: Iterable[int]) -> None:
     games = list(installed_games())
     for number in numbers:
         for game in list(games):
@@ -69,7 +68,7 @@ def add_matches(engine: Engine, numbers: Iterable[int]) -> None:
                 logger.warning("The demo goes on without %s. %s", game.name, error)
                 games.remove(game)
             else:
-                _store(engine, recording)
+                _store(parts, recording)
 
 
 def _played(game: type[AnyGame], number: int) -> Recording:
@@ -89,11 +88,11 @@ def _played(game: type[AnyGame], number: int) -> Recording:
     return recording
 
 
-def _store(engine: Engine, recording: Recording) -> None:
+def _store(parts: Parts, recording: Recording) -> None:
     seed = recording.match.seed
-    engine.packs.save(recording.pack)
+    parts.packs.save(recording.pack)
     entries = encode_commits(recording.commits, seed, GENESIS)
-    engine.writer.found(recording.record, entries, Command("demo"), MatchSecrets(seed.hex()))
+    parts.writer.create(recording.record, entries, Command("demo"), MatchSecrets(seed.hex()))
 
 
 def _check_empty(folder: Path) -> None:
@@ -102,7 +101,7 @@ def _check_empty(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    # Pages come first.
+    # The web server gets the CPU first.
     os.nice(10)
-    add_matches(Parts.wire(Settings(redis_url=sys.argv[1])).engine, range(1, int(sys.argv[2])))
+    add_matches(Parts.wire(Settings(redis_url=sys.argv[1])), range(1, int(sys.argv[2])))
     announce("The bots have played all their matches.")

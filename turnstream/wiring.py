@@ -2,32 +2,59 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from redis import AuthenticationError
 
-from events.engine import Engine
-from events.log.due import DueKind
+from events.commands.accounts import AccountCommands
+from events.commands.chat import ChatCommands
+from events.commands.groups import GroupCommands
+from events.commands.matches import MatchCommands
+from events.commands.new_matches import NewMatches
+from events.commands.players import PlayerCommands
+from events.commands.side import CommandSide
+from events.log.append import Appender
+from events.log.due import Due, DueKind
+from events.log.live import Subscriber
+from events.log.loader import Loader
+from events.log.snapshots import Snapshots
+from events.log.streams import Log
+from events.log.writer import Writer
 from events.packs.offered import OfferedPacks
+from events.packs.stored import StoredPacks
+from events.people.accounts import Accounts
+from events.people.chat import Chat
+from events.people.groups import Groups
+from events.people.outbox import Outbox
+from events.people.players import Players
+from events.people.presence import Presence
+from events.store import keys
 from events.store.connection import REDIS_ERRORS, connect, connect_to_store, is_cluster
-from events.store.store import STORE_KEY, Store, UnusableStore, open_store
-from events.store.uptime import BEAT_SECONDS
-from projections.analytics import Analytics
+from events.store.format import UnusableStore, open_store
+from events.store.store import Store
+from events.store.uptime import BEAT_SECONDS, Uptime
+from projections.render.chart_renderer import ChartRenderer
+from projections.side import QuerySide
+from projections.stored.game_totals import GameTotals
 from projections.stored.match_list import MatchList
+from projections.stored.player_results import PlayerResults
 from projections.stored.projection import Projection
+from projections.stored.ratings import Ratings
+from projections.views.reading import MatchReader
 from turnstream.settings import CannotRun, Settings
 from workers.bots import move_due_bot
-from workers.chance import resolve_due_chance
-from workers.deadlines import attend_deadline
+from workers.chance import Roller
+from workers.deadlines import handle_deadline
 from workers.jobs import DueHandler, WorkerServices
 from workers.keeper import in_background
 from workers.notices.delivery import Delivery
 from workers.notices.mail import Mailer
 from workers.notices.wanted import WantedNotices
 from workers.notices.webhook import Webhooks
+from workers.projector import Projector
 from workers.queues import Queues, Role
+from workers.sweeper import sweep
 
 if TYPE_CHECKING:
     from flask import Flask
@@ -35,38 +62,70 @@ if TYPE_CHECKING:
 ResultT = TypeVar("ResultT")
 
 
-@dataclass(frozen=True)
 class Parts:
-    settings: Settings
-    engine: Engine
-    queues: Queues
-    match_list: MatchList
-    analytics: Analytics
+    """One process's parts, over one store."""
+
+    def __init__(self, settings: Settings, store: Store, queue_redis: Any, role: Role | None = None) -> None:
+        """`role` is the work that this process does itself, and so need not request a job for."""
+        self.settings, self.store = settings, store
+        self.queues = queues = Queues(queue_redis, store)
+        self.log, self.due, self.subscriber = Log(store), Due(store), Subscriber(store)
+        self.packs, self.outbox = StoredPacks(store), Outbox(store)
+        self.presence, self.uptime = Presence(store), Uptime(store)
+        self.loader = Loader(self.log, Snapshots(store, self.log), self.packs)
+        self.writer = Writer(
+            Appender(store),
+            self.loader,
+            self.subscriber,
+            lambda due: None if due == role else queues.on_due(due),
+        )
+        self.queries = self._query_side()
+        self.commands = self._command_side(self.queries)
+        self.webhooks = Webhooks(settings.private_webhooks)
 
     @classmethod
-    def wire(cls, settings: Settings, draining: Role | None = None, patience: float = 5) -> Self:
-        """`draining` is what this process attends to itself, and so need not queue a job for."""
+    def wire(cls, settings: Settings, role: Role | None = None, patience: float = 5) -> Self:
         store = reach_store(settings, patience)
         check_queue(settings, store)
-        return cls.over(settings, store, connect(queue_url(settings)), draining)
+        return cls(settings, store, connect(queue_url(settings)), role)
 
-    @classmethod
-    def over(cls, settings: Settings, store: Store, queue_redis: Any, draining: Role | None = None) -> Self:
-        queues = Queues(queue_redis, store)
-        engine = Engine(store, lambda kind: None if kind == draining else queues.on_due(kind))
-        engine.packs.shelf = OfferedPacks(settings.content)
-        return cls(settings, engine, queues, MatchList(engine), Analytics(engine))
+    def _query_side(self) -> QuerySide:
+        store, players = self.store, Players(self.store)
+        return QuerySide(
+            matches=MatchReader(store, self.loader, self.subscriber, players, self.packs),
+            match_list=MatchList(store, players),
+            groups=Groups(store, self.loader),
+            players=players,
+            accounts=Accounts(store),
+            chat=Chat(store, players),
+            offered_packs=OfferedPacks(self.settings.content),
+            totals=GameTotals(store),
+            ratings=Ratings(store),
+            results=PlayerResults(store),
+            charts=ChartRenderer(),
+        )
+
+    def _command_side(self, queries: QuerySide) -> CommandSide:
+        store, players = self.store, PlayerCommands(self.store, queries.players)
+        matches = MatchCommands(self.writer, players)
+        new_matches = NewMatches(store, self.packs, queries.offered_packs, self.loader, self.writer)
+        return CommandSide(
+            matches=matches,
+            new_matches=new_matches,
+            groups=GroupCommands(store, queries.groups, self.loader, new_matches, matches),
+            players=players,
+            accounts=AccountCommands(store, queries.accounts, players, self.outbox),
+            chat=ChatCommands(store, queries.chat, players, self.subscriber),
+        )
 
     @property
     def projections(self) -> Sequence[Projection]:
-        return (self.match_list, WantedNotices(self.engine), *self.analytics.projections)
-
-    @property
-    def webhooks(self) -> Webhooks:
-        return Webhooks(self.settings.private_webhooks)
+        queries = self.queries
+        notices = WantedNotices(queries.accounts, self.outbox)
+        return (queries.match_list, notices, queries.totals, queries.ratings, queries.results)
 
     def app(self) -> "Flask":
-        # Only the web server pays for importing these, so that a worker restarts quickly.
+        # Imported here, so that workers start without loading Flask.
         from api.app import create_app
         from api.limits import Limiter
         from api.metrics import Metrics
@@ -74,30 +133,41 @@ class Parts:
 
         settings = self.settings
         services = Services(
-            engine=self.engine,
-            match_list=self.match_list,
-            analytics=self.analytics,
+            commands=self.commands,
+            queries=self.queries,
+            store=self.store,
+            presence=self.presence,
             limiter=Limiter(self.queues.redis if settings.rate_limits else None),
-            metrics=Metrics(self.engine.store, self.projections),
+            metrics=Metrics(self.store, self.projections),
             webhooks=self.webhooks,
             sends_mail=settings.smtp_url is not None,
             public_url=settings.public_url,
         )
         return create_app(services, settings.proxies, settings.log_requests)
 
-    def start_heartbeat(self) -> None:
-        in_background(self.engine.uptime.beat, BEAT_SECONDS)
-
     def worker_services(self) -> WorkerServices:
-        engine, settings = self.engine, self.settings
-        steps: dict[DueKind, DueHandler] = {
-            "chance": partial(resolve_due_chance, engine),
-            "bot": partial(move_due_bot, engine),
-            "deadline": partial(attend_deadline, engine),
+        settings, loader, writer, queries = self.settings, self.loader, self.writer, self.queries
+        roller = Roller(loader, writer)
+        handlers: dict[DueKind, DueHandler] = {
+            "chance": roller.roll_for,
+            "bot": partial(move_due_bot, self.store, loader, writer),
+            "deadline": partial(handle_deadline, loader, writer, self.due, self.uptime),
         }
         mailer = Mailer(settings.smtp_url, settings.mail_from) if settings.smtp_url else None
         site = settings.public_url or f"http://{settings.host}:{settings.port}"
-        return WorkerServices(engine, self.queues, steps, Delivery(engine, site, mailer, self.webhooks))
+        delivery = Delivery(
+            self.outbox, loader, queries.accounts, queries.players, self.presence, site, mailer, self.webhooks
+        )
+        return WorkerServices(loader, self.subscriber, self.due, roller, self.queues, handlers, delivery)
+
+    def start_heartbeat(self) -> None:
+        in_background(self.uptime.beat, BEAT_SECONDS)
+
+    def sweep(self) -> list[DueKind]:
+        return sweep(self.due, self.outbox, self.queues)
+
+    def projector(self, projection: Projection) -> Projector:
+        return Projector(self.store, self.loader, projection)
 
 
 def queue_url(settings: Settings) -> str:
@@ -115,7 +185,7 @@ def reach_store(settings: Settings, patience: float) -> Store:
 
 def reach_redis(url: str, patience: float) -> Any:
     def answering(redis: Any) -> Any:
-        redis.exists(STORE_KEY)
+        redis.exists(keys.STORE())
         return redis
 
     return _patiently(url, answering, patience)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from events.log.due import DueKind, due_key
-from events.store import clock
+from events.log.due import DueKind
+from events.store import clock, keys
 from events.store.store import Store
 from projections.stored.projection import Projection
 
@@ -16,7 +16,7 @@ class Backlog(NamedTuple):
 def overdue(store: Store, kind: DueKind) -> Backlog:
     now, batch = clock.now(), store.redis.pipeline(transaction=False)
     for partition in range(store.partitions):
-        key = due_key(store, partition, kind)
+        key = keys.DUE(partition, kind)
         batch.zcount(key, "-inf", now).zrangebyscore(key, "-inf", now, 0, 1, withscores=True)
     replies = batch.execute()
     oldest = min((time for first in replies[1::2] for _, time in first), default=now)
@@ -25,11 +25,11 @@ def overdue(store: Store, kind: DueKind) -> Backlog:
 
 def lag_seconds(store: Store, projection: Projection) -> float:
     """The age of the oldest command that the projection has not taken in."""
-    reached = store.redis.hgetall(f"{projection.prefix}checkpoint")
+    reached = store.redis.hgetall(keys.CHECKPOINT(projection.name))
     batch = store.redis.pipeline(transaction=False)
     for partition in range(store.partitions):
         after = reached.get(b"%d" % partition, b"0")
-        batch.xrange(store.partition_key(partition, "feed"), b"(" + after, "+", 1)
+        batch.xrange(keys.FEED(partition), b"(" + after, "+", 1)
     # A pointer's id starts with the time at which Redis stored it.
     times = [int(pointer.partition(b"-")[0]) for first in batch.execute() for pointer, _ in first]
     return max(0, clock.now() - min(times)) / 1000 if times else 0

@@ -11,11 +11,10 @@ from domain.match import play
 from domain.match.commit import Decision
 from domain.match.record import STAND_IN
 from domain.match.undo import bots_wait_until
-from events.engine import Engine
-from events.log.loader import Loaded
-from events.log.writer import Command
-from events.store import clock
-from events.store.store import CACHE_PREFIX
+from events.log.loader import Loaded, Loader
+from events.log.writer import Command, Writer
+from events.store import clock, keys
+from events.store.store import Store
 
 THINKING_SECONDS = 0.8
 """Leaves room, within a second, for the search's last iteration and the append."""
@@ -23,22 +22,22 @@ THINKING_SECONDS = 0.8
 _CLAIM_MS = 5000
 
 
-def move_due_bot(engine: Engine, match_id: str, seconds: float = THINKING_SECONDS) -> None:
-    claim = f"{CACHE_PREFIX}thinking:{match_id}"
-    if not engine.store.redis.set(claim, 1, nx=True, px=_CLAIM_MS):
-        # Another worker is thinking here. Pause, or a drain with nothing else to do would spin.
+def move_due_bot(store: Store, loader: Loader, writer: Writer, match_id: str) -> None:
+    claim = keys.BOT_THINKING(match_id)
+    if not store.redis.set(claim, 1, nx=True, px=_CLAIM_MS):
+        # Another worker has this match. The pause keeps this one from spinning on it.
         time.sleep(0.05)
         return
     try:
-        loaded = engine.loader.load(match_id)
+        loaded = loader.load(match_id)
         for seat in loaded.record.bots_asked()[:1]:
-            move_as_bot(engine, loaded, seat, loaded.record.bot_at(seat) or STAND_IN, seconds)
+            _move(writer, loaded, seat, loaded.record.bot_at(seat) or STAND_IN)
     finally:
-        engine.store.redis.delete(claim)
+        store.redis.delete(claim)
 
 
-def move_as_bot(engine: Engine, loaded: Loaded, seat: int, bot: BotName, seconds: float) -> None:
-    stop = time.monotonic() + seconds
+def _move(writer: Writer, loaded: Loaded, seat: int, bot: BotName) -> None:
+    stop = time.monotonic() + THINKING_SECONDS
 
     def think(kind: BotName) -> object:
         # The bot gets a table, which holds no seed, and its own random numbers.
@@ -48,7 +47,7 @@ def move_as_bot(engine: Engine, loaded: Loaded, seat: int, bot: BotName, seconds
     try:
         action = think(bot)
     except RulesError:
-        # A fault in a heuristic need not strand the match.
+        # A broken heuristic must not leave the match stuck.
         action = think("random")
     prompt = loaded.record.prompt_id(seat) or ""
 
@@ -57,6 +56,6 @@ def move_as_bot(engine: Engine, loaded: Loaded, seat: int, bot: BotName, seconds
             return None
         return play.act(now.match, seat, prompt, action, lambda text: None, bot)
 
-    # The match may have moved on while the bot thought. If so, what is due has moved on too.
+    # If the match moved on while the bot thought, that append has recorded what is due now.
     with suppress(Conflict):
-        engine.writer.execute(loaded.record.id, Command(f"bot {prompt}"), decide)
+        writer.execute(loaded.record.id, Command(f"bot {prompt}"), decide)

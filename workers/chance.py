@@ -5,48 +5,35 @@ from collections.abc import Iterable
 from cachetools import LRUCache
 
 from domain.match.play import resolve_chance
-from domain.match.record import MatchRecord
-from events.engine import Engine
 from events.log.live import Published
-from events.log.writer import Command
+from events.log.loader import Loader
+from events.log.writer import Command, Writer
 
-_LONGEST_RUN = 25
-_MATCHES_HEARD = 1000
-
-
-def resolve_due_chance(engine: Engine, match_id: str) -> None:
-    """A run of rolls that follow from one another, but not so many that other matches wait long."""
-    for _ in range(_LONGEST_RUN):
-        record = engine.loader.load(match_id).record
-        if record.waits.on != "chance" or record.is_at_limit:
-            return
-        # Decided afresh on whatever the match then waits for, so a rewind in between is safe.
-        engine.writer.execute(match_id, _command(record), lambda now: resolve_chance(now.match))
+_MATCHES_REMEMBERED = 1000
+_ENTRIES_REMEMBERED = 25
 
 
 class Roller:
-    """Rolls for many matches in one trip, as the news says that their dice are due."""
+    def __init__(self, loader: Loader, writer: Writer) -> None:
+        self._loader = loader
+        self._writer = writer
+        # A match's entries are kept until its dice are due, and only then applied.
+        self._unapplied = LRUCache[str, list[Published]](_MATCHES_REMEMBERED)
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        # Held until dice are due, and then folded at one go.
-        self._heard = LRUCache[str, list[Published]](_MATCHES_HEARD)
-
-    def roll(self, news: Iterable[Published]) -> bool:
-        """Says whether every roll was stored."""
+    def roll(self, published: Iterable[Published]) -> bool:
+        """Rolls once for each of these matches that has dice due. False if another command got in first."""
         moved = {}
-        for each in news:
-            earlier = self._heard.get(each.match_id, [])[-_LONGEST_RUN:]
-            moved[each.match_id] = self._heard[each.match_id] = [*earlier, each]
+        for each in published:
+            earlier = self._unapplied.get(each.match_id, [])[-_ENTRIES_REMEMBERED:]
+            moved[each.match_id] = self._unapplied[each.match_id] = [*earlier, each]
         decided = []
-        for match_id, heard in moved.items():
-            if heard[-1].rolling:
-                self._heard.pop(match_id, None)
-                loaded = self._engine.loader.after(match_id, heard)
+        for match_id, entries in moved.items():
+            if entries[-1].rolling:
+                self._unapplied.pop(match_id, None)
+                loaded = self._loader.after(match_id, entries)
                 if not loaded.record.is_at_limit and (decision := resolve_chance(loaded.match)):
-                    decided.append((loaded, decision, _command(loaded.record)))
-        return all(self._engine.writer.try_each(decided))
+                    decided.append((loaded, decision, Command(f"chance {loaded.record.version}")))
+        return all(self._writer.try_each(decided))
 
-
-def _command(record: MatchRecord) -> Command:
-    return Command(f"chance {record.version}")
+    def roll_for(self, match_id: str) -> None:
+        self.roll([Published(match_id, rolling=True)])

@@ -1,22 +1,23 @@
-"""Attends to turn clocks that have run out."""
+"""Handles turn clocks that have run out."""
 
 from domain.match import clocks
-from events.engine import Engine
-from events.log.writer import Command
+from events.log.due import Due
+from events.log.loader import Loader
+from events.log.writer import Command, Writer
 from events.store import clock
-from events.store.uptime import BEAT_SECONDS
+from events.store.uptime import BEAT_SECONDS, Uptime
 
 
-def attend_deadline(engine: Engine, match_id: str) -> None:
-    record = engine.loader.load(match_id).record
-    # Judged as of the web servers' last sign of life: if they are down, nobody is late.
-    now = min(clock.now(), engine.uptime.known_until())
+def handle_deadline(loader: Loader, writer: Writer, due: Due, uptime: Uptime, match_id: str) -> None:
+    record = loader.load(match_id).record
+    # Time counts only up to the web servers' last heartbeat, so nobody is late while they are down.
+    now = min(clock.now(), uptime.known_until())
     if not any(deadline <= now for deadline in record.deadlines().values()):
-        engine.due.postpone("deadline", match_id, clock.now() + BEAT_SECONDS * 1000)
+        due.postpone("deadline", match_id, clock.now() + BEAT_SECONDS * 1000)
         return
-    outages = engine.uptime.outages_since(min(asked.started for asked in record.asked.values()))
-    engine.writer.execute(
+    outages = uptime.outages_since(min(asked.started for asked in record.asked.values()))
+    writer.execute(
         match_id,
         Command(f"deadline {record.version}"),
-        lambda loaded: clocks.attend(loaded.match, now, outages),
+        lambda loaded: clocks.handle_deadlines(loaded.match, now, outages),
     )

@@ -5,17 +5,19 @@ import time
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import count
+from typing import Any
 
+from redis import RedisError
 from rq import SimpleWorker
 from rq.serializers import JSONSerializer
 
 from domain.contract.refusal import NotFound
-from events.engine import Engine
-from events.log.due import DueKind, due_times
-from events.log.live import EVERY_MATCH, Published
+from events.log.due import Due, DueKind, due_times
+from events.log.live import EVERY_MATCH, Published, Subscriber
+from events.log.loader import Loader
 from events.people.outbox import Message
-from events.store import clock
+from events.store import clock, keys
 from events.store.connection import REDIS_ERRORS, connect
 from workers.chance import Roller
 from workers.notices.delivery import Delivery
@@ -32,15 +34,14 @@ _DRAIN_SECONDS = 20
 
 @dataclass(frozen=True)
 class WorkerServices:
-    engine: Engine
+    loader: Loader
+    subscriber: Subscriber
+    due: Due
+    roller: Roller
     queues: Queues
-    steps: Mapping[DueKind, DueHandler]
+    handlers: Mapping[DueKind, DueHandler]
     delivery: Delivery
     listening_seconds: float = LISTENING_SECONDS
-
-    @cached_property
-    def _roller(self) -> Roller:
-        return Roller(self.engine)
 
     def drain(self, kind: DueKind) -> None:
         self.queues.job_started(kind)
@@ -50,55 +51,56 @@ class WorkerServices:
             self._drain_due(kind)
 
     def _roll_and_listen(self) -> None:
-        """Rolls come in streams, so the job stays a moment for the next, which then cost RQ nothing."""
+        """The job listens for a moment after it has drained, so that a busy server needs few jobs."""
         stop = time.monotonic() + self.listening_seconds
-        with self.engine.live.watch(EVERY_MATCH) as subscription:
+        with self.subscriber.watch(EVERY_MATCH) as subscription:
             self._drain_due("chance")
             while (left := stop - time.monotonic()) > 0:
-                news = subscription.wait(left)
-                if any(each.match_id == EVERY_MATCH for each in news) or not self._rolled_all(news):
+                published = subscription.wait(left)
+                if any(each.match_id == EVERY_MATCH for each in published) or not self._rolled_all(published):
                     self._drain_due("chance")
+        if self.due.matches("chance", clock.now(), most_a_partition=1):
+            self.queues.request_job("chance")
 
-    def _rolled_all(self, news: list[Published]) -> bool:
+    def _rolled_all(self, published: list[Published]) -> bool:
         try:
-            return self._roller.roll(news)
+            return self.roller.roll(published)
         except REDIS_ERRORS:
             raise
         except Exception:
-            # Taken one by one, the match at fault is found, logged and set aside.
+            # The caller then takes the matches one by one, which finds and logs the one at fault.
             return False
 
     def _drain_due(self, kind: DueKind) -> None:
         stop = time.monotonic() + _DRAIN_SECONDS
-        # Dice that fall due later come as news, which is the faster way.
+        # Dice that fall due from now on are published, and rolling those is faster.
         started = clock.now()
-        while due := self.engine.due.matches(kind, started if kind == "chance" else clock.now()):
+        while due := self.due.matches(kind, started if kind == "chance" else clock.now()):
             for match_id in due:
                 if time.monotonic() > stop:
                     self.queues.request_job(kind)
                     return
-                self._attend(kind, match_id)
+                self._handle(kind, match_id)
 
-    def _attend(self, kind: DueKind, match_id: str) -> None:
-        engine = self.engine
+    def _handle(self, kind: DueKind, match_id: str) -> None:
         try:
-            record = engine.loader.load(match_id).record
+            record = self.loader.load(match_id).record
             when = due_times(record).get(kind)
             if when is None or when > clock.now():
-                engine.due.correct(kind, match_id, record.version, when)
+                self.due.correct(kind, match_id, record.version, when)
             else:
-                self.steps[kind](match_id)
+                self.handlers[kind](match_id)
         except REDIS_ERRORS:
             raise
         except NotFound:
-            engine.due.correct(kind, match_id, 0, None)
+            self.due.correct(kind, match_id, 0, None)
         except Exception as error:
             # One broken match must not hold up the others.
             logger.error("Match %s is set aside for %d s: %r", match_id, RETRY_MS // 1000, error)
-            engine.due.postpone(kind, match_id, clock.now() + RETRY_MS)
+            self.due.postpone(kind, match_id, clock.now() + RETRY_MS)
 
 
-# RQ calls a job by its name, with JSON arguments, so the job finds its services here.
+# RQ calls a job by its name, with JSON arguments, so the job gets its services from here.
 _services = ContextVar[WorkerServices]("services")
 
 
@@ -112,7 +114,7 @@ def deliver(key: str) -> None:
 
 class _Worker(SimpleWorker):
     def subscribe(self) -> None:
-        """We send workers no remote commands, and RQ's listener for them can hold up a stop for a minute."""
+        """Skips RQ's listener for remote commands: we send none, and it can delay a stop by a minute."""
 
 
 def work(services: WorkerServices, role: Role, queue_url: str, burst: bool = False) -> None:
@@ -120,3 +122,15 @@ def work(services: WorkerServices, role: Role, queue_url: str, burst: bool = Fal
     _services.set(services)
     worker = _Worker([services.queues.name(role)], connection=connect(queue_url), serializer=JSONSerializer)
     worker.work(burst=burst, logging_level="WARNING")
+
+
+def wait_until_writable(redis: Any) -> None:
+    """On a full Redis, RQ would exit at its first write, and be restarted over and over."""
+    for tries in count():
+        try:
+            redis.set(keys.WRITE_PROBE(), 1, px=1000)
+            return
+        except RedisError as error:
+            if not tries:
+                logger.warning("A worker waits until Redis takes writes again: %s", error)
+            time.sleep(0.25)

@@ -1,4 +1,4 @@
-"""The process that sweeps and feeds projections. Neither goes through RQ."""
+"""The `keeper` process: it runs the sweeper and the projectors, which do not go through RQ."""
 
 import logging
 import threading
@@ -6,41 +6,37 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from events.engine import Engine
-from events.log.live import EVERY_MATCH
+from events.log.live import EVERY_MATCH, Subscriber
 from events.store.connection import REDIS_ERRORS
-from projections.stored.projection import Projection
 from workers.projector import Projector
-from workers.queues import Queues
-from workers.sweeper import SWEEP_SECONDS, sweep
+from workers.sweeper import SWEEP_SECONDS
 
 logger = logging.getLogger(__name__)
 
-_REST_FOR_WORK = 200
+_REST_PER_CPU_SECOND = 200
 _SHORTEST_REST_SECONDS, _LONGEST_REST_SECONDS = 0.1, 2.0
 
 
-def keep(engine: Engine, queues: Queues, projections: Sequence[Projection]) -> None:
+def keep(sweep: Callable[[], object], subscriber: Subscriber, projectors: Sequence[Projector]) -> None:
     """Runs for ever. Each projection has a thread, so that a long catch-up delays nothing else."""
-    for projection in projections:
-        follow = partial(_follow, engine, Projector(engine, projection))
-        in_background(follow)
-    _repeat(lambda: sweep(engine, queues))
+    for projector in projectors:
+        in_background(partial(_follow, subscriber, projector))
+    _repeat(sweep)
 
 
 def in_background(task: Callable[[], object], seconds: float = SWEEP_SECONDS) -> None:
     threading.Thread(target=_repeat, args=(task, seconds), daemon=True).start()
 
 
-def _follow(engine: Engine, projector: Projector) -> None:
-    with engine.live.watch(EVERY_MATCH) as subscription:
+def _follow(subscriber: Subscriber, projector: Projector) -> None:
+    with subscriber.watch(EVERY_MATCH) as subscription:
         while True:
             started = time.thread_time()
             if not projector.catch_up():
                 subscription.wait(SWEEP_SECONDS)
             elif not projector.is_behind:
-                # Play comes first: the busier the server, the more moves one update covers.
-                rest = (time.thread_time() - started) * _REST_FOR_WORK
+                # On a busy server the rest is longer, which leaves the CPU to play and makes batches larger.
+                rest = (time.thread_time() - started) * _REST_PER_CPU_SECOND
                 time.sleep(min(max(rest, _SHORTEST_REST_SECONDS), _LONGEST_REST_SECONDS))
 
 

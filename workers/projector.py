@@ -3,71 +3,75 @@
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from events.engine import Engine
-from events.log.due import DUE_KINDS, due_times
+from events.log.due import DUE_KINDS, Due, due_times
 from events.log.feed import feed_ends, read_feed
-from events.log.loader import Loaded
+from events.log.loader import Loaded, Loader
+from events.log.streams import Log
+from events.store import keys
 from events.store.connection import REDIS_ERRORS
-from events.store.store import CACHE_PREFIX
+from events.store.store import Store
 from projections.stored.projection import Projection
 
 logger = logging.getLogger(__name__)
 
 
 class Projector:
-    def __init__(self, engine: Engine, projection: Projection) -> None:
-        self._engine = engine
+    def __init__(self, store: Store, loader: Loader, projection: Projection) -> None:
+        self._store = store
+        self._loader = loader
         self._projection = projection
-        self._checkpoint = f"{projection.prefix}checkpoint"
+        self._checkpoint = keys.CHECKPOINT(projection.name)
         self.is_behind = False
 
     def catch_up(self) -> int:
-        """Take in one batch of news, and say how many matches it held."""
-        store = self._engine.store
+        """Take in one batch from the feed, and say how many matches it held."""
+        store = self._store
         after = {
             int(partition): at.decode() for partition, at in store.redis.hgetall(self._checkpoint).items()
         }
-        news = read_feed(store, after)
-        self.is_behind = news.has_more
-        for match_id, version in news.versions.items():
-            _with_match(self._engine, match_id, self._projection.update, version)
+        moved = read_feed(store, after)
+        self.is_behind = moved.has_more
+        for match_id, version in moved.versions.items():
+            _with_match(self._loader, match_id, self._projection.update, version)
         # Saved last: a projector that dies in mid-batch does the batch again.
-        self.save_checkpoints(news.checkpoints)
-        return len(news.match_ids)
+        self.save_checkpoints(moved.checkpoints)
+        return len(moved.match_ids)
 
     def save_checkpoints(self, checkpoints: Mapping[int, str]) -> None:
         if checkpoints:
-            self._engine.store.redis.hset(self._checkpoint, mapping=checkpoints)
+            self._store.redis.hset(self._checkpoint, mapping=checkpoints)
 
 
 def rebuild(
-    engine: Engine, projections: Sequence[Projection], progress: Callable[[list[str]], Iterable[str]] = iter
+    store: Store,
+    loader: Loader,
+    projections: Sequence[Projection],
+    progress: Callable[[list[str]], Iterable[str]] = iter,
 ) -> tuple[int, int]:
     """Make snapshots, projections and what is due again. Returns how many matches there are, and failed."""
-    store = engine.store
-    for prefix in (CACHE_PREFIX, *(projection.prefix for projection in projections)):
+    for prefix in (keys.CACHE(""), *(keys.PROJECTION(projection.name) for projection in projections)):
         store.delete_under(prefix)
-    ends = feed_ends(store)
+    ends, due = feed_ends(store), Due(store)
 
     def take_in(loaded: Loaded) -> None:
-        due = due_times(loaded.record)
+        times = due_times(loaded.record)
         for kind in DUE_KINDS:
-            engine.due.correct(kind, loaded.record.id, loaded.record.version, due.get(kind))
+            due.correct(kind, loaded.record.id, loaded.record.version, times.get(kind))
         for projection in projections:
             projection.update(loaded)
 
-    match_ids = sorted(set(engine.log.match_ids()))
-    failed = sum(not _with_match(engine, match_id, take_in) for match_id in progress(match_ids))
+    match_ids = sorted(set(Log(store).match_ids()))
+    failed = sum(not _with_match(loader, match_id, take_in) for match_id in progress(match_ids))
     for projection in projections:
-        Projector(engine, projection).save_checkpoints(ends)
+        Projector(store, loader, projection).save_checkpoints(ends)
     return len(match_ids), failed
 
 
 def _with_match(
-    engine: Engine, match_id: str, use: Callable[[Loaded], None], at_least: int | None = None
+    loader: Loader, match_id: str, use: Callable[[Loaded], None], at_least: int | None = None
 ) -> bool:
     try:
-        use(engine.loader.load(match_id, at_least))
+        use(loader.load(match_id, at_least))
     except REDIS_ERRORS:
         raise
     except Exception as error:

@@ -10,19 +10,20 @@ from rq.serializers import JSONSerializer
 
 from events.log.due import DueKind
 from events.people.outbox import Message
+from events.store import keys
 from events.store.store import Store
 
 logger = logging.getLogger(__name__)
 
 Role = Literal["chance", "bot", "notice"]
-"""Each has a queue and a worker of its own, so that no thinking bot or slow mail holds up anyone's dice."""
+"""Each has a queue and a worker of its own, so that no thinking bot or slow mail delays anyone's dice."""
 ROLES: tuple[Role, ...] = get_args(Role)
 
 DELIVERY_LEASE_SECONDS = 120
 LISTENING_SECONDS = 1.0
 _ROLE_FOR: dict[DueKind, Role] = {"chance": "chance", "deadline": "chance", "bot": "bot"}
 # While a job waits in its queue, another would add nothing: each drains all that is due.
-_WORD_LASTS_MS = 2000
+_REQUEST_LASTS_MS = 2000
 _DRAIN_TIMEOUT_SECONDS = 120
 _DELIVERY_TIMEOUT_SECONDS = 30
 
@@ -40,7 +41,7 @@ class Queues:
         return f"{role}-{self._suffix}"
 
     def on_due(self, kind: DueKind) -> None:
-        """A job for dice listens for more, so one request_job covers the next moments too."""
+        """A dice job listens for a second, so none is requested again for half of that."""
         if kind == "chance":
             if time.monotonic() < self._covered_until:
                 return
@@ -48,9 +49,9 @@ class Queues:
         self.request_job(kind)
 
     def request_job(self, kind: DueKind) -> None:
-        """Never fails: the command that made the work is stored already."""
+        """Never raises, since the command that made the work is stored already."""
         try:
-            if self.redis.set(self._flag(kind), 1, nx=True, px=_WORD_LASTS_MS):
+            if self.redis.set(self._flag(kind), 1, nx=True, px=_REQUEST_LASTS_MS):
                 self._enqueue(_ROLE_FOR[kind], "drain", kind, _DRAIN_TIMEOUT_SECONDS)
         except RedisError as error:
             logger.warning(
@@ -58,7 +59,7 @@ class Queues:
             )
 
     def job_started(self, kind: DueKind) -> None:
-        """What falls due from now on might be missed by this job, so it gets another."""
+        """Lets another job be requested, since this one might miss what falls due from now on."""
         self.redis.delete(self._flag(kind))
 
     def post(self, message: Message) -> None:
@@ -70,4 +71,4 @@ class Queues:
         )
 
     def _flag(self, kind: DueKind) -> str:
-        return f"rq:nudged:{kind}-{self._suffix}"
+        return keys.JOB_REQUESTED(kind, self._suffix)

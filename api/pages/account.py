@@ -8,7 +8,7 @@ from werkzeug import Response
 from api import account_actions
 from api.auth import caller, caller_token_id, forget, required_caller
 from api.pages.forms import field, shows_refusals
-from api.services import engine, services
+from api.services import commands, queries, services
 from api.v1.players import describe
 from domain.contract.refusal import NotFound
 
@@ -24,14 +24,14 @@ def _login(player: str) -> None:
 
 
 _CHANGES: dict[str, tuple[Callable[[str], object], str]] = {
-    "name": (lambda player: engine().players.rename(player, field("name")), "Your name is changed."),
+    "name": (lambda player: commands().players.rename(player, field("name")), "Your name is changed."),
     "login": (_login, "Your login and password are saved."),
     "email": (
         lambda player: account_actions.set_email(player, field("email"), field("current_password")),
         "Your address is saved.",
     ),
     "mail": (
-        lambda player: engine().accounts.set_mail_notices(player, field("on") == "yes"),
+        lambda player: commands().accounts.set_mail_notices(player, field("on") == "yes"),
         "That is saved.",
     ),
     "webhook": (
@@ -42,7 +42,7 @@ _CHANGES: dict[str, tuple[Callable[[str], object], str]] = {
         lambda player: account_actions.renew_resume_link(player, caller_token_id()),
         "The old link no longer works, and your other devices are signed out.",
     ),
-    "revoke": (lambda player: engine().players.revoke(player, field("token")), "The token is revoked."),
+    "revoke": (lambda player: commands().players.revoke(player, field("token")), "The token is revoked."),
 }
 
 
@@ -53,8 +53,8 @@ def page(new_token: str | None = None) -> Response | str:
         return redirect(url_for("sign_in.form", next="/me"))
     return render_template(
         "account/page.html",
-        account=describe(engine().accounts.get(player.id)),
-        tokens=engine().players.tokens(player.id),
+        account=describe(queries().accounts.get(player.id)),
+        tokens=queries().players.tokens(player.id),
         own_token=caller_token_id(),
         new_token=new_token,
         sends_mail=services().sends_mail,
@@ -66,7 +66,7 @@ def page(new_token: str | None = None) -> Response | str:
 def change() -> Response | str:
     player, what = required_caller().id, request.form.get("change", "")
     if what == "token":
-        return page(engine().players.new_token(player, field("label")))
+        return page(commands().players.new_token(player, field("label")))
     if what == "delete":
         account_actions.delete_account(player, field("current_password"))
         forget()

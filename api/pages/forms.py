@@ -11,7 +11,7 @@ from werkzeug import Response
 
 from api import account_actions
 from api.auth import caller, remember, required_caller
-from api.services import engine
+from api.services import services
 from domain.contract.refusal import InvalidRequest, Refusal, TooMany
 from events.log.writer import Command
 from events.people.players import Player
@@ -71,14 +71,14 @@ def entropy() -> str | None:
 
 def caller_or_new_guest() -> Player:
     if not caller():
-        # Both halves of a doubled click come with no token, and must make the same guest.
+        # A double click sends two requests with no token. Both must make the same guest.
         nonce = field("nonce") or secrets.token_hex(8)
-        new_id = engine().store.sign("guest", session["csrf_token"], nonce).hex()[:16]
+        new_id = services().store.sign("guest", session["csrf_token"], nonce).hex()[:16]
         remember(*account_actions.sign_up(request.form.get("name", "Guest"), BROWSER, new_id))
     return required_caller()
 
 
 def form_command() -> Command:
-    """Each form holds a version, a prompt or a nonce, so the same form twice is a doubled click."""
+    """Each form holds a version, a prompt or a nonce, so the same form twice is a double click."""
     fields = sorted(item for item in request.form.items(multi=True) if item[0] != "csrf_token")
     return Command.of(required_caller().id, request.path, repr(fields))

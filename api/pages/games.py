@@ -45,7 +45,7 @@ def _rulebook(game: type[AnyGame]) -> Markup:
         return Markup("<h1>{}</h1><p>{}</p>").format(game.name, game.summary)
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     html = markdown.render((game.folder / "rulebook.md").read_text(encoding="utf-8"))
-    # Alignment comes as a style, which the content security policy forbids. What scrolls must take focus.
+    # The content security policy forbids the inline style of a column. Blocks that scroll need a tabindex.
     html = html.replace(' style="text-align:', ' class="align-').replace("<pre>", '<pre tabindex="0">')
     return Markup(html.replace("<table>", '<table tabindex="0">'))
 

@@ -6,7 +6,7 @@ from werkzeug import Response
 from api.auth import caller_id
 from api.pages.forms import caller_or_new_guest, checked, entropy
 from api.pages.games import game_named
-from api.services import engine
+from api.services import commands, queries
 from api.v1 import schemas
 from projections.views.group_view import group_view
 
@@ -15,14 +15,18 @@ routes = Blueprint("groups", __name__, url_prefix="/groups/<group_id>")
 
 @routes.get("")
 def page(group_id: str) -> str:
-    group = engine().groups.hosted(group_id, caller_id())
-    return render_template("group.html", group=group_view(engine(), group), game=game_named(group.game))
+    group = queries().groups.hosted(group_id, caller_id())
+    return render_template(
+        "group.html",
+        group=group_view(queries().matches, queries().groups, group),
+        game=game_named(group.game),
+    )
 
 
 @routes.get("/join")
 def invitation(group_id: str) -> Response | str:
-    group = engine().groups.invited(group_id, request.args.get("invite"))
-    if placed := engine().groups.seat_of(group, caller_id()):
+    group = queries().groups.invited(group_id, request.args.get("invite"))
+    if placed := queries().groups.seat_of(group, caller_id()):
         return redirect(url_for("match.page", match_id=placed.match))
     return render_template("join.html", game=game_named(group.game), names=[], has_room=True)
 
@@ -30,5 +34,5 @@ def invitation(group_id: str) -> Response | str:
 @routes.post("/join")
 def join(group_id: str) -> Response:
     body = checked(schemas.Joining, invite=request.form.get("invite"), entropy=entropy())
-    placed = engine().groups.join(caller_or_new_guest().id, group_id, **body)
+    placed = commands().groups.join(caller_or_new_guest().id, group_id, **body)
     return redirect(url_for("match.page", match_id=placed.match), 303)

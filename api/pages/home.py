@@ -7,7 +7,7 @@ from werkzeug import Response
 
 from api.auth import caller_id
 from api.pages.forms import number
-from api.services import engine, services
+from api.services import queries
 from domain.match.record import Status
 from domain.plugins.registry import installed_games
 
@@ -19,19 +19,19 @@ _A_PAGE = 40
 @routes.app_template_global()
 def waiting_count() -> int:
     player = caller_id()
-    return services().match_list.count(player, "waiting") if player else 0
+    return queries().match_list.count(player, "waiting") if player else 0
 
 
 @routes.get("/")
 def front() -> str:
     player = caller_id()
-    mine = services().match_list.of_player(player, limit=4) if player else []
+    mine = queries().match_list.of_player(player, limit=4) if player else []
     return render_template("home.html", games=installed_games(), mine=mine)
 
 
 @routes.get("/lobby")
 def lobby() -> str:
-    lists, player, offset = services().match_list, caller_id(), number(request.args, "offset") or 0
+    lists, player, offset = queries().match_list, caller_id(), number(request.args, "offset") or 0
     shelves = {status: lists.public(player, status, offset, _A_PAGE) for status in get_args(Status)}
     more = any(len(matches) == _A_PAGE for matches in shelves.values())
     return render_template("lobby.html", shelves=shelves, later=offset + _A_PAGE if more else None)
@@ -42,10 +42,10 @@ def mine() -> Response | str:
     player, offset = caller_id(), number(request.args, "offset") or 0
     if player is None:
         return redirect(url_for("sign_in.form", next="/me/matches"))
-    matches = services().match_list.of_player(player, None, offset, _A_PAGE)
+    matches = queries().match_list.of_player(player, None, offset, _A_PAGE)
     later = offset + _A_PAGE if len(matches) == _A_PAGE else None
     return render_template(
-        "my_matches.html", matches=matches, groups=engine().groups.hosted_by(player), later=later
+        "my_matches.html", matches=matches, groups=queries().groups.hosted_by(player), later=later
     )
 
 
@@ -53,7 +53,7 @@ def mine() -> Response | str:
 def next_match() -> Response:
     """The match that has waited longest, other than the one that the player is in."""
     player = caller_id()
-    waiting = services().match_list.of_player(player, "waiting", limit=2) if player else []
+    waiting = queries().match_list.of_player(player, "waiting", limit=2) if player else []
     for match in waiting:
         if match.id != request.args.get("after"):
             return redirect(url_for("match.page", match_id=match.id))

@@ -10,13 +10,12 @@ from api.auth import caller_id
 from api.event_stream import event_stream
 from api.pages.board_model import board_model, seat_to_show
 from api.pages.forms import number
-from api.services import engine, services
+from api.services import commands, queries
 from domain.codec import to_json
 from domain.match import secrecy, undo
+from domain.match.invites import check_invite
 from domain.match.line import commit_at
 from domain.pieces.words import listed
-from events.commands.matches import check_invite
-from events.people.chat import is_at_table
 from projections.render.wording import Wording
 from projections.views.history import Move, is_undone, latest_moves, neighbours
 from projections.views.reading import Reading
@@ -45,7 +44,7 @@ def named(seats: Iterable[int], names: Sequence[str]) -> str:
 
 @routes.get("")
 def page(match_id: str) -> str:
-    spectator = Reading.of(engine(), match_id, caller_id())
+    spectator = queries().matches.read(match_id, caller_id())
     seat, hand_over_to = seat_to_show(spectator, number(request.args, "seat"))
     reading = spectator.from_seat(seat)
     finished = reading.record.status == "finished"
@@ -55,36 +54,34 @@ def page(match_id: str) -> str:
         model=board_model(reading, request.args),
         stamp=_stamp(reading),
         hand_over_to=hand_over_to,
-        rematch=engine().founding.rematch_of(match_id) if finished else None,
+        rematch=queries().matches.rematch_of(match_id) if finished else None,
         **_personal(reading),
         offers=offers(reading),
         moves=latest_moves(reading, _MOVES_SHOWN),
-        forks=services().match_list.forks_for(reading.player, match_id)
-        if reading.player and finished
-        else [],
+        forks=queries().match_list.forks_for(reading.player, match_id) if reading.player and finished else [],
         last_decision=neighbours(reading, reading.record.version)[0] if finished else None,
     )
 
 
 @routes.get("/bell")
-def bell(match_id: str) -> Response:
-    """Tells the page's script when to draw again. It says nothing of the match but that it changed."""
+def changes(match_id: str) -> Response:
+    """Tells the page's script when to draw again. It says only that the match has changed."""
     return event_stream(
-        Reading.of(engine(), match_id, caller_id()),
+        queries().matches.read(match_id, caller_id()),
         lambda readings: (b"data: %s\n\n" % _stamp(reading).encode() for reading in readings),
     )
 
 
 @routes.get("/join")
 def invitation(match_id: str) -> str:
-    loaded = engine().loader.load(match_id)
-    record, offered = loaded.record, check_invite(loaded, caller_id(), request.args.get("invite"))
+    loaded = queries().matches.loader.load(match_id)
+    record, offered = loaded.record, check_invite(loaded.match, caller_id(), request.args.get("invite"))
     has_seat = offered is not None or any(seat.is_open for seat in record.seats)
     return render_template(
         "join.html",
         game=loaded.match.game,
         record=record,
-        names=Wording.of(loaded, engine().players).plain_names,
+        names=Wording.of(loaded, queries().players).plain_names,
         offered=offered,
         has_room=has_seat and record.status != "finished",
         seated=bool(record.seats_of(caller_id())),
@@ -119,30 +116,30 @@ def replay(match_id: str) -> str:
 
 def reading_from_own_seat(match_id: str) -> Reading:
     """From the seat that is named, or the caller's only one. A shared screen watches as a spectator."""
-    reading = Reading.of(engine(), match_id, caller_id(), number(request.args, "seat"))
+    reading = queries().matches.read(match_id, caller_id(), number(request.args, "seat"))
     own = reading.own_seats
     keeps_secrets = len(own) > 1 and secrecy.holds_secrets(reading.loaded.match)
     return reading.from_seat(own[0]) if own and reading.viewer.seat is None and not keeps_secrets else reading
 
 
 def _stamp(reading: Reading) -> str:
-    record, parts = reading.record, reading.engine
-    has_rematch = record.status == "finished" and parts.founding.rematch_of(record.id)
-    return f"{record.version}-{parts.talk.lines_said(record.id)}{'-again' if has_rematch else ''}"
+    record = reading.record
+    has_rematch = record.status == "finished" and queries().matches.rematch_of(record.id)
+    return f"{record.version}-{queries().chat.lines_said(record.id)}{'-again' if has_rematch else ''}"
 
 
 def _personal(reading: Reading) -> dict[str, object]:
     """Chat, notes and what is new, for someone at the table."""
-    record, player, talk = reading.record, reading.player, engine().talk
-    if not player or not is_at_table(record, player):
+    record, player, chat = reading.record, reading.player, queries().chat
+    if not player or not record.is_at_table(player):
         return {"at_table": False}
-    said, seen = talk.lines_said(record.id), talk.catch_up(player, record.id, record.version)
+    said, seen = chat.lines_said(record.id), commands().chat.try_mark_seen(player, record.id, record.version)
     return {
         "at_table": True,
         "said": said,
-        "chat": talk.chat(record, player, max(0, said - _LINES_SHOWN), _LINES_SHOWN),
-        "notes": talk.notes(player, record.id),
-        # The script passes on what the page first showed, so the marks stay until the player moves.
+        "chat": chat.lines(record, player, max(0, said - _LINES_SHOWN), _LINES_SHOWN),
+        "notes": chat.notes(player, record.id),
+        # The script sends back the range that the page first marked as new, until the player moves.
         "missed": _missed(seen, record.version)
         if "part" not in request.args
         else _span(request.args.get("missed", "")),

@@ -9,7 +9,7 @@ from werkzeug import Response
 from api.auth import required_caller
 from api.json_body import read_json
 from api.pages.forms import caller_or_new_guest, checked, entropy, field, form_command, form_number, number
-from api.services import engine
+from api.services import commands, queries
 from api.v1 import schemas
 from api.v1.tables import take_rematch_seat
 from domain.contract.refusal import Conflict, IllegalAction, InvalidRequest
@@ -26,7 +26,7 @@ _ROLL_SECONDS = 1.0
 def join(match_id: str) -> Response:
     body = checked(schemas.Joining, invite=request.form.get("invite") or None, entropy=entropy())
     caller_or_new_guest()
-    engine().commands.join(form_command(), match_id, **body)
+    commands().matches.join(form_command(), match_id, **body)
     return back_to(match_id)
 
 
@@ -37,52 +37,52 @@ def act(match_id: str) -> Response:
         name.removeprefix("text."): text for name, text in request.form.items() if name.startswith("text.")
     }
     first |= {name: text for name, text in texts.items() if name in first and first[name] is None}
-    answer = engine().commands.act(form_command(), match_id, seat, request.form.get("prompt", ""), first)
+    answer = commands().matches.act(form_command(), match_id, seat, request.form.get("prompt", ""), first)
     with suppress(IllegalAction, Conflict):
         for step in rest:
             prompt = _once_rolled(match_id).record.prompt_id(seat) or ""
-            # The id follows from the step before, so a doubled click plays no step twice.
+            # The id follows from the step before, so a double click plays no step twice.
             command = Command.of(required_caller().id, request.path, f"after {answer.version}")
-            answer = engine().commands.act(command, match_id, seat, prompt, step)
+            answer = commands().matches.act(command, match_id, seat, prompt, step)
     _once_rolled(match_id)
     return back_to(match_id)
 
 
 @routes.post("/retractions")
 def retract(match_id: str) -> Response:
-    engine().commands.retract(form_command(), match_id, form_number("seat"), form_number("of"))
+    commands().matches.retract(form_command(), match_id, form_number("seat"), form_number("of"))
     return back_to(match_id)
 
 
 @routes.post("/rewinds")
 def rewind(match_id: str) -> Response:
     seat, to, version = form_number("seat"), form_number("to"), form_number("version")
-    engine().commands.rewind(form_command(), match_id, seat, to, version)
+    commands().matches.rewind(form_command(), match_id, seat, to, version)
     return back_to(match_id)
 
 
 @routes.post("/rewinds/<proposal>/votes")
 def vote(match_id: str, proposal: str) -> Response:
     approve = request.form.get("approve") == "yes"
-    engine().commands.vote(form_command(), match_id, proposal, form_number("seat"), approve)
+    commands().matches.vote(form_command(), match_id, proposal, form_number("seat"), approve)
     return back_to(match_id)
 
 
 @routes.post("/resign")
 def resign(match_id: str) -> Response:
-    engine().commands.resign(form_command(), match_id, form_number("seat"))
+    commands().matches.resign(form_command(), match_id, form_number("seat"))
     return back_to(match_id)
 
 
 @routes.post("/abandon")
 def abandon(match_id: str) -> Response:
-    engine().commands.abandon(form_command(), match_id)
+    commands().matches.abandon(form_command(), match_id)
     return back_to(match_id)
 
 
 @routes.post("/leave")
 def leave(match_id: str) -> Response:
-    engine().commands.leave(form_command(), match_id, form_number("seat"))
+    commands().matches.leave(form_command(), match_id, form_number("seat"))
     return redirect(url_for("home.front"), 303)
 
 
@@ -94,37 +94,37 @@ def rematch(match_id: str) -> Response:
 
 @routes.post("/pause")
 def pause(match_id: str) -> Response:
-    engine().commands.pause(form_command(), match_id, field("on") == "yes")
+    commands().matches.pause(form_command(), match_id, field("on") == "yes")
     return back_to(match_id)
 
 
 @routes.post("/chat-switch")
 def switch_chat(match_id: str) -> Response:
-    engine().commands.switch_chat(form_command(), match_id, field("on") == "yes")
+    commands().matches.switch_chat(form_command(), match_id, field("on") == "yes")
     return back_to(match_id)
 
 
 @routes.post("/handovers")
 def hand_over(match_id: str) -> Response:
     body = checked(schemas.Handover, seat=form_number("handed"), to=field("to"))
-    engine().commands.hand_over(form_command(), match_id, **body)
+    commands().matches.hand_over(form_command(), match_id, **body)
     return back_to(match_id)
 
 
 @routes.post("/chat")
 def say(match_id: str) -> Response:
-    engine().talk.say(form_command(), _reading(match_id).record, field("text"))
+    commands().chat.say(form_command(), _reading(match_id).record, field("text"))
     return back_to(match_id)
 
 
 @routes.post("/notes")
 def keep_notes(match_id: str) -> Response:
-    engine().talk.keep_notes(required_caller().id, _reading(match_id).record.id, field("text"))
+    commands().chat.keep_notes(required_caller().id, _reading(match_id).record.id, field("text"))
     return back_to(match_id)
 
 
 def _reading(match_id: str) -> Reading:
-    return Reading.of(engine(), match_id, required_caller().id)
+    return queries().matches.read(match_id, required_caller().id)
 
 
 def back_to(match_id: str) -> Response:

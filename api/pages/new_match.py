@@ -10,13 +10,12 @@ from api.auth import caller_id
 from api.json_body import read_json
 from api.pages.forms import caller_or_new_guest, checked, entropy, field, form_command, form_number, number
 from api.pages.games import game_named
-from api.services import engine, services
+from api.services import commands, queries, services
 from api.v1 import schemas
 from domain.contract.game import AnyGame
 from domain.contract.options import options_schema
 from domain.match import secrecy, undo
 from events.commands.new_matches import CreatedMatch
-from projections.views.reading import Reading
 
 routes = Blueprint("new_match", __name__)
 
@@ -40,7 +39,7 @@ def option_fields(game: type[AnyGame]) -> dict[str, dict[str, Any]]:
 @routes.get("/games/<game_id>")
 def form(game_id: str) -> str:
     game = game_named(game_id)
-    return render_template("new_match.html", game=game, packs=engine().packs.shelf.of(game))
+    return render_template("new_match.html", game=game, packs=queries().offered_packs.of(game))
 
 
 @routes.post("/games/<game_id>")
@@ -64,14 +63,14 @@ def create(game_id: str) -> Response:
     services().limiter.count("new matches", caller_or_new_guest().id)
     if is_group:
         return redirect(
-            url_for("groups.page", group_id=engine().groups.create(form_command(), **terms).id), 303
+            url_for("groups.page", group_id=commands().groups.create(form_command(), **terms).id), 303
         )
-    return _open(engine().founding.create(form_command(), **terms))
+    return _open(commands().new_matches.create(form_command(), **terms))
 
 
 @routes.get("/matches/<match_id>/fork")
 def fork_form(match_id: str) -> str:
-    reading = Reading.of(engine(), match_id, caller_id())
+    reading = queries().matches.read(match_id, caller_id())
     at = number(request.args, "at") or reading.record.version
     secrecy.check_forkable(reading.loaded.match)
     undo.check_decision(reading.loaded.match, reading.loaded.history, at)
@@ -82,7 +81,7 @@ def fork_form(match_id: str) -> str:
 def fork(match_id: str) -> Response:
     body = checked(schemas.NewFork, at=form_number("at"), seats=_seats(), entropy=entropy())
     services().limiter.count("new matches", caller_or_new_guest().id)
-    return _open(engine().founding.fork(form_command(), match_id, **body))
+    return _open(commands().new_matches.fork(form_command(), match_id, **body))
 
 
 def _seats() -> list[str]:

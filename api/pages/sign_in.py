@@ -8,7 +8,7 @@ from werkzeug import Response
 from api import account_actions
 from api.auth import caller, caller_token_id, forget, remember
 from api.pages.forms import BROWSER, field, shows_refusals
-from api.services import engine
+from api.services import commands, queries
 from events.people.accounts import Account
 from events.people.players import Player
 
@@ -22,7 +22,7 @@ def form() -> Response | str:
     player = caller()
     if player and "next" in request.args:
         return _onward()
-    is_guest = player and not engine().accounts.get(player.id).login
+    is_guest = player and not queries().accounts.get(player.id).login
     return render_template("account/sign_in.html", is_guest=is_guest)
 
 
@@ -35,14 +35,14 @@ def sign_in() -> Response:
 @routes.post("/sign-out")
 def sign_out() -> Response:
     if player := caller():
-        engine().players.revoke(player.id, caller_token_id())
+        commands().players.revoke(player.id, caller_token_id())
     forget()
     return redirect(url_for("home.front"), 303)
 
 
 @routes.route("/resume/<link>", methods=["GET", "POST"])
 def resume(link: str) -> Response | str:
-    account = engine().accounts.follow(link, "resume")
+    account = queries().accounts.follow(link, "resume")
     return (
         _enter(account)
         if request.method == "POST"
@@ -64,27 +64,27 @@ def ask_reset() -> Response | str:
 @shows_refusals
 def reset(link: str) -> Response | str:
     if request.method == "POST":
-        return _enter(engine().accounts.reset_password(link, field("password")))
-    engine().accounts.follow(link, "reset")
+        return _enter(commands().accounts.reset_password(link, field("password")))
+    queries().accounts.follow(link, "reset")
     return render_template("account/reset.html", has_link=True)
 
 
 @routes.route("/confirm/<link>", methods=["GET", "POST"])
 def confirm(link: str) -> Response | str:
-    account = engine().accounts.follow(link, "confirm")
+    account = queries().accounts.follow(link, "confirm")
     if request.method == "GET":
         return _asking("Confirm your address", f"Send notices to {account.email}")
-    engine().accounts.confirm_email(link)
+    commands().accounts.confirm_email(link)
     flash("Your address is confirmed.", "good")
     return redirect(url_for("home.front"), 303)
 
 
 @unguarded.route("/unsubscribe/<link>", methods=["GET", "POST"])
 def unsubscribe(link: str) -> str:
-    account = engine().accounts.follow(link, "unsubscribe")
+    account = queries().accounts.follow(link, "unsubscribe")
     if request.method == "GET":
         return _asking("Stop notices by mail", "Unsubscribe")
-    engine().accounts.set_mail_notices(account.id, False)
+    commands().accounts.set_mail_notices(account.id, False)
     return _asking("You will get no more notices by mail", None)
 
 
@@ -94,7 +94,7 @@ def _asking(title: str, button: str | None) -> str:
 
 
 def _enter(account: Account) -> Response:
-    remember(Player(account.id, account.name), engine().players.sign_in(account.id, BROWSER))
+    remember(Player(account.id, account.name), commands().players.sign_in(account.id, BROWSER))
     return _onward()
 
 

@@ -9,7 +9,7 @@ from marshmallow import Schema
 from api.auth import caller_id
 from api.pages.forms import checked
 from api.pages.games import game_named
-from api.services import engine, services
+from api.services import queries
 from api.v1.analytics import GameQuery, UndoneQuery, WhoQuery
 from domain.contract.options import check_players
 from domain.match.play import ENGINE_ENDINGS
@@ -19,7 +19,6 @@ from projections.analytics.game_figures import general_figures, own_figures
 from projections.render import charts
 from projections.views.match_figures import match_figures
 from projections.views.player_figures import known_player, leaderboard, player_figures
-from projections.views.reading import Reading
 
 routes = Blueprint("stats", __name__)
 
@@ -29,14 +28,13 @@ _RANKS_ON_A_PAGE = 20
 
 @routes.app_template_global()
 def chart_of(figure: Figure) -> charts.Chart | None:
-    return charts.chart_of(services().analytics.renderer, figure)
+    return charts.chart_of(queries().charts, figure)
 
 
 @routes.get("/stats")
 def index() -> str:
-    analytics = services().analytics
     cards = [
-        (game, analytics.totals.read(game).cases("endings"), _ranks(game.id, _RANKS_ON_A_CARD))
+        (game, queries().totals.read(game).cases("endings"), _ranks(game.id, _RANKS_ON_A_CARD))
         for game in installed_games()
     ]
     return render_template("stats/index.html", cards=cards)
@@ -44,7 +42,7 @@ def index() -> str:
 
 @routes.get("/matches/<match_id>/stats")
 def match(match_id: str) -> str:
-    reading, query = Reading.of(engine(), match_id, caller_id()), _query(UndoneQuery)
+    reading, query = queries().matches.read(match_id, caller_id()), _query(UndoneQuery)
     record, game = reading.record, reading.loaded.match.game
     figures = match_figures(reading, **query) if record.status == "finished" else []
     people = () if reading.loaded.imported else {seat.player for seat in record.seats if seat.player}
@@ -53,7 +51,7 @@ def match(match_id: str) -> str:
         record=record,
         game=game,
         names=reading.wording.names,
-        with_pages=engine().players.names(people),
+        with_pages=queries().players.names(people),
         endings={**ENGINE_ENDINGS, **game.endings},
         figures={figure.id: figure for figure in figures},
         query=query,
@@ -66,7 +64,7 @@ def game(game_id: str) -> str:
     rules, query = game_named(game_id), _query(GameQuery)
     if query["players"] is not None:
         check_players(rules, query["players"])
-    totals = services().analytics.totals.read(rules, **query)
+    totals = queries().totals.read(rules, **query)
     return render_template(
         "stats/game.html",
         game=rules,
@@ -81,8 +79,8 @@ def game(game_id: str) -> str:
 
 @routes.get("/players/<player_id>")
 def player(player_id: str) -> str:
-    person, query = known_player(engine().players, player_id), _query(WhoQuery)
-    figures = player_figures(services().analytics, person, caller_id(), **query)
+    person, query = known_player(queries().players, player_id), _query(WhoQuery)
+    figures = player_figures(queries().results, queries().ratings, person, caller_id(), **query)
     return render_template(
         "stats/player.html",
         player=person,
@@ -97,4 +95,4 @@ def _query(schema: type[Schema]) -> dict[str, Any]:
 
 
 def _ranks(game_id: str, limit: int) -> Figure:
-    return leaderboard(services().analytics.ratings, engine().players, game_id, limit=limit)
+    return leaderboard(queries().ratings, queries().players, game_id, limit=limit)

@@ -8,7 +8,7 @@ from marshmallow import Schema, fields, validate
 from msgspec import Struct
 
 from api.auth import caller_id
-from api.services import engine, services
+from api.services import queries
 from api.v1.routing import Routes
 from api.v1.schemas import about, whole
 from domain.contract.game import AnyGame
@@ -19,7 +19,6 @@ from projections.analytics import game_figures
 from projections.analytics.figure import Figure, as_csv
 from projections.stored.game_totals import WHO, Who
 from projections.views import match_figures, player_figures
-from projections.views.reading import Reading
 
 routes = Routes("analytics", __name__, description="Figures over the history")
 
@@ -87,25 +86,25 @@ def _game(game_id: str) -> type[AnyGame]:
 
 
 def _of_match(match_id: str, undone: bool) -> list[Figure]:
-    return match_figures.match_figures(Reading.of(engine(), match_id, caller_id()), undone)
+    return match_figures.match_figures(queries().matches.read(match_id, caller_id()), undone)
 
 
 def _of_game(game_id: str, who: Who, players: int | None, undone: bool) -> list[Figure]:
     game = _game(game_id)
     if players is not None:
         check_players(game, players)
-    totals = services().analytics.totals.read(game, who, players, undone)
+    totals = queries().totals.read(game, who, players, undone)
     return [*game_figures.general_figures(totals), *game_figures.own_figures(game, totals)]
 
 
 def _of_player(player_id: str, who: Who) -> list[Figure]:
-    player = player_figures.known_player(engine().players, player_id)
-    return player_figures.player_figures(services().analytics, player, caller_id(), who)
+    player = player_figures.known_player(queries().players, player_id)
+    return player_figures.player_figures(queries().results, queries().ratings, player, caller_id(), who)
 
 
 def _ranks(game_id: str, offset: int, limit: int) -> Figure:
-    ratings = services().analytics.ratings
-    return player_figures.leaderboard(ratings, engine().players, _game(game_id).id, offset, limit)
+    ratings = queries().ratings
+    return player_figures.leaderboard(ratings, queries().players, _game(game_id).id, offset, limit)
 
 
 @routes.endpoint_for("GET /matches/<match_id>/stats", Stats, query=UndoneQuery)

@@ -6,7 +6,7 @@ from typing import Any
 from flask import Response
 
 from api.auth import required_caller
-from api.services import engine, services
+from api.services import commands, services
 from api.v1 import schemas
 from api.v1.routing import Routes, answer, command
 from events.commands.new_matches import CreatedMatch
@@ -23,7 +23,7 @@ def create_match(**body: Any) -> CreatedMatch:
     It starts when every seat is taken. Several "me" seats are hotseat play; with none, you only host.
     """
     services().limiter.count("new matches", required_caller().id)
-    return engine().founding.create(command(), **body)
+    return commands().new_matches.create(command(), **body)
 
 
 @repeatable("POST /matches/<match_id>/join", Receipt, body=schemas.Joining)
@@ -32,7 +32,7 @@ def join(match_id: str, **body: Any) -> Receipt:
 
     If you have a seat already, the answer names it.
     """
-    return engine().commands.join(command(), match_id, **body)
+    return commands().matches.join(command(), match_id, **body)
 
 
 @repeatable("POST /matches/<match_id>/actions", Receipt, body=schemas.NewAction)
@@ -41,13 +41,13 @@ def act(match_id: str, **body: Any) -> Receipt:
 
     The answer may come before the action's dice are rolled.
     """
-    return engine().commands.act(command(), match_id, **body)
+    return commands().matches.act(command(), match_id, **body)
 
 
 @repeatable("POST /matches/<match_id>/retractions", Receipt, body=schemas.NewRetraction)
 def retract(match_id: str, **body: Any) -> Receipt:
     """Take back your latest action of a simultaneous phase"""
-    return engine().commands.retract(command(), match_id, **body)
+    return commands().matches.retract(command(), match_id, **body)
 
 
 @repeatable("POST /matches/<match_id>/rewinds", Receipt, body=schemas.NewRewind, statuses=(200, 202))
@@ -56,14 +56,14 @@ def rewind(match_id: str, **body: Any) -> Response:
 
     The answer is 202, with a proposal's id, when others must agree.
     """
-    outcome = engine().commands.rewind(command(), match_id, **body)
+    outcome = commands().matches.rewind(command(), match_id, **body)
     return answer(outcome, 202 if outcome.proposal else 200)
 
 
 @repeatable("POST /matches/<match_id>/rewinds/<proposal>/votes", Receipt, body=schemas.NewVote)
 def vote(match_id: str, proposal: str, **body: Any) -> Receipt:
     """Approve, decline or withdraw a proposal"""
-    return engine().commands.vote(command(), match_id, proposal, **body)
+    return commands().matches.vote(command(), match_id, proposal, **body)
 
 
 @repeatable("POST /matches/<match_id>/forks", CreatedMatch, body=schemas.NewFork, statuses=(201,))
@@ -73,7 +73,7 @@ def fork(match_id: str, **body: Any) -> CreatedMatch:
     A player of a finished match may give a seat as "same", for whoever sat there.
     """
     services().limiter.count("new matches", required_caller().id)
-    return engine().founding.fork(command(), match_id, **body)
+    return commands().new_matches.fork(command(), match_id, **body)
 
 
 @repeatable("POST /matches/<match_id>/resign", Receipt, body=schemas.OwnSeat)
@@ -82,4 +82,4 @@ def resign(match_id: str, seat: int) -> Receipt:
 
     A bot plays on for you, unless only one seat is left.
     """
-    return engine().commands.resign(command(), match_id, seat)
+    return commands().matches.resign(command(), match_id, seat)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from api import account_actions
 from api.auth import caller_token_id, required_caller
 from api.links import absolute
-from api.services import engine
+from api.services import commands, queries
 from api.v1 import account_schemas as schemas
 from api.v1.routing import Routes
 from api.v1.schemas import Nothing
@@ -47,7 +47,7 @@ class NewToken(Struct):
 
 
 def describe(account: Account) -> Me:
-    resume = absolute("sign_in.resume", link=engine().accounts.link(account, "resume"))
+    resume = absolute("sign_in.resume", link=queries().accounts.link(account, "resume"))
     return Me(
         id=account.id,
         name=account.name,
@@ -62,11 +62,13 @@ def describe(account: Account) -> Me:
 
 
 def _signed_in(account: Account) -> PlayerWithToken:
-    return PlayerWithToken(account.id, account.name, engine().players.sign_in(account.id, "Signed in by API"))
+    return PlayerWithToken(
+        account.id, account.name, commands().players.sign_in(account.id, "Signed in by API")
+    )
 
 
 def _me() -> Me:
-    return describe(engine().accounts.get(required_caller().id))
+    return describe(queries().accounts.get(required_caller().id))
 
 
 @routes.endpoint_for("POST /players", PlayerWithToken, body=schemas.NewPlayer, statuses=(201,), token=False)
@@ -87,13 +89,13 @@ def sign_in(login: str, password: str) -> PlayerWithToken:
 )
 def resume(link: str) -> PlayerWithToken:
     """Sign in as a guest, with the last part of the private link"""
-    return _signed_in(engine().accounts.follow(link, "resume"))
+    return _signed_in(queries().accounts.follow(link, "resume"))
 
 
 @routes.endpoint_for("DELETE /sessions/current", None, statuses=DONE)
 def sign_out() -> None:
     """Sign out: revoke the token that this is sent with"""
-    engine().players.revoke(required_caller().id, caller_token_id())
+    commands().players.revoke(required_caller().id, caller_token_id())
 
 
 @routes.endpoint_for("POST /password-resets", None, body=schemas.Login, statuses=(202,), token=False)
@@ -108,13 +110,13 @@ def ask_reset(login: str) -> None:
 @routes.endpoint_for("POST /password-resets/finish", PlayerWithToken, body=schemas.Reset, token=False)
 def reset_password(link: str, password: str) -> PlayerWithToken:
     """Choose a new password, which revokes every token"""
-    return _signed_in(engine().accounts.reset_password(link, password))
+    return _signed_in(commands().accounts.reset_password(link, password))
 
 
 @routes.endpoint_for("POST /email-confirmations", None, body=schemas.Link, statuses=DONE, token=False)
 def confirm_email(link: str) -> None:
     """Confirm an address, with the last part of the mailed link"""
-    engine().accounts.confirm_email(link)
+    commands().accounts.confirm_email(link)
 
 
 @routes.endpoint_for("GET /me", Me, token=True)
@@ -128,11 +130,11 @@ def change(name: str | None = None, mail_notices: bool | None = None, webhook: s
     """Change your name, or how you get notices"""
     player = required_caller().id
     if name is not None:
-        engine().players.rename(player, name)
+        commands().players.rename(player, name)
     if webhook is not None:
         account_actions.set_webhook(player, webhook)
     if mail_notices is not None:
-        engine().accounts.set_mail_notices(player, mail_notices)
+        commands().accounts.set_mail_notices(player, mail_notices)
     return _me()
 
 
@@ -172,17 +174,17 @@ def delete_account(current_password: str) -> None:
 @routes.endpoint_for("GET /me/tokens", Tokens, token=True)
 def tokens() -> Tokens:
     """Your tokens and signed-in browsers"""
-    return Tokens(engine().players.tokens(required_caller().id))
+    return Tokens(queries().players.tokens(required_caller().id))
 
 
 @routes.endpoint_for("POST /me/tokens", NewToken, body=schemas.TokenLabel, statuses=(201,))
 def make_token(label: str) -> NewToken:
     """Make a token. It is shown only this once"""
-    token = engine().players.new_token(required_caller().id, label)
+    token = commands().players.new_token(required_caller().id, label)
     return NewToken(token_id(token), token)
 
 
 @routes.endpoint_for("DELETE /me/tokens/<token_id>", None, statuses=DONE)
 def revoke_token(token_id: str) -> None:
     """Revoke a token"""
-    engine().players.revoke(required_caller().id, token_id)
+    commands().players.revoke(required_caller().id, token_id)

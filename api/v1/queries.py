@@ -6,7 +6,7 @@ from flask import Response
 from msgspec import Struct
 
 from api.auth import caller_id, required_caller
-from api.services import engine, services
+from api.services import queries
 from api.v1 import schemas
 from api.v1.routing import Routes
 from domain.contract.options import options_schema
@@ -50,7 +50,7 @@ class Matches(Struct):
 def reading(match_id: str, seat: int | None) -> Reading:
     if seat is not None:
         required_caller()
-    return Reading.of(engine(), match_id, caller_id(), seat)
+    return queries().matches.read(match_id, caller_id(), seat)
 
 
 @routes.endpoint_for("GET /games", Games)
@@ -59,7 +59,7 @@ def games() -> Games:
 
     `packs` are the content packs that it offers beside the game's standard one.
     """
-    offered = engine().packs.shelf.offered()
+    offered = queries().offered_packs.offered()
     return Games(
         [
             GameInfo(
@@ -83,13 +83,13 @@ def lobby(status: Status, offset: int, limit: int) -> Matches:
 
     Lists follow the log, and may be a moment behind it.
     """
-    return Matches(services().match_list.public(caller_id(), status, offset, limit))
+    return Matches(queries().match_list.public(caller_id(), status, offset, limit))
 
 
 @routes.endpoint_for("GET /me/matches", Matches, query=schemas.MyMatchesQuery, token=True)
 def my_matches(shelf: Shelf | None, offset: int, limit: int) -> Matches:
     """The matches that you play in or host"""
-    return Matches(services().match_list.of_player(required_caller().id, shelf, offset, limit))
+    return Matches(queries().match_list.of_player(required_caller().id, shelf, offset, limit))
 
 
 @routes.endpoint_for("GET /matches/<match_id>", MatchView, query=schemas.ViewQuery)

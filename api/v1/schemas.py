@@ -5,8 +5,8 @@ from typing import Any, get_args
 from marshmallow import Schema, fields, post_load, validate
 
 from domain.match.record import Clock, UndoSetting, Visibility
+from events.commands.groups import MAX_TABLES
 from events.commands.new_matches import BOT_SEATS, SAME_SEAT, SEAT_KINDS
-from events.people.groups import MAX_TABLES
 from projections.stored.match_list import Shelf
 
 MAX_WAIT_SECONDS = 30

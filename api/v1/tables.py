@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from api.auth import required_caller
-from api.services import engine, services
+from api.services import commands, queries, services
 from api.v1 import schemas
 from api.v1.queries import reading
 from api.v1.routing import Routes, command
@@ -19,7 +19,7 @@ routes = Routes("tables", __name__, description="Hosting, chat, notes and groups
 repeatable = partial(routes.endpoint_for, repeatable=True)
 
 
-class Chat(Struct):
+class ChatPage(Struct):
     lines: list[ChatLine]
 
 
@@ -42,7 +42,7 @@ class Notes(Struct):
 @repeatable("POST /matches/<match_id>/leave", Receipt, body=schemas.OwnSeat)
 def leave(match_id: str, seat: int) -> Receipt:
     """Give up your seat before the start"""
-    return engine().commands.leave(command(), match_id, seat)
+    return commands().matches.leave(command(), match_id, seat)
 
 
 @routes.endpoint_for("POST /matches/<match_id>/rematch", Placed, body=schemas.Entropy)
@@ -54,28 +54,28 @@ def rematch(match_id: str, entropy: str | None = None) -> Placed:
 def take_rematch_seat(match_id: str, entropy: str | None) -> Placed:
     player = required_caller().id
     services().limiter.count("new matches", player)
-    made, seats = engine().founding.rematch(player, match_id, entropy)
-    engine().commands.take_seats(player, made, seats, entropy)
-    engine().live.announce(match_id)
+    made, seats = commands().new_matches.rematch(player, match_id, entropy)
+    commands().matches.take_seats(player, made, seats, entropy)
+    queries().matches.subscriber.announce(match_id)
     return Placed(made, seats[0])
 
 
 @repeatable("POST /matches/<match_id>/abandon", Receipt, body=schemas.Nothing)
 def abandon(match_id: str) -> Receipt:
     """As the host, end the match with no winner, or cancel it before the start"""
-    return engine().commands.abandon(command(), match_id)
+    return commands().matches.abandon(command(), match_id)
 
 
 @repeatable("POST /matches/<match_id>/pause", Receipt, body=schemas.Switch)
 def pause(match_id: str, on: bool) -> Receipt:
     """As the host, pause or resume the match and its clocks"""
-    return engine().commands.pause(command(), match_id, on)
+    return commands().matches.pause(command(), match_id, on)
 
 
 @repeatable("POST /matches/<match_id>/chat-switch", Receipt, body=schemas.Switch)
 def switch_chat(match_id: str, on: bool) -> Receipt:
     """As the host, turn chat on or off"""
-    return engine().commands.switch_chat(command(), match_id, on)
+    return commands().matches.switch_chat(command(), match_id, on)
 
 
 @repeatable("POST /matches/<match_id>/handovers", Receipt, body=schemas.Handover)
@@ -84,66 +84,68 @@ def hand_over(match_id: str, seat: int, to: str) -> Receipt:
 
     An offered seat's invite is in the host's view, under `seats`. Whoever joins with it takes the seat.
     """
-    return engine().commands.hand_over(command(), match_id, seat, to)
+    return commands().matches.hand_over(command(), match_id, seat, to)
 
 
-@routes.endpoint_for("GET /matches/<match_id>/chat", Chat, query=schemas.ChatQuery, token=True)
-def chat(match_id: str, after: int, limit: int) -> Chat:
+@routes.endpoint_for("GET /matches/<match_id>/chat", ChatPage, query=schemas.ChatQuery, token=True)
+def chat(match_id: str, after: int, limit: int) -> ChatPage:
     """A match's chat, for its players and its host"""
-    return Chat(engine().talk.chat(reading(match_id, None).record, required_caller().id, after, limit))
+    return ChatPage(queries().chat.lines(reading(match_id, None).record, required_caller().id, after, limit))
 
 
 @repeatable("POST /matches/<match_id>/chat", Said, body=schemas.Words, statuses=(201,))
 def say(match_id: str, text: str) -> Said:
     """Say a line of at most 500 characters"""
-    return Said(engine().talk.say(command(), reading(match_id, None).record, text))
+    return Said(commands().chat.say(command(), reading(match_id, None).record, text))
 
 
 @routes.endpoint_for("GET /matches/<match_id>/notes", Notes, token=True)
 def notes(match_id: str) -> Notes:
     """Your private notes on a match"""
-    return Notes(engine().talk.notes(required_caller().id, reading(match_id, None).record.id))
+    return Notes(queries().chat.notes(required_caller().id, reading(match_id, None).record.id))
 
 
 @routes.endpoint_for("PUT /matches/<match_id>/notes", None, body=schemas.Words, statuses=(204,))
 def keep_notes(match_id: str, text: str) -> None:
     """Replace your notes, with at most 5,000 characters"""
-    engine().talk.keep_notes(required_caller().id, reading(match_id, None).record.id, text)
+    commands().chat.keep_notes(required_caller().id, reading(match_id, None).record.id, text)
 
 
 @routes.endpoint_for("GET /matches/<match_id>/seen", Seen, token=True)
 def seen(match_id: str) -> Seen:
     """The version that you last saw. The pages mark what came after it as new"""
-    return Seen(engine().talk.last_seen(required_caller().id, reading(match_id, None).record.id))
+    return Seen(queries().chat.last_seen(required_caller().id, reading(match_id, None).record.id))
 
 
 @routes.endpoint_for("PUT /matches/<match_id>/seen", None, body=schemas.Version, statuses=(204,))
 def mark_seen(match_id: str, version: int) -> None:
     """Say how far you have seen"""
     record = reading(match_id, None).record
-    engine().talk.mark_seen(required_caller().id, record.id, min(version, record.version))
+    commands().chat.mark_seen(required_caller().id, record.id, min(version, record.version))
 
 
 @routes.endpoint_for("GET /me/groups", GroupList, token=True)
 def my_groups() -> GroupList:
     """The latest 20 groups of tables that you host"""
-    return GroupList(engine().groups.hosted_by(required_caller().id))
+    return GroupList(queries().groups.hosted_by(required_caller().id))
 
 
 @repeatable("POST /groups", GroupView, body=schemas.NewGroup, statuses=(201,))
 def create_group(**body: Any) -> GroupView:
     """Open several tables behind one invite"""
     services().limiter.count("new matches", required_caller().id)
-    return group_view(engine(), engine().groups.create(command(), **body))
+    return group_view(queries().matches, queries().groups, commands().groups.create(command(), **body))
 
 
 @routes.endpoint_for("GET /groups/<group_id>", GroupView, token=True)
 def group(group_id: str) -> GroupView:
     """As their host, all the tables of a group"""
-    return group_view(engine(), engine().groups.hosted(group_id, required_caller().id))
+    return group_view(
+        queries().matches, queries().groups, queries().groups.hosted(group_id, required_caller().id)
+    )
 
 
 @routes.endpoint_for("POST /groups/<group_id>/join", Placed, body=schemas.Joining)
 def join_group(group_id: str, **body: Any) -> Placed:
     """Take the first open seat of a group, or be told the one that you have"""
-    return engine().groups.join(required_caller().id, group_id, **body)
+    return commands().groups.join(required_caller().id, group_id, **body)

@@ -47,7 +47,7 @@ def match(record: Record, export: bytes) -> Iterator[str]:
 def projections(parts: Parts, tables: Sequence[Table]) -> Iterator[str]:
     await_projections(parts)
     before = _read_models(tables)
-    rebuild(parts.engine, parts.projections)
+    rebuild(parts.store, parts.loader, parts.projections)
     await_projections(parts)
     after = _read_models(tables)
     yield from (f"A rebuild changed {name}." for name in before if before[name] != after[name])

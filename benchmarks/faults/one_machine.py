@@ -48,7 +48,7 @@ def store_faults(parts: Parts) -> Faults:
 
     def cut_connections() -> bool:
         """The replies that are on their way from Redis are lost."""
-        for server in primaries(parts.engine.store.redis):
+        for server in primaries(parts.store.redis):
             for kind in ("normal", "pubsub"):
                 server.client_kill_filter(_type=kind)
         return True

@@ -43,7 +43,7 @@ def _timed_turns(served: Served, stopwatch: Stopwatch, game: str) -> Iterator[tu
         for person in people[1:]:
             person.join(made.id, made.invite)
         path = f"/matches/{made.id}"
-        while (loaded := served.parts.engine.loader.load(made.id)).record.status != "finished":
+        while (loaded := served.parts.loader.load(made.id)).record.status != "finished":
             if loaded.record.waits.on == "chance":
                 people[0].view(made.id, after=loaded.record.version)
                 continue

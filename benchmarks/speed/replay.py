@@ -12,14 +12,14 @@ from eventsourcing.domain import Aggregate, event
 from benchmarks.running import Served, await_projections
 from domain.codec import to_data
 from domain.plugins.registry import find_game
-from events.engine import Engine
 from events.log.chain import GENESIS
 from events.log.envelope import encode_commits
 from events.log.streams import MatchSecrets
 from events.log.writer import Command
-from events.store.store import CACHE_PREFIX
+from events.store import keys
 from turnstream.launcher.tuning import finish_startup
 from turnstream.simulation.recording import Recording
+from turnstream.wiring import Parts
 
 _MOVES = 5000
 
@@ -67,15 +67,15 @@ def measure(served: Served, quick: bool) -> dict[str, Any]:
 
 
 def _ours(served: Served, recording: Recording) -> Callable[[], float]:
-    engine, seed = served.parts.engine, recording.match.seed
-    engine.packs.save(recording.pack)
+    parts, seed = served.parts, recording.match.seed
+    parts.packs.save(recording.pack)
     entries = encode_commits(recording.commits, seed, GENESIS)
-    engine.writer.found(recording.record, entries, Command("replay"), MatchSecrets(seed.hex()))
+    parts.writer.create(recording.record, entries, Command("replay"), MatchSecrets(seed.hex()))
     await_projections(served.parts)
 
     def replay() -> float:
-        engine.store.delete_under(f"{CACHE_PREFIX}snapshots:")
-        loader, started = Engine(engine.store).loader, time.perf_counter()
+        parts.store.delete_under(keys.CACHE("snapshots:"))
+        loader, started = Parts(parts.settings, parts.store, parts.queues.redis).loader, time.perf_counter()
         loaded = loader.load(recording.record.id)
         seconds = time.perf_counter() - started
         if loaded.match.state != recording.match.state:

@@ -14,9 +14,12 @@ _MATCHES, _STREAMS_A_MATCH = 500, 10
 
 def measure(served: Served, quick: bool) -> dict[str, Any]:
     allow_many_files()
-    engine = served.parts.engine
-    player, token = engine.players.create("Watcher")
-    made = [engine.founding.create(Command.of(player.id), "race", ["me", "me"]) for _ in range(_MATCHES)]
+    parts = served.parts
+    player, token = parts.commands.players.create("Watcher")
+    made = [
+        parts.commands.new_matches.create(Command.of(player.id), "race", ["me", "me"])
+        for _ in range(_MATCHES)
+    ]
     await_projections(served.parts)
     without, memory = _play(served), _web_bytes(served)
     with ExitStack() as held:
@@ -29,7 +32,7 @@ def measure(served: Served, quick: bool) -> dict[str, Any]:
         figures = {"open": opened, "kilobytes_each": (_web_bytes(served) - memory) / opened / 1000}
         with_streams = _play(served)
         for match in made:
-            engine.commands.resign(Command.of(player.id), match.id, 0)
+            parts.commands.matches.resign(Command.of(player.id), match.id, 0)
         figures["heard_the_next_move"] = sum(_hears(stream, b"Resigned") for stream in streams)
     return figures | {"play_without": without, "play_with": with_streams}
 

@@ -1,4 +1,4 @@
-"""Bots for any game. Each decides on a table in which its rivals' secrets have been drawn anew."""
+"""Bots for any game. They cannot cheat: each sees a copy of the state with its rivals' secrets invented."""
 
 from collections.abc import Callable
 from random import Random
@@ -14,7 +14,7 @@ BOT_NAMES: tuple[BotName, ...] = get_args(BotName)
 
 
 def choose(bot: BotName, table: Table[Any], seat: int, rng: Random, go_on: Callable[[int], bool]) -> Action:
-    """The bot's action. A search asks `go_on`, with its count of iterations, before each further one."""
+    """The bot's action. A search continues while `go_on(iterations so far)` is true."""
     actions = table.actions(seat)
     if bot == "random" or len(actions) == 1:
         return rng.choice(actions)

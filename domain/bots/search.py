@@ -22,19 +22,18 @@ from domain.contract.event import Viewer
 from domain.contract.game import Ask, Result
 from domain.table import Table
 
+# An iteration ends when play has come back to the searching seat this often, or after this many actions.
 TURNS_AHEAD = 2
-"""An iteration ends when play has come back to the searching seat this many times,"""
 MAX_ACTIONS_AHEAD = 40
-"""or after this many actions, which is the only end in a game for one."""
 WIDENING = 1.0
 """After n visits, a decision considers its best-rated 1 + WIDENING * sqrt(n) actions."""
 EXPLORATION = 1.0
 MIN_TRIALS = 4
 STANDARD_ERRORS = 1.5
 MIN_GAIN = 0.005
-"""To replace the favourite, an action must gain this much chance of winning, beyond the doubt above,"""
+"""The chance of winning that an action must gain over the favourite, after STANDARD_ERRORS are taken off."""
 GAIN_FOR_WORST_RATED = 0.15
-"""and up to this much more, by its rating: a heuristic may follow a plan that pays beyond the horizon."""
+"""A badly rated action must gain up to this much more: the heuristic may plan further than the search."""
 
 
 @dataclass
@@ -50,7 +49,7 @@ class Branch:
 
 
 class DecisionNode:
-    """One seat's choice, wherever it looks the same to that seat. The branches are best-rated first."""
+    """One seat's choice, shared by all states that look alike to it. The branches are best-rated first."""
 
     def __init__(self, table: Table[Any], seat: int, actions: Sequence[Action], rng: Random) -> None:
         ratings = table.game.rate(table.state, seat, actions)
@@ -61,7 +60,7 @@ class DecisionNode:
         self.lowest, self.highest = 1.0, 0.0
 
     def select(self) -> Branch:
-        """PUCT, with priors by rank and values by their range here, since neither has a known scale."""
+        """PUCT. Ratings and values have no fixed scale, so it uses ranks and this node's range of values."""
         considered = self.branches[: 1 + int(WIDENING * sqrt(self.visits))]
         for branch in considered:
             if not branch.values:
@@ -99,7 +98,7 @@ class Root(DecisionNode):
 
 
 def _sure_gain(branch: Branch, favourite: Branch) -> float:
-    """The nth trials of both had the same luck, so their differences are far steadier than their values."""
+    """A lower bound on the gain. Trials are paired: the nth of each had the same dice and secrets."""
     gains = [ours - theirs for ours, theirs in zip(branch.values, favourite.values, strict=False)]
     if len(gains) < MIN_TRIALS or branch.mean <= favourite.mean:
         return 0.0
@@ -159,7 +158,7 @@ class Tree:
 
 
 def _next_to_act(ask: Ask, acted: int) -> int:
-    """Seats that decide at once commute, so each may finish before the next begins."""
+    """The order of simultaneous actions does not matter, so each seat finishes before the next begins."""
     return acted if acted in ask.questions else min(ask.questions)
 
 
@@ -174,7 +173,7 @@ def _values(table: Table[Any], waiting: Ask | Result) -> Sequence[float]:
 def search(
     table: Table[Any], seat: int, actions: Sequence[Action], rng: Random, go_on: Callable[[int], bool]
 ) -> Action:
-    """`go_on` gets the count of finished iterations, and is asked within one too, so a clock can cut it."""
+    """`go_on` gets the count of finished iterations. It is also called within one, to stop on time."""
     tree = Tree(table, seat, actions, rng)
 
     def in_time() -> bool:

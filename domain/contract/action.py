@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 MAX_TEXT_LENGTH = 40
 
 Text = Annotated[str, Meta(title="typed text")] | None
-"""The type of an action's optional free-text field. The rules get a mark in place of what was typed."""
+"""The type of an action's optional free-text field. The rules get a mark, a placeholder for the text."""
 
 
 def _snake_case(name: str) -> str:
@@ -30,7 +30,7 @@ class Action(Struct, frozen=True, tag_field="type", tag=_snake_case, forbid_unkn
         return tuple(field.name for field in msgspec.structs.fields(cls) if field.type == Text)
 
     def without_text(self) -> Self:
-        """The action as the rules list it."""
+        """The action as `Game.actions` lists it: with its free text left blank."""
         blanks = dict.fromkeys(self.text_fields())
         return msgspec.structs.replace(self, **blanks) if blanks else self
 

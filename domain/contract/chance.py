@@ -16,7 +16,7 @@ class Dice(Struct, frozen=True, tag="dice", tag_field="kind"):
 
 
 class Draw(Struct, frozen=True, tag="draw", tag_field="kind"):
-    """A draw of `count` of the `items`, none put back. In a game with secrets only its events tell of it."""
+    """A draw of `count` of the `items`, none put back. In a game with secrets the draw is hidden."""
 
     purpose: str
     items: tuple[str, ...]

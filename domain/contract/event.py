@@ -23,7 +23,7 @@ class Viewer(Struct, frozen=True):
 
 
 class Notice(Struct, Generic[ContentT], frozen=True, forbid_unknown_fields=True):
-    """Something that a viewer is told. A bare notice is the part of a secret event that others may see."""
+    """Anything that a viewer is told: an event, or the cover that others see in place of a secret one."""
 
     def sentence(self, content: ContentT) -> str:
         raise NotImplementedError(f"{type(self).__name__} has no sentence")

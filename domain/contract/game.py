@@ -63,7 +63,7 @@ class Game(ABC, Generic[StateT, ContentT, OptionsT, ViewT]):
     event_types: ClassVar[Sequence[type[Event[Any, Any]]]]
     action_types: ClassVar[Sequence[type[Action]]]
 
-    # Read off the subclass's type arguments.
+    # Set from the subclass's type arguments.
     state_type: ClassVar[type[Any]]
     content_type: ClassVar[type[Any]]
     options_type: ClassVar[type[Options]]
@@ -86,7 +86,7 @@ class Game(ABC, Generic[StateT, ContentT, OptionsT, ViewT]):
 
     @abstractmethod
     def blank_state(self) -> StateT:
-        """The empty table. All that the rules put on it comes from the events of `set_up`."""
+        """The state before set-up. Everything else comes from the events of `set_up`."""
 
     @abstractmethod
     def set_up(self, state: StateT) -> Iterator[Event[StateT, ContentT]]: ...
@@ -173,7 +173,7 @@ AnyGame = Game[Any, Any, Any, Any]
 
 
 def defined_in(base: type[BaseT], *modules: ModuleType) -> tuple[type[BaseT], ...]:
-    """The modules' own subclasses of `base`, less those that only serve as bases of others."""
+    """The subclasses of `base` that these modules define, except those that others inherit from."""
     found = [
         member
         for module in modules

@@ -64,7 +64,7 @@ class Question:
 
     @property
     def can_count_undone(self) -> bool:
-        """Only what is counted one event at a time. The others relate play to the match's result."""
+        """Counts can include undone events. The other kinds relate play to the result, so they cannot."""
         return self.kind in ("count", "heat_map")
 
 

@@ -23,7 +23,7 @@ class MatchTooLong(Conflict):
 
 
 def decide_at_limit(decide: Callable[[PositionT], Decision | None], position: PositionT) -> Decision | None:
-    """What a command comes to in a match that is at the limit."""
+    """Decides a command, and refuses it unless it ends the match or a seat's part in it."""
     try:
         decision = decide(position)
     except RollInFlight as error:

@@ -10,7 +10,7 @@ from domain.match.record import MatchRecord, Span
 from domain.match.table_events import ClockExtended, ClockRanOut
 
 
-def attend(match: Match, now: int, outages: Sequence[Span]) -> Decision | None:
+def handle_deadlines(match: Match, now: int, outages: Sequence[Span]) -> Decision | None:
     """Give back time that the server lost. With none to give back, the clocks that are due run out."""
     late = [seat for seat, deadline in match.record.deadlines().items() if deadline <= now]
     for seat in late:

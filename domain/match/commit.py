@@ -12,7 +12,7 @@ EventT = TypeVar("EventT", bound=AnyEvent)
 
 
 class Decision(Struct, frozen=True, gc=False):
-    """What a command comes to. `rules` is the version of the rules that decided it."""
+    """The events that a command will store. `rules` is the version of the rules that decided it."""
 
     events: tuple[AnyEvent, ...]
     waits: Waits

@@ -71,7 +71,7 @@ class ActionTaken(EngineEvent, frozen=True):
             left = max(0, (deadline or 0) - state.updated)
             state.time_left = {self.seat: min(left, state.time_left.get(self.seat, left))} if deadline else {}
         state.close_prompt(self.seat)
-        # Alone at the table, a run of prompts would last the whole match.
+        # A stand-in plays until the turn passes. In a solo match it never would, so it makes one move.
         if state.overdue and (not self.bot or len(state.seats) == 1):
             state.end_stand_in(self.seat)
 
@@ -97,7 +97,7 @@ class ChanceResolved(EngineEvent, frozen=True):
         state.chances, state.time_left = self.n, {}
 
     def seen_by(self, viewer: Viewer) -> Notice[Any] | None:
-        # A draw names all that is left in its pile, which would give away what rivals hold.
+        # A draw lists what is left in its pile, which would show what rivals hold.
         return self if isinstance(self.asked, Dice) and not self.asked.secret else None
 
     def sentence(self, content: Any) -> str:
@@ -145,7 +145,7 @@ class RewindProposed(EngineEvent, frozen=True):
 
 
 class RewindVoted(EngineEvent, frozen=True):
-    """One vote stands for every seat of its player."""
+    """A player with several seats votes once for all of them."""
 
     seat: int
     approve: bool

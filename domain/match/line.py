@@ -1,7 +1,7 @@
 """The line of play that leads to a version.
 
-Rewinds make the log a tree. Walking backwards, a rewind is a jump to its target and a retraction
-is a commit to skip, so the cost depends on how far one walks and not on the length of the match.
+The log keeps undone play, so the commits that still count are found by walking it backwards: a rewind
+jumps to its target, and a retraction skips one commit. The cost is the distance, not the match's length.
 """
 
 from collections.abc import Iterable, Iterator
@@ -24,7 +24,7 @@ class CommitSource(Protocol):
 
 
 def earns_snapshot(commit: Commit) -> bool:
-    """Whether it holds a seq that is a multiple of the interval."""
+    """Whether one of its events has a seq that is a multiple of the interval."""
     return -commit.first % SNAPSHOT_INTERVAL < len(commit.events)
 
 
@@ -36,7 +36,7 @@ def commit_at(history: CommitSource, version: int) -> Commit | None:
 class Visited(NamedTuple):
     commit: Commit
     retracted: frozenset[int]
-    """The retracted actions that the walk has heard of and not yet passed."""
+    """The versions of actions, at or before this commit, that a later retraction took back."""
 
     @property
     def is_live(self) -> bool:
@@ -59,7 +59,7 @@ def walk(history: CommitSource, version: int, retracted: frozenset[int] = frozen
 
 
 def live_line(history: CommitSource, version: int) -> list[Commit]:
-    """All the play that stands at the version, earliest first."""
+    """The play that is not undone at this version, earliest first."""
     return [step.commit for step in walk(history, version) if step.is_live][::-1]
 
 
@@ -107,7 +107,7 @@ def change_between(history: CommitSource, start: int, end: int) -> Change:
 
 
 def undone_after(undone: tuple[Span, ...], change: Change) -> tuple[Span, ...]:
-    """The sorted, merged spans of seqs that do not stand once the change is made."""
+    """The spans of seqs that are undone after the change, sorted and merged."""
     spans = _merged([*undone, *((commit.first, commit.version) for commit in change.taken_back)])
     for low, high in _merged((commit.first, commit.version) for commit in change.restored):
         sides = (((first, min(last, low - 1)), (max(first, high + 1), last)) for first, last in spans)

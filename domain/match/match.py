@@ -25,7 +25,7 @@ RULES_FAILED = (
 )
 
 
-class rules_guard:  # noqa: N801 - it is used like a function, and a class costs a fifth of a generator
+class rules_guard:  # noqa: N801 - used like a function. @contextmanager would be five times slower
     """Turns a failure of a game's own code into a refusal, and logs it for the operator."""
 
     def __init__(self, match_id: str) -> None:
@@ -58,14 +58,14 @@ class Match:
 
     @contextmanager
     def table(self, private: bool = True) -> Iterator[Table[Any]]:
-        """The position, under the rules guard. Only a private table may be played on."""
+        """The position, with errors in the rules turned into refusals. `private` gives a copy to play on."""
         if self.state is None:
             raise RulesError(RULES_FAILED)
         with rules_guard(self.record.id):
             yield Table(self.game, clone(self.state) if private else self.state)
 
     def after(self, commits: Iterable[Commit], history: CommitSource) -> "Match":
-        """The match after these commits. The history must hold all that comes before the last."""
+        """The match after these commits. `history` must hold every commit before the last."""
         record, state = copy(self.record), self.state
         for commit in commits:
             apply_commit(record, commit)
@@ -125,7 +125,7 @@ def apply_commit(record: MatchRecord, commit: Commit) -> None:
 
 
 def _wind_clock_back(record: MatchRecord) -> None:
-    """Or moving and undoing, over and over, would stop a clock for ever."""
+    """Gives back only the time that was left. Otherwise a player could stall by moving and undoing."""
     for seat in record.time_left.keys() & record.asked.keys():
         if record.asked[seat].since == record.version:
             shorter = replace(record.asked[seat], deadline=record.updated + record.time_left[seat])

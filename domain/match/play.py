@@ -53,7 +53,7 @@ KeepText = Callable[[str], str | None]
 
 
 class RollInFlight(Busy):
-    """The command is good, but must wait for the dice and be decided again."""
+    """The command must wait until the dice are rolled. The writer then decides it again."""
 
     def __init__(self) -> None:
         super().__init__("The dice are still rolling. Try again in a moment.")
@@ -151,7 +151,7 @@ def scores_so_far(match: Match) -> tuple[int, ...]:
 
 
 def conclude(match: Match, table: Table[Any], events: Iterable[AnyEvent]) -> Decision:
-    """The decision for these events, which have left the table as it is."""
+    """The decision for events that are already applied to the table. It ends the match, if they do."""
     waiting = table.waiting
     if isinstance(waiting, Result):
         winners = tuple(seat for seat in waiting.winners if not match.record.seats[seat].resigned)
@@ -174,7 +174,7 @@ def end(match: Match, events: Iterable[AnyEvent], result: Result) -> Decision:
 
 
 def without_play(match: Match, *events: AnyEvent) -> Decision:
-    """A decision that leaves the game as it is."""
+    """A decision with only the engine's events: the game's state does not change."""
     return Decision(events, match.record.waits, match.game.rules_version)
 
 

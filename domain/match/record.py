@@ -1,4 +1,4 @@
-"""What the engine knows of a match. No rewind touches it; only the game's own state goes back."""
+"""The match record: seats, terms, clocks and result. A rewind changes only the game's state, never this."""
 
 from typing import Any, Literal
 
@@ -43,9 +43,10 @@ class Asked(Struct, frozen=True):
     question: str
     phase: str | None
     since: int
+    """The version at which the seat was asked."""
     started: int
+    """When its clock started or was last extended. The deadline already allows for earlier outages."""
     deadline: int | None
-    """Outages before the time `started` have been allowed for in it."""
 
 
 class Proposal(Struct, frozen=True):
@@ -124,8 +125,11 @@ class MatchRecord(Struct):
     def seats_of(self, player: str | None) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if player and seat.player == player]
 
+    def is_at_table(self, player: str | None) -> bool:
+        return player == self.terms.host or bool(self.seats_of(player))
+
     def prompt_id(self, seat: int) -> str | None:
-        """It outlasts a rival's move and a roll in flight, and is never used again."""
+        """The id stays valid through rivals' moves and rolls, and is never used again."""
         return f"{seat}.{self.asked[seat].since}" if seat in self.asked else None
 
     def bots_asked(self) -> list[int]:

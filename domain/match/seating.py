@@ -55,9 +55,8 @@ def inherit(fork: Match, line: list[Commit]) -> Iterator[tuple[Decision, int]]:
         for commit in line:
             events = table.apply(commit.game_events)
             cause = commit.find(MatchStarted) or commit.events[0]
-            # A fork of a fork has a second start, which set nothing up.
+            # If the parent is itself a fork, its line has a second MatchStarted, with no set-up.
             if isinstance(cause, MatchStarted) and commit is not line[0]:
                 continue
             # Retracted actions are left out, so what the match then waited for may differ.
-
             yield Decision((cause, *events), waits_of(table), commit.rules, inherited=True), commit.time

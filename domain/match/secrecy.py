@@ -1,4 +1,4 @@
-"""The one filter. Every view and event that leaves the engine for a viewer passes through here."""
+"""The secrecy filter. Every view and event that leaves the engine for a viewer passes through here."""
 
 from typing import Any
 
@@ -6,7 +6,6 @@ from domain.contract.event import AnyEvent, Notice, Viewer
 from domain.contract.refusal import HasSecrets, NotFound
 from domain.match.match import Match
 from domain.match.play import check_seat
-from domain.match.record import MatchRecord
 
 
 class Hidden(Notice[Any], frozen=True):
@@ -20,15 +19,9 @@ def no_such_match() -> NotFound:
     return NotFound("There is no such match, or it is private.")
 
 
-def may_watch(record: MatchRecord, player: str | None) -> bool:
-    return (
-        record.terms.visibility != "private" or player == record.terms.host or bool(record.seats_of(player))
-    )
-
-
 def viewer_for(match: Match, player: str | None, seat: int | None) -> Viewer:
     """What this caller may see of the match as it stands, from a seat of theirs or as a spectator."""
-    if not may_watch(match.record, player):
+    if match.record.terms.visibility == "private" and not match.record.is_at_table(player):
         raise no_such_match()
     if seat is not None:
         check_seat(match.record, player, seat)

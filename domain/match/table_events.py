@@ -55,7 +55,7 @@ class MatchPaused(EngineEvent, frozen=True):
 
 class MatchResumed(EngineEvent, frozen=True):
     def apply(self, state: MatchRecord) -> None:
-        # Each run of prompts starts anew, so that its player is told again.
+        # Clearing `runs` makes each waiting player get a new notice.
         state.paused, state.runs, deadline = False, {}, state.fresh_deadline()
         state.asked = {
             seat: replace(asked, started=state.updated, deadline=deadline)

@@ -21,7 +21,7 @@ from domain.match.record import MatchRecord
 from domain.table import Table
 
 BOT_PATIENCE_MS = 60_000
-"""How long bots hold still for a proposal."""
+"""How long bots wait for the vote on a proposal."""
 
 _REDO_DEPTH = 50
 
@@ -44,7 +44,7 @@ def check_decision(match: Match, history: CommitSource, version: int) -> None:
 
 
 def voters(record: MatchRecord, seat: int, change: Change) -> tuple[int, ...]:
-    """The seats that must agree to this change. None need, if it is one's own and showed nothing new."""
+    """The seats that must agree to this change. None for one's own moves that showed nothing new."""
     player = record.seats[seat].player
     own = record.seats_of(player)
     harmless = all(
@@ -136,7 +136,7 @@ def before_last_action(match: Match, history: CommitSource, seats: Sequence[int]
 
 
 def redo_target(match: Match, history: CommitSource) -> int | None:
-    """The version that the latest rewind left, if nobody has played since."""
+    """The version just before the latest rewind, if nobody has played since."""
     for step in islice(walk(history, match.record.version), _REDO_DEPTH):
         if step.commit.is_play or step.commit.find(Retracted):
             break

@@ -27,7 +27,7 @@ def lowest_costs(
 ) -> dict[PlaceT, int]:
     """From the nearest of the starts. An exit is a neighbour and the cost of going there, 0 or more."""
     costs: dict[PlaceT, int] = {}
-    # The order of finding breaks ties, so places need not be comparable.
+    # The counter breaks ties in the heap, so places need not be comparable.
     order = count()
     nearest = [(0, next(order), start) for start in starts]
     while nearest:

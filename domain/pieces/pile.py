@@ -10,7 +10,7 @@ from domain.contract.chance import Draw
 
 
 class Pile(Struct):
-    """The undrawn items, kept sorted, then a known queue beneath them, and the discards beside."""
+    """`undrawn` is kept sorted. `bottom` is a queue in known order, drawn once `undrawn` is empty."""
 
     undrawn: list[str] = []
     bottom: list[str] = []

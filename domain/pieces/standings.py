@@ -22,5 +22,5 @@ def win_chances(strengths: Sequence[float], spread: float) -> list[float]:
 
 
 def win_shares(winners: Collection[int], players: int) -> list[float]:
-    """Each seat's part of a win that is decided."""
+    """Each seat's share of the win, once the match is over."""
     return [1 / len(winners) if seat in winners else 0.0 for seat in range(players)]

@@ -1,4 +1,4 @@
-"""Finds games through their entry point, ours as any third party's."""
+"""Finds games through their entry points. Turnstream's own five register like any plug-in."""
 
 import logging
 import traceback
@@ -43,7 +43,7 @@ def installed_games() -> tuple[type[AnyGame], ...]:
 @cache
 def _load(game_id: str) -> type[AnyGame] | None:
     points = list(entry_points(group=ENTRY_POINT, name=game_id))
-    # No plug-in may take over another's stored matches. Between two plug-ins, nothing says whose they are.
+    # Two games with one id would read each other's matches. Ours wins, and two plug-ins are both skipped.
     chosen = [point for point in points if _package(point) == "turnstream"] or points
     if len(points) > 1:
         owners = " and ".join(sorted(map(_package, points)))

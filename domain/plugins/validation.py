@@ -36,7 +36,7 @@ def check_id(game_id: str) -> None:
 
 
 def validated(found: object, game_id: str) -> type[AnyGame]:
-    """What an entry point of this name led to, as a game."""
+    """What the entry point loaded, if it is a complete game. Raises InvalidGame."""
     check_id(game_id)
     if not (isinstance(found, type) and issubclass(found, Game) and hasattr(found, "state_type")):
         raise InvalidGame(

@@ -1,35 +1,22 @@
 """A player's commands on a stored match: who may give each, and which rule decides it."""
 
-import hmac
 from collections.abc import Sequence
 from functools import cache, partial
 
-from domain.contract.refusal import BadInvite, IllegalAction, NotHost
+from domain.contract.refusal import IllegalAction, NotHost
 from domain.match import hosting, play, seating, secrecy, undo
 from domain.match.commit import Decision
+from domain.match.invites import check_invite
 from domain.match.record import MatchRecord
 from domain.pieces.words import in_seat_numbers
-from events.commands.new_matches import BOT_SEATS, fresh_entropy, invite_for
+from events.commands.new_matches import BOT_SEATS, fresh_entropy
+from events.commands.players import PlayerCommands
 from events.log.loader import Loaded
 from events.log.writer import Command, Decide, Receipt, Reply, Writer, plain_reply
-from events.people.players import Players
-
-
-def check_invite(loaded: Loaded, player: str | None, invite: str | None) -> int | None:
-    """Returns the seat, if the invite is to one that the host has offered."""
-    if loaded.record.terms.visibility == "public" and invite is None:
-        return None
-    offers: dict[int | None, int | None] = {None: None}
-    offers.update(loaded.record.offered.items())
-    for seat, offer in offers.items():
-        if hmac.compare_digest((invite or "").encode(), invite_for(loaded.match.seed, offer).encode()):
-            return seat
-    secrecy.viewer_for(loaded.match, player, None)
-    raise BadInvite("That invite is not for this match, or has been used. Ask its host for a new link.")
 
 
 class MatchCommands:
-    def __init__(self, writer: Writer, players: Players) -> None:
+    def __init__(self, writer: Writer, players: PlayerCommands) -> None:
         self._writer = writer
         self._players = players
 
@@ -39,7 +26,7 @@ class MatchCommands:
         """Take the lowest open seat. Someone who has a seat already is told which."""
 
         def decide(loaded: Loaded) -> Decision | None:
-            offered = check_invite(loaded, command.player, invite)
+            offered = check_invite(loaded.match, command.player, invite)
             if loaded.record.seats_of(command.player):
                 return None
             if offered is not None:

@@ -1,7 +1,5 @@
 """New matches and forks. Each is drafted in memory, then stored in one append."""
 
-import base64
-import hmac
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
@@ -15,6 +13,7 @@ from domain.contract.options import check_players, options_of
 from domain.contract.refusal import Busy, Forbidden, InvalidRequest
 from domain.match import seating, secrecy, undo
 from domain.match.commit import Commit
+from domain.match.invites import invite_for
 from domain.match.line import live_line
 from domain.match.local import LocalMatch
 from domain.match.match import Match
@@ -23,8 +22,10 @@ from domain.plugins.registry import find_game
 from events.log.chain import GENESIS
 from events.log.envelope import encode_commits
 from events.log.loader import Loaded, Loader
+from events.log.match_ids import find_rematch, match_id_for
 from events.log.streams import MatchSecrets
 from events.log.writer import Command, Receipt, Writer
+from events.packs.offered import OfferedPacks
 from events.packs.stored import StoredPacks
 from events.store.clock import now
 from events.store.store import Store
@@ -41,14 +42,6 @@ class CreatedMatch(Struct, frozen=True):
     invite: str
 
 
-def invite_for(seed: bytes, offer: int | None = None) -> str:
-    """The invite to the open seats, or to the seat that was offered at a version.
-
-    It is derived, so it is stored nowhere. The seed comes out only when there is no seat left to take.
-    """
-    return _short(hmac.digest(seed, f"invite:{offer or ''}".encode(), "sha256"), 24)
-
-
 def fresh_entropy(given: str | None) -> str:
     return secrets.token_hex(16) if given is None else given
 
@@ -58,6 +51,7 @@ class NewMatches:
         self,
         store: Store,
         packs: StoredPacks,
+        offered: OfferedPacks,
         loader: Loader,
         writer: Writer,
         new_seed: Callable[[], bytes] = secrets.token_bytes,
@@ -65,6 +59,7 @@ class NewMatches:
         self._new_seed = new_seed
         self._store = store
         self._packs = packs
+        self._offered = offered
         self._loader = loader
         self._writer = writer
 
@@ -85,7 +80,9 @@ class NewMatches:
         rules = find_game(game)
         check_players(rules, len(seats))
         settled = to_data(options_of(rules, options or {}))
-        content, pack_name = self._packs.save_chosen(rules, pack)
+        content, pack_name = self._packs.save_chosen(
+            rules, None if pack is None else self._offered.find(rules, pack)
+        )
         terms = Terms(
             game=game,
             options=settled,
@@ -97,7 +94,7 @@ class NewMatches:
             clock=clock,
             pack=pack_name,
         )
-        return self._found(command, terms, [_seat(kind, command.player) for kind in seats], entropy)
+        return self._store_new(command, terms, [_seat(kind, command.player) for kind in seats], entropy)
 
     def fork(
         self, command: Command, parent_id: str, at: int, seats: Sequence[str], entropy: str | None = None
@@ -120,10 +117,10 @@ class NewMatches:
             for number, kind in enumerate(seats)
         ]
         origin = Parent(parent_id, at, next(parent.history.entries(at)).head)
-        # Others can be seated in a fork without being asked, so it has no clock.
+        # A fork has no clock: people can be seated in it without being asked, and must not lose on time.
         terms = replace(parent.record.terms, host=command.player, parent=origin, clock=None)
         texts = {mark: text for mark, text in parent.secrets.words.items() if mark.startswith("{text:")}
-        return self._found(command, terms, sitters, entropy, line, texts)
+        return self._store_new(command, terms, sitters, entropy, line, texts)
 
     def rematch(self, player: str, match_id: str, entropy: str | None = None) -> tuple[str, list[int]]:
         """The one rematch of a finished match, made if need be, and the player's seats in it."""
@@ -133,29 +130,17 @@ class NewMatches:
         if record.status != "finished" or parent.imported or not record.seats_of(player):
             raise Forbidden("Only a player of a finished match can ask for a rematch.")
         before = (*record.seats[1:], record.seats[0])
-        command, exists = self._rematch_command(match_id, player)
+        command_id, exists = find_rematch(self._store, self._loader, match_id)
+        command = Command(command_id, player)
         if not exists:
             seats = [Seat(None, None if seat.player else seat.bot) for seat in before]
             seats = [
                 Seat(player) if old.player == player else new for old, new in zip(before, seats, strict=True)
             ]
-            self._found(command, replace(record.terms, host=player, parent=None), seats, entropy)
+            self._store_new(command, replace(record.terms, host=player, parent=None), seats, entropy)
         return self._id_for(command), [number for number, seat in enumerate(before) if seat.player == player]
 
-    def rematch_of(self, match_id: str) -> str | None:
-        command, exists = self._rematch_command(match_id, "")
-        return self._id_for(command) if exists else None
-
-    def _rematch_command(self, match_id: str, player: str) -> tuple[Command, bool]:
-        """Its id is the same whoever asks, so all who ask meet in one match, unless that was cancelled."""
-        command = Command(f"rematch {match_id}", player)
-        if not self._writer.earlier_answer(self._id_for(command), command):
-            return command, False
-        made = self._loader.load(self._id_for(command)).record
-        was_cancelled = made.status == "finished" and not made.has_board
-        return self._rematch_command(f"after {made.id}", player) if was_cancelled else (command, True)
-
-    def _found(
+    def _store_new(
         self,
         command: Command,
         terms: Terms,
@@ -174,29 +159,28 @@ class NewMatches:
                 own = fresh_entropy(entropy) if seat.player == command.player else ""
                 taken = seating.take_seat(draft.match, number, seat.player, seat.bot, own)
                 draft.append(taken, made)
-        entries, annex = (
+        entries, kept = (
             encode_commits(draft.commits, seed, GENESIS),
             MatchSecrets(seed.hex(), words=words or {}),
         )
-        # The pack and the host may be on other nodes, and the match is nothing without them.
+        # The pack and the host's account may be on other nodes. Replicas must have them before the match.
         self._store.replicas.confirm_all()
-        answer = self._writer.found(draft.match.record, entries, command, annex)
+        answer = self._writer.create(draft.match.record, entries, command, kept)
         if answer is None:
             raise Busy("The match could not be made. Try again with another Idempotency-Key.")
-        return self._founded(command, answer)
+        return self._created(command, answer)
 
     def _earlier(self, command: Command) -> CreatedMatch | None:
         answer = self._writer.earlier_answer(self._id_for(command), command)
-        return self._founded(command, answer) if answer else None
+        return self._created(command, answer) if answer else None
 
-    def _founded(self, command: Command, answer: Receipt) -> CreatedMatch:
-        # The seed is read back: if this command is a repeat, its first copy chose it.
+    def _created(self, command: Command, answer: Receipt) -> CreatedMatch:
+        # The seed is read from the store, because on a repeat it was the first copy that chose it.
         match = self._loader.load(self._id_for(command)).match
         return CreatedMatch(match.record.id, answer.version, answer.hash, invite_for(match.seed))
 
     def _id_for(self, command: Command) -> str:
-        """A repeat makes the same id, and so meets its first copy in the append."""
-        return _short(self._store.sign("match", command.id), 14)
+        return match_id_for(self._store, command.id)
 
 
 def _seat(kind: str, player: str) -> Seat:
@@ -211,7 +195,3 @@ def _same_seat(parent: Loaded, number: int, player: str) -> Seat:
         raise Forbidden("Only a player of a finished match can seat the same players again.")
     seat = record.seats[number]
     return Seat(seat.player, None if seat.player else seat.bot)
-
-
-def _short(digest: bytes, length: int) -> str:
-    return base64.b32encode(digest).decode().lower()[:length]

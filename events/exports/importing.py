@@ -1,26 +1,28 @@
 """Loads a finished match from another server's export, to be replayed and forked here."""
 
 from domain.contract.refusal import InvalidRequest
-from events.engine import Engine
 from events.exports.format import Export
 from events.exports.verify import Verified
-from events.log.loader import MATCH_ID
+from events.log.loader import MATCH_ID, Loader
 from events.log.streams import MatchSecrets
-from events.log.writer import Command
+from events.log.writer import Command, Writer
+from events.packs.stored import StoredPacks
 
 
-def import_match(engine: Engine, export: Export, verified: Verified) -> bool:
+def import_match(
+    loader: Loader, writer: Writer, packs: StoredPacks, export: Export, verified: Verified
+) -> bool:
     """Store the events exactly as they were, under the same id. False if the match is here already."""
     header = export.header
     if not MATCH_ID.fullmatch(header.match):
         raise InvalidRequest("The export's match id is not one that Turnstream makes.")
-    if engine.log.secrets(header.match) is None:
-        engine.packs.save(header.content)
+    if not loader.exists(header.match):
+        packs.save(header.content)
         match = verified.local.match
         secrets = MatchSecrets(match.seed.hex(), imported=True, words=header.words)
-        if engine.writer.found(match.record, verified.entries, Command(f"import {header.head}"), secrets):
+        if writer.create(match.record, verified.entries, Command(f"import {header.head}"), secrets):
             return True
-    if engine.loader.load(header.match).hash != header.head:
+    if loader.load(header.match).hash != header.head:
         raise InvalidRequest(
             f"This server has a different match with the id {header.match}. It was left alone."
         )

@@ -1,10 +1,11 @@
-"""What each match needs a worker for, and when. The append itself records it; RQ only carries the word."""
+"""What each match needs a worker for, and when. The append records it, so a lost RQ job loses nothing."""
 
 from collections.abc import Mapping
 from typing import Literal, get_args
 
 from domain.match.record import MatchRecord
 from domain.match.undo import bots_wait_until
+from events.store import keys
 from events.store.store import Store
 
 DueKind = Literal["chance", "bot", "deadline"]
@@ -16,10 +17,6 @@ if (last and last[1] or '0-0') ~= ARGV[2] .. '-0' then return end
 if ARGV[3] == '' then return redis.call('ZREM', KEYS[2], ARGV[1]) end
 redis.call('ZADD', KEYS[2], ARGV[3], ARGV[1])
 """
-
-
-def due_key(store: Store, partition: int, kind: DueKind) -> str:
-    return store.partition_key(partition, f"due:{kind}")
 
 
 def due_times(record: MatchRecord) -> Mapping[DueKind, int]:
@@ -44,7 +41,7 @@ class Due:
         """Matches that are due by now, the longest waiting first."""
         batch = self._store.redis.pipeline(transaction=False)
         for partition in range(self._store.partitions):
-            key = due_key(self._store, partition, kind)
+            key = keys.DUE(partition, kind)
             batch.zrangebyscore(key, "-inf", now, 0, most_a_partition, withscores=True)
         found = sorted((time, match_id) for members in batch.execute() for match_id, time in members)
         return [match_id.decode() for _, match_id in found]
@@ -52,9 +49,9 @@ class Due:
     def correct(self, kind: DueKind, match_id: str, version: int, time: int | None) -> None:
         """Set or clear a match's time, unless an append has since recorded a newer one."""
         store = self._store
-        keys = [store.match_key(match_id, "log"), due_key(store, store.partition_of(match_id), kind)]
-        self._correct(keys, [match_id, version, "" if time is None else time])
+        names = [store.match_key(match_id, keys.LOG), keys.DUE(store.partition_of(match_id), kind)]
+        self._correct(names, [match_id, version, "" if time is None else time])
 
     def postpone(self, kind: DueKind, match_id: str, until: int) -> None:
-        key = due_key(self._store, self._store.partition_of(match_id), kind)
+        key = keys.DUE(self._store.partition_of(match_id), kind)
         self._store.redis.zadd(key, {match_id: until}, xx=True)

@@ -42,7 +42,7 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
 
 
 class _StoredBody(Struct, gc=False):
-    """A body whose data is left for the reader of its own type."""
+    """A body whose `data` is not decoded yet, since its type decides how."""
 
     type: str
     v: int

@@ -1,4 +1,4 @@
-"""Stored event names and schema versions, back to today's classes."""
+"""Turns a stored event back into today's class for it, upcasting it if its schema is older."""
 
 from functools import cache
 from typing import Any

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from events.store import keys
 from events.store.store import Store
 
 Checkpoints = Mapping[int, str]
@@ -23,9 +24,7 @@ def read_feed(store: Store, after: Checkpoints, most_a_partition: int = 200) -> 
     """The matches that have moved since the checkpoints, and the checkpoints that then hold."""
     batch = store.redis.pipeline(transaction=False)
     for partition in range(store.partitions):
-        batch.xrange(
-            store.partition_key(partition, "feed"), f"({after.get(partition, 0)}", "+", most_a_partition
-        )
+        batch.xrange(keys.FEED(partition), f"({after.get(partition, 0)}", "+", most_a_partition)
     pages = {partition: page for partition, page in enumerate(batch.execute()) if page}
     moved = {fields[b"match"]: fields[b"version"] for page in pages.values() for _, fields in page}
     versions = {match_id.decode(): int(version) for match_id, version in moved.items()}
@@ -36,5 +35,5 @@ def read_feed(store: Store, after: Checkpoints, most_a_partition: int = 200) -> 
 def feed_ends(store: Store) -> dict[int, str]:
     batch = store.redis.pipeline(transaction=False)
     for partition in range(store.partitions):
-        batch.xrevrange(store.partition_key(partition, "feed"), count=1)
+        batch.xrevrange(keys.FEED(partition), count=1)
     return {partition: page[0][0].decode() for partition, page in enumerate(batch.execute()) if page}

@@ -69,7 +69,7 @@ class Loaded:
     secrets: MatchSecrets
     history: StoredCommits
     recent: tuple[tuple[Entry, Commit], ...] = ()
-    """The last few entries, which is all that a live stream wants."""
+    """The last few entries, so that a live stream need not read the log."""
 
     @property
     def record(self) -> MatchRecord:
@@ -104,15 +104,18 @@ class Loader:
         caught_up = cached and self._caught_up(cached)
         return self._cached(caught_up or self._from_snapshot(self._blank(match_id)))
 
+    def exists(self, match_id: str) -> bool:
+        return self._log.secrets(match_id) is not None
+
     def cached(self, match_id: str) -> Loaded | None:
         """The match as this process last saw it."""
         with self._lock:
             return self._cache.get(match_id)
 
-    def after(self, match_id: str, news: Sequence[Published]) -> Loaded:
-        """The match at least as far on as the news. It asks the store only if the news leaves a gap."""
+    def after(self, match_id: str, published: Sequence[Published]) -> Loaded:
+        """The match with these entries applied. It reads the store only if they leave a gap."""
         cached = self.cached(match_id)
-        entries = cached and _leading_on(cached, news)
+        entries = cached and _missing_entries(cached, published)
         if cached is None or entries is None:
             return self.load(match_id)
         return self._cached(self._fold(cached, entries)) if entries else cached
@@ -172,7 +175,7 @@ class Loader:
                 commits.append(commit := decode_commit(entry, event_types))
                 recent.append((entry, commit))
                 if not commit.is_play:
-                    # It may be a rewind, which starts from a snapshot.
+                    # It may be a rewind, which will look for these snapshots in Redis.
                     saved.send()
                 if earns_snapshot(commit):
                     match, commits = match.after(commits, history), []
@@ -184,13 +187,13 @@ class Loader:
         return Loaded(match, head, start.secrets, history, tuple(recent))
 
 
-def _leading_on(loaded: Loaded, news: Sequence[Published]) -> list[Entry] | None:
-    """The entries of the news that the match lacks. None if they do not chain on from it."""
+def _missing_entries(loaded: Loaded, published: Sequence[Published]) -> list[Entry] | None:
+    """The published entries that the match lacks. None if they do not follow from its last hash."""
     known, head, entries = [entry.head for entry, _ in loaded.recent], loaded.hash, []
-    for each in news:
+    for each in published:
         if each.entry and each.previous == head:
             entries.append(each.entry)
             head = each.entry.head
         elif each.entry is None or each.entry.head not in known:
             return None
-    return entries if news else None
+    return entries if published else None

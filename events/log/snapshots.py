@@ -16,7 +16,8 @@ from domain.contract.game import AnyGame
 from domain.match.match import Match
 from domain.match.record import MatchRecord
 from events.log.streams import Log
-from events.store.store import CACHE_PREFIX, Store
+from events.store import keys
+from events.store.store import Store
 
 _KEPT_SECONDS = 30 * 24 * 3600
 _MOST_A_TRIP = 50
@@ -60,7 +61,7 @@ class Snapshots:
 
 
 class Batch:
-    """Saves snapshots many to a trip, since a long replay makes hundreds."""
+    """Saves many snapshots in one round trip, since a long replay makes hundreds."""
 
     def __init__(self, redis: Any) -> None:
         self._redis = redis
@@ -81,7 +82,7 @@ class Batch:
             trip.zremrangebyscore(key, version, version).zadd(key, {packed: version})
         trip.expire(key, _KEPT_SECONDS)
         self._unsent = []
-        # A Redis that is full takes no snapshot, and must still be readable.
+        # A full Redis refuses snapshots, and reading the match must still work.
         with suppress(ResponseError):
             trip.execute()
 
@@ -90,4 +91,4 @@ class Batch:
 
 def _key(match: Match) -> str:
     game: type[AnyGame] = type(match.game)
-    return f"{CACHE_PREFIX}snapshots:{match.record.id}:{code_fingerprint(game)}"
+    return keys.SNAPSHOTS(match.record.id, code_fingerprint(game))

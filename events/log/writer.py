@@ -17,12 +17,13 @@ from domain.match.commit import Commit, Decision
 from domain.match.match import apply_commit
 from domain.match.play import RollInFlight
 from domain.match.record import MatchRecord
+from events.log.append import Append, Appender
 from events.log.chain import GENESIS
 from events.log.due import DueKind, due_times
 from events.log.envelope import Entry, encode_commits
 from events.log.live import Subscriber
 from events.log.loader import Loaded, Loader
-from events.log.streams import Append, Log, MatchSecrets
+from events.log.streams import MatchSecrets
 from events.store import clock
 
 PATIENCE_SECONDS = 10
@@ -67,15 +68,18 @@ def plain_reply(record: MatchRecord, head: str) -> Receipt:
 
 
 class Writer:
-    def __init__(self, log: Log, loader: Loader, live: Subscriber, on_due: Callable[[DueKind], None]) -> None:
-        self._log = log
+    def __init__(
+        self, appender: Appender, loader: Loader, subscriber: Subscriber, on_due: Callable[[DueKind], None]
+    ) -> None:
+        self._appender = appender
         self._loader = loader
-        self._live = live
+        self._subscriber = subscriber
         self._on_due = on_due
 
     def execute(self, match_id: str, command: Command, decide: Decide, reply: Reply = plain_reply) -> Receipt:
         deadline = time.monotonic() + PATIENCE_SECONDS
-        # The append checks the hash, so a decision on the cached match is safe. A refusal has to be sure.
+        # The cache may be stale. The append would catch a decision made on it, but nothing would catch a
+        # refusal, so a refused command is decided again below.
         cached = self._loader.cached(match_id)
         decision = cached and _unless_refused(decide, cached)
         if cached and decision and (answer := self._store(_draft(cached, decision, command, reply), command)):
@@ -85,7 +89,7 @@ class Writer:
             try:
                 decision = _decided(decide, loaded)
             except Refusal as refusal:
-                # A repeat finds the match moved on by its own first copy.
+                # A repeated command is refused because its first copy has already been carried out.
                 if earlier := self.earlier_answer(match_id, command):
                     return earlier
                 if not isinstance(refusal, RollInFlight):
@@ -99,14 +103,14 @@ class Writer:
         raise Busy("The match is busy, or its dice are still rolling. Nothing was stored: try again.")
 
     def try_each(self, decided: Sequence[tuple[Loaded, Decision, Command]]) -> list[bool]:
-        """Append workers' decisions in one trip. Says which were stored; the others need `execute`."""
+        """Append workers' decisions in one trip. Says which were stored."""
         appends = [_draft(*each, plain_reply) for each in decided]
-        stored = self._log.append_each(appends)
+        stored = self._appender.append_each(appends)
         for append in compress(appends, stored):
             self._follow_up(append)
         return stored
 
-    def found(
+    def create(
         self, record: MatchRecord, entries: Sequence[Entry], command: Command, secrets: MatchSecrets
     ) -> Receipt | None:
         """Store a new match, whose entries lead to this record. None if its id is taken."""
@@ -116,7 +120,7 @@ class Writer:
 
     def _store(self, append: Append, command: Command) -> Receipt | None:
         """None if the match is no longer where the entries start."""
-        outcome = self._log.append(append)
+        outcome = self._appender.append(append)
         if outcome is False:
             return None
         if outcome is True:
@@ -129,27 +133,27 @@ class Writer:
                 self._on_due(kind)
 
     def earlier_answer(self, match_id: str, command: Command) -> Receipt | None:
-        stored = self._log.answer_to(match_id, command.id)
+        stored = self._appender.answer_to(match_id, command.id)
         return None if stored is None else self._acknowledged(match_id, command, stored)
 
     def _answer_idle(self, match_id: str, command: Command, answer: Receipt) -> Receipt:
-        """With a key, even doing nothing is remembered, or a late repeat might find something to do."""
+        """The answer is stored even though nothing was done, so that a late repeat does nothing too."""
         if not command.fingerprint:
             return self.earlier_answer(match_id, command) or answer
-        stored = self._log.remember(match_id, command.id, _remembered(command, answer))
+        stored = self._appender.remember(match_id, command.id, _remembered(command, answer))
         return self._acknowledged(match_id, command, stored)
 
     def _acknowledged(self, match_id: str, command: Command, stored: bytes) -> Receipt:
-        """The stored answer, once it is safe to give. Nobody is promised a worker's command."""
+        """The stored answer, once replicas have it. Workers' commands do not wait for replicas."""
         remembered = msgspec.json.decode(stored, type=_Remembered)
         if remembered.fingerprint != command.fingerprint:
             raise IdempotencyMismatch
         if command.player:
-            self._log.confirm(match_id, command.id, stored)
+            self._appender.confirm(match_id, command.id, stored)
         return remembered.answer
 
     def _await_change(self, loaded: Loaded, deadline: float) -> None:
-        with self._live.watch(loaded.record.id) as subscription:
+        with self._subscriber.watch(loaded.record.id) as subscription:
             if self._loader.load(loaded.record.id).hash == loaded.hash:
                 subscription.wait(min(1, deadline - time.monotonic()))
 

@@ -19,16 +19,16 @@ class OfferedPacks:
     def __init__(self, places: Sequence[Path]) -> None:
         self._places = places
         self._read: dict[Path, tuple[object, CustomPack | BadPack]] = {}
-        self._told: set[str] = set()
+        self._logged: set[str] = set()
 
-    def vet(self) -> list[str]:
-        """For the start of a server: what it offers, in words, or else the first fault."""
+    def check(self) -> list[str]:
+        """Says what is offered, for a server to print as it starts. Raises the first fault."""
         for place in (place for place in self._places if os.pathsep in str(place)):
             raise BadPack(
                 f"{place} cannot be served: `{os.pathsep}` parts the folders of TURNSTREAM_CONTENT."
             )
         lines = []
-        for folder, found in self._survey():
+        for folder, found in self._read_all():
             if isinstance(found, BadPack):
                 raise BadPack(f"The content pack {folder} cannot be served. {found}")
             same = " It is the same as the standard pack." if found.is_standard else ""
@@ -36,13 +36,13 @@ class OfferedPacks:
         return lines
 
     def offered(self) -> list[CustomPack]:
-        """A pack that is spoiled while the server runs is left out, and logged once."""
-        surveyed = list(self._survey())
-        faults = {f"{folder}: {found}" for folder, found in surveyed if isinstance(found, BadPack)}
-        for fault in faults - self._told:
+        """A pack that becomes faulty while the server runs is left out, and logged once."""
+        read = list(self._read_all())
+        faults = {f"{folder}: {found}" for folder, found in read if isinstance(found, BadPack)}
+        for fault in faults - self._logged:
             logger.warning("A content pack is not offered until it is mended. %s", fault)
-        self._told = faults
-        return [found for _, found in surveyed if isinstance(found, CustomPack)]
+        self._logged = faults
+        return [found for _, found in read if isinstance(found, CustomPack)]
 
     def of(self, game: type[AnyGame]) -> list[CustomPack]:
         return [pack for pack in self.offered() if pack.game is game]
@@ -54,7 +54,7 @@ class OfferedPacks:
             raise InvalidRequest(f"{game.name} has no content pack {pack_id[:60]!r} here now. {others}")
         return packs[pack_id]
 
-    def _survey(self) -> Iterator[tuple[Path, CustomPack | BadPack]]:
+    def _read_all(self) -> Iterator[tuple[Path, CustomPack | BadPack]]:
         owners: dict[tuple[str, str], Path] = {}
         for folder in {each.resolve(): each for place in self._places for each in _packs_in(place)}.values():
             found = self._current(folder)
@@ -79,7 +79,7 @@ class OfferedPacks:
 
 
 def _packs_in(place: Path) -> list[Path]:
-    """The place itself, unless it is only a folder for packs."""
+    """The folder itself if it is a pack, or else the folders in it."""
     with suppress(BadPack, OSError):
         if not manifest_in(place):
             inner = sorted(

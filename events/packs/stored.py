@@ -10,8 +10,9 @@ from domain.contract.refusal import InvalidRequest, RulesError
 from domain.match.record import Terms
 from domain.packs.content import content_of, pack_hash, standard_pack
 from domain.packs.source import BadPack, Pack
+from domain.plugins.custom_pack import CustomPack
 from domain.plugins.registry import find_game
-from events.packs.offered import OfferedPacks
+from events.store import keys
 from events.store.store import Store
 
 
@@ -23,21 +24,20 @@ def rules_for(game: type[AnyGame], terms: Terms, pack: Pack) -> AnyGame:
 class StoredPacks:
     def __init__(self, store: Store) -> None:
         self._redis = store.redis
-        self.shelf = OfferedPacks(())
         self._content = lru_cache(32)(self._read_content)
         self._standard = lru_cache(None)(_encoded_standard)
 
     def save(self, pack: Pack) -> str:
         return self._save(pack_hash(pack), msgspec.json.encode(pack))
 
-    def save_chosen(self, game: type[AnyGame], pack_id: str | None) -> tuple[str, str | None]:
+    def save_chosen(self, game: type[AnyGame], chosen: CustomPack | None) -> tuple[str, str | None]:
         """For a new match: the pack's hash, and its name unless it is the standard one."""
-        if pack_id is not None and not (chosen := self.shelf.find(game, pack_id)).is_standard:
+        if chosen and not chosen.is_standard:
             return self._save(chosen.hash, msgspec.json.encode(chosen.pack)), chosen.name
         return self._save(*self._standard(game.id)), None
 
     def get(self, content_hash: str) -> Pack:
-        stored = self._redis.get(f"ts:pack:{content_hash}")
+        stored = self._redis.get(keys.PACK(content_hash))
         if stored is None:
             raise BadPack(f"The store has no content pack {content_hash}")
         return msgspec.json.decode(stored, type=Pack)
@@ -51,8 +51,8 @@ class StoredPacks:
             raise RulesError(f"The match cannot be opened on this server. {error}") from error
 
     def _save(self, content_hash: str, encoded: bytes) -> str:
-        if not self._redis.exists(f"ts:pack:{content_hash}"):
-            self._redis.set(f"ts:pack:{content_hash}", encoded)
+        if not self._redis.exists(keys.PACK(content_hash)):
+            self._redis.set(keys.PACK(content_hash), encoded)
         return content_hash
 
     def _read_content(self, game_id: str, content_hash: str) -> object:

@@ -5,14 +5,14 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from events.store import clock
+from events.store import clock, keys
 from events.store.store import Store
 
 Channel = Literal["mail", "webhook"]
 MessageKind = Literal["turn", "undo", "deadline", "end", "confirm", "reset"]
 
 REMEMBERED_SECONDS = 40 * 24 * 3600
-_DUE, _TRIES = "ts:{outbox}:due", "ts:{outbox}:tries"
+_DUE, _TRIES = keys.OUTBOX(), keys.OUTBOX_TRIES()
 _ADD = """
 if redis.call('SET', KEYS[2], 1, 'NX', 'EX', ARGV[3]) then redis.call('ZADD', KEYS[1], ARGV[2], ARGV[1]) end
 """
@@ -50,7 +50,7 @@ class Outbox:
     def add(self, message: Message, when: int | None = None) -> None:
         """Adding the same message again does nothing, even after it was sent."""
         arguments = [message.key, when or clock.now(), REMEMBERED_SECONDS]
-        self._add([_DUE, f"ts:{{outbox}}:added:{message.key}"], arguments)
+        self._add([_DUE, keys.OUTBOX_ADDED(message.key)], arguments)
 
     def claim_due(self, lease_ms: int) -> list[Message]:
         """The messages that are due. If a claimed one is neither done nor put off, it falls due again."""

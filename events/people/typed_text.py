@@ -4,7 +4,7 @@ import unicodedata
 
 from domain.contract.refusal import InvalidRequest
 
-# Overrides and isolates of writing direction would turn the text around them, too.
+# These characters could reverse the writing direction of the text that follows a name.
 _DIRECTION_CONTROLS = {*range(0x202A, 0x202F), *range(0x2066, 0x206A)}
 
 

@@ -1,6 +1,6 @@
-"""Sends the Redis commands of requests that arrive together in one trip.
+"""Sends the Redis commands of concurrent requests in one round trip.
 
-A trip costs the client about ten times what a command in it does, and Redis syncs its file once for all.
+A trip costs the client about ten times what a command does, and Redis syncs its file once for the batch.
 """
 
 import threading
@@ -13,51 +13,51 @@ from redis import RedisError
 from events.store.connection import REDIS_ERRORS
 
 
-class _Rider:
+class _WaitingCommand:
     def __init__(self, command: Sequence[object]) -> None:
         self.command = command
         self.reply: Any = RedisError("The trip to Redis was cut short.")
-        self.travelling = threading.Lock()
-        self.travelling.acquire()
+        self.unanswered = threading.Lock()
+        self.unanswered.acquire()
 
 
 class Batcher:
     def __init__(self, redis: Any) -> None:
         self._redis = redis
-        self._riders: list[_Rider] = []
+        self._waiting: list[_WaitingCommand] = []
         self._lock = threading.Lock()
 
     def call(self, *command: object) -> Any:
-        rider = _Rider(command)
+        own = _WaitingCommand(command)
         with self._lock:
-            self._riders.append(rider)
-            leads = len(self._riders) == 1
-        if leads:
-            self._lead()
-        rider.travelling.acquire()
-        if isinstance(rider.reply, Exception):
-            raise rider.reply
-        return rider.reply
+            self._waiting.append(own)
+            is_first = len(self._waiting) == 1
+        if is_first:
+            self._collect_and_send()
+        own.unanswered.acquire()
+        if isinstance(own.reply, Exception):
+            raise own.reply
+        return own.reply
 
-    def _lead(self) -> None:
+    def _collect_and_send(self) -> None:
         try:
-            # Every request that is ready runs until it joins. Nobody waits for one that is not.
+            # Yields once, so that other requests that are ready to run can add their commands.
             time.sleep(0)
         finally:
             with self._lock:
-                riders, self._riders = self._riders, []
-            self._send(riders)
+                batch, self._waiting = self._waiting, []
+            self._send(batch)
 
-    def _send(self, riders: list[_Rider]) -> None:
+    def _send(self, batch: list[_WaitingCommand]) -> None:
         try:
-            batch = self._redis.pipeline(transaction=False)
-            for rider in riders:
-                batch.execute_command(*rider.command)
-            for rider, reply in zip(riders, batch.execute(raise_on_error=False), strict=True):
-                rider.reply = reply
+            pipeline = self._redis.pipeline(transaction=False)
+            for each in batch:
+                pipeline.execute_command(*each.command)
+            for each, reply in zip(batch, pipeline.execute(raise_on_error=False), strict=True):
+                each.reply = reply
         except REDIS_ERRORS as error:
-            for rider in riders:
-                rider.reply = error
+            for each in batch:
+                each.reply = error
         finally:
-            for rider in riders:
-                rider.travelling.release()
+            for each in batch:
+                each.unanswered.release()

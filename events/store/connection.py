@@ -5,7 +5,7 @@ from typing import Any
 
 from redis import BlockingConnectionPool, Redis, RedisCluster, RedisError
 from redis.backoff import NoBackoff
-from redis.exceptions import RedisClusterException
+from redis.exceptions import OutOfMemoryError, RedisClusterException
 from redis.retry import Retry
 
 REDIS_ERRORS = (RedisError, RedisClusterException)
@@ -26,6 +26,10 @@ def connect_to_store(urls: str) -> Any:
         except REDIS_ERRORS:
             continue
     return _server_or_its_cluster(last, must_be_cluster=bool(spare))
+
+
+def is_full(error: BaseException) -> bool:
+    return isinstance(error, OutOfMemoryError)
 
 
 def is_cluster(redis: Any) -> bool:

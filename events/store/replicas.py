@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from domain.contract.refusal import Busy
+from events.store import keys
 from events.store.connection import is_cluster, primary_of
 
 _WAIT_MS = 2000
-# Enough to fall on every primary of a cluster of some dozens.
-_MARKS = [f"ts:cache:replicated:{number}" for number in range(256)]
+# Enough keys for each primary of a large cluster to hold at least one.
+_PROBES = [keys.REPLICA_PROBE(number) for number in range(256)]
 
-# If the answer is gone, this is a promoted replica that never had the command.
+# Writes the same value again, for WAIT to count. If it is gone, a failover has lost the command.
 _WRITE_AGAIN = """
 if redis.call('HGET', KEYS[1], ARGV[1]) ~= ARGV[2] then return 0 end
 redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])
@@ -51,9 +52,9 @@ class Replicas:
     def confirm_all(self) -> None:
         """Returns when the replicas have all that has been written so far."""
         if self.needed:
-            marks = {primary_of(self._redis, mark): mark for mark in _MARKS}
-            for primary, mark in marks.items():
-                self._write_and_wait(primary, "SET", mark, 1)
+            probes = {primary_of(self._redis, probe): probe for probe in _PROBES}
+            for primary, probe in probes.items():
+                self._write_and_wait(primary, "SET", probe, 1)
 
     def _write_and_wait(self, primary: Any, *write: object) -> None:
         batch = primary.pipeline(transaction=False)

@@ -1,7 +1,7 @@
-"""When no web server could reach the store, so that nobody loses on time for it."""
+"""Records outages, so that turn clocks can give back the time when nobody could play."""
 
 from domain.match.record import Span
-from events.store import clock
+from events.store import clock, keys
 from events.store.store import Store
 
 BEAT_SECONDS = 2
@@ -12,7 +12,6 @@ local last, now = tonumber(redis.call('GET', KEYS[1]) or ARGV[1]), tonumber(ARGV
 if now - last > tonumber(ARGV[2]) then redis.call('ZADD', KEYS[2], ARGV[1], string.format('%d', last)) end
 if now >= last then redis.call('SET', KEYS[1], ARGV[1]) end
 """
-_LAST_BEAT, _OUTAGES = "ts:{uptime}:beat", "ts:{uptime}:outages"
 
 
 class Uptime:
@@ -21,13 +20,13 @@ class Uptime:
         self._beat = store.redis.register_script(_BEAT)
 
     def beat(self) -> None:
-        """Web servers call this. A long gap since the last beat is put down as an outage."""
-        self._beat([_LAST_BEAT, _OUTAGES], [clock.now(), _LONGEST_GAP_MS])
+        """Web servers call this. A long gap since the last beat is recorded as an outage."""
+        self._beat([keys.LAST_HEARTBEAT(), keys.OUTAGES()], [clock.now(), _LONGEST_GAP_MS])
 
     def known_until(self) -> int:
         """Every outage before this time is on record."""
-        return int(self._redis.get(_LAST_BEAT) or 0)
+        return int(self._redis.get(keys.LAST_HEARTBEAT()) or 0)
 
     def outages_since(self, time: int) -> list[Span]:
-        found = self._redis.zrangebyscore(_OUTAGES, time, "+inf", withscores=True)
+        found = self._redis.zrangebyscore(keys.OUTAGES(), time, "+inf", withscores=True)
         return [(int(start), int(end)) for start, end in found]

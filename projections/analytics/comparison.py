@@ -57,7 +57,7 @@ def differences(standard: Sequence[Figure], changed: Sequence[Figure], matches: 
 
 def _compared(standard: Figure, changed: Figure, matches: int) -> Iterator[tuple[float, Row]]:
     plot = standard.plot
-    # The dice are not the pack's.
+    # A pack cannot change the dice.
     if plot is None or plot.kind not in ("bars", "lines") or standard.id == "dice":
         return
     form = standard.column(plot.y).form
@@ -71,7 +71,7 @@ def _compared(standard: Figure, changed: Figure, matches: int) -> Iterator[tuple
         {name(row): Estimate(row[plot.y], row["low"], row["high"]) for row in figure.rows}
         for figure in (standard, changed)
     )
-    # What never came up in so many matches may still be merely rare.
+    # A label that never came up still gets an interval, since it may only be rare.
     zero = share_of(0, matches)
     for label in before | after:
         if not (standard.absent_is_zero or (label in before and label in after)):
@@ -107,7 +107,7 @@ def _changes(old: Any, new: Any, place: str) -> Iterator[Row]:
 
 
 def _parts(data: object) -> dict[Any, Any] | None:
-    """A list of tables goes by their ids, so that adding one card does not seem to change all after it."""
+    """Cards are matched by id, so that adding one card does not seem to change all after it."""
     if isinstance(data, dict):
         return data
     if isinstance(data, list) and all(isinstance(item, dict) for item in data):

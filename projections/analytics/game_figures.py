@@ -274,7 +274,7 @@ def _answered(game: type[AnyGame], question: Question, totals: Totals) -> Figure
 
 
 def in_order(figure: Figure, order: Order) -> Figure:
-    """A share goes by the least that it surely is, so that one lucky case does not head the list."""
+    """Shares sort by their interval's lower bound, so that one lucky case does not head the list."""
 
     def rank(row: Row) -> float:
         if order == "cases" or figure.absent_is_zero:

@@ -19,7 +19,7 @@ class Estimate(NamedTuple):
 
 
 def share_of(hits: int, cases: int) -> Estimate:
-    """With Wilson's interval, which stays honest for few cases and for shares near 0 or 1."""
+    """With Wilson's interval, which holds for few cases and for shares near 0 or 1."""
     middle = (hits + Z**2 / 2) / (cases + Z**2)
     spread = Z * sqrt(hits * (cases - hits) / cases + Z**2 / 4) / (cases + Z**2)
     return Estimate(hits / cases, max(0.0, middle - spread), min(1.0, middle + spread))

@@ -23,7 +23,7 @@ Company = Literal["people", "mixed", "bots"]
 
 
 class ChosenAction(NamedTuple):
-    """An action, and the person who chose it. An inherited one has neither a player nor a time."""
+    """An action, and the player who chose it. An inherited one has neither a player nor a time."""
 
     commit: Commit
     taken: ActionTaken
@@ -68,7 +68,7 @@ class MatchHistory:
         return cls(decode_commits(entries, loaded.history.event_types), loaded.imported)
 
     def counts(self, commit: Commit, undone: bool = False) -> bool:
-        """Whether the commit was played in this match, and stands or else undone play is wanted."""
+        """False if it is inherited, nor if it is undone, unless `undone`."""
         return not commit.inherited and (undone or commit.version not in self.undone)
 
     def line(self) -> list[Commit]:
@@ -83,7 +83,7 @@ class MatchHistory:
         return self.record.result is not None and self.record.result.reason != ABANDONED
 
     def sitters(self) -> list[str]:
-        """For each seat: "person", "bot:NAME", or "person and bot" if both had a hand in it."""
+        """For each seat: "person", "bot:NAME", or "person and bot" if both made moves in it."""
         helped = {each.taken.seat for each in self.choices if each.taken.bot and not each.commit.inherited}
 
         def sitter(number: int, seat: Seat) -> str:
@@ -108,24 +108,24 @@ class MatchHistory:
 
     def _follow(self) -> None:
         asked_at: dict[int, int] = {}
-        # Play changes no seat, and noting it is slow, so it waits until something else happens.
-        unnoted: list[Commit] = []
+        # Applying a commit to the record is slow, and play changes no seat, so it is put off until needed.
+        unapplied: list[Commit] = []
         for commit in self.commits:
             cause = commit.events[0]
-            unnoted.append(commit)
+            unapplied.append(commit)
             if isinstance(cause, ActionTaken):
                 self.choices.append(self._choice(commit, cause, asked_at.pop(cause.seat, None)))
             elif not isinstance(cause, ChanceResolved):
-                for each in unnoted:
+                for each in unapplied:
                     apply_commit(self.record, each)
-                unnoted.clear()
-                self._take_aside(commit, asked_at)
+                unapplied.clear()
+                self._follow_engine_events(commit, asked_at)
             elif isinstance(cause.asked, Dice):
                 self.rolls.append(Roll(commit, cause.asked, tuple(map(int, cause.outcome))))
             if commit.waits.on == "seats" and not commit.inherited:
                 asked_at = {seat: asked_at.get(seat, commit.time) for seat in commit.waits.questions}
-        if unnoted:
-            apply_commit(self.record, unnoted[-1])
+        if unapplied:
+            apply_commit(self.record, unapplied[-1])
 
     def _choice(self, commit: Commit, taken: ActionTaken, asked_at: int | None) -> ChosenAction:
         if commit.inherited:
@@ -133,7 +133,7 @@ class MatchHistory:
         player = None if taken.bot else self.record.seats[taken.seat].player
         return ChosenAction(commit, taken, player, None if asked_at is None else commit.time - asked_at)
 
-    def _take_aside(self, commit: Commit, asked_at: dict[int, int]) -> None:
+    def _follow_engine_events(self, commit: Commit, asked_at: dict[int, int]) -> None:
         if self.started is None and self.record.status == "playing":
             self.started = commit.time
         if self.started is not None:

@@ -5,7 +5,7 @@ from projections.analytics.match_history import MatchHistory
 
 def why_unrated(history: MatchHistory) -> str | None:
     terms, seats = history.record.terms, history.record.seats
-    # A stand-in does not make it a bot's match, or whoever was losing could unrate it by resigning.
+    # A stand-in does not count as a bot here, or a losing player could resign to unrate the match.
     reasons = {
         "running": history.record.status != "finished",
         "abandoned": not history.was_played_out,

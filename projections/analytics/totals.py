@@ -122,5 +122,5 @@ def _add_answers(
 
 
 def _label(label: object) -> Label:
-    """Whatever a question yields, what is stored must be readable again."""
+    """A question may yield any object, but only numbers and text can be stored."""
     return int(label) if isinstance(label, int) else str(label)

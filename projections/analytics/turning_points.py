@@ -31,7 +31,7 @@ class Moment(NamedTuple):
 
 
 class Swing(NamedTuple):
-    """A turning point. `commits` are the first seqs of those that tell it."""
+    """A turning point. `commits` holds the first seq of each commit that describes it."""
 
     move: int
     version: int
@@ -46,7 +46,7 @@ class Swing(NamedTuple):
 class Run(NamedTuple):
     """The positions `first` to `last` each moved this seat's chance the same way.
 
-    Games split a deed into small moves, such as building and then choosing its reward, and this joins them.
+    A run joins small steps that are one move to a player, such as building and then choosing a reward.
     """
 
     first: int
@@ -71,7 +71,7 @@ def moments_of(game: AnyGame, line: Iterable[Commit]) -> Iterator[Moment]:
 
 def swings_of(game: AnyGame, moments: Sequence[Moment]) -> list[Swing]:
     prospects = [moment.prospects for moment in moments]
-    # An estimate that is still in doubt at the end has missed the result, and cannot rate the last move.
+    # If the game's estimate does not know that the match has ended, its last value is left out.
     turns = largest_turns(prospects if prospects and max(prospects[-1]) > _CERTAIN else prospects[:-1])
     state, played, swings = game.blank_state(), 0, []
     for first, last, seat in turns:
@@ -81,7 +81,7 @@ def swings_of(game: AnyGame, moments: Sequence[Moment]) -> list[Swing]:
         weights, chance = {}, before
         for seq, event in _events(moments[first:played]):
             event.apply(state)
-            # Nothing obliges a game to rate a state in the middle of a move.
+            # A game's estimate may fail on a state in the middle of a move.
             with suppress(Exception):
                 was, chance = chance, game.prospects(state)[seat]
                 weights[seq] = (chance - was) / (after - before)
@@ -99,7 +99,7 @@ def _events(moments: Iterable[Moment]) -> Iterator[tuple[int, AnyEvent]]:
 
 
 def _opening(moments: Sequence[Moment], index: int) -> int:
-    """A move that picks among what its seat has just rolled or drawn is told from the move that did so."""
+    """Where a swing's description starts: at the roll or draw, if the move only picked from it."""
 
     def actor(moment: Moment) -> int | None:
         return next((commit.action.seat for commit in moment.commits if commit.action), None)
@@ -120,7 +120,7 @@ def largest_turns(prospects: Sequence[Sequence[float]]) -> list[Run]:
         before = [each[turn.seat] for each in prospects[max(0, turn.first - reach) : turn.first]]
         after = [each[turn.seat] for each in prospects[turn.last : turn.last + reach]]
         at_once, lasting = after[0] - before[-1], median(after) - median(before)
-        # Of a gain and a loss that mirror each other, the gain is told.
+        # If one seat's gain is another's equal loss, the gain is the one reported.
         return round(min(abs(at_once), abs(lasting)), 4) if at_once * lasting > 0 else 0, at_once > 0
 
     chosen: list[Run] = []

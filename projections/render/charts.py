@@ -16,7 +16,7 @@ NARROW, WIDE = 400, 1080
 ROOM_FOR_BARS, BARS_OF_MANY = 21, 12
 MOST_POINTS = 400
 
-# The colours of theme.css. The series take the seats' own.
+# The colours of theme.css. Series use the seats' colours.
 _INK, _MUTED, _GRID, _PANEL, _ACCENT, _BAR = "#eef1fb", "#a9b2d3", "#2b3459", "#161c33", "#ffc857", "#4b8fd6"
 _SERIES = ["#ff9d5c", "#5cc8ff", "#7fe08a", "#ee9bff", "#ffe66b", "#ff8aa6", _MUTED]
 _DASHES = [[1, 0], [7, 3], [2, 3], [9, 3, 2, 3], [4, 5], [12, 4], [1, 5]]
@@ -96,7 +96,7 @@ def _measure(figure: Figure, key: str, field: str, ticks: int = 5) -> Spec:
     if column.form == "percent":
         axis["format"] = "~%"
     elif column.form == "seconds":
-        # Times run from seconds to weeks, so each bar says its own.
+        # Times range from seconds to weeks, so each bar has its own label and the axis has none.
         axis |= {"labels": False, "grid": False}
     elif all(isinstance(row[key], int) for row in figure.rows):
         axis |= {"tickMinStep": 1, "format": ",~f", "labelExpr": "datum.value % 1 ? '' : datum.label"}
@@ -130,7 +130,7 @@ def _bars(figure: Figure, plot: Plot, width: int) -> Spec:
         reach = max(3, *(abs(row[plot.y]) for row in figure.rows))
         x["scale"] = {"domain": [-reach, reach]}
     axis = {"labelColor": _INK, "labelLimit": 175}
-    # A bare number says nothing without its unit.
+    # Labels that are only numbers need the axis's title.
     title = figure.column("label").title if plot.x == "{label}" and all(map(str.isdigit, labels)) else None
     encoding: Spec = {"y": {"field": "label", "sort": labels, "title": title, "axis": axis}}
     colour: Spec = {"field": "colour", "scale": None}
@@ -212,7 +212,7 @@ def _thinned(rows: list[Row]) -> list[Row]:
 
 
 def _numbered(plot: Plot, x: Spec, span: int, width: int) -> list[Spec]:
-    """A rule for each mark. Numbers that would overlap stand side by side, in their order."""
+    """A vertical line for each mark. Numbers that would overlap stand side by side, in their order."""
     room = 19 * span / (width - 60)
     values: list[Row] = []
     for mark in reversed(plot.marks):

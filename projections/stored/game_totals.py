@@ -3,17 +3,17 @@
 from typing import Literal, get_args
 
 from domain.contract.game import AnyGame
-from events.engine import Engine
 from events.log.loader import Loaded
-from events.store.store import VIEW_PREFIX
+from events.store import keys
+from events.store.store import Store
 from projections.analytics.match_history import Company, MatchHistory, is_open_to_all
 from projections.analytics.totals import Totals, totals_of
 
 Who = Literal["all", Company]
 WHO: tuple[Who, ...] = get_args(Who)
 
-# A game's sums and the marks of the matches in them share one key and one write. So a match counts
-# once, whether a projector dies, two overlap, or a rebuild deletes the key between read and write.
+# One write adds a match to the sums and marks it as counted, and only if the sums are as they were read.
+# So a match counts once, even if a projector dies, two run at once, or a rebuild deletes the key.
 _ADD = """
 local mark, field, old, new, undone_field, undone_old, undone_new = unpack(ARGV)
 if redis.call('HEXISTS', KEYS[1], mark) == 1 then return 1 end
@@ -25,17 +25,17 @@ return 1
 
 
 class GameTotals:
-    prefix = f"{VIEW_PREFIX}{{totals}}:"
+    name = "{totals}"
 
-    def __init__(self, engine: Engine) -> None:
-        self._redis = engine.store.redis
+    def __init__(self, store: Store) -> None:
+        self._redis = store.redis
         self._add = self._redis.register_script(_ADD)
 
     def update(self, loaded: Loaded) -> None:
         record, match = loaded.record, loaded.match
-        key, mark = self._key(record.terms.game), f"match:{record.id}"
+        key, mark = keys.GAME_TOTALS(record.terms.game), f"match:{record.id}"
         # A fork starts from a position that someone picked, and would count its parent's play again.
-        # Another content pack makes another game.
+        # A match with another content pack is not comparable.
         is_standard = record.terms.parent is None and record.terms.pack is None
         if not (is_open_to_all(record) and is_standard) or self._redis.hexists(key, mark):
             return
@@ -53,7 +53,7 @@ class GameTotals:
         companies = get_args(Company) if who == "all" else [who]
         fields = [_field(count, company, undone) for count in counts for company in companies]
         totals = Totals()
-        for stored in self._redis.hmget(self._key(game.id), fields):
+        for stored in self._redis.hmget(keys.GAME_TOTALS(game.id), fields):
             totals.merge(Totals.decode(stored))
         return totals
 
@@ -64,9 +64,6 @@ class GameTotals:
             totals.merge(more[field])
             arguments += [field, old or b"", totals.encode()]
         return bool(self._add([key], arguments))
-
-    def _key(self, game_id: str) -> str:
-        return f"{self.prefix}game:{game_id}"
 
 
 def _field(players: int, company: str, undone: bool) -> str:

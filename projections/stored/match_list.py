@@ -8,16 +8,16 @@ from msgspec import Struct
 
 from domain.contract.game import Result
 from domain.match.record import MatchRecord, Seat, Status
-from events.engine import Engine
 from events.log.loader import Loaded
-from events.store import clock
-from events.store.store import VIEW_PREFIX
+from events.people.players import Players
+from events.store import clock, keys
+from events.store.store import Store
 from projections.render.wording import seat_names
 
 Shelf = Literal["waiting", "open", "playing", "finished"]
 SHELVES: tuple[Shelf, ...] = get_args(Shelf)
 
-# Files one match under its lists, and takes it off those where it no longer belongs. An older
+# Puts one match on its lists, and takes it off those where it no longer belongs. An older
 # version never replaces a newer, so projectors may overlap and repeat.
 _FILE = """
 local match, version, summary, time = unpack(ARGV, 1, 4)
@@ -63,11 +63,11 @@ def awaited_seats(record: MatchRecord) -> list[int]:
 
 
 class MatchList:
-    prefix = f"{VIEW_PREFIX}{{list}}:"
+    name = "{list}"
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._redis = engine.store.redis
+    def __init__(self, store: Store, players: Players) -> None:
+        self._players = players
+        self._redis = store.redis
         self._file = self._redis.register_script(_FILE)
 
     def update(self, loaded: Loaded) -> None:
@@ -86,8 +86,8 @@ class MatchList:
             result=record.result,
             parent=record.terms.parent.id if record.terms.parent else None,
         )
-        keys = [f"{self.prefix}match:{record.id}", *self._lists_of(record)]
-        self._file(keys, [record.id, record.version, msgspec.json.encode(filed), record.updated])
+        names = [keys.LISTED_MATCH(record.id), *self._lists_of(record)]
+        self._file(names, [record.id, record.version, msgspec.json.encode(filed), record.updated])
 
     def of_player(
         self, player: str, shelf: Shelf | None = None, offset: int = 0, limit: int = 50
@@ -96,44 +96,42 @@ class MatchList:
         found: list[ListedMatch] = []
         for each in [shelf] if shelf else SHELVES:
             if len(found) < limit:
-                name = f"player:{player}:{each}"
+                name = keys.PLAYER_MATCHES(player, each)
                 found += self._page(name, player, offset, limit - len(found), latest_first=each != "waiting")
                 offset = offset and max(0, offset - self.count(player, each))
         return found
 
     def count(self, player: str, shelf: Shelf) -> int:
-        return int(self._redis.zcard(f"{self.prefix}player:{player}:{shelf}"))
+        return int(self._redis.zcard(keys.PLAYER_MATCHES(player, shelf)))
 
     def public(
         self, player: str | None, status: Status, offset: int = 0, limit: int = 50
     ) -> list[ListedMatch]:
-        return self._page(f"public:{status}", player, offset, limit)
+        return self._page(keys.PUBLIC_MATCHES(status), player, offset, limit)
 
     def forks_for(self, player: str, parent: str) -> list[ListedMatch]:
-        return self._page(f"player:{player}:forks:{parent}", player, 0, 10)
+        return self._page(keys.PLAYER_FORKS(player, parent), player, 0, 10)
 
     def _lists_of(self, record: MatchRecord) -> list[str]:
         awaited = {record.seats[seat].player for seat in awaited_seats(record)}
-        names = [f"public:{record.status}"] if record.terms.visibility == "public" else []
+        names = [keys.PUBLIC_MATCHES(record.status)] if record.terms.visibility == "public" else []
         for player in {record.terms.host, *(seat.player for seat in record.seats if seat.player)}:
-            names.append(f"player:{player}:{'waiting' if player in awaited else record.status}")
-            names += [f"player:{player}:forks:{record.terms.parent.id}"] if record.terms.parent else []
-        return [self.prefix + name for name in sorted(names)]
+            names.append(keys.PLAYER_MATCHES(player, "waiting" if player in awaited else record.status))
+            names += [keys.PLAYER_FORKS(player, record.terms.parent.id)] if record.terms.parent else []
+        return sorted(names)
 
     def _page(
         self, name: str, player: str | None, offset: int, limit: int, latest_first: bool = True
     ) -> list[ListedMatch]:
-        ids = self._redis.zrange(self.prefix + name, offset, offset + limit - 1, desc=latest_first)
+        ids = self._redis.zrange(name, offset, offset + limit - 1, desc=latest_first)
         return self.summaries([match_id.decode() for match_id in ids], player)
 
     def summaries(self, match_ids: Sequence[str], player: str | None) -> list[ListedMatch]:
         batch = self._redis.pipeline(transaction=False)
         for match_id in match_ids:
-            batch.hget(f"{self.prefix}match:{match_id}", "summary")
+            batch.hget(keys.LISTED_MATCH(match_id), "summary")
         filed = [msgspec.json.decode(summary, type=_Filed) for summary in batch.execute() if summary]
-        names = self._engine.players.names(
-            {seat.player for each in filed for seat in each.seats if seat.player}
-        )
+        names = self._players.names({seat.player for each in filed for seat in each.seats if seat.player})
         return [
             ListedMatch(
                 id=each.id,

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from events.engine import Engine
 from events.log.loader import Loaded
-from events.store.store import VIEW_PREFIX
+from events.store import keys
+from events.store.store import Store
 from projections.analytics.match_history import Company, MatchHistory, is_open_to_all
 from projections.analytics.rated import why_unrated
 
@@ -19,15 +19,15 @@ class PlayerResult(NamedTuple):
     players: int
     company: Company
     won: bool | None
-    """None if the player had rival seats of their own, or it was a fork or had its own content pack."""
+    """None if the player held several seats, or the match was a fork or had its own content pack."""
     unrated: str | None
 
 
 class PlayerResults:
-    prefix = f"{VIEW_PREFIX}{{careers}}:"
+    name = "{careers}"
 
-    def __init__(self, engine: Engine) -> None:
-        self._redis = engine.store.redis
+    def __init__(self, store: Store) -> None:
+        self._redis = store.redis
 
     def update(self, loaded: Loaded) -> None:
         record, terms = loaded.record, loaded.record.terms
@@ -37,7 +37,7 @@ class PlayerResults:
         history = MatchHistory.of(loaded)
         for player in people if history.was_played_out else ():
             seat, *more_seats = record.seats_of(player)
-            appearance = PlayerResult(
+            result = PlayerResult(
                 match=record.id,
                 game=terms.game,
                 ended=record.updated,
@@ -47,14 +47,12 @@ class PlayerResults:
                 won=None if more_seats or terms.parent or terms.pack else seat in record.result.winners,
                 unrated=why_unrated(history),
             )
-            self._redis.hset(self._key(player), record.id, msgspec.json.encode(appearance))
+            self._redis.hset(keys.PLAYER_RESULTS(player), record.id, msgspec.json.encode(result))
 
     def of(self, player: str) -> list[PlayerResult]:
         """Latest first."""
         found = [
-            msgspec.json.decode(each, type=PlayerResult) for each in self._redis.hvals(self._key(player))
+            msgspec.json.decode(each, type=PlayerResult)
+            for each in self._redis.hvals(keys.PLAYER_RESULTS(player))
         ]
         return sorted(found, key=lambda each: (each.ended, each.match), reverse=True)
-
-    def _key(self, player: str) -> str:
-        return f"{self.prefix}player:{player}"

@@ -1,4 +1,4 @@
-"""What the projector needs of a read model that is fed from the feed."""
+"""What the projector needs of a read model that follows the feed."""
 
 from typing import Protocol
 
@@ -6,8 +6,8 @@ from events.log.loader import Loaded
 
 
 class Projection(Protocol):
-    prefix: str
-    """All its keys start with this, its checkpoint too, so that they are deleted together."""
+    name: str
+    """All its keys begin with `keys.PROJECTION(name)`, so that they can be deleted together."""
 
     def update(self, loaded: Loaded) -> None:
         """Take in a match as it now stands. It must be safe to repeat."""

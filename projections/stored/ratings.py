@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from events.engine import Engine
 from events.log.loader import Loaded
-from events.store.store import VIEW_PREFIX
+from events.store import keys
+from events.store.store import Store
 from projections.analytics.match_history import MatchHistory, is_open_to_all
 from projections.analytics.rated import places, why_unrated
 
@@ -68,17 +68,19 @@ class _Ladder:
 
 
 class Ratings:
-    prefix = f"{VIEW_PREFIX}{{ratings}}:"
+    name = "{ratings}"
 
-    def __init__(self, engine: Engine) -> None:
-        self._redis: Any = engine.store.redis
+    def __init__(self, store: Store) -> None:
+        self._redis: Any = store.redis
         self._ladders: dict[str, _Ladder] = {}
 
     def update(self, loaded: Loaded) -> None:
         record = loaded.record
         if is_open_to_all(record) and not why_unrated(history := MatchHistory.of(loaded)):
             rated = Rated(record.id, [seat.player or "" for seat in record.seats], places(history))
-            self._redis.zadd(self._key(record.terms.game), {msgspec.json.encode(rated): record.updated})
+            self._redis.zadd(
+                keys.RATED_RESULTS(record.terms.game), {msgspec.json.encode(rated): record.updated}
+            )
 
     def standings(self, game_id: str) -> list[RatedPlayer]:
         """Best first."""
@@ -101,12 +103,12 @@ class Ratings:
         return self._ladders.get(game_id) or self._ladders.setdefault(game_id, _Ladder())
 
     def _catch_up(self, game_id: str, ladder: _Ladder) -> None:
-        """If the last result folded has moved, an earlier one came in late: go back to before it."""
+        """Folds new results. If an earlier one has arrived late, goes back and folds again from there."""
         steps_back = 1
         while True:
             known = ladder.folded[-1:]
             start = len(ladder.folded) - len(known)
-            page = self._redis.zrange(self._key(game_id), start, start + _RESULTS_A_TRIP)
+            page = self._redis.zrange(keys.RATED_RESULTS(game_id), start, start + _RESULTS_A_TRIP)
             if page[: len(known)] != known:
                 for _ in range(min(steps_back, len(ladder.folded))):
                     ladder.pop()
@@ -117,6 +119,3 @@ class Ratings:
                 for stored in page[len(known) :]:
                     ladder.push(stored)
             time.sleep(0)  # Lets a web worker answer others during a long fold.
-
-    def _key(self, game_id: str) -> str:
-        return f"{self.prefix}game:{game_id}"

@@ -9,8 +9,8 @@ from domain.contract.action import Choice
 from domain.contract.game import Result
 from domain.contract.refusal import RulesError
 from domain.match import secrecy
+from domain.match.invites import invite_for
 from domain.match.record import Clock, Parent, Status, UndoSetting, Visibility
-from events.commands.new_matches import invite_for
 from events.store.clock import iso
 from projections.views.reading import Reading
 from projections.views.undo_offers import consequences

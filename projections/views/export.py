@@ -33,5 +33,5 @@ def _header(reading: Reading, texts_with_marks: Iterable[str]) -> ExportHeader:
         complete=complete,
         seed=reading.loaded.match.seed.hex() if complete else None,
         words=reading.wording.look_up(texts_with_marks) | names,
-        content=reading.engine.packs.get(record.terms.content),
+        content=reading.reader.packs.get(record.terms.content),
     )

@@ -3,11 +3,10 @@
 from msgspec import Struct
 
 from domain.match.record import Status
-from events.engine import Engine
-from events.people.groups import Group
+from events.people.groups import Group, Groups
 from events.store import clock
 from projections.views.history import latest_moves
-from projections.views.reading import Reading
+from projections.views.reading import MatchReader, Reading
 
 
 class TableView(Struct, frozen=True):
@@ -28,9 +27,9 @@ class GroupView(Struct, frozen=True):
     tables: list[TableView]
 
 
-def group_view(engine: Engine, group: Group) -> GroupView:
-    tables = [_table(Reading.of(engine, match_id, group.host)) for match_id in group.matches]
-    return GroupView(group.id, group.game, engine.groups.invite(group), tables)
+def group_view(reader: MatchReader, groups: Groups, group: Group) -> GroupView:
+    tables = [_table(reader.read(match_id, group.host)) for match_id in group.matches]
+    return GroupView(group.id, group.game, groups.invite(group), tables)
 
 
 def _table(reading: Reading) -> TableView:

@@ -55,7 +55,7 @@ class Move(Struct, frozen=True):
 
     @property
     def effects(self) -> list[MatchEvent]:
-        """What a player wants to read: the effects or, if none shows, their cause."""
+        """The events worth showing: the command's effects or, if none is visible, the action or roll."""
         effects = [event for event in self.events if event.type not in _BOOKKEEPING]
         return effects or [event for event in self.events[:1] if event.type != "Hidden"]
 
@@ -102,7 +102,7 @@ def moves_in(reading: Reading, entries: Iterable[tuple[Entry, Commit]]) -> Itera
 
 
 def entries_after(reading: Reading, after: int) -> Iterator[Entry]:
-    """Up to the version that was read, so that what is open and what is undone hold for all of them."""
+    """Stops at the reading's version, since its secrecy and undone marks hold only that far."""
     version = reading.record.version
     entries = reading.loaded.history.entries(after + 1) if after < version else ()
     return takewhile(lambda entry: entry.version <= version, entries)
@@ -121,7 +121,9 @@ def event_page(reading: Reading, after: int, limit: int) -> EventPage:
 
 def latest_moves(reading: Reading, count: int, up_to: int | None = None) -> list[Move]:
     """Latest first."""
-    entries = reading.engine.log.backwards(reading.record.id, up_to or reading.record.version, page=count)
+    entries = reading.loaded.history.log.backwards(
+        reading.record.id, up_to or reading.record.version, page=count
+    )
     return list(moves_in(reading, reading.loaded.history.decoded(islice(entries, count))))
 
 

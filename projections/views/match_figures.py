@@ -134,7 +134,7 @@ def _turning_points(reading: Reading, swings: list[Swing]) -> Figure:
 
 
 def _told(reading: Reading, swing: Swing) -> str:
-    """A long swing is told by how it began, and by the events that weighed most."""
+    """A long swing is described by its first event, and by those that moved the chance most."""
     entries = (entry for first in swing.commits for entry in islice(reading.loaded.since(first), 1))
     events = [event for move in moves_in(reading, entries) for event in move.effects]
     weightiest = sorted(events[1:], key=lambda event: -swing.weights.get(event.seq, 0))

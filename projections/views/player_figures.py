@@ -8,11 +8,10 @@ from domain.contract.refusal import NotFound
 from domain.plugins.registry import installed_games
 from events.people.players import Player, Players
 from events.store import clock
-from projections.analytics import Analytics
 from projections.analytics.figure import Column, Figure, Plot, Row, estimate_columns, estimated, rounded
 from projections.analytics.inference import share_of
 from projections.stored.game_totals import Who
-from projections.stored.player_results import PlayerResult
+from projections.stored.player_results import PlayerResult, PlayerResults
 from projections.stored.ratings import Rating, Ratings
 
 RECENT_MATCHES = 30
@@ -58,12 +57,12 @@ def leaderboard(ratings: Ratings, players: Players, game_id: str, offset: int = 
 
 
 def player_figures(
-    analytics: Analytics, player: Player, caller: str | None, who: Who = "all"
+    results: PlayerResults, ratings: Ratings, player: Player, caller: str | None, who: Who = "all"
 ) -> list[Figure]:
-    career = analytics.careers.of(player.id)
-    rated = sorted({each.game for each in career if not each.unrated})
-    histories = {game: own for game in rated if (own := analytics.ratings.history(game, player.id))}
-    chosen = [each for each in career if who in ("all", each.company)]
+    played = results.of(player.id)
+    rated = sorted({each.game for each in played if not each.unrated})
+    histories = {game: own for game in rated if (own := ratings.history(game, player.id))}
+    chosen = [each for each in played if who in ("all", each.company)]
     # Whoever has an unlisted match's id may watch it, so only its own player is told.
     listed = [each for each in chosen if each.public or caller == player.id]
     return [_ratings(histories), _rating_history(histories), _record(chosen), _recent(listed)]
@@ -98,9 +97,9 @@ def _rating_history(histories: dict[str, list[Rating]]) -> Figure:
     )
 
 
-def _record(career: list[PlayerResult]) -> Figure:
+def _record(played: list[PlayerResult]) -> Figure:
     results: dict[tuple[str, str], list[bool]] = defaultdict(list)
-    for each in career:
+    for each in played:
         if each.won is not None:
             results[each.game, _AGAINST[each.company]].append(each.won)
     return Figure(
@@ -124,7 +123,7 @@ def _record(career: list[PlayerResult]) -> Figure:
     )
 
 
-def _recent(career: list[PlayerResult]) -> Figure:
+def _recent(played: list[PlayerResult]) -> Figure:
     return Figure(
         "matches",
         "Recent matches",
@@ -140,6 +139,6 @@ def _recent(career: list[PlayerResult]) -> Figure:
         [
             {"match": each.match, **_game(each.game), "ended": clock.iso(each.ended), "players": each.players}
             | {"won": each.won, "unrated": each.unrated}
-            for each in career[:RECENT_MATCHES]
+            for each in played[:RECENT_MATCHES]
         ],
     )

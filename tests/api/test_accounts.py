@@ -4,9 +4,9 @@ from dataclasses import replace
 import httpx
 import pytest
 
+from events.commands.players import MAX_TOKENS
 from events.exports.format import read_export
 from events.exports.verify import verify
-from events.people.players import MAX_TOKENS
 from tests.support.http import Person, Site, ok, refusal, until
 from tests.support.receivers import Hook
 
@@ -110,11 +110,11 @@ def test_tokens_are_made_and_revoked_by_their_owner_alone(server):
     assert holder(server, made).get("/me").status_code == 401
 
 
-def test_signing_in_at_the_limit_of_tokens_drops_the_oldest_sign_in(engine):
-    player, kept = engine.players.create("Ada")
-    tokens = [engine.players.sign_in(player.id, "A browser") for _ in range(MAX_TOKENS + 1)]
-    assert len(engine.players.tokens(player.id)) == MAX_TOKENS
-    assert engine.players.owner_of(kept) == engine.players.owner_of(tokens[-1]) == player.id
+def test_signing_in_at_the_limit_of_tokens_drops_the_oldest_sign_in(parts):
+    player, kept = parts.commands.players.create("Ada")
+    tokens = [parts.commands.players.sign_in(player.id, "A browser") for _ in range(MAX_TOKENS + 1)]
+    assert len(parts.queries.players.tokens(player.id)) == MAX_TOKENS
+    assert parts.queries.players.owner_of(kept) == parts.queries.players.owner_of(tokens[-1]) == player.id
 
 
 def everything_stored(redis):
@@ -137,13 +137,13 @@ def test_deleting_an_account_erases_the_person_and_leaves_the_match_verifiable(s
     ok(person.send("PUT", f"/matches/{ada.match}/notes", {"text": "Zenobia's plan"}))
     until(lambda: ok(person.get("/me/matches"))["matches"])
     personal = ("Zenobia", person.email, f"ser{person.id}")
-    stored = "".join(everything_stored(server.parts.engine.store.redis))
+    stored = "".join(everything_stored(server.parts.store.redis))
     assert all(word in stored for word in personal)
     assert person.token not in stored
     assert PASSWORD not in stored
     assert person.post("/me/deletion").status_code == 403
     ok(person.post("/me/deletion", {"current_password": PASSWORD}))
-    stored = "".join(everything_stored(server.parts.engine.store.redis))
+    stored = "".join(everything_stored(server.parts.store.redis))
     assert not any(word in stored for word in personal)
     view = bo.view()
     assert (view["seats"][0]["name"], view["board"]["players"][0]["motto"]) == ("Former player", "(erased)")

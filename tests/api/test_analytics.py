@@ -90,7 +90,7 @@ def test_a_bad_request_is_refused(server, path, query, refused):
 
 
 def test_an_empty_history_gives_empty_pages_and_tables(parts):
-    client, player = parts.app().test_client(), parts.engine.players.create("Ada")[0].id
+    client, player = parts.app().test_client(), parts.commands.players.create("Ada")[0].id
     for path, words in {
         "/stats": "No match has finished yet",
         "/games/celestian/stats": "Nobody is rated yet",

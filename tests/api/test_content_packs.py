@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from dataclasses import replace
 
 import httpx
 import pytest
@@ -10,13 +11,13 @@ from domain.plugins.custom_pack import read_custom
 from events.exports.format import read_export
 from events.exports.verify import verify
 from events.log.writer import Command
-from events.packs.offered import OfferedPacks
 from tests.projections.club import Club
 from tests.support.http import Seat, Site, ok, play_out, refusal
 from tests.support.packs import edit, exported
 from tests.support.server import Server
 from tests.support.store import StoredMatch
 from tests.toys.gem_bids import GemBids
+from turnstream.wiring import Parts
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def pack(tmp_path):
 
 @pytest.fixture
 def site(parts, pack):
-    parts.engine.packs.shelf = OfferedPacks([pack.parent])
+    parts = Parts.wire(replace(parts.settings, content=(pack.parent,)))
     return Site(httpx.Client(transport=httpx.WSGITransport(parts.app()), base_url="http://localhost"))
 
 
@@ -54,19 +55,19 @@ def test_a_served_pack_is_listed_played_by_bots_and_verified(tmp_path, pack):
         assert server.match("celestian", pack="plain")[0].view()["pack"] is None
 
 
-def test_changing_or_removing_a_pack_changes_no_match_nor_its_fork_or_rematch(site, engine, pack):
-    first = StoredMatch.start(engine, pack="year-9").play(3)
+def test_changing_or_removing_a_pack_changes_no_match_nor_its_fork_or_rematch(site, parts, pack):
+    first = StoredMatch.start(parts, pack="year-9").play(3)
     at = first.record.version
     edit(pack / "pack.toml", '"99"', '"77"')
-    second = StoredMatch.start(engine, pack="year-9")
+    second = StoredMatch.start(parts, pack="year-9")
     shutil.rmtree(pack)
     assert packs_at(site) == {}
 
     ada, bo = first.play(99).people
-    fork = engine.founding.fork(Command.of(ada), first.id, at, ["same", "same"]).id
-    rematch, _ = engine.founding.rematch(bo, first.id)
-    engine.commands.abandon(Command.of(bo), rematch)
-    for match in (first, StoredMatch(engine, fork, [ada, bo]).play(99), StoredMatch(engine, rematch, [bo])):
+    fork = parts.commands.new_matches.fork(Command.of(ada), first.id, at, ["same", "same"]).id
+    rematch, _ = parts.commands.new_matches.rematch(bo, first.id)
+    parts.commands.matches.abandon(Command.of(bo), rematch)
+    for match in (first, StoredMatch(parts, fork, [ada, bo]).play(99), StoredMatch(parts, rematch, [bo])):
         assert (cards_of(match)[-1], match.view().pack.name) == ("99", "Our pack")
     assert cards_of(second.play(99))[-1] == "77"
 
@@ -90,7 +91,7 @@ def test_only_the_game_s_own_packs_can_be_chosen(site, game, named):
     assert f"has no content pack {named!r}" in response.json()["detail"]
 
 
-def test_the_new_match_form_offers_the_pack(site, engine):
+def test_the_new_match_form_offers_the_pack(site, parts):
     form = site.http.get("/games/gem-bids").text
     assert '<option value="year-9">Our pack</option>' in form
     assert 'name="pack"' not in site.http.get("/games/celestian").text
@@ -98,11 +99,13 @@ def test_the_new_match_form_offers_the_pack(site, engine):
     fields = {"csrf_token": token, "name": "Ada", "seats": ["me", "open"]}
     for chosen, name in [("year-9", "Our pack"), ("", None)]:
         made = site.http.post("/games/gem-bids", data=fields | {"pack": chosen})
-        assert engine.loader.load(made.headers["location"].split("/")[-1]).record.terms.pack == name
+        assert parts.loader.load(made.headers["location"].split("/")[-1]).record.terms.pack == name
 
 
-def test_every_table_of_a_group_has_the_pack(site, engine):
-    group = engine.groups.create(Command.of(site.person().id), 2, "gem-bids", ["open", "open"], pack="year-9")
+def test_every_table_of_a_group_has_the_pack(site, parts):
+    group = parts.commands.groups.create(
+        Command.of(site.person().id), 2, "gem-bids", ["open", "open"], pack="year-9"
+    )
     assert [site.spectator(match).view()["pack"]["name"] for match in group.matches] == ["Our pack"] * 2
 
 

@@ -14,21 +14,21 @@ from workers.projector import rebuild
 @pytest.fixture
 def full(parts):
     """A client with a token and a cookie, the ids for its paths, and nothing cached."""
-    engine, redis = parts.engine, parts.engine.store.redis
-    running = StoredMatch.start(engine, options={"rounds": 99}).play(60)
+    redis = parts.store.redis
+    running = StoredMatch.start(parts, options={"rounds": 99}).play(60)
     assert running.record.version > 200, "It must be long enough to earn a snapshot"
-    finished, ada = StoredMatch.start(engine).play(99), running.people[0]
-    rebuild(engine, parts.projections)
-    engine.store.delete_under("ts:cache:")
+    finished, ada = StoredMatch.start(parts).play(99), running.people[0]
+    rebuild(parts.store, parts.loader, parts.projections)
+    parts.store.delete_under("ts:cache:")
     fresh = type(parts).wire(replace(parts.settings, rate_limits=False))
-    client, token = fresh.app().test_client(), engine.players.new_token(ada, "")
+    client, token = fresh.app().test_client(), parts.commands.players.new_token(ada, "")
     client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {token}"
     with client.session_transaction() as session:
         session["token"] = token
     redis.config_set("maxmemory", 1)
     yield client, running, finished
     redis.config_set("maxmemory", 0)
-    fresh.engine.live.close()
+    fresh.parts.subscriber.close()
 
 
 def test_every_page_and_query_is_answered(full, monkeypatch):
@@ -57,7 +57,7 @@ def test_every_page_and_query_is_answered(full, monkeypatch):
 
 def test_no_command_is_acknowledged_or_half_done_and_each_works_once_there_is_room(full):
     client, running, _ = full
-    redis, match = running.engine.store.redis, f"/matches/{running.id}"
+    redis, match = running.parts.store.redis, f"/matches/{running.id}"
     prompt = client.get(f"/api/v1{match}?seat=0").json["prompt"]
     bodies = {route.replace("/matches/{match_id}", match): body for route, (body, *_) in ROUTES.items()}
     bodies[f"POST {match}/actions"] = {

@@ -52,23 +52,25 @@ class Cast:
     """A player with a token, running and finished matches, and values that would be accepted."""
 
     def __init__(self, parts, rng, finished):
-        self.engine, self.rng, self.finished = parts.engine, rng, finished
+        self.parts, self.rng, self.finished = parts, rng, finished
         self.game = rng.choice(installed_games())
-        self.match = StoredMatch.start(self.engine, self.game.id, max(2, self.game.min_players), undo="free")
+        self.match = StoredMatch.start(self.parts, self.game.id, max(2, self.game.min_players), undo="free")
         self.player = self.match.people[0]
         while 0 not in self.match.roll().record.asked:
             self.match.play(1)
-        self.abandoned = self.engine.founding.create(
+        self.abandoned = self.parts.commands.new_matches.create(
             Command.of(self.player), self.game.id, ["me"] * len(self.match.people)
         )
-        self.engine.commands.abandon(Command.of(self.player), self.abandoned.id)
-        self.token = self.engine.players.new_token(self.player, "")
-        self.group = self.engine.groups.create(Command.of(self.player), 1, "gem-bids", ["open", "open"])
+        self.parts.commands.matches.abandon(Command.of(self.player), self.abandoned.id)
+        self.token = self.parts.commands.players.new_token(self.player, "")
+        self.group = self.parts.commands.groups.create(
+            Command.of(self.player), 1, "gem-bids", ["open", "open"]
+        )
 
     def is_spent(self):
         """Whether an earlier request has left it in a state that would stop most others early."""
-        is_signed_in = self.engine.players.has_token(self.player, token_id(self.token))
-        if not is_signed_in or self.engine.accounts.get(self.player).login:
+        is_signed_in = self.parts.queries.players.has_token(self.player, token_id(self.token))
+        if not is_signed_in or self.parts.queries.accounts.get(self.player).login:
             return True
         record = self.match.roll().record
         return record.paused or not record.chat or not record.seats[0].human or 0 not in record.asked
@@ -77,13 +79,13 @@ class Cast:
         rng, record, prompt = self.rng, self.match.record, self.match.view(0).prompt
         version = rng.choice([record.version, rng.randint(1, record.version)])
         options = options_schema(self.game).get("properties", {})
-        account = self.engine.accounts.get(self.player)
+        account = self.parts.queries.accounts.get(self.player)
         return {
             "match_id": rng.choice([self.match.id] * 4 + [self.abandoned.id, self.finished.id]),
             "game_id": self.game.id,
             "player_id": self.player,
             "group_id": self.group.id,
-            "token_id": self.engine.players.tokens(self.player)[0].id,
+            "token_id": self.parts.queries.players.tokens(self.player)[0].id,
             "table": rng.choice(["endings", "seats", "progress", "ratings"]),
             "game": self.game.id,
             "seats": ["me", *["open"] * (len(record.seats) - 1)],
@@ -91,8 +93,8 @@ class Cast:
             "seat": 0,
             "prompt": prompt.id,
             "action": self._perhaps_spoilt(to_data(rng.choice(prompt.actions).action)),
-            "invite": self.engine.groups.invite(self.group),
-            "link": self.engine.accounts.link(account, rng.choice(["resume", "reset", "confirm"])),
+            "invite": self.parts.queries.groups.invite(self.group),
+            "link": self.parts.queries.accounts.link(account, rng.choice(["resume", "reset", "confirm"])),
             "webhook": rng.choice(WEBHOOKS),
             "current_password": "",
             "text": rng.choice(["Hello", "\0", "{seat:9}", "🎲" * 501]),
@@ -128,14 +130,14 @@ def test_no_request_gets_a_server_error_or_an_answer_that_is_not_documented(part
     monkeypatch.setattr(socket, "getaddrinfo", partial(socket.getaddrinfo, flags=socket.AI_NUMERICHOST))
     # The same dice, for the same seed.
     monkeypatch.setattr("secrets.token_bytes", Random(SEED).randbytes)
-    monkeypatch.setattr(parts.engine.founding, "_new_seed", partial(Random(SEED).randbytes, 32))
+    monkeypatch.setattr(parts.commands.new_matches, "_new_seed", partial(Random(SEED).randbytes, 32))
     monkeypatch.setattr("api.v1.schemas.MAX_WAIT_SECONDS", 0.01)
     app = replace(
         parts, settings=replace(parts.settings, rate_limits=False, smtp_url="smtp://127.0.0.1:1")
     ).app()
     app.wsgi_app = with_streams_cut_short(app.wsgi_app)
-    rng, finished = Random(SEED), StoredMatch.start(parts.engine).play(99)
-    rebuild(parts.engine, parts.projections)
+    rng, finished = Random(SEED), StoredMatch.start(parts).play(99)
+    rebuild(parts.store, parts.loader, parts.projections)
     cast, statuses, faults = Cast(parts, rng, finished), defaultdict(Counter), []
 
     def send(case):

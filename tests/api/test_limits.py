@@ -12,8 +12,7 @@ from events.log.due import DUE_KINDS
 from events.store import clock
 from tests.api.test_accounts import site_of
 from tests.support.http import ok, refusal
-from tests.support.store import StoredMatch
-from workers.chance import resolve_due_chance
+from tests.support.store import StoredMatch, roll_all
 
 
 @pytest.mark.parametrize(
@@ -51,15 +50,15 @@ def test_json_may_be_nested_16_deep_and_64_kb_long(parts):
     assert [long(65536).status_code, long(65537).status_code] == [201, 413]
 
 
-def due_now(engine):
-    return {kind for kind in DUE_KINDS if engine.due.matches(kind, clock.now() + 10**9)}
+def due_now(parts):
+    return {kind for kind in DUE_KINDS if parts.due.matches(kind, clock.now() + 10**9)}
 
 
 @pytest.mark.parametrize("ending", ["resign", "abandon"])
 def test_a_match_at_its_limit_can_be_read_and_ended_and_nothing_else(parts, monkeypatch, ending):
     site = site_of(parts)
     ada, bo = site.match(clock={"seconds": 60})
-    resolve_due_chance(parts.engine, ada.match)
+    roll_all(parts, ada.match)
     before = ada.view()["version"]
     monkeypatch.setattr(record, "MAX_EVENTS", before + 1)
     version = ada.act()["version"]
@@ -72,22 +71,22 @@ def test_a_match_at_its_limit_can_be_read_and_ended_and_nothing_else(parts, monk
     ]
     assert {refusal(each) for each in refused} == {(409, "match_too_long")}
     assert f"at most {before + 1} events" in refused[0].json()["detail"]
-    assert (len(bo.events()), due_now(parts.engine)) == (version, set())
+    assert (len(bo.events()), due_now(parts)) == (version, set())
     assert "as long as a match can be" in site.http.get(f"/matches/{ada.match}").text
     ok(bo.post("/resign") if ending == "resign" else ada.person.post(f"/matches/{ada.match}/abandon"))
     assert verify(read_export(ada.export())).local.match.record.status == "finished"
 
 
-def test_at_the_limit_no_dice_and_no_bot_are_due(engine, monkeypatch):
-    rolling = StoredMatch.start(engine)
+def test_at_the_limit_no_dice_and_no_bot_are_due(parts, monkeypatch):
+    rolling = StoredMatch.start(parts)
     monkeypatch.setattr(record, "MAX_EVENTS", rolling.record.version + 1)
-    assert (rolling.roll().record.waits.on, rolling.record.chances, due_now(engine)) == ("chance", 1, set())
+    assert (rolling.roll().record.waits.on, rolling.record.chances, due_now(parts)) == ("chance", 1, set())
     monkeypatch.undo()
-    thinking = StoredMatch.start(engine, players=1, bots=["bot:random"]).roll()
-    assert due_now(engine) == {"bot"}
+    thinking = StoredMatch.start(parts, players=1, bots=["bot:random"]).roll()
+    assert due_now(parts) == {"bot"}
     monkeypatch.setattr(record, "MAX_EVENTS", thinking.record.version + 1)
     thinking.act(0)
-    assert (thinking.record.bots_asked(), due_now(engine)) == ([1], set())
+    assert (thinking.record.bots_asked(), due_now(parts)) == ([1], set())
 
 
 class Streams(ExitStack):
@@ -127,6 +126,6 @@ def test_a_players_streams_are_counted_over_all_web_processes_unless_limits_are_
     ada, _ = site_of(parts).match()
     with ExitStack() as elsewhere:
         for _ in range(100):
-            elsewhere.enter_context(parts.engine.presence.watching(ada.person.id, ada.match))()
+            elsewhere.enter_context(parts.presence.watching(ada.person.id, ada.match))()
         with Streams(parts, ada.match) as on, Streams(parts, ada.match, rate_limits=False) as off:
             assert (on.statuses(1, ada.person), off.statuses(101, ada.person)) == ({429}, {200})

@@ -1,5 +1,6 @@
 """Markup in every free text of a pack stays text, on the board, in the history and in charts."""
 
+from dataclasses import replace
 from html.parser import HTMLParser
 from random import Random
 
@@ -16,12 +17,12 @@ from domain.packs.shapes import Listing, choices_of, fields_of, shape_of
 from domain.plugins.custom_pack import read_custom
 from domain.plugins.registry import find_game
 from events.log.writer import Command
-from events.packs.offered import OfferedPacks
 from projections.analytics.game_figures import own_figures
 from projections.render.charts import chart_of
 from projections.render.drawing import draw_board
+from tests.support.store import roll_all
 from turnstream.simulation.play import Simulation, play
-from workers.chance import resolve_due_chance
+from turnstream.wiring import Parts
 
 GAMES = ["black-hole-explorer", "blackout-hong-kong", "celestian", "high-frontier", "ultramassive"]
 MARKUP = "\"'><zz zz="
@@ -66,7 +67,8 @@ class Page(HTMLParser):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_markup_stays_text_on_boards_and_pages(parts, tmp_path, game):
-    custom, engine, http = marked_pack(tmp_path, game), parts.engine, parts.app().test_client()
+    parts = Parts.wire(replace(parts.settings, content=(tmp_path,)))
+    custom, http = marked_pack(tmp_path, game), parts.app().test_client()
     table, rng, met = Simulation(custom.game, ("random",) * 2, pack=custom.pack).table(), Random(0), set()
     while True:
         waiting = table.settle(rng)
@@ -84,11 +86,10 @@ def test_markup_stays_text_on_boards_and_pages(parts, tmp_path, game):
         table.act_unchecked(seat, rng.choice(table.actions(seat)))
     assert MARKUP in met
 
-    engine.packs.shelf = OfferedPacks([tmp_path])
-    host = Command.of(engine.players.create("Ada")[0].id)
-    match = engine.founding.create(host, game, ["me", "me"], pack=custom.id).id
-    resolve_due_chance(engine, match)
-    engine.commands.abandon(Command.of(host.player), match)
+    host = Command.of(parts.commands.players.create("Ada")[0].id)
+    match = parts.commands.new_matches.create(host, game, ["me", "me"], pack=custom.id).id
+    roll_all(parts, match)
+    parts.commands.matches.abandon(Command.of(host.player), match)
     for path in (f"/games/{game}", f"/matches/{match}", f"/matches/{match}/audit"):
         assert Page(http.get(path).text).shows_it, path
 
@@ -98,4 +99,4 @@ def test_markup_stays_text_in_charts(parts, tmp_path, game):
     custom = marked_pack(tmp_path, game)
     _, totals = play(Simulation(custom.game, ("standard",) * 2, pack=custom.pack, analysed=True), 0).analysis
     figure = next(each for each in own_figures(custom.game, totals) if each.plot and "<zz" in str(each.rows))
-    assert Page(chart_of(parts.analytics.renderer, figure).narrow).shows_it
+    assert Page(chart_of(parts.queries.charts, figure).narrow).shows_it

@@ -12,7 +12,6 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.api.test_accounts import site_of
 from tests.support.server import ENVIRONMENT
 from tests.support.store import StoredMatch
-from workers.projector import Projector
 
 REQUESTS = "request_duration_seconds_count"
 
@@ -50,7 +49,7 @@ def test_requests_are_counted_by_their_routes_pattern(parts):
 
 
 def test_due_rolls_and_projection_lag_grow_until_the_workers_come(parts):
-    matches = [StoredMatch.start(parts.engine) for _ in range(3)]
+    matches = [StoredMatch.start(parts) for _ in range(3)]
     with freeze_time(timedelta(seconds=100), tick=True):
         behind = scrape(site_of(parts))
     lags = {name[1]: seconds for name, seconds in behind.items() if name[0] == "projection_lag_seconds"}
@@ -61,7 +60,7 @@ def test_due_rolls_and_projection_lag_grow_until_the_workers_come(parts):
     assert behind["store_memory_used_bytes",] > 100_000
     for match in matches:
         match.roll()
-    Projector(parts.engine, parts.match_list).catch_up()
+    parts.projector(parts.queries.match_list).catch_up()
     after = scrape(site_of(parts))
     assert after["due_matches", "chance"] == after["projection_lag_seconds", "list"] == 0
     assert after["projection_lag_seconds", "notices"] > 0

@@ -26,7 +26,7 @@ def test_a_rival_and_a_spectator_get_every_seq_and_no_secret(server):
 def test_no_page_shows_a_secret_or_the_seed(server):
     ada, _ = server.match()
     version = ada.act()["version"]
-    seed = server.parts.engine.loader.load(ada.match).match.seed.hex()
+    seed = server.parts.loader.load(ada.match).match.seed.hex()
     for page in ("", "/audit", f"/replay?at={version}", f"/replay?at={version}&open=1"):
         html = server.http.get(f"/matches/{ada.match}{page}").text
         assert "Ada bids a card." in html

@@ -149,7 +149,7 @@ def test_an_open_stream_counts_as_watching_until_it_is_closed(server):
     ada.settled()
 
     def is_watching():
-        return server.parts.engine.presence.is_watching(ada.person.id, ada.match)
+        return server.parts.presence.is_watching(ada.person.id, ada.match)
 
     with server.http.stream("GET", f"/api/v1/matches/{ada.match}/stream", headers=ada.person.headers):
         until(is_watching)

@@ -1,3 +1,4 @@
+from events.store import keys
 from tests.support.http import Seat, ok, play_out, refusal
 
 
@@ -92,8 +93,8 @@ def test_a_fork_stands_on_its_own(server):
     assert refusal(stranger.post(path, body | {"seats": ["me"]})) == (422, "invalid_request")
     assert refusal(stranger.post(path, body | {"seats": ["same", "me"]})) == (403, "forbidden")
     fork = Seat(stranger, ok(stranger.post(path, body))["id"], 1)
-    store = server.parts.engine.store
-    store.redis.delete(store.match_key(bo.match, "log"))
+    store = server.parts.store
+    store.redis.delete(store.match_key(bo.match, keys.LOG))
     assert fork.view()["parent"] == {"id": ada.match, "version": parent["version"], "hash": parent["hash"]}
     assert "Wanderer" in str(fork.view()["board"])
     assert any(event["inherited"] for event in fork.events())

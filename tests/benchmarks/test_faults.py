@@ -10,6 +10,7 @@ from benchmarks.faults.cluster import Node
 from benchmarks.faults.tables import Record, Table
 from benchmarks.running import free_ports, supervised, until
 from events.log.writer import Command
+from events.store import keys
 from events.store.replicas import NotReplicated
 from tests.support.store import StoredMatch
 from turnstream.settings import Settings
@@ -53,7 +54,7 @@ def test_a_command_and_its_repeat_are_acknowledged_only_when_the_replica_has_the
         supervisor.start(primary.child, replica.child)
         until("the replica", lambda: primary.client.execute_command("WAIT", 1, 100))
         parts = Parts.wire(Settings(redis_url=primary.url))
-        match = StoredMatch.start(parts.engine, players=3).roll()
+        match = StoredMatch.start(parts, players=3).roll()
         command, sign_up = Command.of(match.people[0], "/resign", "key"), {"json": {"name": "Ada"}}
         web = parts.app().test_client()
 
@@ -61,7 +62,7 @@ def test_a_command_and_its_repeat_are_acknowledged_only_when_the_replica_has_the
         try:
             for _ in range(2):
                 with pytest.raises(NotReplicated):
-                    parts.engine.commands.resign(command, match.id, 0)
+                    parts.commands.matches.resign(command, match.id, 0)
             refused = web.post("/api/v1/players", **sign_up)
             assert (refused.status_code, refused.json["code"]) == (503, "not_replicated")
             assert web.get(f"/api/v1/matches/{match.id}").status_code == 200
@@ -69,7 +70,7 @@ def test_a_command_and_its_repeat_are_acknowledged_only_when_the_replica_has_the
             replica.child.send(signal.SIGCONT)
 
         until("the replica", lambda: primary.client.execute_command("WAIT", 1, 100))
-        answer = parts.engine.commands.resign(command, match.id, 0)
-        [(last, _)] = replica.client.xrevrange(parts.engine.store.match_key(match.id, "log"), count=1)
+        answer = parts.commands.matches.resign(command, match.id, 0)
+        [(last, _)] = replica.client.xrevrange(parts.store.match_key(match.id, keys.LOG), count=1)
         assert (last, answer.version) == (b"%d-0" % match.record.version, match.record.version)
         assert web.post("/api/v1/players", **sign_up).status_code == 201

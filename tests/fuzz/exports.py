@@ -19,8 +19,8 @@ from turnstream.simulation.recording import Recording
 
 class Site:
     def __init__(self, parts):
-        self.engine, self._projections, self._http = (
-            parts.engine,
+        self.parts, self._projections, self._http = (
+            parts,
             parts.projections,
             parts.app().test_client(),
         )
@@ -28,7 +28,7 @@ class Site:
     def read(self, match, record, rng):
         """A match whose rules fail may say so, with a code of its own."""
         for projection in self._projections:
-            projection.update(self.engine.loader.load(match))
+            projection.update(self.parts.loader.load(match))
         at = rng.randint(1, record.version)
         api = [f"/api/v1/matches/{match}{path}" for path in ("", f"?at={at}", "/events", "/export", "/stats")]
         for path in [*api, f"/matches/{match}{rng.choice(['', '/audit', f'/replay?at={at}'])}"]:
@@ -94,7 +94,7 @@ def _outcome(saved, rng, site):
     try:
         export = read_export(saved)
         verified = verify(export, check_rules)
-        import_match(site.engine, export, verified)
+        import_match(site.parts.loader, site.parts.writer, site.parts.packs, export, verified)
     except (Unsound, Refusal) as fault:
         message = str(fault)
     else:

@@ -12,16 +12,16 @@ from events.log.writer import Command
 from events.store import clock
 from projections.analytics.game_figures import general_figures, own_figures
 from projections.analytics.tables.database import database_for
+from tests.support.store import roll_all
 from tests.toys.gem_bids import GemBids
-from workers.chance import resolve_due_chance
-from workers.projector import Projector
 
 
 class Club:
     def __init__(self, parts, monkeypatch):
-        self.parts, self.engine, self.analytics = parts, parts.engine, parts.analytics
+        self.parts, self.queries = parts, parts.queries
+        self.projections = (self.queries.totals, self.queries.ratings, self.queries.results)
         self.now, self.prize, self.taker = 1_700_000_000_000, 1, 0
-        self.ids = {name: self.engine.players.create(name)[0].id for name in ("Ada", "Bo", "Cy")}
+        self.ids = {name: self.parts.commands.players.create(name)[0].id for name in ("Ada", "Bo", "Cy")}
         monkeypatch.setattr(clock, "time", SimpleNamespace(time=lambda: self.now / 1000))
         monkeypatch.setattr(fair_dice, "outcome", self._outcome)
 
@@ -34,9 +34,11 @@ class Club:
         """`names` is such as "Ada Bo", "Ada Ada" or "Ada bot:standard"."""
         host, *_ = names = names.split()
         seats = ["me" if name == host else "open" if name in self.ids else name for name in names]
-        made = self.engine.founding.create(self.by(host), "gem-bids", seats, {"rounds": rounds}, **terms)
+        made = self.parts.commands.new_matches.create(
+            self.by(host), "gem-bids", seats, {"rounds": rounds}, **terms
+        )
         for name in (name for name, kind in zip(names, seats, strict=True) if kind == "open"):
-            self.engine.commands.join(self.by(name), made.id, made.invite)
+            self.parts.commands.matches.join(self.by(name), made.id, made.invite)
         return made.id
 
     def match(self, names, *rounds, **terms):
@@ -51,7 +53,7 @@ class Club:
 
     def roll(self, match, prize, taker=0):
         self.prize, self.taker = prize, taker
-        resolve_due_chance(self.engine, match)
+        roll_all(self.parts, match)
         return self
 
     def bids(self, match):
@@ -61,7 +63,7 @@ class Club:
         return self
 
     def bid(self, match, seat):
-        hand = self.engine.loader.load(match).match.state.players[seat].hand
+        hand = self.parts.loader.load(match).match.state.players[seat].hand
         return self.act(
             match, seat, {"type": "bid", "card": (max if seat == self.taker else min)(hand, key=int)}
         )
@@ -75,20 +77,20 @@ class Club:
         def decide(now):
             return play.act(now.match, seat, now.record.prompt_id(seat), action, str, now.record.bot_at(seat))
 
-        return self.engine.writer.execute(match, Command.of(""), decide).version
+        return self.parts.writer.execute(match, Command.of(""), decide).version
 
     def decide(self, match, command, *arguments):
-        self.engine.writer.execute(match, Command.of(""), lambda now: command(now.match, *arguments))
+        self.parts.writer.execute(match, Command.of(""), lambda now: command(now.match, *arguments))
 
     def by(self, name):
         return Command.of(self.ids[name])
 
     def record(self, match):
-        return self.engine.loader.load(match).record
+        return self.parts.loader.load(match).record
 
     def with_undo(self):
         """Bo 0, Ada 4. Bo rewinds his going on and a roll of 5, and Ada retracts a bid."""
-        match, commands = self.start("Bo Ada"), self.engine.commands
+        match, commands = self.start("Bo Ada"), self.parts.commands
         self.roll(match, 1, 1).bids(match)
         before = self.record(match).version
         self.go_on(match)
@@ -105,9 +107,9 @@ class Club:
     def fork(self, parent):
         """From the first bids, and played to the end by Ada alone."""
         at = next(
-            entry.version for entry in self.engine.log.forwards(parent) if b"PrizeSet" in entry.bodies[-1]
+            entry.version for entry in self.parts.log.forwards(parent) if b"PrizeSet" in entry.bodies[-1]
         )
-        fork = self.engine.founding.fork(self.by("Ada"), parent, at, ["me", "me"]).id
+        fork = self.parts.commands.new_matches.fork(self.by("Ada"), parent, at, ["me", "me"]).id
         self.taker = 0
         self.bids(fork).go_on(fork)
         self.round(fork, 6, 0)
@@ -124,18 +126,18 @@ class Club:
             "private": self.match("Cy Ada", (6, 0), (6, 0), visibility="private"),
             "running": self.start("Bo Cy"),
         }
-        self.roll(matches["abandoned"], 3).engine.commands.abandon(self.by("Cy"), matches["abandoned"])
+        self.roll(matches["abandoned"], 3).commands.abandon(self.by("Cy"), matches["abandoned"])
         self.roll(matches["running"], 6).bid(matches["running"], 0)
         return matches | {"fork": self.fork(matches["plain"])}
 
     def project(self):
-        for projection in self.analytics.projections:
-            while Projector(self.engine, projection).catch_up():
+        for projection in self.projections:
+            while self.parts.projector(projection).catch_up():
                 pass
         return self
 
     def figures(self, game=GemBids, **query):
-        totals = self.analytics.totals.read(game, **query)
+        totals = self.queries.totals.read(game, **query)
         return by_id([*general_figures(totals), *own_figures(game, totals)])
 
 

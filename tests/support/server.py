@@ -85,9 +85,11 @@ class Server(Site):
 
     def seeded_match(self, host, game, seats, seed, **terms):
         """A match whose dice a test can foresee, if all who join give the same entropy each time."""
-        engine = self.parts.engine
-        founding = NewMatches(engine.store, engine.packs, engine.loader, engine.writer, lambda: seed)
-        return founding.create(Command.of(host.id), game, seats, **{"entropy": "", **terms})
+        parts = self.parts
+        new_matches = NewMatches(
+            parts.store, parts.packs, parts.queries.offered_packs, parts.loader, parts.writer, lambda: seed
+        )
+        return new_matches.create(Command.of(host.id), game, seats, **{"entropy": "", **terms})
 
 
 def is_alive(process):

@@ -1,52 +1,65 @@
 """Matches in a real Redis with no workers, so that a test decides when dice are rolled."""
 
 from domain.codec import to_data
+from events.log.due import due_times
 from events.log.writer import Command
 from projections.views.board import match_view
 from projections.views.export import export_lines
-from projections.views.reading import Reading
-from workers.chance import resolve_due_chance
+from turnstream.wiring import Parts
+from workers.chance import Roller
+
+
+def another_process(parts):
+    """The same store, with caches of its own."""
+    return Parts(parts.settings, parts.store, parts.queues.redis)
+
+
+def roll_all(parts, match_id):
+    while "chance" in due_times(parts.loader.load(match_id).record):
+        Roller(parts.loader, parts.writer).roll_for(match_id)
 
 
 class StoredMatch:
-    def __init__(self, engine, match_id, people):
-        self.engine, self.id, self.people = engine, match_id, people
+    def __init__(self, parts, match_id, people):
+        self.parts, self.id, self.people = parts, match_id, people
 
     @classmethod
-    def start(cls, engine, game="gem-bids", players=2, bots=(), **terms):
-        people = [engine.players.create(name)[0].id for name in ("Ada", "Bo", "Cy", "Di")[:players]]
-        made = engine.founding.create(
+    def start(cls, parts, game="gem-bids", players=2, bots=(), **terms):
+        people = [parts.commands.players.create(name)[0].id for name in ("Ada", "Bo", "Cy", "Di")[:players]]
+        made = parts.commands.new_matches.create(
             Command.of(people[0]), game, ["me", *["open"] * (players - 1), *bots], **terms
         )
         for person in people[1:]:
-            engine.commands.join(Command.of(person), made.id, made.invite)
-        return cls(engine, made.id, people)
+            parts.commands.matches.join(Command.of(person), made.id, made.invite)
+        return cls(parts, made.id, people)
 
     @property
     def loaded(self):
-        return self.engine.loader.load(self.id)
+        return self.parts.loader.load(self.id)
 
     @property
     def record(self):
         return self.loaded.record
 
     def roll(self):
-        resolve_due_chance(self.engine, self.id)
+        roll_all(self.parts, self.id)
         return self
 
     def reading(self, seat=None):
-        return Reading.of(self.engine, self.id, None if seat is None else self.people[seat], seat)
+        return self.parts.queries.matches.read(self.id, None if seat is None else self.people[seat], seat)
 
     def view(self, seat=None):
         return match_view(self.reading(seat))
 
     def do(self, command, seat, *arguments):
-        return getattr(self.engine.commands, command)(
+        return getattr(self.parts.commands.matches, command)(
             Command.of(self.people[seat]), self.id, seat, *arguments
         )
 
     def vote(self, seat, proposal, approve=True):
-        return self.engine.commands.vote(Command.of(self.people[seat]), self.id, proposal, seat, approve)
+        return self.parts.commands.matches.vote(
+            Command.of(self.people[seat]), self.id, proposal, seat, approve
+        )
 
     def act(self, seat, index=0):
         prompt = self.view(seat).prompt
@@ -59,7 +72,7 @@ class StoredMatch:
         return self.roll()
 
     def entries(self):
-        return list(self.engine.log.forwards(self.id))
+        return list(self.parts.log.forwards(self.id))
 
     def export(self):
         return b"".join(export_lines(self.reading()))

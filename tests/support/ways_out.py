@@ -52,7 +52,7 @@ def differences(server, one, other, guesses=(), back=0):
     # Every page counts the matches that wait for its reader, from a list that follows a moment behind.
     for viewer in (one, other):
         viewer.settled()
-        server.parts.match_list.update(server.parts.engine.loader.load(viewer.match))
+        server.parts.queries.match_list.update(server.parts.loader.load(viewer.match))
     first, second = ways_out(server, one, guesses, back), ways_out(server, other, guesses, back)
     assert first.keys() == second.keys()
     return {way: _first_difference(first[way], second[way]) for way in first if first[way] != second[way]}

@@ -6,7 +6,6 @@ from domain.plugins.registry import find_game
 from events.exports.format import read_export
 from events.exports.verify import verify
 from projections.views.export import export_lines
-from projections.views.reading import Reading
 from tests.support.server import turnstream
 from tests.toys.gem_bids import GemBids
 from turnstream import demo
@@ -19,7 +18,7 @@ def test_a_folder_that_holds_anything_is_refused_and_left_alone(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
-def test_its_matches_verify_and_a_game_that_never_ends_is_left_out(engine, monkeypatch, caplog):
+def test_its_matches_verify_and_a_game_that_never_ends_is_left_out(parts, monkeypatch, caplog):
     class Endless(GemBids):
         name = "Endless"
 
@@ -30,10 +29,12 @@ def test_its_matches_verify_and_a_game_that_never_ends_is_left_out(engine, monke
     monkeypatch.setattr(demo, "installed_games", lambda: (Endless, find_game("gem-bids")))
     monkeypatch.setattr(demo, "_MOST_EVENTS", 300)
     monkeypatch.setattr(
-        demo, "_store", lambda engine, each: (stored.append(each.record.id), store(engine, each))
+        demo, "_store", lambda parts, each: (stored.append(each.record.id), store(parts, each))
     )
-    demo.add_matches(engine, range(4))
-    exports = [read_export(b"".join(export_lines(Reading.of(engine, match, None)))) for match in stored]
+    demo.add_matches(parts, range(4))
+    exports = [
+        read_export(b"".join(export_lines(parts.queries.matches.read(match, None)))) for match in stored
+    ]
     assert [len(verify(export).local.match.record.seats) for export in exports] == [2, 3, 4, 2]
     assert caplog.messages == [
         "The demo goes on without Endless. Its bots had not finished a match after 300 events."

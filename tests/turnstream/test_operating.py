@@ -54,7 +54,7 @@ def first_action(seat):
 
 
 def test_dice_that_fall_due_as_redis_fills_are_rolled_when_there_is_room(server):
-    redis, (roller,) = server.parts.engine.store.redis, server.children("--role chance")
+    redis, (roller,) = server.parts.store.redis, server.children("--role chance")
     roller.suspend()
     ada, bo = server.match()
     redis.config_set("maxmemory", 1)
@@ -112,7 +112,7 @@ def test_the_log_is_json_and_no_secret_reaches_it_even_when_requests_fail(server
         send_raw(server, f"{line}\r\n\r\n")
     # Damaged records make these routes fail, and Flask logs the path of a route that fails.
     for person in (ada, guest):
-        server.parts.engine.store.redis.hset(f"ts:player:{{{person.id}}}:profile", "mail_notices", "?")
+        server.parts.store.redis.hset(f"ts:player:{{{person.id}}}:profile", "mail_notices", "?")
     failed = [server.http.get(f"/reset/{reset}"), server.http.get(f"/resume/{resume}"), ada.get("/me")]
     assert {each.status_code for each in failed} == {500}
 

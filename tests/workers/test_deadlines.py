@@ -5,13 +5,11 @@ from freezegun import freeze_time
 
 from domain.contract.refusal import Paused
 from domain.match.record import Clock
-from events.engine import Engine
 from events.exports.format import read_export
 from events.exports.verify import verify
 from events.log.writer import Command
 from events.store import clock, uptime
-from tests.support.store import StoredMatch
-from workers.deadlines import attend_deadline
+from tests.support.store import StoredMatch, another_process
 
 MINUTE = 60
 
@@ -21,17 +19,15 @@ class Days:
 
     def __init__(self, parts, frozen):
         self.parts, self.frozen = parts, frozen
-        parts.engine.uptime.beat()
+        parts.uptime.beat()
 
     def match(self, on_expiry="forfeit", players=2):
-        return StoredMatch.start(
-            self.parts.engine, players=players, clock=Clock(10 * MINUTE, on_expiry)
-        ).roll()
+        return StoredMatch.start(self.parts, players=players, clock=Clock(10 * MINUTE, on_expiry)).roll()
 
     def up(self, seconds):
         for step in [MINUTE] * (seconds // MINUTE) + [seconds % MINUTE]:
             self.frozen.tick(step)
-            self.parts.engine.uptime.beat()
+            self.parts.uptime.beat()
         self.work()
 
     def down(self, seconds):
@@ -93,7 +89,7 @@ def test_a_bot_plays_on_for_someone_who_forfeits_a_larger_match(days):
 def test_a_deadline_survives_a_restart(days):
     match = days.match().play(2)
     days.frozen.tick(9 * MINUTE + 59)
-    restarted = Engine(match.engine.store)
+    restarted = another_process(match.parts)
     assert restarted.due.matches("deadline", clock.now()) == []
     assert restarted.due.matches("deadline", clock.now() + 1000) == [match.id]
 
@@ -102,7 +98,7 @@ def test_an_outage_over_the_deadline_forfeits_nobody_and_gives_a_whole_new_clock
     match = days.match().play(2)
     days.up(9 * MINUTE)
     days.down(60 * MINUTE)
-    attend_deadline(match.engine, match.id)
+    match.parts.worker_services().handlers["deadline"](match.id)
     assert match.record.status == "playing"
     days.up(0)
     days.up(10 * MINUTE - 1)
@@ -125,11 +121,11 @@ def test_an_earlier_outage_gives_back_just_the_time_that_it_took(days):
 def test_a_pause_stops_moves_and_clocks(days):
     match = days.match()
     prompt = match.view(0).prompt
-    match.engine.commands.pause(Command.of(match.people[0]), match.id, True)
+    match.parts.commands.matches.pause(Command.of(match.people[0]), match.id, True)
     days.up(30 * MINUTE)
     with pytest.raises(Paused):
         match.do("act", 0, prompt.id, {})
-    match.engine.commands.pause(Command.of(match.people[0]), match.id, False)
+    match.parts.commands.matches.pause(Command.of(match.people[0]), match.id, False)
     days.up(10 * MINUTE - 1)
     assert (match.record.status, match.view(0).prompt) == ("playing", prompt)
 
@@ -152,6 +148,6 @@ def test_a_stand_in_stops_at_the_end_of_its_phase(days):
 
 
 def test_alone_a_stand_in_makes_one_move(days):
-    match = StoredMatch.start(days.parts.engine, "black-hole-explorer", 1, clock=Clock(MINUTE)).roll()
+    match = StoredMatch.start(days.parts, "black-hole-explorer", 1, clock=Clock(MINUTE)).roll()
     days.up(MINUTE)
     assert sum(b'"ActionTaken"' in entry.bodies[0] for entry in match.entries()) == 1

@@ -9,7 +9,6 @@ from events.store import clock
 from tests.support.store import StoredMatch
 from tests.toys.gem_bids import GemBids
 from workers.jobs import RETRY_MS, work
-from workers.sweeper import sweep
 
 
 def run_worker(parts, kind):
@@ -20,15 +19,15 @@ def run_worker(parts, kind):
 
 
 def queued(parts, kind):
-    return Queue(parts.queues.name(kind), connection=parts.engine.store.redis).count
+    return Queue(parts.queues.name(kind), connection=parts.store.redis).count
 
 
 def lose_the_queues(parts):
-    parts.engine.store.delete_under("rq:")
+    parts.store.delete_under("rq:")
 
 
 def test_nothing_is_rolled_until_a_worker_runs_and_one_job_drains_all(parts):
-    matches = [StoredMatch.start(parts.engine) for _ in range(3)]
+    matches = [StoredMatch.start(parts) for _ in range(3)]
     assert [match.record.chances for match in matches] == [0, 0, 0]
     lose_the_queues(parts)
     parts.queues.request_job("chance")
@@ -39,18 +38,18 @@ def test_nothing_is_rolled_until_a_worker_runs_and_one_job_drains_all(parts):
 
 
 def test_the_sweeper_queues_a_lost_job_again(parts):
-    match = StoredMatch.start(parts.engine)
+    match = StoredMatch.start(parts)
     lose_the_queues(parts)
     run_worker(parts, "chance")
     assert match.record.chances == 0
-    assert sweep(parts.engine, parts.queues) == ["chance"]
+    assert parts.sweep() == ["chance"]
     run_worker(parts, "chance")
     assert match.record.chances == 3
-    assert sweep(parts.engine, parts.queues) == []
+    assert parts.sweep() == []
 
 
 def test_a_broken_match_is_set_aside_and_holds_up_no_other(parts, monkeypatch):
-    broken, sound = StoredMatch.start(parts.engine, players=3), StoredMatch.start(parts.engine)
+    broken, sound = StoredMatch.start(parts, players=3), StoredMatch.start(parts)
     rolled = GemBids.rolled
     started = clock.now()
     with monkeypatch.context() as patch:
@@ -59,12 +58,12 @@ def test_a_broken_match_is_set_aside_and_holds_up_no_other(parts, monkeypatch):
         )
         run_worker(parts, "chance")
     assert (broken.record.waits.on, sound.record.waits.on) == ("chance", "seats")
-    assert parts.engine.due.matches("chance", started + RETRY_MS - 1) == []
-    assert parts.engine.due.matches("chance", clock.now() + RETRY_MS) == [broken.id]
+    assert parts.due.matches("chance", started + RETRY_MS - 1) == []
+    assert parts.due.matches("chance", clock.now() + RETRY_MS) == [broken.id]
 
 
 def test_bots_have_a_queue_of_their_own(parts):
-    match = StoredMatch.start(parts.engine, players=1, bots=["bot:standard", "bot:random"])
+    match = StoredMatch.start(parts, players=1, bots=["bot:standard", "bot:random"])
     run_worker(parts, "chance")
     assert list(match.record.waits.questions) == [0, 1, 2]
     assert queued(parts, "bot") == 1
@@ -74,7 +73,7 @@ def test_bots_have_a_queue_of_their_own(parts):
 
 def test_bots_wait_a_minute_for_a_proposal(parts):
     with freeze_time() as time:
-        match = StoredMatch.start(parts.engine, bots=["bot:random"]).roll()
+        match = StoredMatch.start(parts, bots=["bot:random"]).roll()
         before = match.record.version
         match.act(1)
         match.do("rewind", 0, before)
@@ -82,20 +81,20 @@ def test_bots_wait_a_minute_for_a_proposal(parts):
         parts.worker_services().drain("bot")
         assert 2 in match.record.waits.questions
         time.tick(timedelta(seconds=1))
-        assert sweep(parts.engine, parts.queues) == ["bot"]
+        assert parts.sweep() == ["bot"]
         parts.worker_services().drain("bot")
     assert 2 not in match.record.waits.questions
 
 
 def test_a_bot_takes_over_from_someone_who_resigns_from_a_larger_match(parts):
-    match = StoredMatch.start(parts.engine, players=3).roll()
+    match = StoredMatch.start(parts, players=3).roll()
     match.do("resign", 2)
     run_worker(parts, "bot")
     assert (match.record.status, list(match.record.waits.questions)) == ("playing", [0, 1])
 
 
 def test_a_bot_whose_heuristic_fails_still_moves(parts, monkeypatch):
-    match = StoredMatch.start(parts.engine, players=1, bots=["bot:standard"]).roll()
+    match = StoredMatch.start(parts, players=1, bots=["bot:standard"]).roll()
     monkeypatch.setattr(GemBids, "rate", lambda *_: 1 / 0)
     parts.worker_services().drain("bot")
     assert list(match.record.waits.questions) == [0]

@@ -15,7 +15,7 @@ from workers.notices.delivery import RETRY_SECONDS, WATCHING_SECONDS
 from workers.notices.texts import NoticeText
 from workers.notices.wanted import WantedNotices
 from workers.notices.webhook import Undeliverable, Webhooks
-from workers.projector import Projector, rebuild
+from workers.projector import rebuild
 
 ADDRESS = "bo@example.org"
 
@@ -27,13 +27,13 @@ class Post:
         settings = replace(
             parts.settings, smtp_url=mailbox.url, private_webhooks=True, public_url="http://site"
         )
-        self.engine, self.mailbox, self.delivery = (
-            parts.engine,
+        self.parts, self.mailbox, self.delivery = (
+            parts,
             mailbox,
             replace(parts, settings=settings).worker_services().delivery,
         )
-        self.match = StoredMatch.start(parts.engine, **terms).roll()
-        self.bo, accounts = self.match.people[1], parts.engine.accounts
+        self.match = StoredMatch.start(parts, **terms).roll()
+        self.bo, accounts = self.match.people[1], parts.accounts
         accounts.set_login(self.bo, "bo1", "a password")
         accounts.set_email(self.bo, ADDRESS, "a password")
         self.send(project=False)
@@ -43,8 +43,8 @@ class Post:
     def send(self, project=True):
         """The subjects of all mail so far."""
         if project:
-            Projector(self.engine, WantedNotices(self.engine)).catch_up()
-        for message in self.engine.outbox.claim_due(60_000):
+            self.parts.projector(WantedNotices(self.parts.queries.accounts, self.parts.outbox)).catch_up()
+        for message in self.parts.outbox.claim_due(60_000):
             self.delivery.deliver(message)
         return [mail["Subject"] for mail in self.mailbox.of(ADDRESS)]
 
@@ -75,7 +75,9 @@ def test_a_run_of_prompts_gets_one_notice_and_the_next_run_another(parts, mailbo
     assert len(post.send()) == 1
     post.match.play(3)
     assert len(post.send()) == 2
-    assert rebuild(post.engine, [WantedNotices(post.engine)]) == (1, 0)
+    assert rebuild(
+        post.parts.store, post.parts.loader, [WantedNotices(post.parts.queries.accounts, post.parts.outbox)]
+    ) == (1, 0)
     assert len(post.send()) == 2
 
 
@@ -101,7 +103,7 @@ def test_an_undo_request_a_near_deadline_and_the_end_each_get_a_notice(parts, ma
 
 def test_no_notice_is_sent_while_i_watch_nor_once_i_have_moved(parts, mailbox, time):
     post = Post(parts, mailbox)
-    with post.engine.presence.watching(post.bo, post.match.id) as renew:
+    with post.parts.presence.watching(post.bo, post.match.id) as renew:
         renew()
         assert post.send() == []
         post.match.act(1)
@@ -112,7 +114,7 @@ def test_no_notice_is_sent_while_i_watch_nor_once_i_have_moved(parts, mailbox, t
 
 def test_i_am_told_of_a_turn_that_i_leave_without_taking(parts, mailbox, time):
     post = Post(parts, mailbox)
-    with post.engine.presence.watching(post.bo, post.match.id) as renew:
+    with post.parts.presence.watching(post.bo, post.match.id) as renew:
         renew()
         post.send()
     time.tick(WATCHING_SECONDS)
@@ -123,7 +125,7 @@ def test_i_am_told_again_when_a_paused_match_resumes(parts, mailbox):
     post = Post(parts, mailbox)
     post.send()
     for paused in (True, False):
-        post.engine.commands.pause(Command.of(post.match.people[0]), post.match.id, paused)
+        post.parts.commands.matches.pause(Command.of(post.match.people[0]), post.match.id, paused)
     assert post.send() == ["Your turn in Gem Bids"] * 2
 
 
@@ -139,7 +141,7 @@ def test_a_mail_that_fails_is_tried_again(parts, mailbox, time):
 
 def test_a_webhook_that_keeps_failing_is_given_up(parts, mailbox, hook, time):
     post, hook.status = Post(parts, mailbox), 500
-    post.engine.accounts.set_webhook(post.bo, hook.url)
+    post.parts.commands.accounts.set_webhook(post.bo, hook.url)
     for seconds in (0, *RETRY_SECONDS, 10**5, 10**5):
         time.tick(seconds)
         post.send()
@@ -148,8 +150,8 @@ def test_a_webhook_that_keeps_failing_is_given_up(parts, mailbox, hook, time):
 
 def test_names_stay_text_in_mail_and_signed_webhooks(parts, mailbox, hook):
     post = Post(parts, mailbox)
-    post.engine.players.rename(post.match.people[0], "@everyone <!here> *李*\r\nBcc: x@y.org")
-    post.engine.accounts.set_webhook(post.bo, hook.url)
+    post.parts.commands.players.rename(post.match.people[0], "@everyone <!here> *李*\r\nBcc: x@y.org")
+    post.parts.commands.accounts.set_webhook(post.bo, hook.url)
     post.send()
     ((recipients, mail),), ((_, headers, body),) = mailbox.mails, hook.posts
     assert (recipients, mail["Bcc"]) == ([ADDRESS], None)
@@ -160,7 +162,7 @@ def test_names_stay_text_in_mail_and_signed_webhooks(parts, mailbox, hook):
     assert "with @\u200beveryone &lt;!here&gt; *李* Bcc" in sent["text"]
     assert (sent["allowed_mentions"], sent["mrkdwn"]) == ({"parse": []}, False)
     time, signature = (part.partition("=")[2] for part in headers["Turnstream-Signature"].split(","))
-    secret = post.engine.accounts.get(post.bo).webhook_secret.encode()
+    secret = post.parts.queries.accounts.get(post.bo).webhook_secret.encode()
     assert signature == hmac.new(secret, f"{time}.".encode() + body, "sha256").hexdigest()
 
 

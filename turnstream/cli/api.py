@@ -16,7 +16,7 @@ def api(settings: Settings, listening_on: int | None) -> None:
     """Run the web server alone, over an outside Redis."""
     require_redis_url(settings)
     if listening_on is None:
-        for line in OfferedPacks(settings.content).vet():
+        for line in OfferedPacks(settings.content).check():
             click.echo(line)
         listener = listen(settings.host, settings.port)
         announce(f"Listening on {address_of(listener)}")

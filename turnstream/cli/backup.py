@@ -16,8 +16,8 @@ from events.store.backup import file as backup_file
 from events.store.backup import restoring
 from events.store.backup.file import BadBackup, Piece, Reader
 from events.store.backup.taking import Backup
-from events.store.connection import REDIS_ERRORS
-from events.store.store import UnusableStore, is_full, open_store
+from events.store.connection import REDIS_ERRORS, is_full
+from events.store.format import UnusableStore, open_store
 from turnstream.cli.options import with_settings
 from turnstream.launcher.serving import running_redis
 from turnstream.settings import CannotRun, Settings
@@ -54,9 +54,9 @@ def restore(settings: Settings, file: Path) -> None:
             reader = _ShownReader(source, "loading")
             restoring.write(redis, reader)
             # No job is queued, so the store's own connection can stand in for the queues'.
-            parts = Parts.over(settings, open_store(redis, restoring=True), redis)
+            parts = Parts(settings, open_store(redis, restoring=True), redis)
             matches, failed = projector.rebuild(
-                parts.engine, parts.projections, lambda ids: _bar(ids, "matches")
+                parts.store, parts.loader, parts.projections, lambda ids: _bar(ids, "matches")
             )
     click.echo(f"Restored {counted(matches, 'match', 'matches')}, as of {reader.header.began}.")
     if failed:
@@ -85,14 +85,14 @@ class _ShownReader(Reader):
 
 @contextmanager
 def _redis(settings: Settings, create: bool = False) -> Iterator[Any]:
-    """Not opened as a store, which would set one up or migrate it."""
+    """A plain connection, since opening the store would set one up or migrate it."""
     with running_redis(settings, create) as url, reach_redis(url, patience=5) as redis:
         yield redis
 
 
 @contextmanager
 def _explained(outcome: str, file: Path) -> Iterator[None]:
-    # A plain kill must clean up as Ctrl-C does.
+    # SIGTERM must clean up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield

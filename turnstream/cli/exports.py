@@ -11,7 +11,6 @@ from events.exports.format import MAX_BYTES, Export, Unsound, read_export
 from events.exports.importing import import_match
 from events.exports.verify import verify as verify_export
 from projections.views.export import export_lines
-from projections.views.reading import Reading
 from turnstream.cli.options import STORE, with_settings
 from turnstream.cli.sql import update_tables
 from turnstream.launcher.serving import opened
@@ -42,8 +41,8 @@ def export(settings: Settings, match_id: str | None, output: BinaryIO, parquet: 
     if parquet or match_id is None:
         raise click.UsageError("Name one MATCH, or else give --parquet DIR for all of them.")
     with opened(settings) as parts:
-        host = parts.engine.loader.load(match_id).record.terms.host
-        output.writelines(export_lines(Reading.of(parts.engine, match_id, host)))
+        host = parts.loader.load(match_id).record.terms.host
+        output.writelines(export_lines(parts.queries.matches.read(match_id, host)))
 
 
 @click.command()
@@ -85,7 +84,7 @@ def import_(settings: Settings, file: BinaryIO, skip_rules: bool) -> None:
     except Unsound as fault:
         raise CannotRun(f"Nothing was imported. {fault}") from fault
     with opened(settings, create=True) as parts:
-        is_new = import_match(parts.engine, found, verified)
+        is_new = import_match(parts.loader, parts.writer, parts.packs, found, verified)
     click.echo(
         f"{'Imported' if is_new else 'Already here'}: open /matches/{found.header.match} on the server."
     )

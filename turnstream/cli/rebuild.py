@@ -16,7 +16,7 @@ def rebuild(settings: Settings) -> None:
     """Make snapshots, projections and what is due again, from the logs. The server may be running."""
     with opened(settings) as parts:
         matches, failed = projector.rebuild(
-            parts.engine, parts.projections, lambda ids: tqdm(ids, unit="match")
+            parts.store, parts.loader, parts.projections, lambda ids: tqdm(ids, unit="match")
         )
     click.echo(f"Rebuilt {counted(matches - failed, 'match', 'matches')}.")
     if failed:

@@ -11,17 +11,16 @@ from turnstream.launcher import serving
 from turnstream.launcher.tuning import finish_startup
 from turnstream.settings import CannotRun, Settings
 from turnstream.wiring import Parts, queue_url
-from workers.jobs import work
+from workers.jobs import wait_until_writable, work
 from workers.keeper import keep
 from workers.queues import ROLES
-from workers.room import wait_until_writable
 
 
 @click.command()
 @with_settings(*EVERYTHING)
 def serve(settings: Settings) -> None:
     """Run everything: Redis, the web server and the workers."""
-    for line in OfferedPacks(settings.content).vet():
+    for line in OfferedPacks(settings.content).check():
         click.echo(line)
     serving.serve(settings)
 
@@ -36,10 +35,10 @@ def worker(settings: Settings, role: str | None) -> None:
         serving.run_workers(settings)
         return
     queued = next((each for each in ROLES if each == role), None)
-    parts = Parts.wire(settings, draining=queued, patience=20)
+    parts = Parts.wire(settings, role=queued, patience=20)
     finish_startup()
     if queued is None:
-        keep(parts.engine, parts.queues, parts.projections)
+        keep(parts.sweep, parts.subscriber, [parts.projector(each) for each in parts.projections])
         return
     if queued == "bot":
         # On a small machine, thinking must give way to dice and pages.

@@ -60,9 +60,7 @@ def update_tables(settings: Settings, path: Path) -> "Exported":
     from turnstream.launcher.serving import opened
 
     with file_faults(), opened(settings) as parts:
-        return export_tables(
-            parts.engine.log, Folder(path), lambda ids: tqdm(ids, unit="match", disable=None)
-        )
+        return export_tables(parts.log, Folder(path), lambda ids: tqdm(ids, unit="match", disable=None))
 
 
 @contextmanager

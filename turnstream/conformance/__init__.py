@@ -49,8 +49,8 @@ class Trial:
     def _play(self, recording: Recording) -> int:
         game, rng = recording.match.game, random.Random(self.seed)
         met: set[object] = set()
-        # Random play can stumble to the end without ever holding a secret.
-        owes_secret = game.has_secrets and self.bot != "random"
+        # Only sensible play must meet a secret: random play can end before anyone holds one.
+        no_secret_yet = game.has_secrets and self.bot != "random"
         replay.check_set_up(recording)
         for step in range(self.most_steps):
             table, saved = Table(game, recording.match.state), pack(recording.match.state)
@@ -64,9 +64,9 @@ class Trial:
                 choices.check_actions(recording, table, rng)
                 choices.check_commuting(table, rng)
                 leaks.check_secrets(table, rng)
-            owes_secret = owes_secret and table.as_known_to(None, rng).state == table.state
+            no_secret_yet = no_secret_yet and table.as_known_to(None, rng).state == table.state
             if recording.record.status == "finished":
-                require(not owes_secret, "secrets", "`redraw` never changed anything.")
+                require(not no_secret_yet, "secrets", "`redraw` never changed anything.")
                 replay.check_whole(recording)
                 return step
             commit = self._step(recording)

@@ -103,7 +103,7 @@ def _check_refused(recording: Recording, seat: int, mutant: dict[str, Any]) -> N
 
 
 def _both(table: Table[Any], first: tuple[int, Action], second: tuple[int, Action]) -> Table[Any] | None:
-    """None if chance comes between them, since its outcome is not the actions' to fix."""
+    """The table after both actions. None if a roll or draw comes between them."""
     together, phase = table.copy(), getattr(table.waiting, "phase", None)
     together.act_unchecked(*first)
     if not isinstance(together.waiting, Ask):

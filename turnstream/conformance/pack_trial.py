@@ -26,7 +26,7 @@ _DRAWN_EVERY = 500
 
 
 class _TooSlow(BaseException):
-    """No Exception, or a bot would catch it and move at random."""
+    """Not an Exception, which a bot would catch, and then move at random."""
 
 
 @dataclass

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from events.store.store import durability_warnings
+from events.store.format import durability_warnings
 from turnstream.launcher.private_redis import FolderInUse, PrivateRedis
 from turnstream.launcher.supervisor import Child, Supervisor
 from turnstream.launcher.web import address_of, listen
@@ -83,7 +83,7 @@ def opened(settings: Settings, create: bool = False) -> Iterator[Parts]:
 
 @contextmanager
 def running_redis(settings: Settings, create: bool = False) -> Iterator[str]:
-    """The address of the Redis that is named, of a running server's, or of the folder's, run for now."""
+    """The address of --redis-url, or of the data folder's Redis, which is started if no server runs it."""
     with ExitStack() as stack:
         if not settings.redis_url:
             private = PrivateRedis(settings.data_dir)

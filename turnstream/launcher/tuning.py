@@ -8,12 +8,12 @@ _OPEN_FILES = 65_536
 
 
 def collect_seldom() -> None:
-    """States are copied whole, so the default collector runs on almost every move, and finds nothing."""
+    """Copying a state makes many objects, so by default the collector would run on almost every move."""
     gc.set_threshold(20_000)
 
 
 def finish_startup() -> None:
-    """Call it when start-up is over."""
+    """Freezes what start-up loaded, so that the collector never scans it again."""
     gc.collect()
     gc.freeze()
     collect_seldom()

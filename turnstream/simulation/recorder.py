@@ -1,4 +1,4 @@
-"""Writes down a simulated match as a log, without the hashes and checks that only a stored one needs."""
+"""Records a simulated match as commits, for analytics. It skips the checks of `Recording`, to be fast."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -3,9 +3,11 @@
 import logging
 from dataclasses import dataclass
 
-from events.engine import Engine
-from events.people.accounts import Account
-from events.people.outbox import Message
+from events.log.loader import Loader
+from events.people.accounts import Account, Accounts
+from events.people.outbox import Message, Outbox
+from events.people.players import Players
+from events.people.presence import Presence
 from events.store import clock
 from events.store.connection import REDIS_ERRORS
 from workers.notices.mail import Mailer
@@ -21,13 +23,17 @@ WATCHING_SECONDS = 20
 
 @dataclass(frozen=True)
 class Delivery:
-    engine: Engine
+    outbox: Outbox
+    loader: Loader
+    accounts: Accounts
+    players: Players
+    presence: Presence
     site: str
     mailer: Mailer | None
     webhooks: Webhooks
 
     def deliver(self, message: Message) -> None:
-        outbox = self.engine.outbox
+        outbox = self.outbox
         if not outbox.holds(message):
             return
         try:
@@ -37,7 +43,7 @@ class Delivery:
         except Exception as error:
             failures = outbox.count_failure(message)
             again_in = RETRY_SECONDS[failures - 1] if failures <= len(RETRY_SECONDS) else None
-            # The error's own words could quote an address, or a webhook's secret path.
+            # The error's message could quote an address, or a webhook's secret path.
             logger.warning(
                 "A %s to %s failed (try %d): %s",
                 message.channel,
@@ -52,22 +58,24 @@ class Delivery:
 
     def _attempt(self, message: Message) -> int | None:
         """Returns the seconds to wait, if now is not the time."""
-        engine, account = self.engine, self.engine.accounts.find(message.player)
+        account = self.accounts.find(message.player)
         if account is None:
             return None
         if not message.match:
-            self._send(account, message, account_text(engine, self.site, account, message))
+            self._send(account, message, account_text(self.accounts, self.site, account, message))
             return None
-        loaded = engine.loader.load(message.match)
-        still_so = (message.player, message.kind, message.occasion) in {
+        loaded = self.loader.load(message.match)
+        still_wanted = (message.player, message.kind, message.occasion) in {
             each[:3] for each in occasions(loaded.record)
         }
-        if not still_so or message.channel not in account.channels:
+        if not still_wanted or message.channel not in account.channels:
             return None
-        if engine.presence.is_watching(message.player, message.match):
-            # They have seen the end. Of a turn they are told if they leave without taking it.
+        if self.presence.is_watching(message.player, message.match):
+            # A watcher has seen the end. A notice of a turn waits, in case they leave without moving.
             return None if message.kind == "end" else WATCHING_SECONDS
-        self._send(account, message, match_text(engine, self.site, account, message, loaded))
+        self._send(
+            account, message, match_text(self.accounts, self.players, self.site, account, message, loaded)
+        )
         return None
 
     def _send(self, account: Account, message: Message, notice: NoticeText) -> None:

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from domain.match.engine_events import verdict
 from domain.pieces.words import listed
-from events.engine import Engine
 from events.log.loader import Loaded
-from events.people.accounts import Account
+from events.people.accounts import Account, Accounts
 from events.people.outbox import Message
+from events.people.players import Players
 from events.store import clock
 from projections.render.wording import Wording
 
@@ -21,18 +21,18 @@ class NoticeText(NamedTuple):
     unsubscribe: str | None = None
 
 
-def account_text(engine: Engine, site: str, account: Account, message: Message) -> NoticeText:
+def account_text(accounts: Accounts, site: str, account: Account, message: Message) -> NoticeText:
     if message.kind == "confirm":
         text = "Follow this link to get Turnstream's notices here. If you did not ask for them, do nothing."
-        return NoticeText(
-            "Confirm your address", text, f"{site}/confirm/{engine.accounts.link(account, 'confirm')}"
-        )
+        return NoticeText("Confirm your address", text, f"{site}/confirm/{accounts.link(account, 'confirm')}")
     text = "Follow this link within an hour to choose a new password. If you did not ask to, do nothing."
-    return NoticeText("Reset your password", text, f"{site}/reset/{engine.accounts.link(account, 'reset')}")
+    return NoticeText("Reset your password", text, f"{site}/reset/{accounts.link(account, 'reset')}")
 
 
-def match_text(engine: Engine, site: str, account: Account, message: Message, loaded: Loaded) -> NoticeText:
-    record, game, wording = loaded.record, loaded.match.game.name, Wording.of(loaded, engine.players)
+def match_text(
+    accounts: Accounts, players: Players, site: str, account: Account, message: Message, loaded: Loaded
+) -> NoticeText:
+    record, game, wording = loaded.record, loaded.match.game.name, Wording.of(loaded, players)
     others = [name for seat, name in enumerate(wording.names) if record.seats[seat].player != account.id]
     match = f"{game} with {listed(others)}" if others else game
     if record.result:
@@ -50,5 +50,5 @@ def match_text(engine: Engine, site: str, account: Account, message: Message, lo
         subject, text = f"Time is running out in {game}", f"You have until {until} UTC to move in {match}."
     else:
         subject, text = f"Your turn in {game}", f"It is your turn in {match}."
-    unsubscribe = f"{site}/unsubscribe/{engine.accounts.link(account, 'unsubscribe')}"
+    unsubscribe = f"{site}/unsubscribe/{accounts.link(account, 'unsubscribe')}"
     return NoticeText(subject, text, f"{site}/sign-in?next=/matches/{record.id}", unsubscribe)

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from domain.match.record import MatchRecord
-from events.engine import Engine
 from events.log.loader import Loaded
-from events.people.outbox import Message, MessageKind
+from events.people.accounts import Accounts
+from events.people.outbox import Message, MessageKind, Outbox
 from events.store import clock
-from events.store.store import VIEW_PREFIX
 
 _HOUR_MS = 3600 * 1000
-_OLD_NEWS_MS = 7 * 24 * _HOUR_MS
+_TOO_OLD_MS = 7 * 24 * _HOUR_MS
 
 
 class Occasion(NamedTuple):
@@ -46,16 +45,17 @@ def occasions(record: MatchRecord) -> Iterator[Occasion]:
 class WantedNotices:
     """Follows the feed, and puts each notice in the outbox once."""
 
-    prefix = f"{VIEW_PREFIX}notices:"
+    name = "notices"
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, accounts: Accounts, outbox: Outbox) -> None:
+        self._accounts = accounts
+        self._outbox = outbox
 
     def update(self, loaded: Loaded) -> None:
-        # A rebuild meets old matches too, whose notices the outbox has long forgotten.
-        if loaded.imported or loaded.record.updated < clock.now() - _OLD_NEWS_MS:
+        # The outbox forgets what it sent after some weeks, so a rebuild must not notify of old matches.
+        if loaded.imported or loaded.record.updated < clock.now() - _TOO_OLD_MS:
             return
         for player, kind, name, time in occasions(loaded.record):
-            account = self._engine.accounts.find(player)
+            account = self._accounts.find(player)
             for channel in account.channels if account else ():
-                self._engine.outbox.add(Message(player, channel, kind, name, loaded.record.id), time)
+                self._outbox.add(Message(player, channel, kind, name, loaded.record.id), time)

@@ -1,4 +1,4 @@
-"""What must hold of every command, even where the rules are not asked, or the match could not be read."""
+"""Checks that a command's seats, versions and times are possible. They run even when the rules do not."""
 
 from collections import Counter
 

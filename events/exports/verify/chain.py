@@ -16,7 +16,7 @@ from events.log.envelope import Body, Entry
 
 
 def read_chain(export: Export) -> tuple[bytes, Iterator[Entry]]:
-    """The seed, and the entries one by one, so that a fault of any kind is met in the order of the log."""
+    """The seed and the entries. They are checked lazily, so that the earliest fault is the one reported."""
     try:
         seed = bytes.fromhex(export.header.seed or "")
     except ValueError as error:

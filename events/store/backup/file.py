@@ -1,4 +1,4 @@
-"""A backup's file. It holds plain keys and values, so no version of Redis, and no layout of one, matters.
+"""A backup's file. It holds plain keys and values, so any Redis, single or cluster, can take it.
 
 Gzipped: the line `turnstream-backup 1`, then MessagePack records, each after its length in 4 bytes.
 The first is a `BackupHeader` and the last an `End`, which has the SHA-256 of all before it.
@@ -24,7 +24,7 @@ KeyType = Literal["string", "hash", "list", "set", "zset", "stream"]
 
 
 class BadBackup(Exception):
-    """Its message follows the file's name."""
+    """The message continues a sentence that begins with the file's name."""
 
 
 class BackupHeader(Struct, frozen=True, tag="header"):

@@ -1,5 +1,6 @@
 """Writes a backup into an empty store. Until it is done, a mark in the store keeps every server out."""
 
+import re
 import secrets
 import threading
 from collections.abc import Iterable, Iterator
@@ -9,14 +10,14 @@ from typing import Any
 
 from redis import ResponseError
 
+from events.store import keys
 from events.store.backup.file import BadBackup, Piece, Reader
-from events.store.backup.keys import OF_A_MATCH, OURS
 from events.store.connection import REDIS_ERRORS
-from events.store.store import FORMAT, RESTORING_KEY, STORE_KEY, UnusableStore, check_version
+from events.store.format import FORMAT, UnusableStore, check_version
 
 LEASE_SECONDS = 15
 
-_LEASE_KEY = f"{RESTORING_KEY}:lease"
+_LOG = re.compile(keys.LOG.regex)
 _BYTES_A_TRIP = 2**20
 _ADDING = {"string": "SET", "hash": "HSET", "list": "RPUSH", "set": "SADD", "zset": "ZADD"}
 
@@ -25,8 +26,8 @@ def check(backup: Reader) -> None:
     """Reads it to its end, so that a bad one is refused before anything is written."""
     has_store, all_ours = False, True
     for piece in backup:
-        has_store |= piece.key == STORE_KEY.encode()
-        all_ours &= piece.key.startswith(OURS.encode()) and bool(piece.rows) and all(piece.rows)
+        has_store |= piece.key == keys.STORE().encode()
+        all_ours &= piece.key.startswith(keys.PREFIX.encode()) and bool(piece.rows) and all(piece.rows)
     if backup.header.store_format > FORMAT:
         raise BadBackup("is from a later Turnstream. Upgrade this one")
     if not (has_store and all_ours):
@@ -35,17 +36,17 @@ def check(backup: Reader) -> None:
 
 @contextmanager
 def restoring(redis: Any) -> Iterator[None]:
-    """Holds an empty store. After an error it is empty again, or else still marked as half restored."""
+    """Locks an empty store. After an error it is emptied again, or else stays marked as half restored."""
     check_version(redis)
-    if not redis.exists(RESTORING_KEY):
+    if not redis.exists(keys.RESTORING()):
         _check_empty(redis)
     with _lease(redis):
-        if redis.set(RESTORING_KEY, 1, nx=True):
+        if redis.set(keys.RESTORING(), 1, nx=True):
             # A server may have started in between.
             try:
                 _check_empty(redis)
             except UnusableStore:
-                redis.delete(RESTORING_KEY)
+                redis.delete(keys.RESTORING())
                 raise
         else:
             _empty(redis)
@@ -54,11 +55,11 @@ def restoring(redis: Any) -> Iterator[None]:
         except BaseException as error:
             with suppress(*REDIS_ERRORS):
                 _empty(redis)
-                # After any other failure, a batch may still be on its way to Redis.
+                # After a lost connection a batch may still arrive, so the mark has to stay.
                 if isinstance(error, ResponseError | BadBackup):
-                    redis.delete(RESTORING_KEY)
+                    redis.delete(keys.RESTORING())
             raise
-        redis.delete(RESTORING_KEY)
+        redis.delete(keys.RESTORING())
 
 
 def write(redis: Any, pieces: Iterable[Piece]) -> None:
@@ -83,16 +84,18 @@ def _commands(piece: Piece) -> Iterator[tuple[object, ...]]:
         yield (_ADDING[piece.kind], key, *chain.from_iterable(piece.rows))
     if piece.expires:
         yield ("PEXPIREAT", key, piece.expires)
-    found = OF_A_MATCH.fullmatch(key.decode(errors="replace"))
-    if found and found["part"] == "log":
-        # A projection that is deleted later finds its matches again in the feed.
-        pointer = ("match", found["whose"], "version", piece.rows[-1][0].partition(b"-")[0])
-        yield ("XADD", f"ts:{{{found['partition']}}}:feed", "*", *pointer)
+    if found := _LOG.fullmatch(key.decode(errors="replace")):
+        # The feed is not backed up, but a projection that starts afresh finds its matches there.
+        partition, match_id = found.groups()
+        version = piece.rows[-1][0].partition(b"-")[0]
+        yield ("XADD", keys.FEED(partition), "*", "match", match_id, "version", version)
 
 
 def _data(redis: Any) -> Iterator[bytes]:
     return (
-        key for key in redis.scan_iter(f"{OURS}*", count=1000) if not key.startswith(RESTORING_KEY.encode())
+        key
+        for key in redis.scan_iter(f"{keys.PREFIX}*", count=1000)
+        if not key.startswith(keys.RESTORING().encode())
     )
 
 
@@ -115,15 +118,15 @@ def _empty(redis: Any) -> None:
 
 @contextmanager
 def _lease(redis: Any) -> Iterator[None]:
-    """Tells a restore that is running from one that was killed, whose remains may be cleared away."""
+    """Held while a restore runs. With no lease, what a killed restore left behind may be deleted."""
     own, done = secrets.token_bytes(8), threading.Event()
-    if redis.set(_LEASE_KEY, own, nx=True, get=True, ex=LEASE_SECONDS) not in (None, own):
+    if redis.set(keys.RESTORING_LEASE(), own, nx=True, get=True, ex=LEASE_SECONDS) not in (None, own):
         raise UnusableStore(f"Another restore is running here, or was less than {LEASE_SECONDS} seconds ago.")
 
     def renew() -> None:
         while not done.wait(LEASE_SECONDS / 5):
             with suppress(*REDIS_ERRORS):
-                redis.expire(_LEASE_KEY, LEASE_SECONDS)
+                redis.expire(keys.RESTORING_LEASE(), LEASE_SECONDS)
 
     threading.Thread(target=renew, daemon=True).start()
     try:
@@ -131,4 +134,4 @@ def _lease(redis: Any) -> Iterator[None]:
     finally:
         done.set()
         with suppress(*REDIS_ERRORS):
-            redis.delete(_LEASE_KEY)
+            redis.delete(keys.RESTORING_LEASE())

@@ -1,24 +1,20 @@
-"""Reads a store that is in use, without stopping it, into pieces that fit together.
+"""Takes a consistent backup of a store that is in use.
 
-Each match, and each player, is read in one instant. Whatever refers to something is read before it, and
-is always stored after it. So a group finds its matches, and a match its pack, its players and their texts.
+Each match, and each player, is read atomically. Groups are read first, then matches, then players and packs.
+That is the reverse of the order in which they are made, so whatever a key refers to is in the backup too.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from events.people.accounts import login_key
-from events.people.players import player_key, token_key
-from events.store import clock
+from events.store import clock, keys
 from events.store.backup.file import BackupHeader, Piece
-from events.store.backup.keys import OF_A_MATCH, OF_A_PLAYER, OURS, Progress, can_be_made_again
 from events.store.connection import primaries
-from events.store.store import STORE_KEY, UnusableStore, check_not_restoring
+from events.store.format import UnusableStore, check_not_restoring
 
-# A stream only grows, so its last id stands for it, and the rest is read at leisure.
+# A stream only grows, so the script notes just its last id. The entries up to that are read afterwards.
 _READ = """#!lua flags=no-writes
 local readers = {
   none = function(key) return {} end,
@@ -37,17 +33,19 @@ end
 return found
 """
 _ENTRIES_A_PIECE = 500
-# These are read even if the scan did not see them, since they may have been made since.
-_MATCH_PARTS = {"log", "answers", "annex", "chat", "chat-answers"}
-_PLAYER_PARTS = {"profile", "tokens"}
-_GROUPS = ("ts:groups-of:", "ts:group:")
-_INDEXES = (login_key(""), token_key(""))
+_GROUPS = (keys.GROUPS_OF_HOST, keys.GROUP)
+_READ_WITH_THEIR_OWNER = re.compile(
+    "|".join(key.regex for key in (*_GROUPS, *keys.OF_A_MATCH, *keys.OF_A_PLAYER, keys.LOGIN, keys.TOKEN))
+)
+
+Progress = Callable[[Sequence[str], str], Iterable[str]]
+"""Iterates over things with a progress bar. Its second argument says what they are."""
 
 
 class Backup:
     def __init__(self, redis: Any, progress: Progress) -> None:
         check_not_restoring(redis)
-        store_format = redis.hget(STORE_KEY, "format")
+        store_format = redis.hget(keys.STORE(), "format")
         if store_format is None:
             raise UnusableStore("This Redis holds no Turnstream data.")
         self.header = BackupHeader(clock.iso(clock.now()), int(store_format))
@@ -58,43 +56,40 @@ class Backup:
 
     def __iter__(self) -> Iterator[Piece]:
         servers = self._servers()
-        for prefix in _GROUPS:
-            for key in self._scan(f"{prefix}*"):
+        for kind in _GROUPS:
+            for key in self._scan(kind.pattern):
                 yield from self._read([key])
         yield from self._matches()
         yield from self._players()
-        # In order of name, so that no notice is marked as added and then missed in the outbox.
-        for key in self._progress(sorted(filter(_is_left, self._scan(f"{OURS}*"))), "other keys"):
+        others = (key for key in self._scan(f"{keys.PREFIX}*") if not _READ_WITH_THEIR_OWNER.fullmatch(key))
+        # Sorted, so that a notice's "added" mark is read before the outbox that holds it.
+        for key in self._progress(sorted(others), "other keys"):
             yield from self._read([key])
-        # A scan that goes on at another server, or a restarted one, skips keys without a word.
+        # A scan silently skips keys if the server restarts or changes under it.
         if self._servers() != servers:
             raise UnusableStore("Redis restarted, or its cluster changed, during the backup. Try again.")
 
     def _matches(self) -> Iterator[Piece]:
-        found = self._by_owner("ts:{*", OF_A_MATCH)
-        for match_id in self._progress(list(found), "matches"):
-            seen = found.pop(match_id)
-            tag = next(iter(seen)).partition("}")[0]
+        for log in self._progress(sorted(self._scan(keys.LOG.pattern)), "matches"):
+            partition, match_id = re.findall(keys.LOG.regex, log)[0]
             self.matches += 1
-            yield from self._read(sorted(seen | {f"{tag}}}:{part}:{match_id}" for part in _MATCH_PARTS}))
+            yield from self._read([key(partition, match_id) for key in keys.OF_A_MATCH])
 
     def _players(self) -> Iterator[Piece]:
         """Logins and tokens are written from each player's own record, so that the two always agree."""
-        found = self._by_owner("ts:player:*", OF_A_PLAYER)
-        for player in self._progress(list(found), "players"):
-            keys = found.pop(player) | {player_key(player, part) for part in _PLAYER_PARTS}
-            pieces = {piece.key.decode(): piece for piece in self._read(sorted(keys))}
+        for key in self._progress(sorted(self._scan(keys.PROFILE.pattern)), "players"):
+            player = re.findall(keys.PROFILE.regex, key)[0]
+            read = self._read([part(player) for part in keys.OF_A_PLAYER])
+            pieces = {piece.key.decode(): piece for piece in read}
             yield from pieces.values()
-            profile, tokens = (
-                _fields(pieces.get(player_key(player, part))) for part in ("profile", "tokens")
-            )
+            profile, tokens = _fields(pieces.get(key)), _fields(pieces.get(keys.TOKENS(player)))
             self.players += "name" in profile
-            indexes = [token_key(hashed) for hashed in tokens]
-            indexes += [login_key(profile["login"])] if profile.get("login") else []
-            yield from (Piece(key.encode(), "string", [[player.encode()]]) for key in indexes)
+            indexes = [keys.TOKEN(hashed) for hashed in tokens]
+            indexes += [keys.LOGIN(profile["login"])] if profile.get("login") else []
+            yield from (Piece(index.encode(), "string", [[player.encode()]]) for index in indexes)
 
-    def _read(self, keys: Sequence[str]) -> Iterator[Piece]:
-        for key, (kind, expiry, flat) in zip(keys, self._read_at_once(keys), strict=True):
+    def _read(self, names: Sequence[str]) -> Iterator[Piece]:
+        for key, (kind, expiry, flat) in zip(names, self._read_at_once(names), strict=True):
             expires = expiry if expiry > 0 else None
             if flat and kind == b"stream":
                 for rows in self._entries(key, last=flat[0]):
@@ -111,25 +106,15 @@ class Backup:
             yield [[entry_id, *chain.from_iterable(fields.items())] for entry_id, fields in page]
             reached = page[-1][0]
 
-    def _by_owner(self, pattern: str, shape: re.Pattern[str]) -> dict[str, set[str]]:
-        keys = defaultdict(set)
-        for found in filter(None, map(shape.fullmatch, self._scan(pattern))):
-            keys[found["whose"]].add(found[0])
-        return keys
-
     def _scan(self, pattern: str) -> set[str]:
-        keys = (key.decode() for key in self._redis.scan_iter(pattern, count=1000))
-        return {key for key in keys if not can_be_made_again(key)}
+        found = (key.decode() for key in self._redis.scan_iter(pattern, count=1000))
+        return {key for key in found if not keys.can_be_made_again(key)}
 
     def _servers(self) -> set[object]:
         return {
             (node.info("server").get("run_id"), node.info("replication").get("role"))
             for node in primaries(self._redis)
         }
-
-
-def _is_left(key: str) -> bool:
-    return not (key.startswith(_GROUPS + _INDEXES) or OF_A_MATCH.fullmatch(key) or OF_A_PLAYER.fullmatch(key))
 
 
 def _rows(kind: bytes, flat: list[bytes]) -> list[list[bytes]]:

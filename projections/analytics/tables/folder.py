@@ -124,7 +124,7 @@ def _is_part(file: Path) -> bool:
 
 
 def _exact(path: Path) -> str:
-    """DuckDB takes a path as a pattern."""
+    """DuckDB reads a path as a glob, so its wildcards are escaped."""
     return literal("".join(f"[{letter}]" if letter in "[*?" else letter for letter in str(path)))
 
 
@@ -206,7 +206,7 @@ def _convert(draft: Path, root: Path) -> None:
         database.execute(f"CREATE TABLE events AS {_drafted(draft, 'events')}")
         write("events", "FROM events")
         for owner, name, rows in _by_type(database):
-            # What stands in for a secret of a running match is no event type, and has no table.
+            # `Hidden` and covers, in running matches, are not event types and get no table.
             if kind := event_types(owner).get(name):
                 (root / schema_of(owner)).mkdir(exist_ok=True)
                 (root / schema_of(owner) / _SCHEMA_SIGN).touch()

@@ -7,13 +7,12 @@ import pytest
 
 from domain.match import line, undo
 from domain.table import Table
-from events.engine import Engine
 from events.exports.format import read_export
 from events.exports.verify import verify
 from events.log.envelope import decode_commit
 from events.log.writer import Command
 from projections.views.history import is_undone
-from tests.support.store import StoredMatch
+from tests.support.store import StoredMatch, another_process
 
 
 class Model:
@@ -80,8 +79,8 @@ class Model:
 
     def fork(self):
         match, at = self.match, self.rng.choice(self.decisions())
-        made = match.engine.founding.fork(Command.of(match.people[0]), match.id, at, ["same"] * 3)
-        fork = StoredMatch(match.engine, made.id, match.people)
+        made = match.parts.commands.new_matches.fork(Command.of(match.people[0]), match.id, at, ["same"] * 3)
+        fork = StoredMatch(match.parts, made.id, match.people)
         assert fork.loaded.match.state == self.states[at]
         assert fork.loaded.match.seed != match.loaded.match.seed
         self.observe()
@@ -93,16 +92,16 @@ class Model:
     ("game", "options"), [("gem-bids", {"rounds": 99}), ("black-hole-explorer", {"round_limit": 200})]
 )
 def test_the_state_after_a_rewind_is_the_state_then_and_no_entry_ever_changes(
-    engine, monkeypatch, game, options, seed
+    parts, monkeypatch, game, options, seed
 ):
     monkeypatch.setattr(line, "SNAPSHOT_INTERVAL", 16)
     rng, done = Random(seed), Counter()
     seeds = iter(rng.randbytes(32) for _ in range(9))
-    monkeypatch.setattr(engine.founding, "_new_seed", lambda: next(seeds))
+    monkeypatch.setattr(parts.commands.new_matches, "_new_seed", lambda: next(seeds))
     monkeypatch.setattr(
         "events.commands.new_matches.secrets.token_hex", lambda size: rng.randbytes(size).hex()
     )
-    model = Model(StoredMatch.start(engine, game, players=3, options=options), rng)
+    model = Model(StoredMatch.start(parts, game, players=3, options=options), rng)
     for _ in range(3):
         for step in rng.choices(["act", "rewind", "undo_and_redo", "retract"], [10, 1, 1, 4], k=45):
             if model.match.record.status == "playing":
@@ -110,8 +109,8 @@ def test_the_state_after_a_rewind_is_the_state_then_and_no_entry_ever_changes(
                 model.observe()
         match = model.match
         if match.record.status == "playing":
-            engine.commands.abandon(Command.of(match.people[0]), match.id)
-        cold = Engine(engine.store).loader
+            parts.commands.matches.abandon(Command.of(match.people[0]), match.id)
+        cold = another_process(parts).loader
         for version in rng.sample(list(model.states), 10):
             assert cold.at(cold.load(match.id), version).match.state == model.states[version]
         assert verify(read_export(match.export())).local.match.state == match.loaded.match.state

@@ -64,10 +64,10 @@ def test_both_verifiers_accept_a_true_export(export, events):
     assert verify(read_export(forged(export, events))).seq_of(events[6]["hash"]) == 7
 
 
-def test_both_verifiers_accept_any_entropy_and_a_fork(engine):
-    match = StoredMatch.start(engine, entropy='é😀\u2028\x7f"\\\n\x00').play(99)
-    made = engine.founding.fork(Command.of(match.people[0]), match.id, 11, ["same", "same"])
-    fork = StoredMatch(engine, made.id, match.people).play(99)
+def test_both_verifiers_accept_any_entropy_and_a_fork(parts):
+    match = StoredMatch.start(parts, entropy='é😀\u2028\x7f"\\\n\x00').play(99)
+    made = parts.commands.new_matches.fork(Command.of(match.people[0]), match.id, 11, ["same", "same"])
+    fork = StoredMatch(parts, made.id, match.people).play(99)
     assert first_bad_event(match.export()) is first_bad_event(fork.export()) is None
     assert verify(read_export(match.export())).caveats == []
     assert verify(read_export(fork.export())).caveats == [
@@ -216,8 +216,8 @@ def test_another_kind_of_file_is_named_as_such(file, cause):
     assert cause in str(fault_in(file))
 
 
-def test_a_running_match_cannot_be_verified_yet(engine):
-    assert "still running" in str(fault_in(StoredMatch.start(engine).export()))
+def test_a_running_match_cannot_be_verified_yet(parts):
+    assert "still running" in str(fault_in(StoredMatch.start(parts).export()))
 
 
 def mangled(value, rng):

@@ -3,18 +3,17 @@ import pytest
 from domain.codec import to_json
 from domain.contract.refusal import RulesError
 from domain.match.line import SNAPSHOT_INTERVAL
-from events.engine import Engine
 from events.log import snapshots
 from events.log.streams import Log
-from events.store.store import CACHE_PREFIX
+from events.store import keys
 from projections.views.history import event_page
-from tests.support.store import StoredMatch
+from tests.support.store import StoredMatch, another_process
 from tests.toys import gem_bids
 
 
 @pytest.fixture
-def long_match(engine):
-    return StoredMatch.start(engine, options={"rounds": 100}, undo="free").play(150)
+def long_match(parts):
+    return StoredMatch.start(parts, options={"rounds": 100}, undo="free").play(150)
 
 
 @pytest.fixture
@@ -32,7 +31,7 @@ def entries_read(monkeypatch):
 
 
 def in_another_process(match):
-    return StoredMatch(Engine(match.engine.store), match.id, match.people)
+    return StoredMatch(another_process(match.parts), match.id, match.people)
 
 
 def test_a_long_match_loads_from_its_snapshot(long_match, entries_read):
@@ -51,7 +50,7 @@ def test_a_rewind_late_in_a_match_reads_only_from_a_snapshot(long_match, entries
 
 
 def test_a_match_is_the_same_with_no_snapshots(long_match):
-    long_match.engine.store.delete_under(CACHE_PREFIX)
+    long_match.parts.store.delete_under(keys.CACHE(""))
     assert in_another_process(long_match).view(0) == long_match.view(0)
 
 
@@ -62,20 +61,21 @@ def test_a_snapshot_made_by_other_code_is_not_used(long_match, entries_read, mon
 
 
 def test_a_damaged_snapshot_is_not_used(long_match):
-    redis = long_match.engine.store.redis
-    (key,) = redis.keys(f"{CACHE_PREFIX}*")
+    redis = long_match.parts.store.redis
+    (key,) = redis.keys(keys.CACHE.pattern)
     redis.zadd(key, {b"\xc1nonsense": 10**6})
     assert in_another_process(long_match).view(0) == long_match.view(0)
 
 
-def test_caches_of_a_line_that_the_log_no_longer_holds_are_not_used(engine):
-    match = StoredMatch.start(engine, options={"rounds": 100}).play(40)
-    redis, store = engine.store.redis, engine.store
+def test_caches_of_a_line_that_the_log_no_longer_holds_are_not_used(parts):
+    match = StoredMatch.start(parts, options={"rounds": 100}).play(40)
+    redis, store = parts.store.redis, parts.store
     backup = {
-        key: redis.dump(key) for key in (store.match_key(match.id, name) for name in ("log", "answers"))
+        key: redis.dump(key)
+        for key in (store.match_key(match.id, name) for name in (keys.LOG, keys.RECEIPTS))
     }
     match.play(40)
-    (key,) = redis.keys(f"{CACHE_PREFIX}*")
+    (key,) = redis.keys(keys.CACHE.pattern)
     backup_of_cache = redis.dump(key)
     for name, dumped in backup.items():
         redis.restore(name, 0, dumped, replace=True)
@@ -90,8 +90,8 @@ def fail(*_):
     raise ZeroDivisionError("the secret card is 7")
 
 
-def test_rules_that_raise_append_nothing_and_tell_nothing(engine, monkeypatch):
-    match = StoredMatch.start(engine).roll()
+def test_rules_that_raise_append_nothing_and_tell_nothing(parts, monkeypatch):
+    match = StoredMatch.start(parts).roll()
     version = match.record.version
     monkeypatch.setattr(gem_bids.GemBids, "act", fail)
     with pytest.raises(RulesError) as refusal:
@@ -100,8 +100,8 @@ def test_rules_that_raise_append_nothing_and_tell_nothing(engine, monkeypatch):
     assert match.record.version == version
 
 
-def test_a_match_whose_events_cannot_be_applied_can_be_read_rewound_and_ended(engine, monkeypatch):
-    match = StoredMatch.start(engine, undo="free").roll()
+def test_a_match_whose_events_cannot_be_applied_can_be_read_rewound_and_ended(parts, monkeypatch):
+    match = StoredMatch.start(parts, undo="free").roll()
     before, board = match.record.version, match.view(0).board
     match.play(2)
     monkeypatch.setattr(gem_bids.BidSealed, "apply", fail)

@@ -6,7 +6,6 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from events.engine import Engine
 from events.exports.format import read_export
 from events.exports.verify import verify
 from events.log.writer import Command
@@ -14,12 +13,13 @@ from events.people.outbox import Message
 from events.store.backup import file as backup_file
 from events.store.backup import restoring
 from events.store.backup.file import BackupHeader, BadBackup, Piece, Reader
-from events.store.backup.keys import can_be_made_again
 from events.store.backup.taking import Backup
 from events.store.connection import connect
-from events.store.store import FORMAT, UnusableStore, open_store
+from events.store.format import FORMAT, UnusableStore, open_store
+from events.store.keys import can_be_made_again
 from tests.support.store import StoredMatch
-from workers.projector import Projector
+from turnstream.settings import Settings
+from turnstream.wiring import Parts
 
 
 def unshown(things, what):
@@ -41,7 +41,7 @@ def restore(redis, data):
     restoring.check(Reader(io.BytesIO(data)))
     with restoring.restoring(redis):
         restoring.write(redis, Reader(io.BytesIO(data)))
-    return Engine(open_store(redis))
+    return Parts(Settings(), open_store(redis), redis)
 
 
 @pytest.fixture
@@ -64,23 +64,23 @@ def irreplaceable(redis):
     return {key: (readers[redis.type(key)](key), redis.pexpiretime(key)) for key in keys}
 
 
-def furnish(engine):
-    match = StoredMatch.start(engine, options={"rounds": 99}).play(3)
+def furnish(parts):
+    match = StoredMatch.start(parts, options={"rounds": 99}).play(3)
     ada = match.people[0]
-    engine.accounts.set_login(ada, f"ada-{ada}", "correct horse")
-    engine.talk.say(Command.of(ada), match.record, "Grüße\u2028🎲")
-    engine.talk.keep_notes(ada, match.id, "line\nline")
-    engine.groups.create(Command.of(ada), 2, "gem-bids", ["open", "open"])
-    engine.outbox.add(Message(ada, "mail", "turn", "1", match.id))
-    engine.uptime.beat()
+    parts.commands.accounts.set_login(ada, f"ada-{ada}", "correct horse")
+    parts.commands.chat.say(Command.of(ada), match.record, "Grüße\u2028🎲")
+    parts.commands.chat.keep_notes(ada, match.id, "line\nline")
+    parts.commands.groups.create(Command.of(ada), 2, "gem-bids", ["open", "open"])
+    parts.outbox.add(Message(ada, "mail", "turn", "1", match.id))
+    parts.uptime.beat()
     return match
 
 
-def test_a_restored_store_has_every_irreplaceable_key_exactly(engine, elsewhere, monkeypatch):
+def test_a_restored_store_has_every_irreplaceable_key_exactly(parts, elsewhere, monkeypatch):
     monkeypatch.setattr("events.store.backup.taking._ENTRIES_A_PIECE", 4)
-    match, redis = furnish(engine), engine.store.redis
+    match, redis = furnish(parts), parts.store.redis
     redis.sadd("ts:of-a-later-release", b"\xff\x00", b"")
-    redis.set(engine.store.match_key(match.id, "of-a-later-release"), "")
+    redis.set(parts.store.match_key(match.id, "of-a-later-release"), "")
     redis.set("of-another-program", 1)
     restore(elsewhere, backed_up(redis))
     before = irreplaceable(redis)
@@ -91,10 +91,10 @@ def test_a_restored_store_has_every_irreplaceable_key_exactly(engine, elsewhere,
 
 
 def test_projections_find_a_restored_match_by_themselves(parts, elsewhere):
-    match = furnish(parts.engine)
-    engine = restore(elsewhere, backed_up(parts.engine.store.redis))
-    match_list = type(parts.match_list)(engine)
-    Projector(engine, match_list).catch_up()
+    match = furnish(parts)
+    parts = restore(elsewhere, backed_up(parts.store.redis))
+    match_list = parts.queries.match_list
+    parts.projector(match_list).catch_up()
     assert [each.id for each in match_list.of_player(match.people[1])] == [match.id]
 
 
@@ -114,36 +114,36 @@ class Meddled:
         return lambda *arguments, **options: self._meddle() or function(*arguments, **options)
 
 
-def test_a_backup_fits_together_whatever_happens_between_its_reads(engine, elsewhere, monkeypatch):
+def test_a_backup_fits_together_whatever_happens_between_its_reads(parts, elsewhere, monkeypatch):
     monkeypatch.setattr("events.store.backup.taking._ENTRIES_A_PIECE", 4)
-    monkeypatch.setattr("events.people.accounts._hash", lambda password: "")
-    match, numbers = furnish(engine), count()
+    monkeypatch.setattr("events.people.passwords.hashed", lambda password: "")
+    match, numbers = furnish(parts), count()
     ada, bo = match.people
     acknowledged = match.loaded
     others = cycle(
         [
-            lambda: engine.groups.create(Command.of(ada), 1, "gem-bids", ["open", "open"]),
-            lambda: engine.talk.say(Command.of(bo), match.record, "more"),
-            lambda: StoredMatch.start(engine),
+            lambda: parts.commands.groups.create(Command.of(ada), 1, "gem-bids", ["open", "open"]),
+            lambda: parts.commands.chat.say(Command.of(bo), match.record, "more"),
+            lambda: StoredMatch.start(parts),
         ]
     )
 
     def meddle():
         match.play(1)
-        engine.accounts.set_login(bo, f"login{next(numbers)}", "")
-        engine.players.revoke_all(bo)
-        engine.players.new_token(bo, "new")
+        parts.commands.accounts.set_login(bo, f"login{next(numbers)}", "")
+        parts.commands.players.revoke_all(bo)
+        parts.commands.players.new_token(bo, "new")
         next(others)()
 
-    copy = restore(elsewhere, backed_up(Meddled(engine.store.redis, meddle)))
+    copy = restore(elsewhere, backed_up(Meddled(parts.store.redis, meddle)))
     again = StoredMatch(copy, match.id, match.people)
     assert acknowledged.record.version < again.record.version < match.record.version
     assert copy.loader.at(again.loaded, acknowledged.record.version).hash == acknowledged.hash
-    assert {line.text for line in copy.talk.chat(again.record, ada, 1, 1000)} == {"more"}
-    for group in copy.groups.hosted_by(ada):
-        assert copy.groups.seat_of(group, ada) is None
-    assert elsewhere.get(f"ts:login:{copy.accounts.get(bo).login}") == bo.encode()
-    (token,) = copy.players.tokens(bo)
+    assert {line.text for line in copy.queries.chat.lines(again.record, ada, 1, 1000)} == {"more"}
+    for group in copy.queries.groups.hosted_by(ada):
+        assert copy.queries.groups.seat_of(group, ada) is None
+    assert elsewhere.get(f"ts:login:{copy.queries.accounts.get(bo).login}") == bo.encode()
+    (token,) = copy.queries.players.tokens(bo)
     assert [key for key in elsewhere.keys("ts:token:*") if elsewhere.get(key) == bo.encode()] == [
         f"ts:token:{token.id}".encode()
     ]
@@ -153,21 +153,21 @@ def test_a_backup_fits_together_whatever_happens_between_its_reads(engine, elsew
     for match_id in set(copy.log.match_ids()):
         each = StoredMatch(copy, match_id, [])
         people = {seat.player for seat in each.record.seats if seat.player}
-        assert copy.players.names(people).keys() == people
-        copy.commands.abandon(Command.of(each.record.terms.host), match_id)
+        assert copy.queries.players.names(people).keys() == people
+        copy.commands.matches.abandon(Command.of(each.record.terms.host), match_id)
         verify(read_export(each.export()))
 
 
-def test_a_backup_fails_if_redis_restarts_under_it(engine, monkeypatch):
-    redis, runs = engine.store.redis, count()
+def test_a_backup_fails_if_redis_restarts_under_it(parts, monkeypatch):
+    redis, runs = parts.store.redis, count()
     monkeypatch.setattr(redis, "info", lambda section: {"run_id": next(runs)})
     with pytest.raises(UnusableStore, match="Redis restarted"):
         backed_up(redis)
 
 
-def test_a_backup_that_is_cut_or_changed_anywhere_is_refused_or_reads_the_same(engine):
-    furnish(engine)
-    zipped, rng = backed_up(engine.store.redis), Random(1)
+def test_a_backup_that_is_cut_or_changed_anywhere_is_refused_or_reads_the_same(parts):
+    furnish(parts)
+    zipped, rng = backed_up(parts.store.redis), Random(1)
     pieces = list(Reader(io.BytesIO(zipped)))
     for data in (zipped, gzip.decompress(zipped)):
         assert list(Reader(io.BytesIO(data))) == pieces
@@ -201,19 +201,19 @@ def test_what_cannot_be_restored_is_refused_with_the_cause(elsewhere, data, caus
     assert elsewhere.keys() == []
 
 
-def test_nothing_is_restored_over_data(engine):
-    redis = engine.store.redis
+def test_nothing_is_restored_over_data(parts):
+    redis = parts.store.redis
     data = backed_up(redis)
-    furnish(engine)
+    furnish(parts)
     before = irreplaceable(redis)
     with pytest.raises(UnusableStore, match="data here already"):
         restore(redis, data)
     assert (irreplaceable(open_store(redis).redis), redis.keys("ts:restoring*")) == (before, [])
 
 
-def test_a_store_is_shut_while_it_is_restored_and_after_a_restore_that_broke_off(engine, elsewhere):
-    furnish(engine)
-    data = backed_up(engine.store.redis)
+def test_a_store_is_shut_while_it_is_restored_and_after_a_restore_that_broke_off(parts, elsewhere):
+    furnish(parts)
+    data = backed_up(parts.store.redis)
 
     def break_off():
         with restoring.restoring(elsewhere):
@@ -230,4 +230,4 @@ def test_a_store_is_shut_while_it_is_restored_and_after_a_restore_that_broke_off
         with pytest.raises(UnusableStore, match="has not finished"):
             use(elsewhere)
     elsewhere.set("ts:left-by-a-killed-restore", 1)
-    assert irreplaceable(restore(elsewhere, data).store.redis) == irreplaceable(engine.store.redis)
+    assert irreplaceable(restore(elsewhere, data).store.redis) == irreplaceable(parts.store.redis)

@@ -2,7 +2,7 @@ import pytest
 
 from domain.contract.event import PublicEvent
 from events.log.event_types import EventTypes, Unreadable
-from events.store.store import FORMAT, UnusableStore, durability_warnings, open_store
+from events.store.format import FORMAT, UnusableStore, durability_warnings, open_store
 
 
 class ShipMoved(PublicEvent, frozen=True):
@@ -12,27 +12,27 @@ class ShipMoved(PublicEvent, frozen=True):
     orbit: int
 
 
-def test_the_store_records_its_format_and_partitions(engine):
-    assert engine.store.redis.hmget("ts:store", ["format", "partitions"]) == [b"%d" % FORMAT, b"64"]
-    assert open_store(engine.store.redis) == engine.store
+def test_the_store_records_its_format_and_partitions(parts):
+    assert parts.store.redis.hmget("ts:store", ["format", "partitions"]) == [b"%d" % FORMAT, b"64"]
+    assert open_store(parts.store.redis) == parts.store
 
 
-def test_an_older_store_is_migrated_step_by_step_and_once(engine):
+def test_an_older_store_is_migrated_step_by_step_and_once(parts):
     steps = []
     migrations = {old: lambda redis, old=old: steps.append(old) for old in (FORMAT, FORMAT + 1)}
     for _ in range(2):
-        open_store(engine.store.redis, FORMAT + 2, migrations)
+        open_store(parts.store.redis, FORMAT + 2, migrations)
     assert steps == [FORMAT, FORMAT + 1]
 
 
-def test_a_newer_store_is_refused(engine):
-    engine.store.redis.hset("ts:store", "format", FORMAT + 1)
+def test_a_newer_store_is_refused(parts):
+    parts.store.redis.hset("ts:store", "format", FORMAT + 1)
     with pytest.raises(UnusableStore, match="Upgrade"):
-        open_store(engine.store.redis)
+        open_store(parts.store.redis)
 
 
-def test_a_redis_that_can_lose_moves_is_warned_of(engine):
-    redis = engine.store.redis
+def test_a_redis_that_can_lose_moves_is_warned_of(parts):
+    redis = parts.store.redis
     assert durability_warnings(redis) == []
     redis.config_set("appendfsync", "everysec")
     try:

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from domain.contract.questions import Answer, count, share
-from events.store.store import VIEW_PREFIX
+from events.store.keys import CHECKPOINT, PROJECTION
 from projections.analytics import totals
 from projections.analytics.tables.exporting import export_tables
 from projections.analytics.tables.folder import Folder
@@ -55,7 +55,7 @@ def test_people_and_bots_can_be_told_apart(club):
     club.match("Ada bot:strong", (1, 1))
     club.match("Ada bot:random bot:strong", (1, 1))
     helped = club.start("Ada Bo Cy", rounds=1)
-    club.engine.commands.resign(club.by("Cy"), helped, 2)
+    club.parts.commands.matches.resign(club.by("Cy"), helped, 2)
     club.round(helped, 1, 0)
     club.project()
 
@@ -98,7 +98,7 @@ def test_a_new_question_covers_old_matches_and_a_broken_one_harms_no_other(club,
     club.project()
     monkeypatch.setattr(totals, "questions_of", lambda game: (broken, bids, takers))
     monkeypatch.setattr("projections.analytics.game_figures.questions_of", totals.questions_of)
-    rebuild(club.engine, club.analytics.projections)
+    rebuild(club.parts.store, club.parts.loader, club.projections)
     assert rows(club.figures()["bids"], "label cases") == [(0, 2), (1, 2)]
     assert rows(club.figures(undone=True)["bids"], "label cases") == [(1, 3), (0, 2)]
     assert rows(club.figures()["takers"], "label value") == [(1, 1), (3, 1)]
@@ -106,8 +106,8 @@ def test_a_new_question_covers_old_matches_and_a_broken_one_harms_no_other(club,
 
 
 def test_a_projector_that_is_overtaken_counts_no_match_twice_and_loses_none(club, monkeypatch):
-    first, second = (club.engine.loader.load(club.match("Ada Bo", (1, 0))) for _ in range(2))
-    projection, add = club.analytics.totals, club.analytics.totals._add
+    first, second = (club.parts.loader.load(club.match("Ada Bo", (1, 0))) for _ in range(2))
+    projection, add = club.queries.totals, club.queries.totals._add
 
     def overtaken_by(*others):
         def add_late(*arguments):
@@ -116,7 +116,7 @@ def test_a_projector_that_is_overtaken_counts_no_match_twice_and_loses_none(club
                 projection.update(other)
             return add(*arguments)
 
-        club.engine.store.delete_under(projection.prefix)
+        club.parts.store.delete_under(PROJECTION(projection.name))
         projection._add = add_late
         projection.update(first)
         return projection.read(GemBids).cases("endings")
@@ -149,7 +149,7 @@ halfway = threading.Barrier(3, lambda: os.kill(os.getpid(), signal.SIGKILL))
 
 class Doomed:
     def __init__(self, projection):
-        self.prefix, self.real, self.done = projection.prefix, projection, 0
+        self.name, self.real, self.done = projection.name, projection, 0
 
     def update(self, loaded):
         self.real.update(loaded)
@@ -157,8 +157,8 @@ class Doomed:
         if self.done == 5:
             halfway.wait(60)
 
-for projection in parts.analytics.projections:
-    threading.Thread(target=Projector(parts.engine, Doomed(projection)).catch_up).start()
+for projection in (parts.queries.totals, parts.queries.ratings, parts.queries.results):
+    threading.Thread(target=parts.projector(Doomed(projection)).catch_up).start()
 """
 
 
@@ -171,22 +171,22 @@ def test_the_projections_agree_with_sql(club, redis_url, tmp_path, upset):
         )
         assert killed.returncode == -signal.SIGKILL
         assert club.figures()["endings"].rows
-        assert not club.engine.store.redis.keys(f"{VIEW_PREFIX}*checkpoint")
+        assert not club.parts.store.redis.keys(CHECKPOINT.pattern)
     club.project()
     if upset == "a rebuild":
-        club.engine.store.delete_under("ts:{*}:feed")
-        assert rebuild(club.engine, club.analytics.projections) == (8, 0)
-    export_tables(club.engine.log, folder := Folder(tmp_path))
+        club.parts.store.delete_under("ts:{*}:feed")
+        assert rebuild(club.parts.store, club.parts.loader, club.projections) == (8, 0)
+    export_tables(club.parts.log, folder := Folder(tmp_path))
     figures = club.figures()
     for (figure, keys), query in IN_SQL.items():
         assert sorted(rows(figures[figure], keys)) == ask(folder, f"{query} GROUP BY ALL ORDER BY ALL") != []
     rated = (
         "SELECT player, count(*) FROM seats JOIN matches USING (match_id) WHERE rated GROUP BY 1 ORDER BY 1"
     )
-    standings = club.analytics.ratings.standings("gem-bids")
+    standings = club.queries.ratings.standings("gem-bids")
     assert sorted((each.player, each.matches) for each in standings) == ask(folder, rated)
     wins = f"SELECT player, count_if(won) FROM seats {COUNTED} AND player NOT NULL GROUP BY 1 ORDER BY 1"
-    careers = {player: club.analytics.careers.of(player) for player in sorted(club.ids.values())}
+    careers = {player: club.queries.results.of(player) for player in sorted(club.ids.values())}
     assert [(player, sum(bool(each.won) for each in own)) for player, own in careers.items()] == ask(
         folder, wins
     )

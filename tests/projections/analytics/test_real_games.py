@@ -12,7 +12,6 @@ from projections.analytics.match_history import MatchHistory
 from projections.analytics.tables.exporting import export_tables
 from projections.analytics.tables.folder import Folder
 from projections.views.match_figures import match_figures
-from projections.views.reading import Reading
 from tests.projections.club import ask, by_id, rows
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "matches"
@@ -40,18 +39,18 @@ OWN_QUESTIONS_IN_SQL = {
 }
 
 
-def import_recorded(engine, files):
+def import_recorded(parts, files):
     exports = [read_export(gzip.decompress(file.read_bytes())) for file in files]
     for export in exports:
-        import_match(engine, export, verify(export, check_rules=False))
+        import_match(parts.loader, parts.writer, parts.packs, export, verify(export, check_rules=False))
     return [export.header.match for export in exports]
 
 
 def test_figures_and_tables_agree_and_the_worked_questions_have_answers(club, tmp_path, caplog):
-    matches = import_recorded(club.engine, sorted(FIXTURES.glob("*/*.jsonl.gz")))
+    matches = import_recorded(club.parts, sorted(FIXTURES.glob("*/*.jsonl.gz")))
     club.match("Ada Bo", (1, 0))
     club.project()
-    assert export_tables(club.engine.log, folder := Folder(tmp_path)).finished == len(matches) + 1
+    assert export_tables(club.parts.log, folder := Folder(tmp_path)).finished == len(matches) + 1
 
     for (game, figure, keys), query in OWN_QUESTIONS_IN_SQL.items():
         projected = [row for row in rows(club.figures(find_game(game))[figure], keys) if row[-1]]
@@ -62,9 +61,9 @@ def test_figures_and_tables_agree_and_the_worked_questions_have_answers(club, tm
     assert [bool(ask(folder, query)) for query in worked_questions()] == [True] * 10
 
     for match in {club.record(match).terms.game: match for match in matches}.values():
-        loaded = club.engine.loader.load(match)
+        loaded = club.parts.loader.load(match)
         assert MatchHistory.of(loaded).commits == list(loaded.history.backwards(loaded.record.version))[::-1]
-        figures = by_id(match_figures(Reading.of(club.engine, match, None)))
+        figures = by_id(match_figures(club.parts.queries.matches.read(match, None)))
         scores = club.record(match).result.scores
         assert tuple(score for (score,) in rows(figures["progress"], "score")[-len(scores) :]) == scores
         luck = "SELECT seat, sum(face) FROM dice WHERE match_id = '{}' AND NOT undone GROUP BY 1 ORDER BY 1"
@@ -73,8 +72,8 @@ def test_figures_and_tables_agree_and_the_worked_questions_have_answers(club, tm
 
 
 def test_a_turning_point_is_told_from_its_cause_and_not_from_the_choice_of_a_reward(club):
-    [match] = import_recorded(club.engine, [FIXTURES / "high-frontier/factories.jsonl.gz"])
-    turns = by_id(match_figures(Reading.of(club.engine, match, None)))["turning_points"]
+    [match] = import_recorded(club.parts, [FIXTURES / "high-frontier/factories.jsonl.gz"])
+    turns = by_id(match_figures(club.parts.queries.matches.read(match, None)))["turning_points"]
     rewarded = [text for (text,) in rows(turns, "text") if "keeps a token" in text]
     assert rewarded
     assert [text for text in rewarded if "keeps a token" in text.partition(". ")[0]] == []

@@ -36,7 +36,7 @@ def turnstream(*arguments):
 
 def test_the_tables_hold_what_happened(club, folder):
     match = club.with_undo()
-    export_tables(club.engine.log, folder)
+    export_tables(club.parts.log, folder)
     assert ask(folder, EVERY_SEQ_ONCE) == whole(club, match)
     assert ask(folder, "SELECT face, undone FROM dice") == [(1, False), (5, True), (3, False)]
     assert ask(folder, "SELECT seat, type, player, thinking_ms FROM actions WHERE undone") == [
@@ -54,10 +54,10 @@ def test_the_tables_hold_what_happened(club, folder):
 
 def test_an_export_adds_only_what_is_new_and_replaces_what_was_running(club, folder):
     done, running = club.match("Ada Bo", (1, 0)), club.start("Ada Bo", rounds=1)
-    first = export_tables(club.engine.log, folder)
+    first = export_tables(club.parts.log, folder)
     assert ask(folder, EVERY_SEQ_ONCE) == whole(club, done, running)
     club.round(running, 2, 0)
-    second, third = export_tables(club.engine.log, folder), export_tables(club.engine.log, folder)
+    second, third = export_tables(club.parts.log, folder), export_tables(club.parts.log, folder)
     assert [(each.finished, each.running) for each in (first, second, third)] == [(1, 1), (1, 0), (0, 0)]
     assert ask(folder, EVERY_SEQ_ONCE) == whole(club, done, running)
     assert ask(folder, "SELECT count(*) FROM engine.MatchCreated") == [(2,)]
@@ -66,7 +66,7 @@ def test_an_export_adds_only_what_is_new_and_replaces_what_was_running(club, fol
 def test_a_running_matchs_secrets_and_seed_stay_out(club, folder):
     match = club.start("Ada Bo")
     club.roll(match, 4).bid(match, 0)
-    export_tables(club.engine.log, folder)
+    export_tables(club.parts.log, folder)
     told = ask(folder, "SELECT type, data FROM events WHERE seq > 5 AND type <> 'ChanceResolved'")
     assert told == [
         *[("Hidden", "{}")] * 4,
@@ -77,7 +77,7 @@ def test_a_running_matchs_secrets_and_seed_stay_out(club, folder):
     for table in ("actions", "gem_bids.CardsDealt", "gem_bids.BidMade", "engine.ActionTaken"):
         assert ask(folder, f"FROM {table}") == []
     assert ask(folder, "SELECT outcome FROM engine.ChanceResolved") == [(["4"],)]
-    assert club.engine.log.secrets(match).seed not in str(ask(folder, "FROM events, matches, seats"))
+    assert club.parts.log.secrets(match).seed not in str(ask(folder, "FROM events, matches, seats"))
 
 
 @pytest.mark.parametrize("files_written", [1, 17, 30])
@@ -93,10 +93,10 @@ def test_an_interrupted_export_resumes_without_doubled_rows(club, folder, monkey
     with monkeypatch.context() as patch:
         patch.setattr(Path, "replace", fail_in_time)
         with pytest.raises(OSError, match="full"):
-            export_tables(club.engine.log, folder, events_a_part=1)
+            export_tables(club.parts.log, folder, events_a_part=1)
     # A part is 18 files here.
     assert ask(folder, EVERY_SEQ_ONCE) == whole(club, *matches)[: files_written // 18]
-    export_tables(club.engine.log, folder)
+    export_tables(club.parts.log, folder)
     assert ask(folder, EVERY_SEQ_ONCE) == whole(club, *matches)
     on_disk = [file for file in folder.path.glob("*/*/*.parquet") if file.name not in folder.parts()]
     assert (on_disk, ask(folder, "SELECT count(*) FROM gem_bids.PrizeSet")) == ([], [(2,)])
@@ -105,9 +105,9 @@ def test_an_interrupted_export_resumes_without_doubled_rows(club, folder, monkey
 def test_old_events_are_upcast_and_an_unreadable_match_waits(club, folder, monkeypatch):
     club.match("Ada Bo", (3, 0))
     monkeypatch.setattr(PrizeSet, "schema_version", 2)
-    assert export_tables(club.engine.log, folder).failed == 1
+    assert export_tables(club.parts.log, folder).failed == 1
     monkeypatch.setattr(PrizeSet, "upcasters", {1: lambda data: {"gems": data["gems"] * 10}})
-    export_tables(club.engine.log, folder)
+    export_tables(club.parts.log, folder)
     assert ask(folder, "SELECT gems FROM gem_bids.PrizeSet") == [(30,)]
 
 

@@ -7,7 +7,7 @@ from openskill.models import PlackettLuce
 
 from domain.contract.refusal import NotFound
 from domain.match import hosting
-from events.people.players import player_key
+from events.store import keys
 from projections.analytics.match_history import MatchHistory
 from projections.analytics.rated import places, why_unrated
 from projections.stored.ratings import Ratings
@@ -16,16 +16,18 @@ from tests.projections.club import by_id, rows
 
 
 def story(club, match):
-    return MatchHistory.of(club.engine.loader.load(match))
+    return MatchHistory.of(club.parts.loader.load(match))
 
 
 def ranks(club, **page):
-    return leaderboard(club.analytics.ratings, club.engine.players, "gem-bids", **page)
+    return leaderboard(club.queries.ratings, club.queries.players, "gem-bids", **page)
 
 
 def career(club, name, caller=None, **query):
-    player = known_player(club.engine.players, club.ids[name])
-    return by_id(player_figures(club.analytics, player, club.ids.get(caller), **query))
+    player = known_player(club.queries.players, club.ids[name])
+    return by_id(
+        player_figures(club.queries.results, club.queries.ratings, player, club.ids.get(caller), **query)
+    )
 
 
 def test_ratings_are_openskills_over_the_rated_matches(club):
@@ -58,7 +60,7 @@ def test_what_is_not_rated(club, names, terms, reason):
 def test_a_fork_with_the_same_players_is_not_rated(club):
     parent = club.match("Ada Bo", (1, 0))
     at = club.record(parent).version
-    fork = club.engine.founding.fork(club.by("Ada"), parent, at, ["same", "same"]).id
+    fork = club.parts.commands.new_matches.fork(club.by("Ada"), parent, at, ["same", "same"]).id
     assert why_unrated(story(club, fork)) == "fork"
     assert rows(ranks(club.project()), "matches") == [(1,), (1,)]
 
@@ -75,8 +77,8 @@ def test_a_seat_that_changes_hands_unrates_the_match_and_counts_for_its_last_hol
 
 
 def test_an_import_touches_no_rating_and_no_player_page(club):
-    loaded = club.engine.loader.load(club.match("Ada Bo", (1, 0)))
-    for projection in club.analytics.projections:
+    loaded = club.parts.loader.load(club.match("Ada Bo", (1, 0)))
+    for projection in club.projections:
         projection.update(replace(loaded, secrets=msgspec.structs.replace(loaded.secrets, imported=True)))
     assert ranks(club).rows == career(club, "Ada", "Ada")["matches"].rows == []
     assert rows(club.figures()["endings"], "matches") == [(1,)]
@@ -84,7 +86,7 @@ def test_an_import_touches_no_rating_and_no_player_page(club):
 
 def test_whoever_resigns_comes_last_however_well_the_stand_in_does(club):
     match = club.start("Ada Bo Cy")
-    club.engine.commands.resign(club.by("Ada"), match, 0)
+    club.parts.commands.matches.resign(club.by("Ada"), match, 0)
     club.round(match, 6, 0)
     club.round(match, 1, 2)
     assert (why_unrated(story(club, match)), places(story(club, match))) == (None, [3, 2, 1])
@@ -94,15 +96,15 @@ def test_results_apply_in_order_of_end_time_however_they_arrive(club):
     slow = club.start("Ada Bo", rounds=1)
     others = [club.match("Bo Cy", (1, 0)), club.match("Ada Bo", (1, 1))]
     club.round(slow, 1, 0)
-    by_end = [club.engine.loader.load(match) for match in (*others, slow)]
-    ratings, outcomes = club.analytics.ratings, []
+    by_end = [club.parts.loader.load(match) for match in (*others, slow)]
+    ratings, outcomes = club.queries.ratings, []
     for arrival in permutations(by_end):
-        club.engine.store.delete_under(ratings.prefix)
+        club.parts.store.delete_under(keys.PROJECTION(ratings.name))
         for loaded in (*arrival, arrival[0]):
             ratings.update(loaded)
             ratings.standings("gem-bids")
         outcomes.append(ratings.standings("gem-bids"))
-    assert outcomes == [Ratings(club.engine).standings("gem-bids")] * 6
+    assert outcomes == [Ratings(club.parts).standings("gem-bids")] * 6
     first, second, third = (each.mu for each in ratings.history("gem-bids", club.ids["Bo"]))
     assert first < second > third
 
@@ -110,7 +112,7 @@ def test_results_apply_in_order_of_end_time_however_they_arrive(club):
 def test_an_erased_player_has_no_page_and_no_rank(club):
     club.match("Ada Bo Cy", (3, 0), (1, 1))
     assert rows(ranks(club.project(), offset=1, limit=1), "rank name") == [(2, "Bo")]
-    club.engine.store.redis.delete(player_key(club.ids["Ada"]))
+    club.parts.store.redis.delete(keys.PROFILE(club.ids["Ada"]))
     assert rows(ranks(club), "rank name") == [(1, "Bo"), (2, "Cy")]
     with pytest.raises(NotFound):
         career(club, "Ada")

@@ -4,13 +4,12 @@ from domain.match import clocks, hosting
 from domain.match.record import Clock
 from projections.analytics.turning_points import largest_turns
 from projections.views.match_figures import MatchRunning, match_figures
-from projections.views.reading import Reading
 from tests.projections.club import by_id, rows
 from tests.toys.gem_bids import GemBids
 
 
 def figures(club, match, undone=False):
-    return by_id(match_figures(Reading.of(club.engine, match, None), undone))
+    return by_id(match_figures(club.parts.queries.matches.read(match, None), undone))
 
 
 def test_progress_has_each_seats_first_and_last_score_and_every_change(club):
@@ -30,7 +29,7 @@ def test_turning_points_name_the_move_and_its_version_in_the_replay(club):
     turns = figures(club, match)["turning_points"]
     assert rows(turns, "move name before after") == [(4, "Ada", 0.5, 0.875), (9, "Bo", 0.125, 0.1667)]
     assert turns.rows[0]["text"] == "Bo seals the bid. The bids are 12 and 1: Ada takes 6."
-    then = Reading.of(club.engine, match, None).at(turns.rows[0]["version"]).loaded.match.state
+    then = club.parts.queries.matches.read(match, None).at(turns.rows[0]["version"]).loaded.match.state
     assert (then.round, then.players[0].gems) == (0, 6)
 
 
@@ -109,8 +108,8 @@ def test_a_running_match_has_no_figures(club):
 
 
 def test_a_match_abandoned_before_it_began_has_empty_figures(club):
-    match = club.engine.founding.create(club.by("Ada"), "gem-bids", ["me", "open"]).id
-    club.engine.commands.abandon(club.by("Ada"), match)
+    match = club.parts.commands.new_matches.create(club.by("Ada"), "gem-bids", ["me", "open"]).id
+    club.parts.commands.matches.abandon(club.by("Ada"), match)
     assert [name for name, figure in figures(club, match).items() if figure.rows] == ["undos"]
     assert rows(club.project().figures()["endings"], "ending") == [("abandoned",)]
 

@@ -57,10 +57,10 @@ def test_a_backup_taken_in_mid_play_is_served_from_a_new_folder(own_server, tmp_
 
 
 @pytest.fixture
-def file(engine, tmp_path):
-    furnish(engine)
+def file(parts, tmp_path):
+    furnish(parts)
     path = tmp_path / "old.backup"
-    path.write_bytes(backed_up(engine.store.redis))
+    path.write_bytes(backed_up(parts.store.redis))
     return path
 
 
@@ -91,8 +91,8 @@ def test_a_backup_that_is_cut_short_makes_no_data_folder(file, tmp_path):
     )
 
 
-def test_a_restore_that_runs_out_of_memory_leaves_nothing(engine, redis_url, tmp_path):
-    redis, file = engine.store.redis, tmp_path / "large.backup"
+def test_a_restore_that_runs_out_of_memory_leaves_nothing(parts, redis_url, tmp_path):
+    redis, file = parts.store.redis, tmp_path / "large.backup"
     for number in range(80):
         redis.set(f"ts:pack:{number}", bytes(100_000))
     file.write_bytes(backed_up(redis))
@@ -105,14 +105,14 @@ def test_a_restore_that_runs_out_of_memory_leaves_nothing(engine, redis_url, tmp
         assert (line, elsewhere.keys()) == ("Error: Nothing was restored. Redis has no room.", [])
 
 
-def test_a_store_moves_into_a_cluster_and_out_again(engine, file, tmp_path):
+def test_a_store_moves_into_a_cluster_and_out_again(parts, file, tmp_path):
     with Supervisor() as supervisor:
         url = Cluster(supervisor, tmp_path).settings.redis_url
         done = turnstream("restore", file, "--redis-url", url)
         assert done.stdout.startswith("Restored 3 matches"), done.stderr
         file.unlink()
         assert turnstream("backup", file, "--redis-url", url).stdout.startswith("Backed up 3 matches")
-    before, redis = irreplaceable(engine.store.redis), engine.store.redis
+    before, redis = irreplaceable(parts.store.redis), parts.store.redis
     redis.flushall()
     restore(redis, file.read_bytes())
     assert irreplaceable(redis) == before

@@ -104,7 +104,7 @@ def test_with_every_cache_and_projection_deleted_all_views_come_back_the_same(ow
             == [ada.view()["version"], running.view()["version"]]
         )
     )
-    before, store = views(), own_server.parts.engine.store
+    before, store = views(), own_server.parts.store
     assert store.redis.keys("ts:cache:*")
     for prefix in ("ts:cache:", "ts:view:", "rq:"):
         store.delete_under(prefix)
@@ -139,9 +139,7 @@ def test_with_no_redis_and_no_installer_it_says_how_to_install_one(tmp_path):
 
 
 def test_the_private_redis_is_durable_and_closed_to_others(server):
-    config = server.parts.engine.store.redis.config_get(
-        "appendfsync", "maxmemory-policy", "port", "unixsocket"
-    )
+    config = server.parts.store.redis.config_get("appendfsync", "maxmemory-policy", "port", "unixsocket")
     socket_path = config.pop("unixsocket")
     assert config == {"appendfsync": "always", "maxmemory-policy": "noeviction", "port": "0"}
     assert stat.S_IMODE(server.folder.joinpath(socket_path).stat().st_mode) == 0o600

@@ -1,0 +1,20 @@
+"""The command side: all that can change the store."""
+
+from dataclasses import dataclass
+
+from events.commands.accounts import AccountCommands
+from events.commands.chat import ChatCommands
+from events.commands.groups import GroupCommands
+from events.commands.matches import MatchCommands
+from events.commands.new_matches import NewMatches
+from events.commands.players import PlayerCommands
+
+
+@dataclass(frozen=True)
+class CommandSide:
+    matches: MatchCommands
+    new_matches: NewMatches
+    groups: GroupCommands
+    players: PlayerCommands
+    accounts: AccountCommands
+    chat: ChatCommands

@@ -1,0 +1,106 @@
+"""Every Redis key that Turnstream uses. Releases have stored data under these names, so never change one.
+
+A part in braces is a hash tag: Redis Cluster keeps keys with the same tag on one node, so that one script
+may use them together.
+"""
+
+import re
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Key:
+    """A kind of key. Call it with a value for each %s to get one key's name."""
+
+    template: str
+    can_be_made_again: bool = False
+    """If so, backups leave it out."""
+
+    def __call__(self, *parts: object) -> str:
+        return self.template % parts
+
+    @property
+    def pattern(self) -> str:
+        """For SCAN."""
+        return self.template.replace("%s", "*")
+
+    @property
+    def regex(self) -> str:
+        return re.escape(self.template).replace("%s", "(.*)")
+
+
+PREFIX = "ts:"
+
+# The store itself
+STORE = Key("ts:store")  # Its format, its number of partitions, and the secret that signs cookies and links
+RESTORING = Key("ts:restoring", can_be_made_again=True)  # Set while a restore is unfinished
+RESTORING_LEASE = Key("ts:restoring:lease", can_be_made_again=True)  # Set while that restore is still running
+PACK = Key("ts:pack:%s")  # A content pack, by its hash
+LAST_HEARTBEAT = Key("ts:{uptime}:beat")
+OUTAGES = Key("ts:{uptime}:outages")
+
+# A match, by its partition and its id
+LOG = Key("ts:{%s}:log:%s")
+SECRETS = Key("ts:{%s}:annex:%s")
+RECEIPTS = Key("ts:{%s}:answers:%s")  # Each command's first answer, by the command's id
+CHAT = Key("ts:{%s}:chat:%s")
+CHAT_RECEIPTS = Key("ts:{%s}:chat-answers:%s")
+OF_A_MATCH = (LOG, SECRETS, RECEIPTS, CHAT, CHAT_RECEIPTS)
+
+# A partition
+FEED = Key("ts:{%s}:feed", can_be_made_again=True)  # A pointer for each append
+DUE = Key("ts:{%s}:due:%s", can_be_made_again=True)  # The matches that need a worker, by kind of work
+
+# A player, by their id
+PROFILE = Key("ts:player:{%s}:profile")
+TOKENS = Key("ts:player:{%s}:tokens")
+TEXTS = Key("ts:player:{%s}:texts")  # Chat lines and other typed text
+NOTES = Key("ts:player:{%s}:notes")
+SEEN = Key("ts:player:{%s}:seen")  # The version that they last saw of each match
+OF_A_PLAYER = (PROFILE, TOKENS, TEXTS, NOTES, SEEN)
+LOGIN = Key("ts:login:%s")  # The player who has this login
+TOKEN = Key("ts:token:%s")  # The player whose token has this hash
+
+# Groups of tables
+GROUP = Key("ts:group:%s")
+GROUPS_OF_HOST = Key("ts:groups-of:%s")
+
+# Notices
+OUTBOX = Key("ts:{outbox}:due")
+OUTBOX_TRIES = Key("ts:{outbox}:tries")
+OUTBOX_ADDED = Key("ts:{outbox}:added:%s")  # Keeps a notice from being added twice
+
+# Projections. All the keys of one begin with PROJECTION(its name).
+PROJECTION = Key("ts:view:%s:", can_be_made_again=True)
+CHECKPOINT = Key("ts:view:%s:checkpoint", can_be_made_again=True)
+LISTED_MATCH = Key("ts:view:{list}:match:%s", can_be_made_again=True)
+PUBLIC_MATCHES = Key("ts:view:{list}:public:%s", can_be_made_again=True)  # By status
+PLAYER_MATCHES = Key("ts:view:{list}:player:%s:%s", can_be_made_again=True)  # By player and shelf
+PLAYER_FORKS = Key("ts:view:{list}:player:%s:forks:%s", can_be_made_again=True)  # By player and parent
+PLAYER_RESULTS = Key("ts:view:{careers}:player:%s", can_be_made_again=True)
+GAME_TOTALS = Key("ts:view:{totals}:game:%s", can_be_made_again=True)
+RATED_RESULTS = Key("ts:view:{ratings}:game:%s", can_be_made_again=True)
+
+# Caches
+CACHE = Key("ts:cache:%s", can_be_made_again=True)
+SNAPSHOTS = Key("ts:cache:snapshots:%s:%s", can_be_made_again=True)  # By match and the code's fingerprint
+WATCHING = Key("ts:cache:watching:%s", can_be_made_again=True)  # A player's open streams
+BOT_THINKING = Key("ts:cache:thinking:%s", can_be_made_again=True)  # A worker has taken this match's bot
+REPLICA_PROBE = Key("ts:cache:replicated:%s", can_be_made_again=True)  # Written so that WAIT has a write
+
+# In the queues' Redis, beside RQ's own keys
+RATE_LIMITS = Key("ts:limits%s", can_be_made_again=True)
+JOB_REQUESTED = Key("rq:nudged:%s-%s", can_be_made_again=True)  # By kind of work and store
+WRITE_PROBE = Key("rq:room", can_be_made_again=True)
+
+# Not a key: the channel on which appends are published, by store
+CHANNEL = Key("ts:live:%s", can_be_made_again=True)
+
+ALL = tuple(each for each in list(globals().values()) if isinstance(each, Key))
+
+_MADE_AGAIN = re.compile("|".join(each.regex for each in ALL if each.can_be_made_again))
+
+
+def can_be_made_again(key: str) -> bool:
+    """False for a key that is not known here, which may be a later release's."""
+    return bool(_MADE_AGAIN.match(key))

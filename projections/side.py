@@ -1,0 +1,30 @@
+"""The query side: all that can be read. Nothing here can append to a log, which import-linter checks."""
+
+from dataclasses import dataclass
+
+from events.packs.offered import OfferedPacks
+from events.people.accounts import Accounts
+from events.people.chat import Chat
+from events.people.groups import Groups
+from events.people.players import Players
+from projections.render.chart_renderer import ChartRenderer
+from projections.stored.game_totals import GameTotals
+from projections.stored.match_list import MatchList
+from projections.stored.player_results import PlayerResults
+from projections.stored.ratings import Ratings
+from projections.views.reading import MatchReader
+
+
+@dataclass(frozen=True)
+class QuerySide:
+    matches: MatchReader
+    match_list: MatchList
+    groups: Groups
+    players: Players
+    accounts: Accounts
+    chat: Chat
+    offered_packs: OfferedPacks
+    totals: GameTotals
+    ratings: Ratings
+    results: PlayerResults
+    charts: ChartRenderer

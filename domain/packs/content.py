@@ -18,7 +18,7 @@ from domain.packs.source import BadPack, Pack
 
 
 def inexact_places(data: object, place: str = "$") -> Iterator[str]:
-    """Where the data holds what other languages would not hash alike, such as a float."""
+    """The paths of values that other languages might hash differently, such as floats."""
     match data:
         case dict():
             for key, value in data.items():
@@ -41,12 +41,15 @@ def pack_hash(pack: Pack) -> str:
 @cache
 def standard_pack(game: type[AnyGame]) -> Pack:
     folder = game.folder / "content"
-    pack = _plain_pack(files_in(folder) if folder.is_dir() else [], game)
+    pack = _read_plain_toml(files_in(folder) if folder.is_dir() else [], game)
     return read_folder(folder, game.content_type).pack if pack is None else pack
 
 
-def _plain_pack(files: list[Path], game: type[AnyGame]) -> Pack | None:
-    """Every process reads the standard packs as it starts, so clean TOML skips the finding of lines."""
+def _read_plain_toml(files: list[Path], game: type[AnyGame]) -> Pack | None:
+    """The pack exactly as written, if it is all valid TOML. Else None, and `read_folder` reads it.
+
+    Every process reads the standard packs as it starts, and this takes under half the time.
+    """
     if any(path.suffix != ".toml" or path.name == MANIFEST for path in files):
         return None
     with suppress(ValueError, OSError):

@@ -8,17 +8,27 @@ from typing import Any
 import msgspec
 
 from domain.codec import from_data
+from domain.packs.converter import Converter
 from domain.packs.decoding import decode
 from domain.packs.shapes import deck_name, decks_of, shape_of
 from domain.packs.sheet import read_sheet
-from domain.packs.source import MAX_BYTES, MAX_FILES, BadPack, Node, Pack, Route, Spot, hint, spelled
+from domain.packs.source import (
+    MAX_BYTES,
+    MAX_FILES,
+    BadPack,
+    KeyPath,
+    Location,
+    Node,
+    Pack,
+    matching_name,
+    suggestion,
+)
 from domain.packs.toml_file import read_toml
-from domain.packs.values import Values
 
 MANIFEST = "turnstream.toml"
 _SHEETS = (".csv", ".tsv")
 _UNICODE_SHEET = ".txt"
-"""How Excel saves UTF-16. Such a file is a deck only if it is named after one."""
+"""Excel's suffix for a UTF-16 sheet. Such a file is read only if it is named after a deck."""
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 
 
@@ -26,11 +36,11 @@ _SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 class ReadPack:
     pack: Pack
     notes: list[str] = field(default_factory=list)
-    """What is no fault, but may not be what the author meant."""
+    """Warnings: what is allowed, but may not be what the author meant."""
 
 
 def files_in(folder: Path) -> list[Path]:
-    """Less hidden files, and the locks and backups of editors."""
+    """The folder's files, without hidden ones or editors' locks and backups."""
     try:
         found = [
             path
@@ -45,29 +55,29 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(found)
 
 
-def saved_bytes(path: Path, room: int = MAX_BYTES) -> bytes:
+def read_limited(path: Path, bytes_left: int = MAX_BYTES) -> bytes:
     try:
         if not path.is_file():
-            raise Spot(path.name).fault("this is not an ordinary file.")
+            raise Location(path.name).error("this is not an ordinary file.")
         with path.open("rb") as file:
-            saved = file.read(room + 1)
+            saved = file.read(bytes_left + 1)
     except OSError as error:
-        raise Spot(path.name).fault(f"it cannot be read: {error.strerror}.") from error
-    if len(saved) > room:
-        raise Spot(path.name).fault(f"a pack's files may hold at most {MAX_BYTES // 2**20} MB together.")
+        raise Location(path.name).error(f"it cannot be read: {error.strerror}.") from error
+    if len(saved) > bytes_left:
+        raise Location(path.name).error(f"a pack's files may hold at most {MAX_BYTES // 2**20} MB together.")
     return saved
 
 
-def read_folder(folder: Path, content_type: Any, encoding: str | None = None) -> ReadPack:
-    files, room = {}, MAX_BYTES
-    decks, unread = [deck_name(route) for route in decks_of(shape_of(content_type))], []
+def read_folder(folder: Path, content_type: Any, encoding: str = "utf-8") -> ReadPack:
+    files, bytes_left = {}, MAX_BYTES
+    decks, unread = [deck_name(key_path) for key_path in decks_of(shape_of(content_type))], []
     for path in files_in(folder):
         suffix = path.suffix.lower()
         if path.name.lower() == MANIFEST:
             continue
-        if suffix in (".toml", *_SHEETS) or (suffix == _UNICODE_SHEET and spelled(path.stem, decks)):
-            files[path.name] = saved_bytes(path, room)
-            room -= len(files[path.name])
+        if suffix in (".toml", *_SHEETS) or (suffix == _UNICODE_SHEET and matching_name(path.stem, decks)):
+            files[path.name] = read_limited(path, bytes_left)
+            bytes_left -= len(files[path.name])
         else:
             unread.append(f"{path.name} is not read: a pack's files end in .toml or .csv.")
     try:
@@ -81,33 +91,33 @@ def read_folder(folder: Path, content_type: Any, encoding: str | None = None) ->
     return reading
 
 
-def read_files(files: dict[str, bytes], content_type: Any, encoding: str | None, title: str) -> ReadPack:
-    shape, notes, root = shape_of(content_type), list[str](), Node({}, Spot(title))
-    decks = {deck_name(route): (route, row) for route, row in decks_of(shape).items()}
+def read_files(files: dict[str, bytes], content_type: Any, encoding: str, title: str) -> ReadPack:
+    """`encoding` is that of the sheets. TOML is Unicode by its specification."""
+    shape, notes, root = shape_of(content_type), list[str](), Node({}, Location(title))
+    decks = {deck_name(key_path): (key_path, row) for key_path, row in decks_of(shape).items()}
     for name, saved in files.items():
-        text, stem = decode(name, saved, encoding, notes), Path(name).stem
         if name.lower().endswith(".toml"):
-            _merge(root.value, read_toml(name, text))
-        elif deck := spelled(stem, decks):
-            route, row = decks[deck]
-            _merge(root.value, _nested(route, read_sheet(name, text, deck, row)))
+            _merge(root.value, read_toml(name, decode(name, saved)))
+        elif deck := matching_name(Path(name).stem, decks):
+            key_path, row = decks[deck]
+            _merge(root.value, _nested(key_path, read_sheet(name, decode(name, saved, encoding), deck, row)))
         else:
-            advice = hint(name, [f"{deck}.csv" for deck in decks]) if decks else "This game has none."
-            raise Spot(name).fault(f"a sheet must be named after a deck. {advice}")
-    values = Values(notes)
-    pack: Pack = values.of(root, shape)
+            advice = suggestion(name, [f"{deck}.csv" for deck in decks]) if decks else "This game has none."
+            raise Location(name).error(f"a sheet must be named after a deck. {advice}")
+    converter = Converter(notes)
+    pack: Pack = converter.convert(root, shape)
     try:
         from_data(pack, content_type)
     except msgspec.ValidationError as error:
-        raise _located(str(error), values, root) from error
+        raise _locate_error(str(error), converter, root) from error
     except Exception as error:
-        raise root.spot.fault(f"the game's check of its content failed with {error!r:.200}.") from error
+        raise root.location.error(f"the game's check of its content failed with {error!r:.200}.") from error
     return ReadPack(pack, notes)
 
 
-def _nested(route: Route, node: Node) -> dict[str, Node]:
-    *outer, key = map(str, route)
-    return _nested(tuple(outer), Node({key: node}, node.spot, ".".join(outer))) if outer else {key: node}
+def _nested(key_path: KeyPath, node: Node) -> dict[str, Node]:
+    *outer, key = map(str, key_path)
+    return _nested(tuple(outer), Node({key: node}, node.location, ".".join(outer))) if outer else {key: node}
 
 
 def _merge(whole: dict[str, Node], more: dict[str, Node]) -> None:
@@ -116,28 +126,31 @@ def _merge(whole: dict[str, Node], more: dict[str, Node]) -> None:
         if earlier is node:
             continue
         if not (isinstance(earlier.value, dict) and isinstance(node.value, dict)):
-            raise node.fault(f"is already in another file of the pack: {earlier.spot}. Keep one of them.")
+            raise node.error(f"is already in another file of the pack: {earlier.location}. Keep one of them.")
         _merge(earlier.value, node.value)
-        earlier.spot = earlier.spot if earlier.spot.line else node.spot
+        if node.location.key_path and not earlier.location.key_path:
+            earlier.location = node.location
 
 
-def _located(message: str, values: Values, root: Node) -> BadPack:
-    """A game's own check says at most which record it was about, so look for an id that it names."""
+def _locate_error(message: str, converter: Converter, root: Node) -> BadPack:
+    """A game's own check gives at most a record's path, so find the place by an id in its message."""
     cause, _, place = message.partition(" - at `$")
-    route: Route = tuple(key or int(index) for key, index in re.findall(r"\.([^.\[`]+)|\[(\d+)\]", place))
-    while route not in values.nodes:
-        route = route[:-1]
-    spots = [values.nodes[route].spot]
-    if not any(isinstance(step, int) for step in route):
+    key_path: KeyPath = tuple(
+        key or int(index) for key, index in re.findall(r"\.([^.\[`]+)|\[(\d+)\]", place)
+    )
+    while key_path not in converter.nodes:
+        key_path = key_path[:-1]
+    locations = [converter.nodes[key_path].location]
+    if not any(isinstance(step, int) for step in key_path):
         words = re.sub(r"[:,.]?[\s'`]+", " ", f" {cause} ")
-        ids = [text for text in values.texts if text and f" {text} " in words]
+        ids = [text for text in converter.texts if text and f" {text} " in words]
         keys = [
-            node.spot
+            node.location
             for key, node in root.value.items()
             if node.value == [] or re.search(rf" {re.escape(key.removesuffix('s'))}s? ", words.lower())
         ]
-        # A broken reference is an id that nothing else shares. A repeated id is wrong where it comes last.
-        rarest = min(ids, key=lambda text: (len(values.texts[text]), -len(text)), default=None)
-        spots = list(dict.fromkeys(values.texts[rarest]))[::-1] if rarest else keys[:1] or spots
-    others = f" See also {'; '.join(map(str, spots[1:4]))}." if spots[1:] else ""
-    return spots[0].fault(f"{cause:.300}.{others}")
+        # The rarest id is the likeliest to be a broken reference. If an id is repeated, blame its last use.
+        rarest = min(ids, key=lambda text: (len(converter.texts[text]), -len(text)), default=None)
+        locations = list(dict.fromkeys(converter.texts[rarest]))[::-1] if rarest else keys[:1] or locations
+    others = f" See also {'; '.join(map(str, locations[1:4]))}." if locations[1:] else ""
+    return locations[0].error(f"{cause:.300}.{others}")

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import inspect
 
-from domain.packs.source import Route
+from domain.packs.source import KeyPath
 
 Shape = inspect.Type
 Record = inspect.StructType | inspect.DataclassType | inspect.TypedDictType
@@ -18,7 +18,7 @@ shape_of: Callable[[Any], Shape] = cache(inspect.type_info)
 
 
 def choices_of(shape: Shape) -> list[Shape]:
-    """The types that a value may have. A pack leaves out what is None."""
+    """The types that a value may have, but for None, which a pack gives by leaving the value out."""
     match shape:
         case inspect.Metadata():
             return choices_of(shape.type)
@@ -46,7 +46,7 @@ def fields_of(shape: Shape) -> dict[str, Shape]:
 
 
 def needed_columns(shape: Shape) -> list[str]:
-    """The fields that every row must have, less those for which a blank could be an empty list or table."""
+    """The required fields, except lists and tables, for which a missing column means empty."""
     record, *others = choices_of(shape)
     fields = record.fields if isinstance(record, Record) and not others else ()
     return [
@@ -56,17 +56,17 @@ def needed_columns(shape: Shape) -> list[str]:
     ]
 
 
-def decks_of(shape: Shape, route: Route = ()) -> dict[Route, Shape]:
+def decks_of(shape: Shape, key_path: KeyPath = ()) -> dict[KeyPath, Shape]:
     """Each list of records that a sheet could hold, with the shape of a row."""
-    decks: dict[Route, Shape] = {}
+    decks: dict[KeyPath, Shape] = {}
     for key, field in fields_of(shape).items():
         for choice in choices_of(field):
             if isinstance(choice, inspect.CollectionType) and fields_of(choice.item_type):
-                decks[*route, key] = choice.item_type
-            elif key not in route:
-                decks |= decks_of(choice, (*route, key))
+                decks[*key_path, key] = choice.item_type
+            elif key not in key_path:
+                decks |= decks_of(choice, (*key_path, key))
     return decks
 
 
-def deck_name(route: Route) -> str:
-    return ".".join(map(str, route))
+def deck_name(key_path: KeyPath) -> str:
+    return ".".join(map(str, key_path))

@@ -8,7 +8,8 @@ from contextlib import suppress
 from itertools import chain, islice, repeat
 from typing import NamedTuple
 
-from domain.packs.cells import is_spreadsheet_error, unguarded
+from domain.packs.cells import is_spreadsheet_error, unescape_cell
+from domain.packs.converter import Converter
 from domain.packs.shapes import Shape, fields_of, needed_columns
 from domain.packs.source import (
     MAX_DEPTH,
@@ -16,14 +17,13 @@ from domain.packs.source import (
     MAX_TEXT,
     BadPack,
     Cell,
+    Location,
     Node,
-    Spot,
-    folded,
-    hint,
-    shown,
-    spelled,
+    matching_name,
+    normalised,
+    quoted,
+    suggestion,
 )
-from domain.packs.values import Values
 
 MAX_COLUMNS = 500
 _DELIMITERS = ",;\t|"
@@ -34,7 +34,7 @@ _INVISIBLE_ENDS = " \t\n\u2009\u202f\u3000\u200b\u200e\u200f\u2060"
 
 
 class _Row(NamedTuple):
-    spot: Spot
+    location: Location
     cells: list[str]
 
 
@@ -45,7 +45,9 @@ def read_sheet(file: str, text: str, deck: str, shape: Shape) -> Node:
     columns, cards = _columns(header), []
     for title in titles:
         if _is_card(title, header, columns, shape):
-            raise title.spot.fault(f"this card stands above the column names, on line {header.spot.line}.")
+            raise title.location.error(
+                f"this card stands above the column names, on line {header.location.line}."
+            )
     for row in rows:
         is_comment = row.cells[0].startswith(f"{_COMMENT} ") and not any(row.cells[1:])
         if (
@@ -55,16 +57,16 @@ def read_sheet(file: str, text: str, deck: str, shape: Shape) -> Node:
         ):
             cards.append(card)
         if len(cards) > MAX_ENTRIES:
-            raise row.spot.fault(f"a deck may have at most {MAX_ENTRIES:,} rows.")
-    named = {folded(keys[0]) for keys in columns if not keys[0].startswith(_COMMENT)}
+            raise row.location.error(f"a deck may have at most {MAX_ENTRIES:,} rows.")
+    named = {normalised(keys[0]) for keys in columns if not keys[0].startswith(_COMMENT)}
     for key in needed_columns(shape):
-        if folded(key) not in named:
-            raise header.spot.fault(f"there is no column `{key}`.")
-    return Node(cards, Spot(file), deck)
+        if normalised(key) not in named:
+            raise header.location.error(f"there is no column `{key}`.")
+    return Node(cards, Location(file), deck)
 
 
 def _rows(file: str, text: str, delimiter: str) -> Iterator[_Row]:
-    """Those that are not blank, each with the line that it starts on."""
+    """The rows that are not blank, each with the line that it starts on."""
     # Spaces after a closing quote are padding, but the strict reader would refuse them.
     field = rf'(?:^|(?<=[{delimiter}])) *+("(?:[^"]|"")*+") *+(?=[{delimiter}]|$)'
     unpadded = re.sub(field, r"\1", text, flags=re.MULTILINE)
@@ -75,9 +77,9 @@ def _rows(file: str, text: str, delimiter: str) -> Iterator[_Row]:
             while cells and not cells[-1]:
                 cells.pop()
             if len(cells) > MAX_COLUMNS:
-                raise Spot(file, line).fault(f"a row may have at most {MAX_COLUMNS} cells.")
+                raise Location(file, line).error(f"a row may have at most {MAX_COLUMNS} cells.")
             if cells:
-                yield _Row(Spot(file, line), cells)
+                yield _Row(Location(file, line), cells)
             line = reader.line_num + 1
     except csv.Error as error:
         cause = (
@@ -85,16 +87,16 @@ def _rows(file: str, text: str, delimiter: str) -> Iterator[_Row]:
             if "limit" in str(error)
             else 'a quote is not closed, or the file is cut short. Inside quotes, write a quote twice: "".'
         )
-        raise Spot(file, line).fault(cause) from error
+        raise Location(file, line).error(cause) from error
 
 
 def _find_header(file: str, text: str, shape: Shape) -> tuple[str, int]:
-    """The delimiter, and the number of rows to pass over, that give the most of the deck's column names."""
-    known, best, found, faults = set(map(folded, fields_of(shape))), 0, None, []
+    """The delimiter, and the number of rows above the header: the row with the most known column names."""
+    known, best, found, faults = set(map(normalised, fields_of(shape))), 0, None, []
     for delimiter in _DELIMITERS:
         try:
             for above, row in enumerate(islice(_rows(file, text, delimiter), _ROWS_ABOVE_HEADER)):
-                score = len({folded(cell[:100].partition(".")[0]) for cell in row.cells} & known)
+                score = len({normalised(cell[:100].partition(".")[0]) for cell in row.cells} & known)
                 if score > best:
                     best, found = score, (delimiter, above)
         except BadPack as fault:
@@ -102,46 +104,46 @@ def _find_header(file: str, text: str, shape: Shape) -> tuple[str, int]:
     if found and (best > 1 or not faults):
         return found
     names = ", ".join(fields_of(shape))
-    raise faults[0] if faults else Spot(file, 1).fault(f"no row names the columns, which are: {names}.")
+    raise faults[0] if faults else Location(file, 1).error(f"no row names the columns, which are: {names}.")
 
 
 def _columns(header: _Row) -> list[list[str]]:
-    """Each column's way into a card: `effects.1.kind` is the kind of the first effect."""
+    """Each column's keys: `effects.1.kind` is the kind of the first effect."""
     columns: list[list[str]] = []
     seen: set[tuple[str, ...]] = set()
     spellings: dict[tuple[str, ...], str] = {}
     for name in header.cells:
-        keys = [key.strip() for key in unguarded(name).split(".")]
+        keys = [key.strip() for key in unescape_cell(name).split(".")]
         if len(keys) > MAX_DEPTH:
-            raise header.spot.fault(f"the column {shown(name)} nests more than {MAX_DEPTH} deep.")
+            raise header.location.error(f"the column {quoted(name)} nests more than {MAX_DEPTH} deep.")
         if name and not name.startswith(_COMMENT):
-            if tuple(map(folded, keys)) in seen:
-                raise header.spot.fault(f"two columns are named {shown(name)}.")
-            seen.add(way := tuple(map(folded, keys)))
-            keys = [spellings.setdefault(way[:depth], key) for depth, key in enumerate(keys, 1)]
+            if tuple(map(normalised, keys)) in seen:
+                raise header.location.error(f"two columns are named {quoted(name)}.")
+            seen.add(plain := tuple(map(normalised, keys)))
+            keys = [spellings.setdefault(plain[:depth], key) for depth, key in enumerate(keys, 1)]
         columns.append(keys)
     return columns
 
 
 def _card(row: _Row, header: _Row, columns: list[list[str]], shape: Shape) -> Node:
-    card, fields = Node({}, row.spot), fields_of(shape)
+    card, fields = Node({}, row.location), fields_of(shape)
     for number, (cell, keys) in enumerate(zip(row.cells, chain(columns, repeat([])), strict=False), 1):
         name = ".".join(keys)
         if not cell or name.startswith(_COMMENT):
             continue
         if not name:
-            raise row.spot.fault(
-                f"{shown(cell)} is in column {number}, which has no name. "
+            raise row.location.error(
+                f"{quoted(cell)} is in column {number}, which has no name. "
                 "A text that holds the separator needs quotes around it."
             )
-        if spelled(keys[0], fields) is None:
-            if folded(name) in _NOTES:
+        if matching_name(keys[0], fields) is None:
+            if normalised(name) in _NOTES:
                 continue
-            advice = f"{hint(keys[0], fields)} Begin a column of your own notes with {_COMMENT}."
-            raise header.spot.fault(f"the column {shown(name)} is not known. {advice}")
-        leaf = Node(Cell(unguarded(cell) if len(cell) <= MAX_TEXT + 1 else cell), row.spot, name)
+            advice = f"{suggestion(keys[0], fields)} Begin a column of your own notes with {_COMMENT}."
+            raise header.location.error(f"the column {quoted(name)} is not known. {advice}")
+        leaf = Node(Cell(unescape_cell(cell) if len(cell) <= MAX_TEXT + 1 else cell), row.location, name)
         if is_spreadsheet_error(cell):
-            raise leaf.fault(f"holds the spreadsheet's error {cell}. Type an apostrophe before a leading =.")
+            raise leaf.error(f"holds the spreadsheet's error {cell}. Type an apostrophe before a leading =.")
         _put(card, keys, leaf)
     return card
 
@@ -149,16 +151,16 @@ def _card(row: _Row, header: _Row, columns: list[list[str]], shape: Shape) -> No
 def _put(card: Node, keys: list[str], leaf: Node) -> None:
     node = card
     for depth, key in enumerate(keys, 1):
-        new = leaf if depth == len(keys) else Node({}, leaf.spot, ".".join(keys[:depth]))
+        new = leaf if depth == len(keys) else Node({}, leaf.location, ".".join(keys[:depth]))
         node = node.value.setdefault(key, new)
         if node is not new and (new is leaf or isinstance(node.value, Cell)):
-            raise leaf.fault(f"and another column both give `{node.name}`.")
+            raise leaf.error(f"and another column both give `{node.column}`.")
 
 
 def _is_card(row: _Row, header: _Row, columns: list[list[str]], shape: Shape) -> bool:
-    """A sort that took the header along would otherwise drop the cards above it, as titles."""
+    """Sorting a sheet can move cards above the header. They must not be skipped as titles."""
     with suppress(BadPack):
         return sum(map(bool, row.cells)) > 1 and bool(
-            Values([]).of(_card(row, header, columns, shape), shape)
+            Converter([]).convert(_card(row, header, columns, shape), shape)
         )
     return False

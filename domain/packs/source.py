@@ -1,4 +1,4 @@
-"""What a pack's files say, with where they say it, so that a fault can name its file and line."""
+"""The values in a pack's files, each with its location, so that an error can name the place."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 Pack = dict[str, Any]
-Route = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 """The keys and indices that lead to a value."""
 
 MAX_BYTES = 2**20
@@ -15,20 +15,31 @@ MAX_FILES = 100
 MAX_DEPTH = 20
 MAX_ENTRIES = 2000
 MAX_TEXT = 2000
+TOO_LARGE = "is too large: a number may have at most 15 digits."
 
 
 class BadPack(ValueError):
     pass
 
 
-class Spot(NamedTuple):
+class Location(NamedTuple):
+    """A file, with a line or, for a value in TOML, the path of its key."""
+
     file: str
     line: int | None = None
+    key_path: KeyPath = ()
 
     def __str__(self) -> str:
+        if self.key_path:
+            # Entries count from 1, as they do in a sheet's columns.
+            steps = (f"[{key + 1}]" if isinstance(key, int) else f".{key:.60}" for key in self.key_path)
+            return f"{self.file}, {''.join(steps)[1:200]}"
         return f"{self.file}, line {self.line}" if self.line else self.file
 
-    def fault(self, cause: str) -> BadPack:
+    def inside(self, key: str | int) -> "Location":
+        return Location(self.file, key_path=(*self.key_path, key))
+
+    def error(self, cause: str) -> BadPack:
         return BadPack(f"{self}: {cause}")
 
 
@@ -40,39 +51,43 @@ class Cell(str):
 class Node:
     value: Any
     """A dict or a list of nodes, a cell, or one of TOML's plain values."""
-    spot: Spot
-    name: str = ""
-    """Its key or column, for messages."""
+    location: Location
+    column: str = ""
+    """The column of a sheet that holds it, such as `effects.1.kind`."""
 
-    def fault(self, complaint: str) -> BadPack:
-        return self.spot.fault(f"`{self.name:.60}` {complaint}" if self.name else f"this entry {complaint}")
+    def error(self, complaint: str) -> BadPack:
+        if self.location.key_path:
+            return self.location.error(complaint)
+        subject = f"`{self.column:.60}`" if self.column else "this entry"
+        return self.location.error(f"{subject} {complaint}")
 
 
-def folded(name: object) -> str:
-    """A key or a choice, less its letter case and whatever parts its words."""
+def normalised(name: object) -> str:
+    """Only the letters and digits, in lower case, so that `Miss turn` equals `miss_turn`."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFC", str(name)[:MAX_TEXT]).casefold()))
 
 
-def spelled(typed: object, known: Iterable[Any]) -> Any:
-    """The one known name that was meant, or None."""
+def matching_name(typed: object, known: Iterable[Any]) -> Any:
+    """The known name that equals the typed one, exactly or when normalised. None unless there is just one."""
     names = list(known)
     if isinstance(typed, str) and typed in names:
         return names[names.index(typed)]
     found = [name for name in names if str(name) == str(typed)]
-    if not found and (wanted := folded(typed)):
-        # Letters alone would take -1 for 1.
-        found = [name for name in names if isinstance(name, str) and folded(name) == wanted]
+    if not found and (wanted := normalised(typed)):
+        # Numbers are left out: -1 and 1 are equal when normalised.
+        found = [name for name in names if isinstance(name, str) and normalised(name) == wanted]
     return found[0] if len(found) == 1 else None
 
 
-def hint(typed: object, known: Iterable[object]) -> str:
+def suggestion(typed: object, known: Iterable[object]) -> str:
     names = [str(name) for name in known]
     for close in get_close_matches(str(typed)[:60].lower(), names, 1, 0.7):
         return f"Did you mean `{close}`?"
     return f"Use one of: {', '.join(names)}." if names else "None is needed."
 
 
-def shown(value: object) -> str:
+def quoted(value: object) -> str:
+    """The value, shortened for a message."""
     if isinstance(value, dict | list):
         return "a table" if isinstance(value, dict) else "a list"
     text = str(value).lower() if isinstance(value, bool) else str(value)

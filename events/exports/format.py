@@ -1,6 +1,5 @@
 """The export file: a header line, then an event a line. See docs/export-format.md."""
 
-import codecs
 import gzip
 import io
 import re
@@ -11,6 +10,7 @@ from itertools import islice
 from typing import Any, Literal
 
 import msgspec
+import webencodings
 from msgspec import Struct
 
 from domain.packs.source import Pack
@@ -65,7 +65,9 @@ def whole_lines(header: ExportHeader, entries: Iterable[Entry]) -> Iterator[byte
 
 def read_export(saved: bytes) -> Export:
     """However the file was saved: gzipped or not, UTF-8 or UTF-16, with any line ends and blank lines."""
-    lines = [line[0].rstrip() for line in islice(_LINE.finditer(_as_utf8(_unzipped(saved))), MAX_LINES + 1)]
+    # A damaged byte is replaced, so that verifying can name the event that holds it.
+    utf8 = webencodings.decode(_unzipped(saved), "utf-8", errors="replace")[0].encode()
+    lines = [line[0].rstrip() for line in islice(_LINE.finditer(utf8), MAX_LINES + 1)]
     if len(lines) > MAX_LINES:
         raise Unsound(f"An export may have at most {MAX_LINES:,} lines.")
     if not lines:
@@ -135,9 +137,3 @@ def _unzipped(saved: bytes) -> bytes:
     if len(saved) > MAX_BYTES:
         raise Unsound(f"An export may be at most {MAX_BYTES // 2**20} MB.")
     return saved
-
-
-def _as_utf8(saved: bytes) -> bytes:
-    if saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return saved.decode("utf-16", errors="replace").encode()
-    return saved.removeprefix(codecs.BOM_UTF8)

@@ -25,14 +25,14 @@ def _files(game, sheets):
 
 def _read(game, files):
     try:
-        pack = read_files(files, game.content_type, None, "folder").pack
+        pack = read_files(files, game.content_type, "utf-8", "folder").pack
     except BadPack as fault:
         message = str(fault)
     else:
         content_of(game, pack)
         pack_hash(pack)
         return pack
-    assert re.match(r"(folder|[\w.]+\.(toml|csv)(, line \d+)?): \S", message), message
+    assert re.match(r"(folder|[\w.]+\.(toml|csv)(, .*)?): \S", message, re.DOTALL), message
     assert len(message.encode()) < 1500, message
     assert "check of its content failed" not in message, message
     return None

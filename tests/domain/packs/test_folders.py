@@ -1,6 +1,7 @@
 """A pack's folder: its export, its TOML and its limits."""
 
 import os
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
@@ -11,7 +12,6 @@ from msgspec import Struct, ValidationError
 from domain.codec import from_data
 from domain.packs.content import pack_hash, standard_pack
 from domain.packs.folder import read_folder
-from domain.packs.toml_file import read_toml
 from domain.plugins.custom_pack import read_custom
 from domain.plugins.registry import game_ids
 from tests.support.packs import edit, exported, fault_in
@@ -33,45 +33,55 @@ def test_an_unedited_export_is_the_standard_pack(tmp_path, game, sheets):
     [
         ('"Deneb"', "Deneb", "line 8: this is not valid TOML. Invalid value. Text needs quotes around it."),
         ('"Deneb"', "“Deneb”", "line 8: this is not valid TOML. Invalid value. Use straight quotes"),
-        ('"Deneb"', "1984", "line 8: `name` must be text, not 1984. Put quotes around it."),
-        ('"Deneb"', '"\\u001b[2J"', "line 8: `name` holds the control character U+001B."),
-        ('"Deneb", column', '"Deneb", colum', "line 8: `colum` is not known. Did you mean `column`?"),
-        ('"Deneb", column = 2,', '"Deneb",', "line 8: `column` is missing."),
-        ('"Deneb", column = 2', '"Deneb", column = 9', "line 8: Deneb is off the board."),
-        ('"Capella"]', '"Vega"]', "line 20: The home Vega is not a system."),
-        ("sectors = 7", "sectors = 7.5", "line 2: `sectors` must be a whole number, not 7.5."),
-        ("sectors = 7", "sectors = 2026-01-01", "line 2: `sectors` must be a whole number"),
-        ("sectors = 7", "sectors = 1_000_000", "line 2: `sectors` may be at most 13, not 1000000."),
-        ("sectors = 7", f"sectors = {10**30}", "line 2: `sectors` is too large"),
+        ('"Deneb"', "1984", "systems[4].name: must be text, not 1984. Put quotes around it."),
+        ('"Deneb"', '"\\u001b[2J"', "systems[4].name: holds the control character U+001B."),
+        ('"Deneb", column', '"Deneb", colum', "systems[4].colum: is not known. Did you mean `column`?"),
+        ('"Deneb", column = 2,', '"Deneb",', "systems[4].column: is missing."),
+        ('"Deneb", column = 2', '"Deneb", column = 9', "systems[4].name: Deneb is off the board."),
+        ('"Capella"]', '"Vega"]', "seatings[3][4]: The home Vega is not a system."),
+        ("sectors = 7", "sectors = 7.5", "sectors: must be a whole number, not 7.5."),
+        ("sectors = 7", "sectors = 2026-01-01", "sectors: must be a whole number"),
+        ("sectors = 7", "sectors = 1_000_000", "sectors: may be at most 13, not 1000000."),
+        ("sectors = 7", f"sectors = {10**30}", "sectors: is too large"),
+        pytest.param("sectors = 7", f"sectors = 0x{'f' * 9999}", "sectors: is too large", id="huge"),
         pytest.param(
-            "sectors = 7", f"sectors = 0x{'f' * 9999}", "line 2: a number or a key may have", id="huge"
-        ),
-        pytest.param(
-            "sectors = 7", f"sectors = {'[' * 9999}", "line 2: a pack may nest at most 20", id="deep"
-        ),
-        pytest.param(
-            "sectors = 7", f"{'a.' * 99999}b = 1", "line 2: a pack may nest at most 20", id="dotted"
-        ),
-        pytest.param(
-            '["Altair", "Izar"]', str(["a"] * 2001), "line 18: `seatings` may have at most 2,000", id="long"
+            '["Altair", "Izar"]', str(["a"] * 2001), "seatings[1]: may have at most 2,000", id="long"
         ),
     ],
 )
-def test_a_fault_in_toml_has_its_file_line_and_cause(tmp_path, old, new, message):
+def test_a_fault_in_toml_has_its_file_place_and_cause(tmp_path, old, new, message):
     edit(exported(tmp_path, "celestian") / "board.toml", old, new)
     assert fault_in(tmp_path).startswith(f"board.toml, {message}")
 
 
-def test_lines_are_found_through_every_form_of_toml():
-    text = 'a = """\n[[no]] # \\""" ,\n"""\n[[b]]\n[[b.c]]\n[[b]]\n[[b.c]]\n[[b.c]] # ]\n'
-    text += "\"d.e\".f = [\n[1.5],\n{g = '}'},\n]"
-    nodes = read_toml("x.toml", text)
-    last = nodes["b"].value[1].value["c"].value[1]
-    listed = last.value["d.e"].value["f"].value
-    assert [node.spot.line for node in (nodes["a"], last, listed[0], listed[1].value["g"])] == [1, 8, 10, 11]
+TOO_DEEP = {
+    "lists": f"a = {'[' * 21}{']' * 21}",
+    "open lists": f"a = {'[' * 500_000}",
+    "open tables": "a = {" * 100_000,
+    "a dotted key": f"{'a.' * 500_000}b = 1",
+    "quoted keys": """ "=" . '#' .""" * 50_000,
+    "a table's name": f"[[ {'a.' * 500_000}b ]]",
+    "a key in an inline table": f"a = {{b = 1, {'a.' * 500_000}b = 1}}",
+}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("how", TOO_DEEP)
+def test_deep_nesting_is_refused(tmp_path, how):
+    (exported(tmp_path, "celestian") / "more.toml").write_text(TOO_DEEP[how])
+    assert re.fullmatch(r"more.toml.*: a pack may nest at most 20 deep\.", fault_in(tmp_path))
+
+
+def test_toml_is_unicode_whatever_encoding_the_sheets_have(tmp_path):
+    board = exported(tmp_path, "celestian") / "board.toml"
+    edit(board, "Deneb", "Dénéb")
+    clean = read_custom(tmp_path).hash
+    edit(tmp_path / "turnstream.toml", "game =", 'encoding = "cp1252"\ngame =')
+    assert read_custom(tmp_path).hash == clean
+    board.write_bytes(board.read_text("utf-8").encode("cp1252"))
+    assert fault_in(tmp_path) == "board.toml, line 8: this is not utf-8 text. Save it as UTF-8."
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_toml_is_the_same_pack_however_it_was_saved(tmp_path, encoding):
     board = exported(tmp_path, "celestian") / "board.toml"
     edit(board, "Deneb", "Dénéb")
@@ -86,7 +96,7 @@ def test_toml_is_the_same_pack_however_it_was_saved(tmp_path, encoding):
     [
         (
             lambda pack: (pack / "systems.csv").write_text("name,column,row"),
-            "already in another file of the pack: board.toml, line 4",
+            "already in another file of the pack: board.toml, systems",
         ),
         (
             lambda pack: (pack / "system.csv").write_text("name"),
@@ -107,11 +117,11 @@ def test_toml_is_the_same_pack_however_it_was_saved(tmp_path, encoding):
         (lambda pack: (pack / "turnstream.toml").unlink(), "has no turnstream.toml"),
         (
             lambda pack: edit(pack / "turnstream.toml", "celestian", "chess"),
-            "turnstream.toml, line 2: There is no game 'chess'",
+            "turnstream.toml, game: There is no game 'chess'",
         ),
         (
             lambda pack: edit(pack / "turnstream.toml", "game", "encoding = 'zip'\ngame"),
-            "line 2: `encoding` cannot be 'zip'",
+            "turnstream.toml, encoding: cannot be 'zip'",
         ),
     ],
 )
@@ -146,7 +156,7 @@ def test_a_plug_in_s_own_types_say_what_its_cells_mean(tmp_path):
         {"rank": -1, "value": 3, "text": "3.0", "tags": ["a", "b"], "costs": {"Gold": 2}},
         {"rank": 1, "value": "ace", "text": "", "tags": [], "costs": {}},
     ]
-    assert reading.notes[0].startswith("more.toml, line 1: `spare` is not used by the game.")
+    assert reading.notes[0].startswith("more.toml, spare: is not used by the game.")
 
 
 def test_a_fraction_with_an_exponent_is_refused_without_being_worked_out():

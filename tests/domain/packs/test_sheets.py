@@ -28,9 +28,8 @@ SAVED = {
     "tabs": lambda rows: as_text(rows, delimiter="\t").encode(),
     "a separator line": lambda rows: ("sep=;\r\n" + as_text(rows, delimiter=";")).encode(),
     "every cell quoted": lambda rows: as_text(rows, quoting=1).encode("utf-8-sig"),
-    "Windows-1252": lambda rows: as_text(rows, delimiter=";").encode("cp1252"),
     "UTF-16": lambda rows: as_text(rows, delimiter="\t").encode("utf-16"),
-    "UTF-16 with no mark": lambda rows: as_text(rows).encode("utf-16-be"),
+    "big-endian UTF-16": lambda rows: ("\ufeff" + as_text(rows)).encode("utf-16-be"),
     "an old Mac's line ends": lambda rows: as_text(rows, lineterminator="\r").encode(),
     "accents apart": lambda rows: as_text(rows).replace("é", "e\u0301").encode(),
     "capitals in the header": lambda rows: as_text([map(str.upper, rows[0]), *rows[1:]]).encode(),
@@ -136,13 +135,15 @@ def test_a_card_sorted_above_the_header_is_not_dropped_as_a_title(sheet):
 @pytest.mark.parametrize(
     ("name", "page"),
     [
+        (NAME, "windows-1252"),
+        ("Müde Sterne", "cp850"),
         ("Чёрная дыра", "cp1251"),
         ("Światło gwiazd", "cp1250"),
         ("Müde Sterne", "mac-roman"),
         ("ブラックホール", "cp932"),
     ],
 )
-def test_another_code_page_is_refused_until_the_manifest_names_it(sheet, name, page):
+def test_a_code_page_is_refused_until_the_manifest_names_it(sheet, name, page):
     edit(sheet, NAME, name)
     sheet.write_bytes(as_text(rows_of(sheet)).encode(page))
     assert re.match(r"events.csv, line 2: .* Save it as UTF-8, or name its encoding", fault_in(sheet.parent))
@@ -150,10 +151,18 @@ def test_another_code_page_is_refused_until_the_manifest_names_it(sheet, name, p
     assert read_custom(sheet.parent).pack["events"][0]["name"] == name
 
 
-def test_a_guess_at_the_encoding_is_told(sheet):
-    sheet.write_bytes(as_text(rows_of(sheet)).encode("cp1252"))
-    [note] = read_custom(sheet.parent).notes
-    assert note.startswith("events.csv, line 2: read as Windows-1252")
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_overrides_the_manifest_s_encoding(sheet, encoding):
+    before = read_custom(sheet.parent).hash
+    sheet.write_bytes(as_text(rows_of(sheet)).encode(encoding))
+    edit(sheet.with_name("turnstream.toml"), "game =", 'encoding = "cp1250"\ngame =')
+    assert read_custom(sheet.parent).hash == before
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-be", "utf-32"])
+def test_other_forms_of_unicode_are_refused_with_advice(sheet, encoding):
+    sheet.write_bytes(as_text(rows_of(sheet)).encode(encoding))
+    assert re.match(r"events.csv, line \d+: .* Save it as UTF-8", fault_in(sheet.parent))
 
 
 TEXTS = ["=1+1", "+1", "-x", "@SUM(A1)", "007", "1/2", "3.0", "1e5", "TRUE", "May 1", "#N/A", "'=1", "''1"]

@@ -103,7 +103,7 @@ def test_a_card_that_is_added_is_one_change():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [(None, "no .toml files"), ("cards = [", "pack.toml"), ("cards = 3", "line 1: `cards` must be a list")],
+    [(None, "no .toml files"), ("cards = [", "pack.toml"), ("cards = 3", "toml, cards: must be a list")],
 )
 def test_a_bad_pack_is_refused_before_anything_is_written(tmp_path, text, message):
     if text:

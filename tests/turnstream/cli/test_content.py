@@ -65,7 +65,7 @@ def test_a_trial_that_hangs_is_stopped(tmp_path, monkeypatch):
 def test_a_server_does_not_start_with_a_faulty_pack(tmp_path, command):
     edit(exported(tmp_path / "ours", "celestian") / "board.toml", "sectors = 7", "sectors = 4")
     for folder, message in [
-        (tmp_path, "board.toml, line 2: `sectors`"),
+        (tmp_path, "board.toml, sectors: "),
         (tmp_path / "gone", "No such file"),
         ("a:b", "`:` parts"),
     ]:

@@ -1,41 +1,34 @@
-"""Mends the end of Redis's append-only file, which a crash or a power cut can tear.
+"""Cuts off the end of Redis's append-only file when a crash or a power cut has torn it.
 
-Redis can cut a torn end itself, but takes a damaged length in the middle for one too, and then drops all
-that follows. So it is told not to, and an end is cut here, only if no command lies beyond it.
+`redis-check-aof` finds how far the file is readable. Its `--fix` and Redis's `aof-load-truncated` are not
+used: they take a damaged length in the middle for a torn end, and drop all that follows.
 """
 
-import mmap
 import os
 import re
 import secrets
+import subprocess
 from contextlib import suppress
 from pathlib import Path
 from shlex import quote
+from tempfile import NamedTemporaryFile
 
+from turnstream.launcher.redis_binary import find_redis
 from turnstream.settings import CannotRun
 
 # Each write is synced before the next, so only the last can be torn.
 LONGEST_JUNK = 4 * 2**20
 
-_COUNT = re.compile(rb"\*([1-9]\d{0,8})\r\n")
-_LENGTH = re.compile(rb"\$(\d{1,10})\r\n")
+_MANIFEST = "appendonly.aof.manifest"
 _COMMAND = re.compile(rb"\*\d{1,9}\r\n\$\d\d?\r\n[A-Za-z]+\r\n")
-_HALF_A_LINE = re.compile(rb"([*$]\d{0,10}\r?)?\Z")
 _MULTI, _EXEC = b"*1\r\n$5\r\nMULTI\r\n", b"*1\r\n$4\r\nEXEC\r\n"
 
 
-class _Unreadable(Exception):
-    def __init__(self, only_cut_short: bool) -> None:
-        self.only_cut_short = only_cut_short
-
-
 def newest_part(folder: Path) -> Path | None:
-    """The file that Redis appends to."""
-    manifest = folder / "appendonlydir" / "appendonly.aof.manifest"
+    """The file that Redis appends to, unless it is empty."""
+    manifest = folder / "appendonlydir" / _MANIFEST
     with suppress(FileNotFoundError):
-        names = re.findall(
-            r"^file (\S+) seq \d+ type i\b", manifest.read_text(errors="replace"), re.MULTILINE
-        )
+        names = re.findall(r"(?m)^file (\S+) seq \d+ type i\b", manifest.read_text(errors="replace"))
         if names and (part := manifest.parent / str(names[-1])).stat().st_size:
             return part
     return None
@@ -48,64 +41,26 @@ def ends_cleanly(part: Path) -> bool:
         return file.read() == b"\r\n"
 
 
-def mend(part: Path) -> str | None:
-    """Says what it cut, if anything."""
-    with part.open("r+b") as file:
-        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            whole, stop, only_cut_short = _scan(data)
-            size = len(data)
-            if whole == size:
-                return None
-            if _COMMAND.search(data, stop + 1) or (size - stop > LONGEST_JUNK and not only_cut_short):
-                raise CannotRun(
-                    f"Redis's file {part} is damaged at byte {stop} of {size}, which is no torn end. "
-                    "Nothing was changed. Restore a backup into a new data folder. Or, to give up all that "
-                    f"follows the damage, copy the folder and run `truncate -s {whole} {quote(str(part))}`."
-                )
-            end = data[whole:]
-        kept = _keep(part, end, is_optional=only_cut_short)
-        file.truncate(whole)
-        os.fsync(file.fileno())
-    return f"Redis's file ended in {len(end)} bytes of an unfinished write, which were cut off. {kept}"
-
-
-def _scan(data: mmap.mmap) -> tuple[int, int, bool]:
-    """Where the last whole transaction ends, where reading stopped, and whether the file just ends there."""
-    whole = at = 0
-    in_transaction = False
-    try:
-        while at < len(data):
-            end = _command_end(data, at)
-            if end - at <= len(_MULTI):
-                command = data[at:end].upper()
-                in_transaction = command == _MULTI or (in_transaction and command != _EXEC)
-            at = end
-            whole = whole if in_transaction else at
-    except _Unreadable as fault:
-        return whole, at, fault.only_cut_short
-    return whole, at, True
-
-
-def _command_end(data: mmap.mmap, at: int) -> int:
-    count, at = _number(_COUNT, data, at)
-    for _ in range(count):
-        length, at = _number(_LENGTH, data, at)
-        at += length + 2
-        if data[at - 2 : at] != b"\r\n":
-            raise _Unreadable(at > len(data))
-    return at
-
-
-def _number(line: re.Pattern[bytes], data: mmap.mmap, at: int) -> tuple[int, int]:
-    if found := line.match(data, at):
-        return int(found[1]), found.end()
-    raise _Unreadable(bool(_HALF_A_LINE.match(data, at)))
-
-
-def _keep(part: Path, end: bytes, is_optional: bool) -> str:
-    """A command that was cut short was never acknowledged, so a full disk need not keep Redis down for it."""
+def cut_torn_end(part: Path) -> str | None:
+    """Returns a warning if anything was cut. Raises CannotRun if the damage is not at the end."""
+    # By the manifest, since Redis 7.0 takes a single file for one if any value begins with "file".
+    readable, report = _check(part.with_name(_MANIFEST), part.name)
+    advice = "Nothing was changed. Restore a backup into a new data folder."
+    if readable is None:
+        raise CannotRun(f"Redis's files in {part.parent} are damaged. {advice} Redis says: {report:.600}")
+    data = part.read_bytes()
+    # The checker passes garbage that begins with # as a comment, even with no line end.
+    whole = data.rfind(b"\n", 0, readable) + 1
+    if not (end := data[whole:]):
+        return None
     copy = part.parents[1] / f"torn-end-{secrets.token_hex(4)}"
     try:
+        if not _is_torn(end):
+            raise CannotRun(
+                f"Redis's file {part} is damaged at byte {whole} of {len(data)}, which is no torn end. "
+                f"{advice} Or, to give up all that follows the damage, copy the folder and run "
+                f"`truncate -s {whole} {quote(str(part))}`."
+            )
         copy.touch(mode=0o600)
         with copy.open("wb") as file:
             file.write(end)
@@ -113,7 +68,31 @@ def _keep(part: Path, end: bytes, is_optional: bool) -> str:
             os.fsync(file.fileno())
     except OSError as error:
         copy.unlink(missing_ok=True)
-        if not is_optional:
-            raise CannotRun(f"{part} has a torn end, and no copy can be kept: {error.strerror}.") from error
-        return f"No copy could be kept: {error.strerror}."
-    return f"A copy is in {copy}."
+        raise CannotRun(f"The unreadable end of {part} cannot be copied: {error.strerror}.") from error
+    os.truncate(part, whole)
+    return f"Redis's file ended in {len(end)} bytes of an unfinished write, now cut off. A copy is in {copy}."
+
+
+def _is_torn(end: bytes) -> bool:
+    """Whether this is one unfinished write: no command follows the first one that is unreadable."""
+    commands = end.removeprefix(_MULTI)
+    if _EXEC in commands:
+        return False
+    # In a transaction the checker tells only where it began, so its commands are checked without the MULTI.
+    with NamedTemporaryFile() as file:
+        path = Path(file.name)
+        path.write_bytes(commands)
+        readable, report = _check(path, path.name)
+    rest = commands[readable:]
+    is_cut_short = bool(re.search(r"Expected to read \d+ bytes", report))
+    return not _COMMAND.search(rest, 1) and (is_cut_short or len(rest) <= LONGEST_JUNK)
+
+
+def _check(path: Path, name: str) -> tuple[int | None, str]:
+    """How many bytes of the named file `redis-check-aof` can read, and its report."""
+    server = Path(find_redis())
+    # The checker is the server's own binary, started under another name.
+    command = [server.name.replace("server", "check-aof"), str(path)]
+    done = subprocess.run(command, executable=server, capture_output=True, errors="replace", check=False)
+    found = re.search(rf"{re.escape(name)}, size=\d+, ok_up_to=(\d+)", done.stdout)
+    return int(found[1]) if found else None, " ".join(done.stdout.split())

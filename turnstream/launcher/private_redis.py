@@ -26,9 +26,9 @@ logger = logging.getLogger(__name__)
 _LONGEST_SOCKET_PATH = 100
 _DURABLE = {"appendonly": "yes", "maxmemory-policy": "noeviction", "save": "", "aof-load-truncated": "no"}
 _WRITING = {"appendfsync": "always", "min-replicas-to-write": "0"}
-# It has no replica, so it refuses every write. It still records that a key expired, and with `always` it
-# would exit when that failed.
-_ONLY_READING = {"appendfsync": "everysec", "min-replicas-to-write": "1"}
+# Asking for a replica, when there is none, makes Redis refuse every write. It still logs expired keys, and
+# with `always` it would exit when the full disk made that fail.
+_READ_ONLY = {"appendfsync": "everysec", "min-replicas-to-write": "1"}
 _RESERVE_BYTES = 16 * 2**20
 
 
@@ -41,7 +41,7 @@ def _as_arguments(settings: Mapping[str, object]) -> list[str]:
 
 
 class _RedisChild(Child):
-    """Has its file mended after a crash, and goes on answering reads while the disk is full."""
+    """The Redis process. It restarts after a torn write, and is read-only while the disk is full."""
 
     def __init__(self, folder: Path, url: str, command: list[str]) -> None:
         super().__init__("Redis", command, seconds_to_stop=30)
@@ -50,11 +50,11 @@ class _RedisChild(Child):
 
     def start(self) -> None:
         part = append_only_file.newest_part(self._folder)
-        # Redis exits with 1 when it cannot load its file. Reading it all takes too long for every start.
+        # A full check is too slow for every start. Redis exits with 1 when it cannot load its file.
         if part and (not append_only_file.ends_cleanly(part) or (self.process and self.process.poll() == 1)):
-            self.mend_file()
-        self._note(self._has_room())
-        self.command = [*self._command, *_as_arguments(_WRITING if self._is_writing else _ONLY_READING)]
+            self.cut_torn_end()
+        self._set_writing(self._has_room())
+        self.command = [*self._command, *_as_arguments(_WRITING if self._is_writing else _READ_ONLY)]
         # Its files hold seeds and private notes.
         umask = os.umask(0o077)
         try:
@@ -62,18 +62,18 @@ class _RedisChild(Child):
         finally:
             os.umask(umask)
 
-    def mend_file(self) -> bool:
+    def cut_torn_end(self) -> bool:
         part = append_only_file.newest_part(self._folder)
-        if done := part and append_only_file.mend(part):
-            logger.warning(done)
-        return bool(done)
+        if warning := part and append_only_file.cut_torn_end(part):
+            logger.warning(warning)
+        return bool(warning)
 
     def tend(self) -> None:
         if (has_room := self._has_room()) != self._is_writing:
-            settings = _WRITING if has_room else _ONLY_READING
+            settings = _WRITING if has_room else _READ_ONLY
             with suppress(RedisError), connect(self._url) as redis:
                 redis.config_set(*chain.from_iterable(settings.items()))
-                self._note(has_room)
+                self._set_writing(has_room)
 
     def _has_room(self) -> bool:
         try:
@@ -81,9 +81,10 @@ class _RedisChild(Child):
         except OSError:
             return self._is_writing
         reserve = min(_RESERVE_BYTES, disk.total // 20)
+        # Twice the reserve is needed to write again, so that Redis does not switch back and forth.
         return disk.free >= (reserve if self._is_writing else 2 * reserve)
 
-    def _note(self, has_room: bool) -> None:
+    def _set_writing(self, has_room: bool) -> None:
         if has_room and not self._is_writing:
             logger.warning("The disk has room again, and commands are taken.")
         elif self._is_writing and not has_room:
@@ -102,7 +103,7 @@ class PrivateRedis:
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
-        """Holds the folder. The system lets go of the lock however this process ends."""
+        """Locks the data folder. The system releases the lock however this process ends."""
         with ExitStack() as held:
             try:
                 self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -125,7 +126,7 @@ class PrivateRedis:
         supervisor.start(child)
         while not self._is_ready() and not supervisor.stopping.is_set():
             if child.has_exited:
-                if not child.mend_file():
+                if not child.cut_torn_end():
                     last = log.read_text(errors="replace").strip().rpartition("\n")[2] if log.exists() else ""
                     raise CannotRun(f"Redis did not start. The end of {log} says: {last}")
                 child.start()
@@ -139,7 +140,7 @@ class PrivateRedis:
         return False
 
     def _stop_leftover(self) -> None:
-        """Where children can outlive a killed parent, the last run's Redis may still hold the files."""
+        """Outside Linux, the Redis of a killed run may still be running on this folder."""
         with suppress(RedisError), connect(self.url) as redis:
             with suppress(BusyLoadingError, ResponseError):
                 redis.ping()

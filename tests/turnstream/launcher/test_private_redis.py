@@ -14,7 +14,7 @@ from redis import ResponseError
 from events.store.connection import connect
 from tests.support.http import until
 from turnstream.launcher import append_only_file
-from turnstream.launcher.append_only_file import mend, newest_part
+from turnstream.launcher.append_only_file import cut_torn_end, newest_part
 from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import Supervisor
 from turnstream.settings import CannotRun
@@ -55,6 +55,15 @@ TORN = {
     "inside a transaction": (lambda data, sizes: data[: data.rindex(b"*1\r\n$4\r\nEXEC")], 2),
     "zeros after a command": (lambda data, sizes: data[: sizes[2]] + bytes(4096), 3),
     "zeros for a value's end": (lambda data, sizes: data[:-9] + bytes(9), 3),
+    "zeros between a transaction's commands": (
+        lambda data, sizes: data[: data.rindex(b"*1\r\n$4\r\nEXEC")] + bytes(99),
+        2,
+    ),
+    "garbage that looks like a comment": (lambda data, sizes: data[: sizes[2]] + b"#junk", 3),
+    "inside a long command": (
+        lambda data, sizes: data[: sizes[2]] + b"*2\r\n$3\r\nDEL\r\n$9000000\r\n" + b"x" * 5_000_000,
+        3,
+    ),
     "garbage": (lambda data, sizes: data[: sizes[1] + 30] + Random(1).randbytes(500) + b"\r\n", 2),
 }
 
@@ -76,7 +85,7 @@ def test_a_file_that_ends_anywhere_keeps_every_whole_transaction(store, monkeypa
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
     for end in range(store.sizes[0], len(store.data) + 1):
         store.part.write_bytes(store.data[:end])
-        assert bool(mend(store.part)) == (end not in store.sizes)
+        assert bool(cut_torn_end(store.part)) == (end not in store.sizes)
         assert store.part.stat().st_size == max(size for size in store.sizes if size <= end)
 
 
@@ -84,6 +93,7 @@ DAMAGED = {
     "zeros": lambda data: data.replace(b"$3\r\ntwo\r\n", bytes(9), 1),
     # Redis by itself takes this for a torn end, and drops all that follows.
     "a length": lambda data: data.replace(b"$3\r\ntwo", b"$9999\r\n", 1),
+    "a transaction's end": lambda data: data.replace(b"two\r\n*1\r\n$4\r\nEXEC", b"two\r\n*1\r\n$4\r\nEXEK"),
     "too many zeros": lambda data: data[: data.index(b"two")] + bytes(append_only_file.LONGEST_JUNK + 1),
 }
 
@@ -100,6 +110,23 @@ def test_damage_in_the_middle_stops_the_start_and_nothing_is_cut_unasked(store, 
     subprocess.run(re.search("`(.*)`", str(told.value))[1], shell=True, check=True)
     with running(store.folder) as (redis, _):
         assert redis.lrange("all", 0, -1) == [b"one"]
+
+
+def test_a_damaged_transaction_with_only_a_plain_command_after_it_is_no_torn_end(store):
+    before, _, after = store.data.rpartition(b"*1\r\n$4\r\nEXEC\r\n")
+    store.part.write_bytes(damaged := before + bytes(14) + after)
+    with pytest.raises(CannotRun, match=f"damaged at byte {store.sizes[1]} "):
+        cut_torn_end(store.part)
+    assert store.part.read_bytes() == damaged
+
+
+def test_nothing_is_cut_if_an_older_file_is_damaged(store):
+    (base,) = store.part.parent.glob("*.base.*")
+    base.write_bytes(base.read_bytes()[:20])
+    store.part.write_bytes(torn := store.data[:-9])
+    with pytest.raises(CannotRun, match=r"are damaged\. Nothing was changed"), running(store.folder):
+        pass
+    assert store.part.read_bytes() == torn
 
 
 def test_on_a_full_disk_redis_only_reads_and_then_writes_durably_again(store, monkeypatch, caplog):

@@ -1,84 +1,70 @@
-"""Turns Vega-Lite specifications into SVG, in a child process that starts when it is first needed.
+"""Turns Vega-Lite specifications into SVG, in a child process that starts at the first chart.
 
-The renderer holds Python's lock for a tenth of a second a chart, which would stall a web worker's
-other requests. Run as a script, this file is that child: a specification a line in, an SVG a line out.
+vl-convert holds the GIL for a tenth of a second a chart, which would stall a web worker's other requests.
 """
 
 import json
 import logging
+import multiprocessing
+import os
 import signal
-import subprocess
-import sys
 import threading
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import suppress
 from functools import lru_cache
 
 logger = logging.getLogger(__name__)
 
 
-class CannotRender(Exception):
-    pass
-
-
 class ChartRenderer:
     def __init__(self) -> None:
-        self._child: subprocess.Popen[bytes] | None = None
-        self._lock = threading.Lock()
-        self._remembered = lru_cache(256)(self._paint)
+        self._pool: ProcessPoolExecutor | None = None
+        # Under gevent, writing a large chart to a child that is not reading would block every request.
+        self._one_at_a_time = threading.Lock()
+        self._cached_svg = lru_cache(256)(self._render)
 
     def svg(self, specification: object) -> str | None:
-        """None if it cannot be drawn. The figure's table still tells all."""
+        """None if it cannot be drawn. The page then shows only the figure's table."""
         try:
-            return self._remembered(json.dumps(specification).encode())
-        except CannotRender as error:
+            return self._cached_svg(json.dumps(specification))
+        except (ValueError, OSError, BrokenProcessPool) as error:
             logger.error("A chart could not be drawn: %s", error)
             return None
 
     def close(self) -> None:
-        if child := self._child:
-            self._child = None
-            child.kill()
-            with suppress(OSError):
-                child.communicate()
+        if self._pool:
+            self._pool.shutdown()
+            self._pool = None
 
-    def _paint(self, specification: bytes) -> str:
-        with self._lock:
-            try:
-                reply = json.loads(self._ask(specification))
-            except BaseException as error:
-                # An answer that is left unread would be taken for the next chart's.
-                self.close()
-                if isinstance(error, OSError | ValueError):
-                    raise CannotRender(f"the renderer failed: {error!r}") from error
-                raise
-        if "error" in reply:
-            raise CannotRender(reply["error"])
-        return str(reply["svg"])
+    def _render(self, specification: str) -> str:
+        with self._one_at_a_time:
+            return self._ready_pool().submit(_to_svg, specification).result()
 
-    def _ask(self, specification: bytes) -> bytes:
-        if self._child is None or self._child.poll() is not None:
-            self.close()
-            command = [sys.executable, "-P", __file__]
-            self._child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        assert self._child.stdin
-        assert self._child.stdout
-        self._child.stdin.write(specification + b"\n")
-        self._child.stdin.flush()
-        return self._child.stdout.readline()
+    def _ready_pool(self) -> ProcessPoolExecutor:
+        """A pool whose child has just answered. One whose child has died is replaced."""
+        if self._pool:
+            with suppress(BrokenProcessPool):
+                self._pool.submit(os.getpid).result()
+                return self._pool
+        # A forked child would inherit the worker's sockets and greenlets.
+        self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _set_up_child)
+        self._pool.submit(os.getpid).result()
+        return self._pool
 
 
-def _serve() -> None:
-    """Ends with its parent, when standard input closes."""
+def _to_svg(specification: str) -> str:
     import vl_convert
 
+    return vl_convert.vegalite_to_svg(specification, allowed_base_urls=[])
+
+
+def _set_up_child() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    for line in sys.stdin.buffer:
-        try:
-            reply = {"svg": vl_convert.vegalite_to_svg(line.decode(), allowed_base_urls=[])}
-        except ValueError as error:
-            reply = {"error": str(error)}
-        print(json.dumps(reply), flush=True)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
-if __name__ == "__main__":
-    _serve()
+def _exit_with_parent() -> None:
+    """A pool's child would otherwise wait for ever after kill -9 of its parent."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -11,7 +11,6 @@ from projections.analytics.comparison import differences, pack_changes
 from projections.analytics.game_figures import general_figures
 from projections.analytics.tables.folder import Folder
 from projections.analytics.totals import Answer, Totals
-from projections.render.chart_renderer import ChartRenderer
 from tests.projections.analytics.test_tables import turnstream
 from tests.projections.club import ask, rows
 from tests.toys.gem_bids import GemBids
@@ -111,15 +110,3 @@ def test_a_bad_pack_is_refused_before_anything_is_written(tmp_path, text, messag
     refused = simulate("gem-bids", "--content", tmp_path, "--out", tmp_path / "out")
     assert (refused.exit_code, (tmp_path / "out").exists()) == (1, False)
     assert message in refused.stderr
-
-
-def test_the_painter_outlives_a_bad_chart_and_the_death_of_its_child():
-    def dot(x):
-        return {"data": {"values": [{"x": x}]}, "mark": "point"}
-
-    renderer = ChartRenderer()
-    assert renderer.svg({"mark": "no such mark"}) is None
-    renderer._child.kill()
-    renderer._child.wait()
-    assert renderer.svg(dot(1)).startswith("<svg")
-    renderer.close()

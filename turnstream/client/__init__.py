@@ -10,13 +10,14 @@ import msgspec
 from urllib3.exceptions import HTTPError
 
 from turnstream.client.records import CreatedMatch, GameInfo, Json, MatchEvent, MatchView, Prompt, Receipt
-from turnstream.client.transport import Patience, Refused, Transport, Unavailable, messages
+from turnstream.client.transport import Refused, Retries, Transport, Unavailable, messages
 
 __all__ = ["Client", "MatchEvent", "MatchView", "Prompt", "Refused", "Unavailable"]
 
 RecordT = TypeVar("RecordT")
 
-_OVERTAKEN = ("stale_prompt", "stale_proposal", "match_paused", "match_finished")
+# Refusals that only mean the match moved on before the command arrived.
+_OUT_OF_DATE = ("stale_prompt", "stale_proposal", "match_paused", "match_finished")
 
 
 class _Guest(msgspec.Struct):
@@ -35,7 +36,7 @@ class _Page(msgspec.Struct):
 class Client:
     """One player, or with no token a spectator, at one server. Threads may share it.
 
-    A request that fails for a passing reason is sent again for `patience` seconds. A command goes with an
+    A request that meets a temporary failure is sent again for `patience` seconds. A command goes with an
     Idempotency-Key, its `key` or else a random one, and so is carried out once however often it is sent.
     """
 
@@ -47,7 +48,7 @@ class Client:
     def guest(cls, url: str, name: str, *, patience: float = 60) -> Self:
         """A new player. Keep its `token` to come back as the same one."""
         client = cls(url, patience=patience)
-        client.token = client._ask(_Guest, "POST", "/players", {"name": name}).token
+        client.token = client._request_as(_Guest, "POST", "/players", {"name": name}).token
         return client
 
     @property
@@ -71,7 +72,7 @@ class Client:
         """`terms` are the other fields of `POST /matches`, such as `options`, `undo` and `visibility`."""
         key = key or _new_key()
         body = {"game": game, "seats": seats, "entropy": _entropy(key), **terms}
-        return self._ask(CreatedMatch, "POST", "/matches", body, key)
+        return self._request_as(CreatedMatch, "POST", "/matches", body, key)
 
     def join(self, match: str, invite: str | None = None, *, key: str | None = None) -> Receipt:
         key = key or _new_key()
@@ -89,7 +90,9 @@ class Client:
         return self._command(match, "/rewinds", key, seat=seat, to=to, version=version)
 
     def vote(self, match: str, seat: int, proposal: str, approve: bool, *, key: str | None = None) -> Receipt:
-        return self._command(match, f"/rewinds/{_part(proposal)}/votes", key, seat=seat, approve=approve)
+        return self._command(
+            match, f"/rewinds/{_path_segment(proposal)}/votes", key, seat=seat, approve=approve
+        )
 
     def resign(self, match: str, seat: int, *, key: str | None = None) -> Receipt:
         return self._command(match, "/resign", key, seat=seat)
@@ -97,12 +100,12 @@ class Client:
     def fork(self, match: str, at: int, seats: Sequence[str], *, key: str | None = None) -> CreatedMatch:
         key = key or _new_key()
         body = {"at": at, "seats": seats, "entropy": _entropy(key)}
-        return self._ask(CreatedMatch, "POST", _path(match, "/forks"), body, key)
+        return self._request_as(CreatedMatch, "POST", _path(match, "/forks"), body, key)
 
     # Queries
 
     def games(self) -> list[GameInfo]:
-        return self._ask(_Games, "GET", "/games").games
+        return self._request_as(_Games, "GET", "/games").games
 
     def view(
         self,
@@ -115,14 +118,14 @@ class Client:
     ) -> MatchView:
         """With `after`, it waits up to `wait` seconds for a later version."""
         query = {"seat": seat, "at": at, "after": after, "wait": None if after is None else wait}
-        return self._ask(MatchView, "GET", _path(match), query=query)
+        return self._request_as(MatchView, "GET", _path(match), query=query)
 
     def events(self, match: str, seat: int | None = None, *, after: int = 0) -> Iterator[MatchEvent]:
         """The history so far."""
         position: int | None = after
         while position is not None:
             query = {"seat": seat, "after": position, "limit": 1000}
-            page = self._ask(_Page, "GET", _path(match, "/events"), query=query)
+            page = self._request_as(_Page, "GET", _path(match, "/events"), query=query)
             yield from page.events
             position = page.next
 
@@ -131,7 +134,7 @@ class Client:
     ) -> Generator[MatchEvent, None, None]:
         """Every event once and in order, as it happens, until the match ends. A broken stream is resumed."""
         path = _path(match, "/stream")
-        patience = Patience(self._transport.patience, f"the stream of match {match}")
+        retries = Retries(self._transport.patience, f"the stream of match {match}")
         while True:
             headers = self._headers() | {"Last-Event-ID": str(after)}
             response = self._transport.send("GET", path, {"seat": seat}, headers, streamed=True)
@@ -140,7 +143,7 @@ class Client:
                 if response.status == 204:
                     return
                 for data in messages(response):
-                    patience.renew()
+                    retries.reset()
                     if data:
                         event = _decoded(data, MatchEvent, response.status)
                         after = event.seq
@@ -150,7 +153,7 @@ class Client:
             finally:
                 response.close()
                 response.release_conn()
-            patience.wait(cause)
+            retries.wait(cause)
 
     def export(self, match: str, seat: int | None = None) -> bytes:
         """JSON Lines, for `turnstream verify`."""
@@ -160,7 +163,7 @@ class Client:
         self, method: str, path: str, body: Json | None = None, *, key: str | None = None, **query: object
     ) -> Any:
         """Any other route, such as `request("GET", "/me/matches", limit=5)`. Returns its JSON, or None."""
-        return self._ask(object, method.upper(), path, body, key, query)
+        return self._request_as(object, method.upper(), path, body, key, query)
 
     # Playing
 
@@ -179,16 +182,16 @@ class Client:
                 elif view.prompt:
                     self.act(match, seat, view.prompt.id, choose(view, view.prompt))
             except Refused as refusal:
-                if refusal.code not in _OVERTAKEN:
+                if refusal.code not in _OUT_OF_DATE:
                     raise
             view = self.view(match, seat, after=view.version)
         return view
 
     def _command(self, match: str, route: str, key: str | None, **fields: object) -> Receipt:
         body = {name: value for name, value in fields.items() if value is not None}
-        return self._ask(Receipt, "POST", _path(match, route), body, key)
+        return self._request_as(Receipt, "POST", _path(match, route), body, key)
 
-    def _ask(
+    def _request_as(
         self,
         record: type[RecordT],
         method: str,
@@ -225,8 +228,8 @@ def _entropy(key: str) -> str:
 
 
 def _path(match: str, route: str = "") -> str:
-    return f"/matches/{_part(match)}{route}"
+    return f"/matches/{_path_segment(match)}{route}"
 
 
-def _part(text: str) -> str:
+def _path_segment(text: str) -> str:
     return quote(text, safe="")

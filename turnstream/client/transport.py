@@ -1,6 +1,6 @@
-"""Requests that are sent again until they are answered. Every copy of a command has the same key."""
+"""HTTP requests with retries. Every attempt at a command has the same Idempotency-Key."""
 
-import random
+import math
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -10,14 +10,21 @@ import msgspec
 import urllib3
 from urllib3.exceptions import HTTPError, InvalidHeader, ProtocolError
 
-_TEMPORARY = (429, 502, 503, 504)
-# A view may be held for 30 seconds, and an idle stream speaks every 15.
+# Every method may be repeated, since commands have keys. Jitter spreads clients out after a restart.
+_RETRY = urllib3.Retry(
+    total=None,
+    allowed_methods=None,
+    status_forcelist=(429, 502, 503, 504),
+    backoff_factor=0.05,
+    backoff_jitter=0.1,
+    backoff_max=2,
+)
+# The server may hold a request for a view for 30 seconds, and a stream sends a heartbeat every 15.
 _TIMEOUT = urllib3.Timeout(connect=5, read=45)
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 2.0
 
 
 class Refused(Exception):
-    """The server said no, and would say so again. `code` is stable, and `detail` is for the player."""
+    """A refusal that a retry would not change. `code` is stable, and `detail` is for the player."""
 
     def __init__(self, status: int, code: str, detail: str) -> None:
         super().__init__(status, code, detail)
@@ -28,7 +35,7 @@ class Refused(Exception):
 
 
 class Unavailable(Exception):
-    """No answer came in time. A command may have been stored even so: give it again with this `key`."""
+    """No answer came in time. A command may have been stored even so: repeat it with this `key`."""
 
     def __init__(self, message: str, key: str | None = None) -> None:
         super().__init__(message)
@@ -40,26 +47,26 @@ class _Problem(msgspec.Struct):
     detail: str
 
 
-class Patience:
-    """Pauses that grow, from a first failure until the time is up."""
+class Retries:
+    """`urllib3.Retry`, limited by the seconds since the first failure and not by a count.
 
-    def __init__(self, seconds: float, what: str, key: str | None = None) -> None:
-        self._seconds, self._what, self._key = seconds, what, key
-        self.renew()
+    The connection pool is not given it, as the pool retries by recursion and so cannot go on for an hour.
+    """
 
-    def renew(self) -> None:
-        self._deadline: float | None = None
-        self._pause = _FIRST_PAUSE
+    def __init__(self, patience: float, what: str, key: str | None = None) -> None:
+        self._patience, self._what, self._key = patience, what, key
+        self.reset()
 
-    def wait(self, cause: Exception, at_least: float = 0) -> None:
-        if self._deadline is None:
-            self._deadline = time.monotonic() + self._seconds
-        # The jitter keeps clients from all coming back at once after a restart.
-        pause = at_least + self._pause * random.uniform(0.5, 1)
-        if time.monotonic() + pause > self._deadline:
+    def reset(self) -> None:
+        self._retry, self._deadline = _RETRY, math.inf
+
+    def wait(self, cause: Exception, retry_after: float = 0) -> None:
+        now, self._retry = time.monotonic(), self._retry.increment()
+        self._deadline = min(self._deadline, now + self._patience)
+        pause = retry_after + self._retry.get_backoff_time()
+        if now + pause >= self._deadline:
             raise Unavailable(f"Gave up on {self._what}: {cause}", self._key) from cause
         time.sleep(pause)
-        self._pause = min(2 * self._pause, _LONGEST_PAUSE)
 
 
 class Transport:
@@ -86,7 +93,7 @@ class Transport:
     ) -> urllib3.BaseHTTPResponse:
         given = urlencode({name: value for name, value in query.items() if value is not None})
         address = f"{self.url}/api/v1{path}{'?' if given else ''}{given}"
-        patience = Patience(self.patience, f"{method} {address}", headers.get("Idempotency-Key"))
+        retries = Retries(self.patience, f"{method} {address}", headers.get("Idempotency-Key"))
         while True:
             try:
                 response = self._pool.request(
@@ -94,18 +101,18 @@ class Transport:
                 )
                 if response.status == 204 or (streamed and response.status == 200):
                     return response
-                # A reply that is cut in its headers reads as a whole one with no body.
+                # urllib3 reads a reply that is cut off in its headers as a complete one with no body.
                 if not response.data and response.headers.get("Content-Length") != "0":
                     raise ProtocolError("The answer was cut short.")
                 if response.status < 300:
                     return response
                 refusal = _refusal(response)
             except HTTPError as error:
-                patience.wait(error)
+                retries.wait(error)
                 continue
-            if response.status not in _TEMPORARY:
+            if not _RETRY.is_retry(method, response.status):
                 raise refusal
-            patience.wait(refusal, _retry_after(response))
+            retries.wait(refusal, _retry_after(response))
 
 
 def messages(response: urllib3.BaseHTTPResponse) -> Iterator[bytes | None]:
@@ -133,5 +140,5 @@ def _refusal(response: urllib3.BaseHTTPResponse) -> Refused:
 
 def _retry_after(response: urllib3.BaseHTTPResponse) -> float:
     with suppress(InvalidHeader):
-        return urllib3.Retry().get_retry_after(response) or 0
+        return _RETRY.get_retry_after(response) or 0
     return 0

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -116,6 +117,18 @@ def test_it_pauses_for_as_long_as_retry_after_says(server, monkeypatch):
         with pytest.raises(Unavailable, match=r"Too many\. \(429 rate_limited\)"):
             Client(relay.url).games()
     assert [int(pause) for pause in pauses] == [7, 0]
+
+
+def test_patience_is_in_seconds_however_many_attempts_they_hold(monkeypatch):
+    clock = SimpleNamespace(now=0)
+    clock.monotonic = lambda: clock.now
+    clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
+    monkeypatch.setattr("turnstream.client.transport.time", clock)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        with pytest.raises(Unavailable):
+            Client(f"http://127.0.0.1:{closed.getsockname()[1]}", patience=2400).games()
+    assert 2398 <= clock.now <= 2400
 
 
 @pytest.mark.parametrize(

@@ -1,56 +1,21 @@
-// Changes a live element to match a fresh one, keeping focus, typed text, scrolling and open folds.
+// Changes a live element to match a fresh one, keeping focus, typed text, open <details>, and pan and zoom.
+import { Idiomorph } from "./vendor/idiomorph-0.8.0/idiomorph.esm.js";
 
-function isTheViewers(element, name) {
-  return (name === "open" && element.localName === "details") || (name === "viewBox" && element.hasAttribute("data-panzoom"));
+function beforeNodeMorphed(live, fresh) {
+  // Most of a board is unchanged, and comparing it is much faster than morphing it.
+  if (live.isEqualNode(fresh)) return false;
+  if (live.id !== fresh.id) return true;
+  if (live.localName === "details") fresh.open = live.open;
+  if (live.hasAttribute?.("data-panzoom")) fresh.setAttribute("viewBox", live.getAttribute("viewBox"));
+  return true;
 }
 
-function copyAttributes(live, fresh) {
-  for (const { name } of [...live.attributes]) {
-    if (!fresh.hasAttribute(name) && !isTheViewers(live, name)) live.removeAttribute(name);
-  }
-  for (const { name, value } of fresh.attributes) {
-    if (live.getAttribute(name) !== value && !isTheViewers(live, name)) live.setAttribute(name, value);
-  }
+// Idiomorph would reset each field to what the server sent.
+function beforeAttributeUpdated(name, element) {
+  const isEdited = name === "value" && "defaultValue" in element && element.value !== element.defaultValue;
+  return !isEdited && name !== "selected" && name !== "checked";
 }
-
-// A form's `id` property can be hidden by a field of that name.
-const idOf = (node) => node.getAttribute?.("id") ?? null;
-const alike = (one, other) => one.nodeName === other.nodeName && idOf(one) === idOf(other) && one.type === other.type;
 
 export function morph(live, fresh) {
-  if (live.nodeType !== Node.ELEMENT_NODE) {
-    if (live.nodeValue !== fresh.nodeValue) live.nodeValue = fresh.nodeValue;
-    return;
-  }
-  copyAttributes(live, fresh);
-  const wanted = [...fresh.childNodes];
-  const wantedIds = new Set(wanted.map(idOf));
-  const named = new Map();
-  for (const child of [...live.childNodes]) {
-    if (idOf(child) === null) continue;
-    if (wantedIds.has(idOf(child))) named.set(idOf(child), child);
-    else child.remove();
-  }
-  let next = live.firstChild;
-  for (const child of wanted) {
-    const old = named.get(idOf(child)) ?? next;
-    named.delete(idOf(child));
-    if (!old || !alike(old, child)) {
-      live.insertBefore(child, next);
-      continue;
-    }
-    // Moving a node would take its focus, so what stands before it and has no id makes way instead.
-    while (next !== old && idOf(next) === null) {
-      next = next.nextSibling;
-      next.previousSibling.remove();
-    }
-    if (next === old) next = old.nextSibling;
-    else live.insertBefore(old, next);
-    morph(old, child);
-  }
-  while (next) {
-    const extra = next;
-    next = next.nextSibling;
-    extra.remove();
-  }
+  Idiomorph.morph(live, fresh, { callbacks: { beforeNodeMorphed, beforeAttributeUpdated } });
 }

@@ -1,5 +1,5 @@
 // The match page: posts moves without leaving it, and follows the live stream.
-import { address, asPart, clearPicks, controlAt, redraw, showConnected, stage, toast, whileBusy } from "./stage.js";
+import { address, asPart, clearPicks, controlAt, matchElement, redraw, showConnected, toast, whileBusy } from "./match_page.js";
 
 const RETRY_MS = 1000;
 // The server speaks at least every 15 s. A longer silence means a connection that died unnoticed.
@@ -7,7 +7,7 @@ const SILENCE_MS = 40000;
 
 let posting = false;
 let drawing = false;
-let latestStamp = stage.dataset.stamp;
+let latestStamp = matchElement.dataset.stamp;
 let stream;
 let timer;
 
@@ -48,7 +48,7 @@ async function post(form, fields, question) {
 
 /** Draws the match again if the server has told of another state than the one that is showing. */
 async function catchUp() {
-  if (posting || drawing || !latestStamp || latestStamp === stage.dataset.stamp) return;
+  if (posting || drawing || !latestStamp || latestStamp === matchElement.dataset.stamp) return;
   [drawing, latestStamp] = [true, null];
   if (!(await redraw())) lost();
   drawing = false;
@@ -58,7 +58,7 @@ async function catchUp() {
 function connect() {
   disconnect();
   if (document.hidden) return;
-  stream = new EventSource(stage.dataset.bell);
+  stream = new EventSource(matchElement.dataset.bell);
   stream.onerror = lost;
   stream.onmessage = ({ data: stamp }) => {
     showConnected(true);
@@ -84,20 +84,20 @@ function disconnect() {
   stream?.close();
 }
 
-stage.addEventListener("click", (event) => {
+matchElement.addEventListener("click", (event) => {
   const { plays, texts, confirm } = controlAt(event)?.dataset ?? {};
   const form = document.getElementById("actions");
   if (!plays || !form) return;
   const fields = new FormData(form);
   fields.set("plays", plays);
   for (const name of texts?.split(" ") ?? []) {
-    const typed = stage.querySelector(`[data-text="${name}"]`);
+    const typed = matchElement.querySelector(`[data-text="${name}"]`);
     if (typed) fields.set(`text.${name}`, typed.value);
   }
   post(form, fields, confirm);
 });
 
-stage.addEventListener("submit", (event) => {
+matchElement.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.hasAttribute("data-leaves")) return;
   event.preventDefault();
@@ -106,12 +106,12 @@ stage.addEventListener("submit", (event) => {
 
 // At a shared screen the server picks the seat, starting from the one that is showing.
 function keepSeat() {
-  if (stage.dataset.seat) address.searchParams.set("seat", stage.dataset.seat);
+  if (matchElement.dataset.seat) address.searchParams.set("seat", matchElement.dataset.seat);
   else address.searchParams.delete("seat");
 }
-stage.addEventListener("drawn", keepSeat);
+matchElement.addEventListener("drawn", keepSeat);
 keepSeat();
-if (stage.dataset.missed) address.searchParams.set("missed", stage.dataset.missed);
+if (matchElement.dataset.missed) address.searchParams.set("missed", matchElement.dataset.missed);
 
 // A browser allows six connections to a host, so a tab in the background gives its own up.
 document.addEventListener("visibilitychange", connect);

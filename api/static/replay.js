@@ -1,5 +1,5 @@
 // The replay: slider, arrow keys and autoplay.
-import { address, redraw, showConnected, stage } from "./stage.js";
+import { address, matchElement, redraw, showConnected } from "./match_page.js";
 
 const STEP_MS = 900;
 const control = (id) => document.getElementById(id);
@@ -14,23 +14,23 @@ async function go(version) {
 
 function setPlaying(on) {
   clearInterval(playing);
-  playing = on ? setInterval(() => stage.ariaBusy === "true" || go(control("next").dataset.at), STEP_MS) : null;
+  playing = on ? setInterval(() => matchElement.ariaBusy === "true" || go(control("next").dataset.at), STEP_MS) : null;
   showControls();
 }
 
 function showControls() {
   Object.assign(control("autoplay"), { textContent: playing ? "Pause" : "Play", ariaPressed: String(Boolean(playing)) });
-  if (!control("slider").matches(":active")) control("slider").value = stage.dataset.version;
+  if (!control("slider").matches(":active")) control("slider").value = matchElement.dataset.version;
 }
 
-stage.addEventListener("drawn", () => {
+matchElement.addEventListener("drawn", () => {
   history.replaceState(null, "", address);
   showControls();
 });
 
-stage.addEventListener("input", ({ target }) => target.id === "slider" && go(target.value));
+matchElement.addEventListener("input", ({ target }) => target.id === "slider" && go(target.value));
 
-stage.addEventListener("click", (event) => {
+matchElement.addEventListener("click", (event) => {
   if (event.target.id === "autoplay") setPlaying(!playing);
   if (event.target.dataset.at) {
     event.preventDefault();

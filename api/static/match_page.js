@@ -3,7 +3,7 @@ import { morph } from "./morph.js";
 import { enablePanZoom } from "./panzoom.js";
 import { showTimes } from "./site.js";
 
-export const stage = document.getElementById("match");
+export const matchElement = document.getElementById("match");
 export const address = new URL(location.href);
 
 let selected = null;
@@ -14,12 +14,12 @@ let toastTimer;
 /** Marks the match as busy, for screen readers and the cursor, until the task is done. */
 export async function whileBusy(task) {
   working += 1;
-  stage.ariaBusy = "true";
+  matchElement.ariaBusy = "true";
   try {
     return await task();
   } finally {
     working -= 1;
-    stage.ariaBusy = String(working > 0);
+    matchElement.ariaBusy = String(working > 0);
   }
 }
 
@@ -52,21 +52,22 @@ export function redraw() {
 
 function show(html) {
   const fresh = new DOMParser().parseFromString(html, "text/html").getElementById("match");
-  const hadFocus = stage.contains(document.activeElement);
-  if (fresh.dataset.prompt !== stage.dataset.prompt) selected = null;
-  if (fresh.dataset.seat !== stage.dataset.seat) for (const field of stage.querySelectorAll("[data-text]")) field.value = "";
+  const hadFocus = matchElement.contains(document.activeElement);
+  if (fresh.dataset.prompt !== matchElement.dataset.prompt) selected = null;
+  if (fresh.dataset.seat !== matchElement.dataset.seat) for (const field of matchElement.querySelectorAll("[data-text]")) field.value = "";
   fresh.ariaBusy = "true";
-  morph(stage, fresh);
-  if (hadFocus && !stage.contains(document.activeElement)) document.getElementById("status").focus({ preventScroll: true });
-  dress();
-  stage.dispatchEvent(new Event("drawn", { bubbles: true }));
+  morph(matchElement, fresh);
+  if (hadFocus && !matchElement.contains(document.activeElement)) document.getElementById("status").focus({ preventScroll: true });
+  applyBrowserState();
+  matchElement.dispatchEvent(new Event("drawn", { bubbles: true }));
 }
 
-function dress() {
-  for (const piece of stage.querySelectorAll("[data-selects]")) {
+/** Adds what the server does not draw: the selection, the zoom buttons and local times. */
+function applyBrowserState() {
+  for (const piece of matchElement.querySelectorAll("[data-selects]")) {
     piece.ariaPressed = String(piece.classList.toggle("selected", piece.dataset.selects === selected));
   }
-  for (const hint of stage.querySelectorAll("[data-shown-for]")) hint.classList.toggle("shown", hint.dataset.shownFor === selected);
+  for (const hint of matchElement.querySelectorAll("[data-shown-for]")) hint.classList.toggle("shown", hint.dataset.shownFor === selected);
   enablePanZoom();
   showTimes();
 }
@@ -87,24 +88,24 @@ function pick(changes) {
 /** The control that an event on the board was aimed at. */
 export const controlAt = (event) => event.target.closest("[data-plays], [data-selects], [data-picks]");
 
-stage.addEventListener("click", (event) => {
+matchElement.addEventListener("click", (event) => {
   const { selects, picks } = controlAt(event)?.dataset ?? {};
   if (picks) pick(JSON.parse(picks));
   if (selects !== undefined) {
     selected = selected === selects ? null : selects;
-    dress();
+    applyBrowserState();
   }
 });
 
-stage.addEventListener("keydown", (event) => {
+matchElement.addEventListener("keydown", (event) => {
   if (event.key === "Escape") {
     selected = null;
-    dress();
+    applyBrowserState();
   } else if ((event.key === "Enter" || event.key === " ") && controlAt(event) === event.target && event.target.localName !== "button") {
     event.preventDefault();
     event.target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
   }
 });
 
-stage.ariaBusy = "false";
-dress();
+matchElement.ariaBusy = "false";
+applyBrowserState();

@@ -20,7 +20,7 @@ from api.pages import (
     stats,
 )
 from domain.pieces.words import counted, listed
-from projections.render.drawing import QuickTemplate, seat_badge
+from projections.render.drawing import seat_badge
 
 _MODULES = (home, games, new_match, match, match_commands, audit, reference, stats, account, sign_in, groups)
 
@@ -28,7 +28,6 @@ _MODULES = (home, games, new_match, match, match_commands, audit, reference, sta
 def register(app: Flask) -> None:
     app.config.update(WTF_CSRF_CHECK_DEFAULT=False, WTF_CSRF_TIME_LIMIT=None, WTF_CSRF_SSL_STRICT=False)
     csrf = CSRFProtect(app)
-    app.jinja_env.template_class = QuickTemplate
     app.jinja_env.globals |= {"me": caller, "seat_badge": seat_badge, "absolute": absolute}
     app.jinja_env.filters |= {"counted": counted, "listed": listed, "qr_code": qr_code, "duration": duration}
     for module in _MODULES:

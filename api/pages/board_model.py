@@ -1,10 +1,9 @@
 """What a match's page shows: from which seat, and the board as drawn for it."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from domain.codec import to_json
 from domain.contract.action import Choice
@@ -15,12 +14,11 @@ from domain.match.engine_events import verdict
 from domain.match.match import rules_guard
 from domain.match.play import ENGINE_ENDINGS
 from domain.pieces.words import capitalised
-from projections.render.drawing import draw_board
+from projections.render.drawing import collect_plays, draw_board
 from projections.views.board import MatchView, match_view
 from projections.views.reading import Reading
 
 _MOST_BUTTONS = 8
-_PLAYS = re.compile(r'data-plays="([^"]*)"')
 
 
 @dataclass(frozen=True)
@@ -30,14 +28,13 @@ class BoardModel:
     board: Markup
     fault: str | None
     choices: tuple[Choice, ...]
+    on_board: Set[bytes] = frozenset()
+    """The lists of actions that the board offers, as JSON."""
 
     @property
     def buttons(self) -> list[Choice]:
         """The actions to show above the board: those that it does not offer itself, if they are few."""
-        on_board = set(_PLAYS.findall(self.board))
-        rest = [
-            choice for choice in self.choices if escape(to_json([choice.action]).decode()) not in on_board
-        ]
+        rest = [choice for choice in self.choices if to_json([choice.action]) not in self.on_board]
         return rest if len(rest) <= _MOST_BUTTONS else []
 
     @property
@@ -65,8 +62,9 @@ def board_model(reading: Reading, arguments: Mapping[str, str], playable: bool =
     }
     scene = Scene(view.board, reading.viewer.seat, reading.wording.names, choices, picks)
     try:
-        with rules_guard(view.id):
-            return BoardModel(reading, view, draw_board(reading.loaded.match.game, scene), None, choices)
+        with rules_guard(view.id), collect_plays() as on_board:
+            board = draw_board(reading.loaded.match.game, scene)
+            return BoardModel(reading, view, board, None, choices, on_board)
     except RulesError:
         return BoardModel(
             reading, view, Markup(), "The board could not be drawn. The match can go on.", choices

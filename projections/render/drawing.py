@@ -1,13 +1,14 @@
 """Draws a board from a scene, with the game's own template."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from threading import Lock
-from typing import Any
 
 from cachetools import LRUCache, cached
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from domain.codec import to_data, to_json
@@ -19,6 +20,8 @@ from domain.pieces.words import capitalised, counted, listed
 
 _FALLBACK = Path(__file__).parent / "plain_board"
 _PACKS_KEPT, _FRAGMENTS_KEPT = 16, 5000
+# Not a template variable, since imported macros see only globals, which all requests share.
+_offered: ContextVar[set[bytes]] = ContextVar("offered")
 
 
 def draw_board(game: AnyGame, scene: Scene[object], afresh: bool = False) -> Markup:
@@ -28,12 +31,23 @@ def draw_board(game: AnyGame, scene: Scene[object], afresh: bool = False) -> Mar
     return Markup(template.render({**given, "names": scene.names, "once": once, **game.draw(scene)}))
 
 
+@contextmanager
+def collect_plays() -> Iterator[set[bytes]]:
+    """Collects what the boards drawn in this block offer through `plays`: each list of actions, as JSON."""
+    offered: set[bytes] = set()
+    token = _offered.set(offered)
+    try:
+        yield offered
+    finally:
+        _offered.reset(token)
+
+
 def plays(actions: Action | Sequence[Action], confirm: str | None = None, label: str | None = None) -> Markup:
     steps = [actions] if isinstance(actions, Action) else list(actions)
     texts = " ".join(steps[0].text_fields()) or None
-    return _button(
-        {"data-plays": to_json(steps).decode(), "data-texts": texts, "data-confirm": confirm}, label
-    )
+    encoded = to_json(steps)
+    _offered.get(set()).add(encoded)
+    return _button({"data-plays": encoded.decode(), "data-texts": texts, "data-confirm": confirm}, label)
 
 
 def selects(key: object, label: str | None = None) -> Markup:
@@ -64,18 +78,13 @@ def _attributes(attributes: Mapping[str, str | None]) -> Markup:
     )
 
 
-def _escaped(value: object) -> str:
-    kind = type(value)
-    return str(value) if kind is int or kind is float or kind is Markup else escape(value)
-
-
 class _Fragments:
     """`{% call once(key, ...) %}` draws its body once for each key, for all boards of one content pack."""
 
     def __init__(self, content: object) -> None:
-        # Held, so that no other content can take its id.
+        # The cache of `of` is keyed by id, so the content must not be freed.
         self._content = content
-        self._drawn: dict[tuple[Hashable, ...], str] = {}
+        self._drawn: dict[tuple[Hashable, ...], tuple[str, set[bytes]]] = {}
 
     @staticmethod
     @cached(LRUCache(_PACKS_KEPT), key=id, lock=Lock())
@@ -86,22 +95,16 @@ class _Fragments:
         if (drawn := self._drawn.get(key)) is None:
             if len(self._drawn) >= _FRAGMENTS_KEPT:
                 self._drawn.clear()
-            drawn = self._drawn[key] = caller()
-        return drawn
+            with collect_plays() as offered:
+                drawn = self._drawn[key] = caller(), offered
+        html, offered = drawn
+        # A reused body does not call `plays` again.
+        _offered.get(set()).update(offered)
+        return html
 
 
 def _afresh(*key: Hashable, caller: Callable[[], str]) -> str:
     return caller()
-
-
-class QuickTemplate(Template):
-    """A board prints thousands of numbers, and making each a Markup took a fifth of the time to draw it."""
-
-    @classmethod
-    def from_code(cls, *arguments: Any, **named: Any) -> Template:
-        template = super().from_code(*arguments, **named)
-        template.root_render_func.__globals__["escape"] = _escaped
-        return template
 
 
 @cache
@@ -114,7 +117,6 @@ def _templates(folder: Path) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.template_class = QuickTemplate
     templates.globals |= {each.__name__: each for each in (plays, selects, shown_for, picks, seat_badge)}
     templates.globals |= {each.__name__: each for each in (counted, listed, capitalised, polar, svg_points)}
     templates.filters["data"] = to_data

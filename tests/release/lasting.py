@@ -1,0 +1,56 @@
+"""Which parts of a release's answers hold for ever. A later release may add fields and reword sentences."""
+
+import re
+
+# By the path's last word. `*` stands for every item of a list or a table.
+MAY_CHANGE = {
+    "match": (
+        "prompt.text",
+        "prompt.actions.*.label",
+        "proposal.takes_back",
+        "proposal.restores",
+        "proposal.seen",
+    ),
+    "events": ("events.*.text",),
+    "group": ("tables.*.latest",),
+    "leaderboard": ("title", "note", "columns"),
+    "stats": ("tables.*.title", "tables.*.note", "tables.*.columns", "tables.matches.rows.*.unrated"),
+    # It names the server's port, and is signed anew each time.
+    "me": ("resume_link",),
+}
+
+
+def changes(path, was, now):
+    """How an answer, given as its status and its JSON, differs from the release's."""
+    (old_status, old), (status, new) = was, now
+    if status != old_status:
+        return [f"{path}: the status was {old_status} and is {status}"]
+    if status >= 400:
+        old = {"code": old["code"]}
+    return [f"{path}: {each}" for each in _differences(old, new, (), MAY_CHANGE.get(_kind(path), ()))]
+
+
+def _kind(path):
+    plain = path.partition("?")[0]
+    if re.fullmatch(r"/matches/\w+", plain):
+        return "match"
+    return "group" if re.fullmatch(r"/groups(/\w+)?", plain) else plain.rpartition("/")[2]
+
+
+def _differences(old, new, place, may_change):
+    if any(_is_at(place, pattern.split(".")) for pattern in may_change):
+        return
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name, value in old.items():
+            yield from _differences(value, new.get(name, "(missing)"), (*place, name), may_change)
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for number, pair in enumerate(zip(old, new, strict=True)):
+            yield from _differences(*pair, (*place, str(number)), may_change)
+    elif old != new:
+        yield f"{'.'.join(place)} was {old!r:.200} and is {new!r:.200}"
+
+
+def _is_at(place, pattern):
+    return len(place) == len(pattern) and all(
+        wanted in ("*", step) for step, wanted in zip(place, pattern, strict=True)
+    )

@@ -1,0 +1,1 @@
+"""Makes the fixtures of a release, by using that release through its CLI and its API."""

@@ -46,6 +46,8 @@ class ChartRenderer:
             with suppress(BrokenProcessPool):
                 self._pool.submit(os.getpid).result()
                 return self._pool
+        # If this process is killed, Python's resource tracker frees the pool's locks. That needs no warning.
+        os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
         # A forked child would inherit the worker's sockets and greenlets.
         self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _set_up_child)
         self._pool.submit(os.getpid).result()

@@ -47,3 +47,4 @@ def test_a_web_worker_answers_while_a_chart_waits_and_leaves_no_child_when_kille
         children = worker.children()
         worker.kill()
         until(lambda: not any(map(is_alive, children)))
+        assert "resource_tracker" not in server.log.read_text()

@@ -16,7 +16,7 @@ from events.store.backup.file import BackupHeader, BadBackup, Piece, Reader
 from events.store.backup.taking import Backup
 from events.store.connection import connect
 from events.store.format import FORMAT, UnusableStore, open_store
-from events.store.keys import can_be_made_again
+from events.store.keys import Key, can_be_made_again
 from tests.support.store import StoredMatch
 from turnstream.settings import Settings
 from turnstream.wiring import Parts
@@ -80,7 +80,7 @@ def test_a_restored_store_has_every_irreplaceable_key_exactly(parts, elsewhere, 
     monkeypatch.setattr("events.store.backup.taking._ENTRIES_A_PIECE", 4)
     match, redis = furnish(parts), parts.store.redis
     redis.sadd("ts:of-a-later-release", b"\xff\x00", b"")
-    redis.set(parts.store.match_key(match.id, "of-a-later-release"), "")
+    redis.set(parts.store.match_key(match.id, Key("ts:{%s}:of-a-later-release:%s")), "")
     redis.set("of-another-program", 1)
     restore(elsewhere, backed_up(redis))
     before = irreplaceable(redis)

@@ -1,0 +1,31 @@
+"""The manual is held to the code."""
+
+import re
+
+import turnstream
+from tests.support.server import ROOT
+
+PAGES = {path: path.read_text() for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
+
+
+def test_every_exported_name_is_in_the_manual():
+    words = set(re.findall(r"\w+", " ".join(PAGES.values())))
+    assert set(turnstream.__all__) - words == set()
+
+
+def test_every_source_path_that_the_manual_names_exists():
+    folders = "turnstream|api|workers|projections|events|domain|tests|scripts|benchmarks"
+    named = set(re.findall(rf"`((?:{folders})/[a-z0-9_/.-]*)[` ]", " ".join(PAGES.values())))
+    assert "events/log/append.lua" in named
+    assert [path for path in named if not (ROOT / path).exists()] == []
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    for page, text in PAGES.items():
+        for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+            target = (page.parent / name).resolve() if name else page
+            assert target.exists(), (page.name, name)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+                slugs = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+                assert anchor in slugs, (page.name, name, anchor)

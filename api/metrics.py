@@ -35,7 +35,7 @@ _LATENCY = Histogram(
 )
 OPEN_STREAMS = Gauge(
     "turnstream_open_streams",
-    "Subscriber streams that are open.",
+    "Live streams that are open.",
     multiprocess_mode="livesum",
     registry=_this_process,
 )

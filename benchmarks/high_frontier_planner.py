@@ -23,7 +23,7 @@ BUILDER = "rotary-drill-rover carbonyl-process regenerative-fuel-cell heavy-lift
 # (place, cards with the thruster first and a star for black, tanks)
 STACKS = [
     ("leo", f"hall-thruster {BUILDER}", 7),
-    ("leo", f"gridded-ion-parts {BUILDER}", 22),
+    ("leo", f"gridded-ion-engine {BUILDER}", 22),
     ("leo", f"solar-sail {BUILDER}", 4),
     ("leo", "solar-moth kinetic-penetrator", 12),
     ("leo", "heavy-lift-guild", 31),

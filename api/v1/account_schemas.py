@@ -12,7 +12,7 @@ class NewPlayer(Schema):
 
 
 class Login(Schema):
-    login = fields.String(required=True, validate=_SHORT, **about("NoticeText case does not matter."))
+    login = fields.String(required=True, validate=_SHORT, **about("Letter case does not matter."))
 
 
 class SignIn(Login):

@@ -37,7 +37,7 @@ def join(match_id: str, **body: Any) -> Receipt:
 
 @repeatable("POST /matches/<match_id>/actions", Receipt, body=schemas.NewAction)
 def act(match_id: str, **body: Any) -> Receipt:
-    """Receipt a prompt
+    """Answer a prompt
 
     The answer may come before the action's dice are rolled.
     """

@@ -56,7 +56,7 @@ class Routes(Blueprint):  # type: ignore[misc]
         token: bool | None = None,
         repeatable: bool = False,
     ) -> Callable[[View], View]:
-        """`line` is such as "POST /matches". `answers` is a value's type, or a media type.
+        """`line` is such as "POST /matches". `answers` is a struct's type, or a media type.
 
         A token is needed for all but GET, unless `token` says otherwise. The view gets its input as keywords.
         """

@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 
 import httpx
 import pytest
@@ -9,6 +8,7 @@ from events.exports.format import read_export
 from events.exports.verify import verify
 from tests.support.http import Person, Site, ok, refusal, until
 from tests.support.receivers import Hook
+from tests.support.store import another_process
 
 PASSWORD = "correct horse"
 
@@ -166,7 +166,7 @@ def test_a_webhook_that_does_not_answer_delays_no_move_and_no_roll(server):
 
 
 def site_of(parts, **settings):
-    app = replace(parts, settings=replace(parts.settings, **settings)).app()
+    app = another_process(parts, **settings).app()
     return Site(httpx.Client(transport=httpx.WSGITransport(app), base_url="http://inside"))
 
 

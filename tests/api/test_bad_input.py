@@ -79,7 +79,7 @@ def test_an_illegal_move_is_told_the_rule(ada):
     body["action"]["engines"] = 0
     response = post(ada, json.dumps(body))
     assert refusal(response) == (422, "illegal_action")
-    assert "parts" in response.json()["detail"]
+    assert "engine" in response.json()["detail"]
 
 
 def test_a_long_ship_name_is_refused(ada):

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-from dataclasses import replace
 
 import httpx
 import pytest
@@ -15,9 +14,8 @@ from tests.projections.club import Club
 from tests.support.http import Seat, Site, ok, play_out, refusal
 from tests.support.packs import edit, exported
 from tests.support.server import Server
-from tests.support.store import StoredMatch
+from tests.support.store import StoredMatch, another_process
 from tests.toys.gem_bids import GemBids
-from turnstream.wiring import Parts
 
 
 @pytest.fixture
@@ -28,8 +26,12 @@ def pack(tmp_path):
 
 
 @pytest.fixture
-def site(parts, pack):
-    parts = Parts.wire(replace(parts.settings, content=(pack.parent,)))
+def parts(parts, pack):
+    return another_process(parts, content=(pack.parent,))
+
+
+@pytest.fixture
+def site(parts):
     return Site(httpx.Client(transport=httpx.WSGITransport(parts.app()), base_url="http://localhost"))
 
 

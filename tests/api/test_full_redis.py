@@ -28,7 +28,7 @@ def full(parts):
     redis.config_set("maxmemory", 1)
     yield client, running, finished
     redis.config_set("maxmemory", 0)
-    fresh.parts.subscriber.close()
+    fresh.subscriber.close()
 
 
 def test_every_page_and_query_is_answered(full, monkeypatch):

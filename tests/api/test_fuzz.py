@@ -7,7 +7,6 @@ runs it for longer.
 import os
 import socket
 from collections import Counter, defaultdict
-from dataclasses import replace
 from functools import partial
 from random import Random
 
@@ -21,7 +20,7 @@ from domain.contract.options import options_schema
 from domain.plugins.registry import installed_games
 from events.log.writer import Command
 from events.people.players import token_id
-from tests.support.store import StoredMatch
+from tests.support.store import StoredMatch, another_process
 from workers.projector import rebuild
 
 REQUESTS = int(os.environ.get("FUZZ_REQUESTS", "5"))
@@ -132,9 +131,7 @@ def test_no_request_gets_a_server_error_or_an_answer_that_is_not_documented(part
     monkeypatch.setattr("secrets.token_bytes", Random(SEED).randbytes)
     monkeypatch.setattr(parts.commands.new_matches, "_new_seed", partial(Random(SEED).randbytes, 32))
     monkeypatch.setattr("api.v1.schemas.MAX_WAIT_SECONDS", 0.01)
-    app = replace(
-        parts, settings=replace(parts.settings, rate_limits=False, smtp_url="smtp://127.0.0.1:1")
-    ).app()
+    app = another_process(parts, rate_limits=False, smtp_url="smtp://127.0.0.1:1").app()
     app.wsgi_app = with_streams_cut_short(app.wsgi_app)
     rng, finished = Random(SEED), StoredMatch.start(parts).play(99)
     rebuild(parts.store, parts.loader, parts.projections)

@@ -1,7 +1,6 @@
 """The stated limits. Those of a body are in test_bad_input.py, and those of rates in test_accounts.py."""
 
 from contextlib import ExitStack
-from dataclasses import replace
 
 import pytest
 
@@ -12,7 +11,7 @@ from events.log.due import DUE_KINDS
 from events.store import clock
 from tests.api.test_accounts import site_of
 from tests.support.http import ok, refusal
-from tests.support.store import StoredMatch, roll_all
+from tests.support.store import StoredMatch, another_process, roll_all
 
 
 @pytest.mark.parametrize(
@@ -95,9 +94,7 @@ class Streams(ExitStack):
     def __init__(self, parts, match, rate_limits=True):
         super().__init__()
         self._path = f"/api/v1/matches/{match}/stream"
-        self._client = (
-            replace(parts, settings=replace(parts.settings, rate_limits=rate_limits)).app().test_client()
-        )
+        self._client = another_process(parts, rate_limits=rate_limits).app().test_client()
 
     def open(self, person=None, address="192.0.2.1"):
         headers = person.headers if person else {}

@@ -1,6 +1,5 @@
 """Markup in every free text of a pack stays text, on the board, in the history and in charts."""
 
-from dataclasses import replace
 from html.parser import HTMLParser
 from random import Random
 
@@ -20,9 +19,8 @@ from events.log.writer import Command
 from projections.analytics.game_figures import own_figures
 from projections.render.charts import chart_of
 from projections.render.drawing import draw_board
-from tests.support.store import roll_all
+from tests.support.store import another_process, roll_all
 from turnstream.simulation.play import Simulation, play
-from turnstream.wiring import Parts
 
 GAMES = ["black-hole-explorer", "blackout-hong-kong", "celestian", "high-frontier", "ultramassive"]
 MARKUP = "\"'><zz zz="
@@ -67,7 +65,7 @@ class Page(HTMLParser):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_markup_stays_text_on_boards_and_pages(parts, tmp_path, game):
-    parts = Parts.wire(replace(parts.settings, content=(tmp_path,)))
+    parts = another_process(parts, content=(tmp_path,))
     custom, http = marked_pack(tmp_path, game), parts.app().test_client()
     table, rng, met = Simulation(custom.game, ("random",) * 2, pack=custom.pack).table(), Random(0), set()
     while True:

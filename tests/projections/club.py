@@ -90,7 +90,7 @@ class Club:
 
     def with_undo(self):
         """Bo 0, Ada 4. Bo rewinds his going on and a roll of 5, and Ada retracts a bid."""
-        match, commands = self.start("Bo Ada"), self.parts.commands
+        match, commands = self.start("Bo Ada"), self.parts.commands.matches
         self.roll(match, 1, 1).bids(match)
         before = self.record(match).version
         self.go_on(match)
@@ -126,7 +126,7 @@ class Club:
             "private": self.match("Cy Ada", (6, 0), (6, 0), visibility="private"),
             "running": self.start("Bo Cy"),
         }
-        self.roll(matches["abandoned"], 3).commands.abandon(self.by("Cy"), matches["abandoned"])
+        self.roll(matches["abandoned"], 3).commands.matches.abandon(self.by("Cy"), matches["abandoned"])
         self.roll(matches["running"], 6).bid(matches["running"], 0)
         return matches | {"fork": self.fork(matches["plain"])}
 

@@ -1,5 +1,7 @@
 """Matches in a real Redis with no workers, so that a test decides when dice are rolled."""
 
+from dataclasses import replace
+
 from domain.codec import to_data
 from events.log.due import due_times
 from events.log.writer import Command
@@ -9,9 +11,9 @@ from turnstream.wiring import Parts
 from workers.chance import Roller
 
 
-def another_process(parts):
+def another_process(parts, **settings):
     """The same store, with caches of its own."""
-    return Parts(parts.settings, parts.store, parts.queues.redis)
+    return Parts(replace(parts.settings, **settings), parts.store, parts.queues.redis)
 
 
 def roll_all(parts, match_id):

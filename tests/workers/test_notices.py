@@ -11,6 +11,7 @@ from events.log.writer import Command
 from events.people.outbox import Message
 from tests.support.receivers import Hook, Mailbox
 from tests.support.store import StoredMatch
+from turnstream.wiring import Parts
 from workers.notices.delivery import RETRY_SECONDS, WATCHING_SECONDS
 from workers.notices.texts import NoticeText
 from workers.notices.wanted import WantedNotices
@@ -30,7 +31,7 @@ class Post:
         self.parts, self.mailbox, self.delivery = (
             parts,
             mailbox,
-            replace(parts, settings=settings).worker_services().delivery,
+            Parts(settings, parts.store, parts.queues.redis).worker_services().delivery,
         )
         self.match = StoredMatch.start(parts, **terms).roll()
         self.bo, accounts = self.match.people[1], parts.accounts

@@ -85,7 +85,7 @@ def test_a_broken_plug_in_is_reported_once_and_skipped(site, caplog, file, old, 
     assert cause in report
 
 
-@pytest.mark.parametrize("game_id", ["Big Game", "a/b", "parts"])
+@pytest.mark.parametrize("game_id", ["Big Game", "a/b", "engine"])
 def test_an_id_that_does_not_fit_an_address_or_a_schema_is_skipped(site, caplog, game_id):
     register(site, "odd", game_id, "tests.toys.gem_bids:GemBids")
     assert game_id not in [game.id for game in installed_games()]

@@ -104,7 +104,7 @@ def test_results_apply_in_order_of_end_time_however_they_arrive(club):
             ratings.update(loaded)
             ratings.standings("gem-bids")
         outcomes.append(ratings.standings("gem-bids"))
-    assert outcomes == [Ratings(club.parts).standings("gem-bids")] * 6
+    assert outcomes == [Ratings(club.parts.store).standings("gem-bids")] * 6
     first, second, third = (each.mu for each in ratings.history("gem-bids", club.ids["Bo"]))
     assert first < second > third
 

@@ -13,11 +13,11 @@ from domain.contract.refusal import Refusal
 from events.store.connection import REDIS_ERRORS
 from projections.views.reading import Reading
 
-Tell = Callable[[Iterator[Reading]], Iterator[bytes]]
+ToMessages = Callable[[Iterator[Reading]], Iterator[bytes]]
 
 
-def event_stream(start: Reading, tell: Tell) -> Response:
-    """`tell` turns the match, each time that it may have changed, into messages."""
+def event_stream(start: Reading, to_messages: ToMessages) -> Response:
+    """`to_messages` turns the match, each time that it may have changed, into messages."""
     player, connection = start.player, request.environ.get("gunicorn.socket")
     token, presence, players = caller_token_id(), services().presence, queries().players
 
@@ -32,7 +32,7 @@ def event_stream(start: Reading, tell: Tell) -> Response:
         yield b"retry: 1000\n\n"
         # If the store or the right to watch goes, the stream ends, and the next connection is told why.
         with suppress(*REDIS_ERRORS, Refusal):
-            yield from tell(readings())
+            yield from to_messages(readings())
 
     # The header stops nginx from holding events back.
     response = Response(body(), content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})

@@ -6,6 +6,9 @@ from flask import current_app
 
 from api.limits import Limiter
 from api.metrics import Metrics
+from domain.contract.game import AnyGame
+from domain.contract.refusal import NotFound
+from domain.plugins.registry import UnknownGame, find_game
 from events.commands.side import CommandSide
 from events.people.presence import Presence
 from events.store.store import Store
@@ -37,3 +40,10 @@ def commands() -> CommandSide:
 
 def queries() -> QuerySide:
     return services().queries
+
+
+def game_named(game_id: str) -> type[AnyGame]:
+    try:
+        return find_game(game_id)
+    except UnknownGame as error:
+        raise NotFound(str(error)) from error

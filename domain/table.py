@@ -1,4 +1,4 @@
-"""A game's rules and one state, played in place with no log. For tests, searches and simulations."""
+"""A game's rules and one state, changed in place. Commands, bots, simulations and tests all play on one."""
 
 from collections.abc import Iterable, Mapping
 from random import Random

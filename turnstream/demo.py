@@ -10,7 +10,7 @@ from pathlib import Path
 
 from domain.bots import BotName
 from domain.contract.game import AnyGame
-from domain.contract.refusal import Refusal, RulesError
+from domain.contract.refusal import Refusal
 from domain.plugins.registry import installed_games
 from events.log.chain import GENESIS
 from events.log.envelope import encode_commits
@@ -79,12 +79,7 @@ def _played(game: type[AnyGame], number: int) -> Recording:
     if number % 4 == 3:
         bots[number // 4 % len(bots)] = "random"
     recording = Recording(game, bots, number, visibility="public")
-    recording.settle()
-    while recording.record.status != "finished":
-        if recording.record.version > _MOST_EVENTS:
-            raise RulesError(f"Its bots had not finished a match after {_MOST_EVENTS:,} events.")
-        recording.act(*recording.pick())
-        recording.settle()
+    recording.play_out(_MOST_EVENTS)
     return recording
 
 

@@ -47,14 +47,13 @@ from workers.bots import move_due_bot
 from workers.chance import Roller
 from workers.deadlines import handle_deadline
 from workers.jobs import DueHandler, WorkerServices
-from workers.keeper import in_background
+from workers.keeper import in_background, sweep
 from workers.notices.delivery import Delivery
 from workers.notices.mail import Mailer
 from workers.notices.wanted import WantedNotices
 from workers.notices.webhook import Webhooks
 from workers.projector import Projector
 from workers.queues import Queues, Role
-from workers.sweeper import sweep
 
 if TYPE_CHECKING:
     from flask import Flask
@@ -180,7 +179,7 @@ def check_queue(settings: Settings, store: Store) -> None:
 
 
 def reach_store(settings: Settings, patience: float) -> Store:
-    return _patiently(settings.redis_url or "", partial(open_store, replicas=settings.replicas), patience)
+    return _retry_until(settings.redis_url or "", partial(open_store, replicas=settings.replicas), patience)
 
 
 def reach_redis(url: str, patience: float) -> Any:
@@ -188,10 +187,10 @@ def reach_redis(url: str, patience: float) -> Any:
         redis.exists(keys.STORE())
         return redis
 
-    return _patiently(url, answering, patience)
+    return _retry_until(url, answering, patience)
 
 
-def _patiently(url: str, use: Callable[[Any], ResultT], patience: float) -> ResultT:
+def _retry_until(url: str, use: Callable[[Any], ResultT], patience: float) -> ResultT:
     deadline = time.monotonic() + patience
     while True:
         try:

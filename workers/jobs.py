@@ -59,7 +59,7 @@ class WorkerServices:
                 published = subscription.wait(left)
                 if any(each.match_id == EVERY_MATCH for each in published) or not self._rolled_all(published):
                     self._drain_due("chance")
-        if self.due.matches("chance", clock.now(), most_a_partition=1):
+        if self.due.matches("chance", clock.now(), limit_per_partition=1):
             self.queues.request_job("chance")
 
     def _rolled_all(self, published: list[Published]) -> bool:

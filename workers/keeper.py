@@ -6,22 +6,36 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from events.log.due import DUE_KINDS, Due, DueKind
 from events.log.live import EVERY_MATCH, Subscriber
+from events.people.outbox import Outbox
+from events.store import clock
 from events.store.connection import REDIS_ERRORS
 from workers.projector import Projector
-from workers.sweeper import SWEEP_SECONDS
+from workers.queues import DELIVERY_LEASE_SECONDS, Queues
 
 logger = logging.getLogger(__name__)
 
-_REST_PER_CPU_SECOND = 200
-_SHORTEST_REST_SECONDS, _LONGEST_REST_SECONDS = 0.1, 2.0
+SWEEP_SECONDS = 1.0
+_PAUSE_PER_CPU_SECOND = 200
+_SHORTEST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 2.0
 
 
-def keep(sweep: Callable[[], object], subscriber: Subscriber, projectors: Sequence[Projector]) -> None:
+def run_keeper(sweep: Callable[[], object], subscriber: Subscriber, projectors: Sequence[Projector]) -> None:
     """Runs for ever. Each projection has a thread, so that a long catch-up delays nothing else."""
     for projector in projectors:
         in_background(partial(_follow, subscriber, projector))
     _repeat(sweep)
+
+
+def sweep(due: Due, outbox: Outbox, queues: Queues) -> list[DueKind]:
+    """Requests a job for whatever is due, so that a lost job or a killed worker leaves nothing waiting."""
+    overdue = [kind for kind in DUE_KINDS if due.matches(kind, clock.now(), limit_per_partition=1)]
+    for kind in overdue:
+        queues.request_job(kind)
+    for message in outbox.claim_due(DELIVERY_LEASE_SECONDS * 1000):
+        queues.post(message)
+    return overdue
 
 
 def in_background(task: Callable[[], object], seconds: float = SWEEP_SECONDS) -> None:
@@ -35,9 +49,9 @@ def _follow(subscriber: Subscriber, projector: Projector) -> None:
             if not projector.catch_up():
                 subscription.wait(SWEEP_SECONDS)
             elif not projector.is_behind:
-                # On a busy server the rest is longer, which leaves the CPU to play and makes batches larger.
-                rest = (time.thread_time() - started) * _REST_PER_CPU_SECOND
-                time.sleep(min(max(rest, _SHORTEST_REST_SECONDS), _LONGEST_REST_SECONDS))
+                # A busy server pauses longer, which frees the CPU for moves and makes batches larger.
+                pause = (time.thread_time() - started) * _PAUSE_PER_CPU_SECOND
+                time.sleep(min(max(pause, _SHORTEST_PAUSE_SECONDS), _LONGEST_PAUSE_SECONDS))
 
 
 def _repeat(task: Callable[[], object], seconds: float = SWEEP_SECONDS) -> None:

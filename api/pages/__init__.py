@@ -20,6 +20,7 @@ from api.pages import (
     stats,
 )
 from domain.pieces.words import counted, listed
+from domain.plugins.registry import game_name
 from projections.render.drawing import seat_badge
 
 _MODULES = (home, games, new_match, match, match_commands, audit, reference, stats, account, sign_in, groups)
@@ -28,7 +29,12 @@ _MODULES = (home, games, new_match, match, match_commands, audit, reference, sta
 def register(app: Flask) -> None:
     app.config.update(WTF_CSRF_CHECK_DEFAULT=False, WTF_CSRF_TIME_LIMIT=None, WTF_CSRF_SSL_STRICT=False)
     csrf = CSRFProtect(app)
-    app.jinja_env.globals |= {"me": caller, "seat_badge": seat_badge, "absolute": absolute}
+    app.jinja_env.globals |= {
+        "me": caller,
+        "seat_badge": seat_badge,
+        "absolute": absolute,
+        "game_name": game_name,
+    }
     app.jinja_env.filters |= {"counted": counted, "listed": listed, "qr_code": qr_code, "duration": duration}
     for module in _MODULES:
         app.register_blueprint(module.routes)

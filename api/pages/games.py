@@ -6,18 +6,11 @@ from flask import Blueprint, Response, render_template, send_file
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from api.services import game_named
 from domain.contract.game import AnyGame
 from domain.contract.refusal import NotFound
-from domain.plugins.registry import UnknownGame, find_game, installed_games
 
 routes = Blueprint("games", __name__, url_prefix="/games/<game_id>")
-
-
-def game_named(game_id: str) -> type[AnyGame]:
-    try:
-        return find_game(game_id)
-    except UnknownGame as error:
-        raise NotFound(str(error)) from error
 
 
 @routes.app_template_global()
@@ -48,9 +41,3 @@ def _rulebook(game: type[AnyGame]) -> Markup:
     # The content security policy forbids the inline style of a column. Blocks that scroll need a tabindex.
     html = html.replace(' style="text-align:', ' class="align-').replace("<pre>", '<pre tabindex="0">')
     return Markup(html.replace("<table>", '<table tabindex="0">'))
-
-
-@routes.app_template_global()
-def game_name(game_id: str) -> str:
-    """A list may hold matches of a game that has since been removed."""
-    return next((game.name for game in installed_games() if game.id == game_id), game_id)

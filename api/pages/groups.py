@@ -5,8 +5,7 @@ from werkzeug import Response
 
 from api.auth import caller_id
 from api.pages.forms import caller_or_new_guest, checked, entropy
-from api.pages.games import game_named
-from api.services import commands, queries
+from api.services import commands, game_named, queries
 from api.v1 import schemas
 from projections.views.group_view import group_view
 

@@ -9,8 +9,7 @@ from werkzeug import Response
 from api.auth import caller_id
 from api.json_body import read_json
 from api.pages.forms import caller_or_new_guest, checked, entropy, field, form_command, form_number, number
-from api.pages.games import game_named
-from api.services import commands, queries, services
+from api.services import commands, game_named, queries, services
 from api.v1 import schemas
 from domain.contract.game import AnyGame
 from domain.contract.options import options_schema

@@ -8,8 +8,7 @@ from marshmallow import Schema
 
 from api.auth import caller_id
 from api.pages.forms import checked
-from api.pages.games import game_named
-from api.services import queries
+from api.services import game_named, queries
 from api.v1.analytics import GameQuery, UndoneQuery, WhoQuery
 from domain.contract.options import check_players
 from domain.match.play import ENGINE_ENDINGS

@@ -8,13 +8,11 @@ from marshmallow import Schema, fields, validate
 from msgspec import Struct
 
 from api.auth import caller_id
-from api.services import queries
+from api.services import game_named, queries
 from api.v1.routing import Routes
 from api.v1.schemas import about, whole
-from domain.contract.game import AnyGame
 from domain.contract.options import check_players
 from domain.contract.refusal import NotFound
-from domain.plugins.registry import UnknownGame, find_game
 from projections.analytics import game_figures
 from projections.analytics.figure import Figure, as_csv
 from projections.stored.game_totals import WHO, Who
@@ -78,19 +76,12 @@ def _csv(figures: Sequence[Figure], table: str) -> Response:
     raise NotFound(f"There is no such table. The tables are: {', '.join(each.id for each in figures)}.")
 
 
-def _game(game_id: str) -> type[AnyGame]:
-    try:
-        return find_game(game_id)
-    except UnknownGame as error:
-        raise NotFound(str(error)) from error
-
-
 def _of_match(match_id: str, undone: bool) -> list[Figure]:
     return match_figures.match_figures(queries().matches.read(match_id, caller_id()), undone)
 
 
 def _of_game(game_id: str, who: Who, players: int | None, undone: bool) -> list[Figure]:
-    game = _game(game_id)
+    game = game_named(game_id)
     if players is not None:
         check_players(game, players)
     totals = queries().totals.read(game, who, players, undone)
@@ -104,7 +95,7 @@ def _of_player(player_id: str, who: Who) -> list[Figure]:
 
 def _ranks(game_id: str, offset: int, limit: int) -> Figure:
     ratings = queries().ratings
-    return player_figures.leaderboard(ratings, queries().players, _game(game_id).id, offset, limit)
+    return player_figures.leaderboard(ratings, queries().players, game_named(game_id).id, offset, limit)
 
 
 @routes.endpoint_for("GET /matches/<match_id>/stats", Stats, query=UndoneQuery)

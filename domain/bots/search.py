@@ -20,6 +20,7 @@ from domain.codec import pack
 from domain.contract.action import Action
 from domain.contract.event import Viewer
 from domain.contract.game import Ask, Result
+from domain.pieces.standings import win_shares
 from domain.table import Table
 
 # An iteration ends when play has come back to the searching seat this often, or after this many actions.
@@ -144,7 +145,10 @@ class Tree:
                 action = best_rated(table, seat, actions, ties)
             table.act_unchecked(seat, action)
             acted = seat
-        values = _values(table, table.settle(luck))
+        end, game = table.settle(luck), table.game
+        values = (
+            game.prospects(table.state) if isinstance(end, Ask) else win_shares(end.winners, game.players)
+        )
         for decision, branch in path:
             decision.record(branch, values[decision.seat])
 
@@ -160,14 +164,6 @@ class Tree:
 def _next_to_act(ask: Ask, acted: int) -> int:
     """The order of simultaneous actions does not matter, so each seat finishes before the next begins."""
     return acted if acted in ask.questions else min(ask.questions)
-
-
-def _values(table: Table[Any], waiting: Ask | Result) -> Sequence[float]:
-    if isinstance(waiting, Ask):
-        return table.game.prospects(table.state)
-    return [
-        1 / len(waiting.winners) if seat in waiting.winners else 0.0 for seat in range(table.game.players)
-    ]
 
 
 def search(

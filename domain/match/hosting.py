@@ -4,7 +4,7 @@ from domain.bots import BotName
 from domain.contract.refusal import Forbidden, InvalidRequest
 from domain.match.commit import Decision
 from domain.match.match import Match
-from domain.match.play import check_unfinished, lapse, without_play
+from domain.match.play import check_unfinished, close_proposal, without_play
 from domain.match.record import MatchRecord
 from domain.match.table_events import ChatSwitched, MatchPaused, MatchResumed, SeatHandedOver, SeatOffered
 
@@ -35,7 +35,7 @@ def hand_over(match: Match, seat: int, player: str | None, bot: BotName | None) 
     _check_playing(record, seat)
     if player and (seat not in record.offered or player == record.terms.host or record.seats_of(player)):
         raise Forbidden("A seat goes to someone new. Its host or a rival would learn its secrets.")
-    return without_play(match, SeatHandedOver(seat, player, bot), *lapse(record))
+    return without_play(match, SeatHandedOver(seat, player, bot), *close_proposal(record))
 
 
 def _check_playing(record: MatchRecord, seat: int = 0) -> None:

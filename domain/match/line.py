@@ -12,7 +12,7 @@ from domain.match.engine_events import Retracted, Rewound
 from domain.match.record import Span
 
 SNAPSHOT_INTERVAL = 200
-_CHEAPER_TO_READ_PAST = 40
+_MOST_EVENTS_TO_SCAN = 40
 
 
 class CommitSource(Protocol):
@@ -23,7 +23,7 @@ class CommitSource(Protocol):
         """A private copy of the game's state at exactly this version, if one was kept."""
 
 
-def earns_snapshot(commit: Commit) -> bool:
+def needs_snapshot(commit: Commit) -> bool:
     """Whether one of its events has a seq that is a multiple of the interval."""
     return -commit.first % SNAPSHOT_INTERVAL < len(commit.events)
 
@@ -54,7 +54,7 @@ def walk(history: CommitSource, version: int, retracted: frozenset[int] = frozen
             retracted |= {retraction.of}
         elif rewind := commit.find(Rewound):
             version = rewind.to
-            if commit.first - version > _CHEAPER_TO_READ_PAST:
+            if commit.first - version > _MOST_EVENTS_TO_SCAN:
                 commits = history.backwards(version)
 
 
@@ -69,7 +69,7 @@ def since_snapshot(
     """The nearest saved state on the line, or None, and the play that leads on from it."""
     commits: list[Commit] = []
     for step in walk(history, version, retracted):
-        if earns_snapshot(step.commit) and not step.retracted:
+        if needs_snapshot(step.commit) and not step.retracted:
             state = history.saved_state(step.commit.version)
             if state is not None:
                 return state, commits[::-1]

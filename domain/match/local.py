@@ -6,7 +6,7 @@ from typing import Any
 
 from domain.codec import clone
 from domain.match.commit import Commit, Decision
-from domain.match.line import earns_snapshot
+from domain.match.line import needs_snapshot
 from domain.match.match import Match
 
 
@@ -20,7 +20,7 @@ class LocalMatch:
         commit = Commit.of(decision, self.match.record.version, time)
         self.match = self.match.after([commit], self)
         self.commits.append(commit)
-        if earns_snapshot(commit) and self.match.state is not None:
+        if needs_snapshot(commit) and self.match.state is not None:
             self._saved[commit.version] = self.match.state
         return commit
 

@@ -105,7 +105,7 @@ def act(
         table.check(seat, action)
         label = match.game.label(table.state, seat, action.without_text())
         taken = ActionTaken(seat, to_data(action), label, bot)
-        lapsed = [] if bot else lapse(record)
+        lapsed = [] if bot else close_proposal(record)
         return conclude(match, table, [taken, *lapsed, *table.act_unchecked(seat, action)])
 
 
@@ -133,7 +133,7 @@ def drop_out(match: Match, seats: list[int], events: list[AnyEvent], reason: str
     record = match.record
     left = tuple(seat for seat, each in enumerate(record.seats) if seat not in seats and not each.resigned)
     if len(left) > 1:
-        return without_play(match, *events, *lapse(record))
+        return without_play(match, *events, *close_proposal(record))
     return end(match, events, Result(left, reason, scores_so_far(match)))
 
 
@@ -178,7 +178,7 @@ def without_play(match: Match, *events: AnyEvent) -> Decision:
     return Decision(events, match.record.waits, match.game.rules_version)
 
 
-def lapse(record: MatchRecord) -> list[AnyEvent]:
+def close_proposal(record: MatchRecord) -> list[AnyEvent]:
     return [ProposalClosed(record.proposal.id, "lapsed")] if record.proposal else []
 
 

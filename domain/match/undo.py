@@ -16,7 +16,14 @@ from domain.match.engine_events import (
 )
 from domain.match.line import Change, CommitSource, change_between, commit_at, walk
 from domain.match.match import RULES_FAILED, Match, rules_guard
-from domain.match.play import RollInFlight, check_still_playing, check_unpaused, conclude, lapse, without_play
+from domain.match.play import (
+    RollInFlight,
+    check_still_playing,
+    check_unpaused,
+    close_proposal,
+    conclude,
+    without_play,
+)
 from domain.match.record import MatchRecord
 from domain.table import Table
 
@@ -69,8 +76,8 @@ def rewind(
     if not change.commits or (record.proposal and (record.proposal.by, record.proposal.to) == (seat, to)):
         return None
     if asked := voters(record, seat, change):
-        return without_play(match, *lapse(record), RewindProposed(seat, to, asked))
-    return _go_to(match, match.state_at(history, to), [*lapse(record), Rewound(seat, to, ())])
+        return without_play(match, *close_proposal(record), RewindProposed(seat, to, asked))
+    return _go_to(match, match.state_at(history, to), [*close_proposal(record), Rewound(seat, to, ())])
 
 
 def vote(match: Match, history: CommitSource, seat: int, proposal_id: str, approve: bool) -> Decision | None:
@@ -107,7 +114,7 @@ def retract(match: Match, history: CommitSource, seat: int, of: int) -> Decision
             "and if nothing was rolled or revealed for it. Ask for a rewind instead."
         )
     state = match.state_at(history, record.version, without=of)
-    return _go_to(match, state, [Retracted(seat, of), *lapse(record)])
+    return _go_to(match, state, [Retracted(seat, of), *close_proposal(record)])
 
 
 def retractable(match: Match, history: CommitSource, seat: int) -> int | None:

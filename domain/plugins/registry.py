@@ -72,3 +72,8 @@ def _cause(error: BaseException) -> str:
     modules = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.name == "<module>"]
     place = f"{modules[-1].filename}, line {modules[-1].lineno}: " if modules else ""
     return f"{place}{type(error).__name__}: {error}"
+
+
+def game_name(game_id: str) -> str:
+    """The id itself, if the game is not installed."""
+    return next((game.name for game in installed_games() if game.id == game_id), game_id)

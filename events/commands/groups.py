@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -20,37 +20,35 @@ from events.store.store import Store
 MAX_TABLES = 40
 
 
+@dataclass
 class GroupCommands:
-    def __init__(
-        self, store: Store, groups: Groups, loader: Loader, new_matches: NewMatches, matches: MatchCommands
-    ) -> None:
-        self._store = store
-        self._groups = groups
-        self._loader = loader
-        self._new_matches = new_matches
-        self._matches = matches
+    store: Store
+    groups: Groups
+    loader: Loader
+    new_matches: NewMatches
+    matches: MatchCommands
 
     def create(self, command: Command, tables: int, game: str, seats: Sequence[str], **terms: Any) -> Group:
         if "open" not in seats:
             raise InvalidRequest("Each table needs an open seat.")
         # Each table's id follows from the command's, so a repeat finishes the job and makes nothing twice.
         commands = [replace(command, id=f"{command.id} table {table}") for table in range(tables)]
-        matches = [self._new_matches.create(each, game, seats, **terms).id for each in commands]
-        group = Group(self._store.sign("group", command.id).hex()[:16], command.player, game, matches)
-        self._store.redis.set(keys.GROUP(group.id), msgspec.json.encode(group))
-        self._store.redis.zadd(
-            keys.GROUPS_OF_HOST(group.host), {group.id: self._loader.load(matches[0]).record.created}
+        matches = [self.new_matches.create(each, game, seats, **terms).id for each in commands]
+        group = Group(self.store.sign("group", command.id).hex()[:16], command.player, game, matches)
+        self.store.redis.set(keys.GROUP(group.id), msgspec.json.encode(group))
+        self.store.redis.zadd(
+            keys.GROUPS_OF_HOST(group.host), {group.id: self.loader.load(matches[0]).record.created}
         )
         return group
 
     def join(self, player: str, group_id: str, invite: str | None, entropy: str | None = None) -> Placed:
         """The player's seat, or else the first that is open. Tables fill one by one."""
-        group = self._groups.invited(group_id, invite)
-        if placed := self._groups.seat_of(group, player):
+        group = self.groups.invited(group_id, invite)
+        if placed := self.groups.seat_of(group, player):
             return placed
         for match_id in group.matches:
-            own_invite = invite_for(self._loader.load(match_id).match.seed)
+            own_invite = invite_for(self.loader.load(match_id).match.seed)
             with suppress(MatchFull, AlreadyFinished):
-                answer = self._matches.join(Command.of(player), match_id, own_invite, entropy)
+                answer = self.matches.join(Command.of(player), match_id, own_invite, entropy)
                 return Placed(match_id, answer.seat or 0)
         raise MatchFull("Every seat at these tables is taken.")

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 from msgspec import Struct
@@ -46,22 +47,14 @@ def fresh_entropy(given: str | None) -> str:
     return secrets.token_hex(16) if given is None else given
 
 
+@dataclass
 class NewMatches:
-    def __init__(
-        self,
-        store: Store,
-        packs: StoredPacks,
-        offered: OfferedPacks,
-        loader: Loader,
-        writer: Writer,
-        new_seed: Callable[[], bytes] = secrets.token_bytes,
-    ) -> None:
-        self._new_seed = new_seed
-        self._store = store
-        self._packs = packs
-        self._offered = offered
-        self._loader = loader
-        self._writer = writer
+    store: Store
+    packs: StoredPacks
+    offered: OfferedPacks
+    loader: Loader
+    writer: Writer
+    new_seed: Callable[[], bytes] = secrets.token_bytes
 
     def create(
         self,
@@ -80,8 +73,8 @@ class NewMatches:
         rules = find_game(game)
         check_players(rules, len(seats))
         settled = to_data(options_of(rules, options or {}))
-        content, pack_name = self._packs.save_chosen(
-            rules, None if pack is None else self._offered.find(rules, pack)
+        content, pack_name = self.packs.save_chosen(
+            rules, None if pack is None else self.offered.find(rules, pack)
         )
         terms = Terms(
             game=game,
@@ -101,7 +94,7 @@ class NewMatches:
     ) -> CreatedMatch:
         if earlier := self._earlier(command):
             return earlier
-        parent = self._loader.load(parent_id)
+        parent = self.loader.load(parent_id)
         secrecy.viewer_for(parent.match, command.player, None)
         secrecy.check_forkable(parent.match)
         undo.check_decision(parent.match, parent.history, at)
@@ -124,13 +117,13 @@ class NewMatches:
 
     def rematch(self, player: str, match_id: str, entropy: str | None = None) -> tuple[str, list[int]]:
         """The one rematch of a finished match, made if need be, and the player's seats in it."""
-        parent = self._loader.load(match_id)
+        parent = self.loader.load(match_id)
         secrecy.viewer_for(parent.match, player, None)
         record = parent.record
         if record.status != "finished" or parent.imported or not record.seats_of(player):
             raise Forbidden("Only a player of a finished match can ask for a rematch.")
         before = (*record.seats[1:], record.seats[0])
-        command_id, exists = find_rematch(self._store, self._loader, match_id)
+        command_id, exists = find_rematch(self.store, self.loader, match_id)
         command = Command(command_id, player)
         if not exists:
             seats = [Seat(None, None if seat.player else seat.bot) for seat in before]
@@ -149,8 +142,8 @@ class NewMatches:
         line: list[Commit] | None = None,
         words: dict[str, str] | None = None,
     ) -> CreatedMatch:
-        seed, made = self._new_seed(), now()
-        draft = LocalMatch(Match.blank(self._id_for(command), terms, self._packs.rules(terms), seed, made))
+        seed, made = self.new_seed(), now()
+        draft = LocalMatch(Match.blank(self._id_for(command), terms, self.packs.rules(terms), seed, made))
         draft.append(seating.create(draft.match), made)
         for decision, time in seating.inherit(draft.match, line or []):
             draft.append(decision, time)
@@ -164,23 +157,23 @@ class NewMatches:
             MatchSecrets(seed.hex(), words=words or {}),
         )
         # The pack and the host's account may be on other nodes. Replicas must have them before the match.
-        self._store.replicas.confirm_all()
-        answer = self._writer.create(draft.match.record, entries, command, kept)
+        self.store.replicas.confirm_all()
+        answer = self.writer.create(draft.match.record, entries, command, kept)
         if answer is None:
             raise Busy("The match could not be made. Try again with another Idempotency-Key.")
         return self._created(command, answer)
 
     def _earlier(self, command: Command) -> CreatedMatch | None:
-        answer = self._writer.earlier_answer(self._id_for(command), command)
+        answer = self.writer.earlier_answer(self._id_for(command), command)
         return self._created(command, answer) if answer else None
 
     def _created(self, command: Command, answer: Receipt) -> CreatedMatch:
         # The seed is read from the store, because on a repeat it was the first copy that chose it.
-        match = self._loader.load(self._id_for(command)).match
+        match = self.loader.load(self._id_for(command)).match
         return CreatedMatch(match.record.id, answer.version, answer.hash, invite_for(match.seed))
 
     def _id_for(self, command: Command) -> str:
-        return match_id_for(self._store, command.id)
+        return match_id_for(self.store, command.id)
 
 
 def _seat(kind: str, player: str) -> Seat:

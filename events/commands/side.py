@@ -1,4 +1,4 @@
-"""The command side: all that can change the store."""
+"""The command side: all that a player can change."""
 
 from dataclasses import dataclass
 

@@ -7,16 +7,17 @@ import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 import msgspec
 import webencodings
 from msgspec import Struct
 
+from domain.match.match import Match
 from domain.packs.source import Pack
 from events.log.envelope import Entry
 
-FORMAT = "turnstream-export"
+FORMAT: Final = "turnstream-export"
 VERSION = 1
 MAX_BYTES = 256 * 2**20
 MAX_LINES = 1_000_000
@@ -25,7 +26,7 @@ _LONGEST_REASON = 600
 _LINE = re.compile(rb"\S[^\r\n]*")
 
 
-class ExportHeader(Struct, frozen=True, kw_only=True):
+class ExportHeader(Struct, frozen=True):
     format: Literal["turnstream-export"]
     format_version: int
     match: str
@@ -53,6 +54,14 @@ class Unsound(Exception):
 class Export:
     header: ExportHeader
     lines: list[bytes]
+
+
+def header_of(match: Match, head: str, words: dict[str, str], content: Pack) -> ExportHeader:
+    record, complete = match.record, match.record.status == "finished"
+    seed = match.seed.hex() if complete else None
+    return ExportHeader(
+        FORMAT, VERSION, record.id, record.terms.game, record.version, head, complete, seed, words, content
+    )
 
 
 def whole_lines(header: ExportHeader, entries: Iterable[Entry]) -> Iterator[bytes]:

@@ -10,6 +10,7 @@ local first_entry = 8 + due_sets
 local earlier = redis.call('HGET', answers, command)
 if earlier then return earlier end
 
+-- The log's last hash ends its last entry's `hashes` field.
 local last = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
 if (last and string.sub(last[2][4], -64) or string.rep('0', 64)) ~= expected then return false end
 

@@ -37,12 +37,12 @@ class Due:
         self._store = store
         self._correct = store.redis.register_script(_CORRECT)
 
-    def matches(self, kind: DueKind, now: int, most_a_partition: int = 20) -> list[str]:
+    def matches(self, kind: DueKind, now: int, limit_per_partition: int = 20) -> list[str]:
         """Matches that are due by now, the longest waiting first."""
         batch = self._store.redis.pipeline(transaction=False)
         for partition in range(self._store.partitions):
             key = keys.DUE(partition, kind)
-            batch.zrangebyscore(key, "-inf", now, 0, most_a_partition, withscores=True)
+            batch.zrangebyscore(key, "-inf", now, 0, limit_per_partition, withscores=True)
         found = sorted((time, match_id) for members in batch.execute() for match_id, time in members)
         return [match_id.decode() for _, match_id in found]
 

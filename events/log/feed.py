@@ -20,16 +20,16 @@ class Moved(NamedTuple):
         return list(self.versions)
 
 
-def read_feed(store: Store, after: Checkpoints, most_a_partition: int = 200) -> Moved:
+def read_feed(store: Store, after: Checkpoints, limit_per_partition: int = 200) -> Moved:
     """The matches that have moved since the checkpoints, and the checkpoints that then hold."""
     batch = store.redis.pipeline(transaction=False)
     for partition in range(store.partitions):
-        batch.xrange(keys.FEED(partition), f"({after.get(partition, 0)}", "+", most_a_partition)
+        batch.xrange(keys.FEED(partition), f"({after.get(partition, 0)}", "+", limit_per_partition)
     pages = {partition: page for partition, page in enumerate(batch.execute()) if page}
     moved = {fields[b"match"]: fields[b"version"] for page in pages.values() for _, fields in page}
     versions = {match_id.decode(): int(version) for match_id, version in moved.items()}
     checkpoints = {partition: page[-1][0].decode() for partition, page in pages.items()}
-    return Moved(versions, checkpoints, any(len(page) == most_a_partition for page in pages.values()))
+    return Moved(versions, checkpoints, any(len(page) == limit_per_partition for page in pages.values()))
 
 
 def feed_ends(store: Store) -> dict[int, str]:

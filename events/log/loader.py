@@ -17,7 +17,7 @@ from domain.contract.game import AnyGame
 from domain.contract.refusal import InvalidRequest, RulesError
 from domain.match.commit import Commit
 from domain.match.engine_events import MatchCreated
-from domain.match.line import earns_snapshot
+from domain.match.line import needs_snapshot
 from domain.match.match import Match
 from domain.match.record import MatchRecord
 from domain.match.secrecy import no_such_match
@@ -177,7 +177,7 @@ class Loader:
                 if not commit.is_play:
                     # It may be a rewind, which will look for these snapshots in Redis.
                     saved.send()
-                if earns_snapshot(commit):
+                if needs_snapshot(commit):
                     match, commits = match.after(commits, history), []
                     saved.add(match, entry.head)
                 if up_to is not None and entry.version >= up_to:

@@ -20,7 +20,7 @@ from events.store import keys
 from events.store.store import Store
 
 _KEPT_SECONDS = 30 * 24 * 3600
-_MOST_A_TRIP = 50
+_BATCH_SIZE = 50
 
 
 class _Snapshot(Struct, array_like=True):
@@ -46,17 +46,17 @@ class Snapshots:
     def batch(self) -> "Batch":
         return Batch(self._redis)
 
-    def latest(self, like: Match, up_to: int | None = None) -> tuple[Match, str] | None:
+    def latest(self, blank: Match, up_to: int | None = None) -> tuple[Match, str] | None:
         """The match and its hash at the last snapshot up to a version, if that agrees with the log."""
-        for packed in self._redis.zrevrangebyscore(_key(like), up_to or "+inf", 0, 0, 1):
+        for packed in self._redis.zrevrangebyscore(_key(blank), up_to or "+inf", 0, 0, 1):
             try:
                 snapshot = unpack(packed, _Snapshot)
-                state = unpack(snapshot.state, like.game.state_type)
+                state = unpack(snapshot.state, blank.game.state_type)
             except msgspec.DecodeError:
                 return None
-            entry = self._log.entry_with(like.record.id, snapshot.record.version)
+            entry = self._log.entry_with(blank.record.id, snapshot.record.version)
             if entry and entry.head == snapshot.hash:
-                return Match(snapshot.record, like.game, state, like.seed), snapshot.hash
+                return Match(snapshot.record, blank.game, state, blank.seed), snapshot.hash
         return None
 
 
@@ -71,7 +71,7 @@ class Batch:
         if match.state is not None:
             packed = pack(_Snapshot(head, match.record, pack(match.state)))
             self._unsent.append((_key(match), match.record.version, packed))
-        if len(self._unsent) >= _MOST_A_TRIP:
+        if len(self._unsent) >= _BATCH_SIZE:
             self.send()
 
     def send(self) -> None:

@@ -97,7 +97,7 @@ class Writer:
                 self._await_change(loaded, deadline)
                 continue
             if decision is None:
-                return self._answer_idle(match_id, command, reply(loaded.record, loaded.hash))
+                return self._store_empty_receipt(match_id, command, reply(loaded.record, loaded.hash))
             if answer := self._store(_draft(loaded, decision, command, reply), command):
                 return answer
         raise Busy("The match is busy, or its dice are still rolling. Nothing was stored: try again.")
@@ -136,7 +136,7 @@ class Writer:
         stored = self._appender.answer_to(match_id, command.id)
         return None if stored is None else self._acknowledged(match_id, command, stored)
 
-    def _answer_idle(self, match_id: str, command: Command, answer: Receipt) -> Receipt:
+    def _store_empty_receipt(self, match_id: str, command: Command, answer: Receipt) -> Receipt:
         """The answer is stored even though nothing was done, so that a late repeat does nothing too."""
         if not command.fingerprint:
             return self.earlier_answer(match_id, command) or answer

@@ -1,1 +1,1 @@
-"""Accounts, groups and what people type, as they are read. `events.commands` changes them."""
+"""Accounts, groups and what people type, which `events.commands` changes; presence; and the outbox."""

@@ -21,11 +21,11 @@ class Presence:
 
     @contextmanager
     def watching(self, player: str | None, match_id: str) -> Iterator[Callable[[], bool]]:
-        """Yields a function to call regularly. If the process dies, the mark expires by itself."""
+        """Yields a function to call regularly. If the process dies, its entry expires by itself."""
         member, renewed = f"{match_id} {secrets.token_hex(4)}", 0
 
         def renew() -> bool:
-            """Returns False, and does nothing, if the mark was renewed recently."""
+            """Returns False, and does nothing, if the entry was renewed recently."""
             nonlocal renewed
             is_time = clock.now() > renewed + _RENEWED_MS
             if player and is_time:

@@ -40,10 +40,10 @@ LAST_HEARTBEAT = Key("ts:{uptime}:beat")
 OUTAGES = Key("ts:{uptime}:outages")
 
 # A match, by its partition and its id
-LOG = Key("ts:{%s}:log:%s")
-SECRETS = Key("ts:{%s}:annex:%s")
+LOG = Key("ts:{%s}:log:%s")  # The stream of its events
+SECRETS = Key("ts:{%s}:annex:%s")  # Its seed, and the names that came with an import
 RECEIPTS = Key("ts:{%s}:answers:%s")  # Each command's first answer, by the command's id
-CHAT = Key("ts:{%s}:chat:%s")
+CHAT = Key("ts:{%s}:chat:%s")  # Each line's time and author. Its words are in the author's TEXTS
 CHAT_RECEIPTS = Key("ts:{%s}:chat-answers:%s")
 OF_A_MATCH = (LOG, SECRETS, RECEIPTS, CHAT, CHAT_RECEIPTS)
 
@@ -91,7 +91,7 @@ REPLICA_PROBE = Key("ts:cache:replicated:%s", can_be_made_again=True)  # Written
 # In the queues' Redis, beside RQ's own keys
 RATE_LIMITS = Key("ts:limits%s", can_be_made_again=True)
 JOB_REQUESTED = Key("rq:nudged:%s-%s", can_be_made_again=True)  # By kind of work and store
-WRITE_PROBE = Key("rq:room", can_be_made_again=True)
+WRITE_PROBE = Key("rq:room", can_be_made_again=True)  # Written to see whether Redis is full
 
 # Not a key: the channel on which appends are published, by store
 CHANNEL = Key("ts:live:%s", can_be_made_again=True)

@@ -19,7 +19,7 @@ SHELVES: tuple[Shelf, ...] = get_args(Shelf)
 
 # Puts one match on its lists, and takes it off those where it no longer belongs. An older
 # version never replaces a newer, so projectors may overlap and repeat.
-_FILE = """
+_UPDATE_LISTS = """
 local match, version, summary, time = unpack(ARGV, 1, 4)
 local old = redis.call('HMGET', KEYS[1], 'version', 'lists')
 if old[1] and tonumber(old[1]) > tonumber(version) then return end
@@ -29,7 +29,7 @@ redis.call('HSET', KEYS[1], 'version', version, 'summary', summary, 'lists', tab
 """
 
 
-class _Filed(Struct, array_like=True):
+class _StoredSummary(Struct, array_like=True):
     id: str
     game: str
     status: Status
@@ -68,14 +68,14 @@ class MatchList:
     def __init__(self, store: Store, players: Players) -> None:
         self._players = players
         self._redis = store.redis
-        self._file = self._redis.register_script(_FILE)
+        self._update_lists = self._redis.register_script(_UPDATE_LISTS)
 
     def update(self, loaded: Loaded) -> None:
         # An import names players of another server, and belongs on nobody's list here.
         if loaded.imported:
             return
         record = loaded.record
-        filed = _Filed(
+        summary = _StoredSummary(
             id=record.id,
             game=record.terms.game,
             status=record.status,
@@ -87,7 +87,7 @@ class MatchList:
             parent=record.terms.parent.id if record.terms.parent else None,
         )
         names = [keys.LISTED_MATCH(record.id), *self._lists_of(record)]
-        self._file(names, [record.id, record.version, msgspec.json.encode(filed), record.updated])
+        self._update_lists(names, [record.id, record.version, msgspec.json.encode(summary), record.updated])
 
     def of_player(
         self, player: str, shelf: Shelf | None = None, offset: int = 0, limit: int = 50
@@ -130,8 +130,8 @@ class MatchList:
         batch = self._redis.pipeline(transaction=False)
         for match_id in match_ids:
             batch.hget(keys.LISTED_MATCH(match_id), "summary")
-        filed = [msgspec.json.decode(summary, type=_Filed) for summary in batch.execute() if summary]
-        names = self._players.names({seat.player for each in filed for seat in each.seats if seat.player})
+        stored = [msgspec.json.decode(each, type=_StoredSummary) for each in batch.execute() if each]
+        names = self._players.names({seat.player for each in stored for seat in each.seats if seat.player})
         return [
             ListedMatch(
                 id=each.id,
@@ -145,5 +145,5 @@ class MatchList:
                 result=each.result,
                 parent=each.parent,
             )
-            for each in filed
+            for each in stored
         ]

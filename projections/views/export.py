@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from domain.codec import to_json
 from domain.pieces.words import who
-from events.exports.format import VERSION, ExportHeader, whole_lines
+from events.exports.format import ExportHeader, header_of, whole_lines
 from projections.views.history import entries_after, events_after
 from projections.views.reading import Reading
 
@@ -21,17 +21,7 @@ def export_lines(reading: Reading) -> Iterator[bytes]:
 
 
 def _header(reading: Reading, texts_with_marks: Iterable[str]) -> ExportHeader:
-    record, complete = reading.record, reading.record.status == "finished"
     names = {who(seat): name for seat, name in enumerate(reading.wording.plain_names) if name}
-    return ExportHeader(
-        format="turnstream-export",
-        format_version=VERSION,
-        match=record.id,
-        game=record.terms.game,
-        events=record.version,
-        head=reading.loaded.hash,
-        complete=complete,
-        seed=reading.loaded.match.seed.hex() if complete else None,
-        words=reading.wording.look_up(texts_with_marks) | names,
-        content=reading.reader.packs.get(record.terms.content),
-    )
+    words = reading.wording.look_up(texts_with_marks) | names
+    content = reading.reader.packs.get(reading.record.terms.content)
+    return header_of(reading.loaded.match, reading.loaded.hash, words, content)

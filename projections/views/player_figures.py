@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from domain.contract.refusal import NotFound
-from domain.plugins.registry import installed_games
+from domain.plugins.registry import game_name
 from events.people.players import Player, Players
 from events.store import clock
 from projections.analytics.figure import Column, Figure, Plot, Row, estimate_columns, estimated, rounded
@@ -23,8 +23,8 @@ _AGAINST = {"people": "people", "mixed": "with bots", "bots": "with bots"}
 
 
 def known_player(players: Players, player_id: str) -> Player:
-    if name := players.names([player_id]).get(player_id):
-        return Player(player_id, name)
+    if player := players.named(player_id):
+        return player
     raise NotFound("There is no such player.")
 
 
@@ -73,8 +73,7 @@ def _rating(rating: Rating) -> Row:
 
 
 def _game(game_id: str) -> Row:
-    name = next((game.name for game in installed_games() if game.id == game_id), game_id)
-    return {"game": game_id, "game_name": name}
+    return {"game": game_id, "game_name": game_name(game_id)}
 
 
 def _ratings(histories: dict[str, list[Rating]]) -> Figure:

@@ -1,4 +1,4 @@
-"""A match as one caller may read it. Every read model starts from here, and so from the secrecy filter."""
+"""A match as one caller may read it. Every read of a board or of events starts here."""
 
 import time
 from collections.abc import Callable, Generator

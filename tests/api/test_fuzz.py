@@ -129,7 +129,7 @@ def test_no_request_gets_a_server_error_or_an_answer_that_is_not_documented(part
     monkeypatch.setattr(socket, "getaddrinfo", partial(socket.getaddrinfo, flags=socket.AI_NUMERICHOST))
     # The same dice, for the same seed.
     monkeypatch.setattr("secrets.token_bytes", Random(SEED).randbytes)
-    monkeypatch.setattr(parts.commands.new_matches, "_new_seed", partial(Random(SEED).randbytes, 32))
+    monkeypatch.setattr(parts.commands.new_matches, "new_seed", partial(Random(SEED).randbytes, 32))
     monkeypatch.setattr("api.v1.schemas.MAX_WAIT_SECONDS", 0.01)
     app = another_process(parts, rate_limits=False, smtp_url="smtp://127.0.0.1:1").app()
     app.wsgi_app = with_streams_cut_short(app.wsgi_app)

@@ -12,7 +12,7 @@ from turnstream.launcher.tuning import finish_startup
 from turnstream.settings import CannotRun, Settings
 from turnstream.wiring import Parts, queue_url
 from workers.jobs import wait_until_writable, work
-from workers.keeper import keep
+from workers.keeper import run_keeper
 from workers.queues import ROLES
 
 
@@ -38,7 +38,7 @@ def worker(settings: Settings, role: str | None) -> None:
     parts = Parts.wire(settings, role=queued, patience=20)
     finish_startup()
     if queued is None:
-        keep(parts.sweep, parts.subscriber, [parts.projector(each) for each in parts.projections])
+        run_keeper(parts.sweep, parts.subscriber, [parts.projector(each) for each in parts.projections])
         return
     if queued == "bot":
         # On a small machine, thinking must give way to dice and pages.

@@ -52,7 +52,7 @@ def _check_own_action(table: AnyTable, twin: AnyTable, seat: int, action: Action
 
 
 def _parallel_steps(table: AnyTable, twin: AnyTable, rng: Random) -> Iterator[tuple[AnyTable, AnyTable]]:
-    """Pairs of steps: the same choice over other secrets, and different choices over the same."""
+    """Pairs of outcomes: one action on two hidden states, and two actions on one."""
     waiting = table.waiting
     if isinstance(waiting, Draw) or (isinstance(waiting, Dice) and waiting.secret):
         pair = _after_chance(table, waiting, rng), _after_chance(table, waiting, rng)

@@ -68,7 +68,7 @@ class _RedisChild(Child):
             logger.warning(warning)
         return bool(warning)
 
-    def tend(self) -> None:
+    def check_health(self) -> None:
         if (has_room := self._has_room()) != self._is_writing:
             settings = _WRITING if has_room else _READ_ONLY
             with suppress(RedisError), connect(self._url) as redis:

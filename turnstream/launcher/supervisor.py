@@ -48,7 +48,7 @@ class Child:
         )
         self.started = time.monotonic()
 
-    def tend(self) -> None:
+    def check_health(self) -> None:
         """Called ten times a second while it runs."""
 
     @property
@@ -102,7 +102,7 @@ class Supervisor:
             time.sleep(0.1)
             for child in (child for stage in self._stages for child in stage):
                 if not child.has_exited:
-                    child.tend()
+                    child.check_health()
                 elif time.monotonic() > child.started + _SECONDS_BETWEEN_STARTS:
                     logger.warning("The %s stopped, and is started again.", child.name)
                     child.send(signal.SIGKILL)

@@ -10,15 +10,16 @@ from domain.codec import to_data
 from domain.contract.action import Action
 from domain.contract.game import AnyGame
 from domain.contract.options import check_players, options_of
+from domain.contract.refusal import RulesError
 from domain.match import play, seating
 from domain.match.commit import Commit, Decision
 from domain.match.local import LocalMatch
 from domain.match.match import Match
-from domain.match.record import MatchRecord, Seat, Terms, UndoSetting, Visibility
+from domain.match.record import MAX_EVENTS, MatchRecord, Seat, Terms, UndoSetting, Visibility
 from domain.packs.content import pack_hash, standard_pack
 from domain.packs.source import Pack
 from domain.pieces.words import who
-from events.exports.format import VERSION, ExportHeader, whole_lines
+from events.exports.format import header_of, whole_lines
 from events.log.chain import GENESIS
 from events.log.envelope import encode_commits
 from events.packs.stored import rules_for
@@ -87,9 +88,11 @@ class Recording(LocalMatch):
             player = bot or self.record.seats[seat].bot or "random"
             return seat, choose(player, table, seat, self.rng, lambda done: done < DEFAULT_ITERATIONS)
 
-    def play_out(self) -> None:
+    def play_out(self, most_events: int = MAX_EVENTS) -> None:
         self.settle()
         while self.record.status != "finished":
+            if self.record.version > most_events:
+                raise RulesError(f"Its bots had not finished a match after {most_events:,} events.")
             self.act(*self.pick())
             self.settle()
 
@@ -99,16 +102,5 @@ class Recording(LocalMatch):
             self.commit(play.abandon(self.match))
         record, entries = self.record, encode_commits(self.commits, self.match.seed, GENESIS)
         people = {seat.player: "Player" for seat in record.seats if seat.player}
-        header = ExportHeader(
-            format="turnstream-export",
-            format_version=VERSION,
-            match=record.id,
-            game=record.terms.game,
-            events=record.version,
-            head=entries[-1].head,
-            complete=True,
-            seed=self.match.seed.hex(),
-            words={who(seat): name or "" for seat, name in enumerate(seat_names(record.seats, people))},
-            content=self.pack,
-        )
-        return b"".join(whole_lines(header, entries))
+        words = {who(seat): name or "" for seat, name in enumerate(seat_names(record.seats, people))}
+        return b"".join(whole_lines(header_of(self.match, entries[-1].head, words, self.pack), entries))

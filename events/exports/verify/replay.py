@@ -128,7 +128,10 @@ class Replay:
                 event for event in self._decide(commit).events if isinstance(event, engine.EngineEvent)
             ]
         elif commit.action.seat in waits.questions if commit.action else waits.on == "chance":
-            expected = [cause, *(play.lapse(match.record) if commit.action and not commit.action.bot else [])]
+            expected = [
+                cause,
+                *(play.close_proposal(match.record) if commit.action and not commit.action.bot else []),
+            ]
             expected += [replace(ending, seed=match.seed.hex())] if ending else []
         else:
             raise Unsound("the match was not waiting for it.", commit.first)

@@ -97,7 +97,7 @@ def test_the_state_after_a_rewind_is_the_state_then_and_no_entry_ever_changes(
     monkeypatch.setattr(line, "SNAPSHOT_INTERVAL", 16)
     rng, done = Random(seed), Counter()
     seeds = iter(rng.randbytes(32) for _ in range(9))
-    monkeypatch.setattr(parts.commands.new_matches, "_new_seed", lambda: next(seeds))
+    monkeypatch.setattr(parts.commands.new_matches, "new_seed", lambda: next(seeds))
     monkeypatch.setattr(
         "events.commands.new_matches.secrets.token_hex", lambda size: rng.randbytes(size).hex()
     )

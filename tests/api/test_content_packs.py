@@ -115,9 +115,9 @@ def test_a_match_with_its_own_pack_is_in_no_figure_of_the_game(site, parts, monk
     club = Club(parts, monkeypatch)
     club.match("Ada Bo", (6, 0))
     own = club.match("Ada Bo", (6, 1), pack="year-9")
-    analytics = club.project().analytics
+    analytics = club.project().queries
     assert analytics.totals.read(GemBids).cases("endings") == 1
     assert [standing.matches for standing in analytics.ratings.standings("gem-bids")] == [1, 1]
-    latest = analytics.careers.of(club.ids["Bo"])[0]
+    latest = analytics.results.of(club.ids["Bo"])[0]
     assert (latest.match, latest.won, latest.unrated) == (own, None, "own content pack")
     assert site.nobody.get(f"/matches/{own}/stats").status_code == 200

@@ -126,7 +126,7 @@ class Club:
             "private": self.match("Cy Ada", (6, 0), (6, 0), visibility="private"),
             "running": self.start("Bo Cy"),
         }
-        self.roll(matches["abandoned"], 3).commands.matches.abandon(self.by("Cy"), matches["abandoned"])
+        self.roll(matches["abandoned"], 3).parts.commands.matches.abandon(self.by("Cy"), matches["abandoned"])
         self.roll(matches["running"], 6).bid(matches["running"], 0)
         return matches | {"fork": self.fork(matches["plain"])}
 

@@ -34,7 +34,7 @@ class Post:
             Parts(settings, parts.store, parts.queues.redis).worker_services().delivery,
         )
         self.match = StoredMatch.start(parts, **terms).roll()
-        self.bo, accounts = self.match.people[1], parts.accounts
+        self.bo, accounts = self.match.people[1], parts.commands.accounts
         accounts.set_login(self.bo, "bo1", "a password")
         accounts.set_email(self.bo, ADDRESS, "a password")
         self.send(project=False)

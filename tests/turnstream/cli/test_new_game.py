@@ -36,7 +36,7 @@ def new_game(folder, name):
         ("7-wonders", "starts with a letter"),
         ("échecs", "lower-case letters"),
         ("x" * 41, "at most 40"),
-        ("parts", "is reserved"),
+        ("engine", "is reserved"),
         ("high_frontier", "high-frontier is installed already"),
     ],
 )

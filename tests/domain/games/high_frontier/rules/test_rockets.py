@@ -86,8 +86,8 @@ def test_hf13_hf32_the_afterburner_supplies_one_cooling(table):
     ],
 )
 def test_hf32_hf43_a_card_needs_supports_of_its_grade_and_cooling_for_them_all(table, supports, lack):
-    table.stack("leo", "gridded-ion-parts", *supports)
+    table.stack("leo", "gridded-ion-engine", *supports)
     if lack:
-        table.refuses(StartMove(1, "gridded-ion-parts"), lack)
+        table.refuses(StartMove(1, "gridded-ion-engine"), lack)
     else:
-        assert table.allows(StartMove(1, "gridded-ion-parts"))
+        assert table.allows(StartMove(1, "gridded-ion-engine"))

@@ -25,7 +25,7 @@ ROCKETS = [
     (("solar-sail", CREW, "pebble-bed"), 2),
     (("vasimr*", "solar-sintering-kiln", "moving-belt"), 1),
     (("hydrolox-stage", "solar-sintering-kiln", "moving-belt"), 5),
-    (("gridded-ion-parts", "concentrator-array", CREW, "solar-sintering-kiln"), 2),
+    (("gridded-ion-engine", "concentrator-array", CREW, "solar-sintering-kiln"), 2),
 ]
 
 
@@ -139,12 +139,12 @@ def test_routes_agree_with_an_exhaustive_search_and_can_be_flown(seed):
 @cache
 def explorer():
     """An ion engine for the cruise, and metallic hydrogen for the landing."""
-    return position("leo", ("gridded-ion-parts*", "flywheel-bank", "hydrolox-stage*"), 12)
+    return position("leo", ("gridded-ion-engine*", "flywheel-bank", "hydrolox-stage*"), 12)
 
 
 @pytest.mark.parametrize("site", CONTENT.map.site)
 def test_every_site_can_be_reached_by_a_rocket_from_the_decks(site):
-    route = planner(explorer(), "gridded-ion-parts").route(site, "cheapest")
+    route = planner(explorer(), "gridded-ion-engine").route(site, "cheapest")
     assert fly(explorer().copy(), route) == (site, route.fuel_left)
 
 
@@ -194,9 +194,9 @@ def test_a_move_that_is_under_way_is_planned_on_from_where_it_is():
 
 def test_the_bots_courses_are_the_planners_routes_for_a_rocket_whose_acceleration_is_steady():
     table = position(
-        "leo", ("gridded-ion-parts", "regenerative-fuel-cell", "solar-sintering-kiln", "moving-belt"), 7
+        "leo", ("gridded-ion-engine", "regenerative-fuel-cell", "solar-sintering-kiln", "moving-belt"), 7
     )
-    planning, courses = planner(table, "gridded-ion-parts"), courses_from(CONTENT.map, "leo", 2, False)
+    planning, courses = planner(table, "gridded-ion-engine"), courses_from(CONTENT.map, "leo", 2, False)
     for goal in ("ceres-orbit", "venus-orbit", "eros-approach", "callisto-orbit"):
         routes = [planning.route(goal, aim) for aim in ("fastest", "cheapest")]
         ends = [courses[goal][0], courses[goal][-1]]

@@ -13,8 +13,8 @@ import rfc8785
 
 from domain.codec import from_data
 from domain.contract.game import AnyGame
-from domain.packs.folder import MANIFEST, files_in, read_folder
-from domain.packs.source import BadPack, Pack
+from domain.packs.folder import files_in, read_folder
+from domain.packs.source import MANIFEST, BadPack, Pack
 
 
 def inexact_places(data: object, place: str = "$") -> Iterator[str]:

@@ -5,19 +5,20 @@ import re
 
 import webencodings
 
-from domain.packs.source import Location
+from domain.packs.source import MANIFEST, Location
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffd-\uffff]")
-_TOML_ADVICE = "Save it as UTF-8."
-_SHEET_ADVICE = 'Save it as UTF-8, or name its encoding in turnstream.toml, as in encoding = "cp1252".'
+_ADVICE = 'Save it as UTF-8, or name its encoding in turnstream.toml, as in encoding = "cp1252".'
 
 
 def decode(file: str, saved: bytes, encoding: str = "utf-8") -> str:
-    """The text, with plain line ends. A byte order mark overrides `encoding`."""
+    """The text, with plain line ends. `encoding` is for a file that is not Unicode."""
     if saved.startswith(_WORKBOOK_SIGNATURES):
         raise Location(file).error("this is a workbook or a document, not text. Use Save As, and choose CSV.")
-    advice = _TOML_ADVICE if file.lower().endswith(".toml") else _SHEET_ADVICE
+    advice = "Save it as UTF-8." if file.lower() == MANIFEST else _ADVICE
+    if saved.decode(errors="ignore").encode() == saved:
+        encoding = "utf-8"
     try:
         # Not by its label: the web's labels lack some of Python's codecs, such as cp850.
         codec = webencodings.Encoding(encoding, codecs.lookup(encoding))

@@ -13,6 +13,7 @@ from domain.packs.decoding import decode
 from domain.packs.shapes import deck_name, decks_of, shape_of
 from domain.packs.sheet import read_sheet
 from domain.packs.source import (
+    MANIFEST,
     MAX_BYTES,
     MAX_FILES,
     BadPack,
@@ -25,7 +26,6 @@ from domain.packs.source import (
 )
 from domain.packs.toml_file import read_toml
 
-MANIFEST = "turnstream.toml"
 _SHEETS = (".csv", ".tsv")
 _UNICODE_SHEET = ".txt"
 """Excel's suffix for a UTF-16 sheet. Such a file is read only if it is named after a deck."""
@@ -92,12 +92,11 @@ def read_folder(folder: Path, content_type: Any, encoding: str = "utf-8") -> Rea
 
 
 def read_files(files: dict[str, bytes], content_type: Any, encoding: str, title: str) -> ReadPack:
-    """`encoding` is that of the sheets. TOML is Unicode by its specification."""
     shape, notes, root = shape_of(content_type), list[str](), Node({}, Location(title))
     decks = {deck_name(key_path): (key_path, row) for key_path, row in decks_of(shape).items()}
     for name, saved in files.items():
         if name.lower().endswith(".toml"):
-            _merge(root.value, read_toml(name, decode(name, saved)))
+            _merge(root.value, read_toml(name, decode(name, saved, encoding)))
         elif deck := matching_name(Path(name).stem, decks):
             key_path, row = decks[deck]
             _merge(root.value, _nested(key_path, read_sheet(name, decode(name, saved, encoding), deck, row)))

@@ -10,6 +10,7 @@ Pack = dict[str, Any]
 KeyPath = tuple[str | int, ...]
 """The keys and indices that lead to a value."""
 
+MANIFEST = "turnstream.toml"
 MAX_BYTES = 2**20
 MAX_FILES = 100
 MAX_DEPTH = 20

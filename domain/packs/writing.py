@@ -15,9 +15,9 @@ from domain.packs.cells import escape_cell
 from domain.packs.content import content_of, standard_content, standard_pack
 from domain.packs.converter import LIST_SEPARATORS
 from domain.packs.decoding import decode
-from domain.packs.folder import MANIFEST, files_in, read_files
+from domain.packs.folder import files_in, read_files
 from domain.packs.shapes import Shape, deck_name, decks_of, fields_of, shape_of
-from domain.packs.source import BadPack, KeyPath
+from domain.packs.source import MANIFEST, BadPack, KeyPath
 
 Files = dict[str, bytes]
 

@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from domain.codec import to_data
 from domain.contract.game import AnyGame
 from domain.packs.content import content_of, pack_hash, standard_content, standard_pack
 from domain.packs.converter import Converter
 from domain.packs.decoding import decode
-from domain.packs.folder import MANIFEST, files_in, read_folder, read_limited
+from domain.packs.folder import files_in, read_folder, read_limited
 from domain.packs.shapes import shape_of
-from domain.packs.source import BadPack, Location, Node, Pack, quoted
+from domain.packs.source import MANIFEST, BadPack, Location, Node, Pack, quoted
 from domain.packs.toml_file import read_toml
 from domain.plugins.registry import UnknownGame, find_game
 
@@ -71,8 +72,10 @@ def _read_manifest(path: Path, wanted: type[AnyGame] | None) -> tuple[Manifest, 
     file = Location(path.name)
     table = Node(read_toml(path.name, decode(path.name, read_limited(path))), file)
     manifest = Manifest(**Converter([]).convert(table, shape_of(Manifest), (MANIFEST,)))
+    # Python knows each of Windows's code pages as "cp1252" is spelled, but only some by other spellings.
+    encoding = re.sub(r"(?i)^\W*(?:windows|cp)[\W_]*(?=\d)", "cp", manifest.encoding) or "utf-8"
     try:
-        "".encode(manifest.encoding)
+        "".encode(encoding)
     except (LookupError, UnicodeError) as error:
         advice = 'Name a text encoding that Python knows, such as "cp1252". Unicode needs no such line.'
         raise file.inside("encoding").error(f"cannot be {quoted(manifest.encoding)}. {advice}") from error
@@ -80,6 +83,6 @@ def _read_manifest(path: Path, wanted: type[AnyGame] | None) -> tuple[Manifest, 
     if wanted and wanted.id != game_id:
         raise file.inside("game").error(f"this is a pack for {quoted(manifest.game)}, not for {wanted.id}.")
     try:
-        return manifest, wanted or find_game(game_id)
+        return replace(manifest, encoding=encoding), wanted or find_game(game_id)
     except UnknownGame as error:
         raise file.inside("game").error(str(error)) from error

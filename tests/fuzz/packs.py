@@ -7,8 +7,8 @@ from functools import cache
 import tomli_w
 
 from domain.packs.content import content_of, pack_hash, standard_pack
-from domain.packs.folder import MANIFEST, read_files
-from domain.packs.source import BadPack
+from domain.packs.folder import read_files
+from domain.packs.source import MANIFEST, BadPack
 from domain.packs.writing import standard_files
 from domain.plugins.registry import find_game
 from tests.fuzz.mutations import ODDITIES, spoil_bytes, spoil_data

@@ -71,14 +71,22 @@ def test_deep_nesting_is_refused(tmp_path, how):
     assert re.fullmatch(r"more.toml.*: a pack may nest at most 20 deep\.", fault_in(tmp_path))
 
 
-def test_toml_is_unicode_whatever_encoding_the_sheets_have(tmp_path):
+def test_toml_is_unicode_or_in_the_encoding_that_the_pack_names(tmp_path):
     board = exported(tmp_path, "celestian") / "board.toml"
     edit(board, "Deneb", "Dénéb")
-    clean = read_custom(tmp_path).hash
+    clean, text = read_custom(tmp_path).hash, board.read_text("utf-8")
+    board.write_bytes(text.encode("cp1252"))
+    assert re.match("board.toml, line 8: this is not utf-8 text.* or name its encoding", fault_in(tmp_path))
     edit(tmp_path / "turnstream.toml", "game =", 'encoding = "cp1252"\ngame =')
     assert read_custom(tmp_path).hash == clean
-    board.write_bytes(board.read_text("utf-8").encode("cp1252"))
-    assert fault_in(tmp_path) == "board.toml, line 8: this is not utf-8 text. Save it as UTF-8."
+    board.write_bytes(text.encode())
+    assert read_custom(tmp_path).hash == clean
+
+
+def test_the_manifest_itself_must_be_unicode(tmp_path):
+    manifest = exported(tmp_path, "celestian") / "turnstream.toml"
+    manifest.write_bytes('game = "celestian"\nname = "Dénéb"\nencoding = "cp1252"'.encode("cp1252"))
+    assert fault_in(tmp_path) == "turnstream.toml, line 2: this is not utf-8 text. Save it as UTF-8."
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

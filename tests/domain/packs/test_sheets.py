@@ -151,12 +151,31 @@ def test_a_code_page_is_refused_until_the_manifest_names_it(sheet, name, page):
     assert read_custom(sheet.parent).pack["events"][0]["name"] == name
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_byte_order_mark_overrides_the_manifest_s_encoding(sheet, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_unicode_overrides_the_manifest_s_encoding(sheet, encoding):
     before = read_custom(sheet.parent).hash
     sheet.write_bytes(as_text(rows_of(sheet)).encode(encoding))
     edit(sheet.with_name("turnstream.toml"), "game =", 'encoding = "cp1250"\ngame =')
     assert read_custom(sheet.parent).hash == before
+
+
+@pytest.mark.parametrize(
+    ("typed", "page", "name"),
+    [
+        ("Windows-874", "cp874", "หลุมดำ"),
+        ("windows-932", "cp932", "ブラックホール"),
+        ("windows1252", "cp1252", "Müde Sterne"),
+        ("CP-1252", "cp1252", "Müde Sterne"),
+        ("cp 1250", "cp1250", "Światło gwiazd"),
+        ("Mac Roman", "mac-roman", "Müde Sterne"),
+        ("", "utf-8", "Müde Sterne"),
+    ],
+)
+def test_a_code_page_may_be_spelled_in_several_ways(sheet, typed, page, name):
+    edit(sheet, NAME, name)
+    sheet.write_bytes(as_text(rows_of(sheet)).encode(page))
+    edit(sheet.with_name("turnstream.toml"), "game =", f'encoding = "{typed}"\ngame =')
+    assert read_custom(sheet.parent).pack["events"][0]["name"] == name
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-be", "utf-32"])

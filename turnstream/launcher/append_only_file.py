@@ -11,7 +11,6 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 from shlex import quote
-from tempfile import NamedTemporaryFile
 
 from turnstream.launcher.redis_binary import find_redis
 from turnstream.settings import CannotRun
@@ -20,8 +19,11 @@ from turnstream.settings import CannotRun
 LONGEST_JUNK = 4 * 2**20
 
 _MANIFEST = "appendonly.aof.manifest"
+_COUNT = re.compile(rb"\*([1-9]\d{0,8})\r\n")
+_LENGTH = re.compile(rb"\$(\d{1,10})\r\n")
+_HALF_A_LINE = re.compile(rb"([*$]\d{0,10}\r?)?")
 _COMMAND = re.compile(rb"\*\d{1,9}\r\n\$\d\d?\r\n[A-Za-z]+\r\n")
-_MULTI, _EXEC = b"*1\r\n$5\r\nMULTI\r\n", b"*1\r\n$4\r\nEXEC\r\n"
+_EXEC = b"*1\r\n$4\r\nEXEC\r\n"
 
 
 def newest_part(folder: Path) -> Path | None:
@@ -43,8 +45,7 @@ def ends_cleanly(part: Path) -> bool:
 
 def cut_torn_end(part: Path) -> str | None:
     """Returns a warning if anything was cut. Raises CannotRun if the damage is not at the end."""
-    # By the manifest, since Redis 7.0 takes a single file for one if any value begins with "file".
-    readable, report = _check(part.with_name(_MANIFEST), part.name)
+    readable, report = _check(part)
     advice = "Nothing was changed. Restore a backup into a new data folder."
     if readable is None:
         raise CannotRun(f"Redis's files in {part.parent} are damaged. {advice} Redis says: {report:.600}")
@@ -53,14 +54,20 @@ def cut_torn_end(part: Path) -> str | None:
     whole = data.rfind(b"\n", 0, readable) + 1
     if not (end := data[whole:]):
         return None
+    stop, is_cut_short = _first_unreadable(end)
+    if (
+        _EXEC in end
+        or _COMMAND.search(end, stop + 1)
+        or (len(end) - stop > LONGEST_JUNK and not is_cut_short)
+    ):
+        raise CannotRun(
+            f"Redis's file {part} is damaged at byte {whole} of {len(data)}, which is no torn end. "
+            f"{advice} Or, to give up all that follows the damage, copy the folder and run "
+            f"`truncate -s {whole} {quote(str(part))}`."
+        )
     copy = part.parents[1] / f"torn-end-{secrets.token_hex(4)}"
+    kept = f"A copy is in {copy}."
     try:
-        if not _is_torn(end):
-            raise CannotRun(
-                f"Redis's file {part} is damaged at byte {whole} of {len(data)}, which is no torn end. "
-                f"{advice} Or, to give up all that follows the damage, copy the folder and run "
-                f"`truncate -s {whole} {quote(str(part))}`."
-            )
         copy.touch(mode=0o600)
         with copy.open("wb") as file:
             file.write(end)
@@ -68,31 +75,37 @@ def cut_torn_end(part: Path) -> str | None:
             os.fsync(file.fileno())
     except OSError as error:
         copy.unlink(missing_ok=True)
-        raise CannotRun(f"The unreadable end of {part} cannot be copied: {error.strerror}.") from error
+        # A command that was cut short was never acknowledged, so a full disk need not keep Redis down for it.
+        if not is_cut_short:
+            raise CannotRun(f"The unreadable end of {part} cannot be copied: {error.strerror}.") from error
+        kept = f"No copy could be kept: {error.strerror}."
     os.truncate(part, whole)
-    return f"Redis's file ended in {len(end)} bytes of an unfinished write, now cut off. A copy is in {copy}."
+    return f"Redis's file ended in {len(end)} bytes of an unfinished write, now cut off. {kept}"
 
 
-def _is_torn(end: bytes) -> bool:
-    """Whether this is one unfinished write: no command follows the first one that is unreadable."""
-    commands = end.removeprefix(_MULTI)
-    if _EXEC in commands:
-        return False
-    # In a transaction the checker tells only where it began, so its commands are checked without the MULTI.
-    with NamedTemporaryFile() as file:
-        path = Path(file.name)
-        path.write_bytes(commands)
-        readable, report = _check(path, path.name)
-    rest = commands[readable:]
-    is_cut_short = bool(re.search(r"Expected to read \d+ bytes", report))
-    return not _COMMAND.search(rest, 1) and (is_cut_short or len(rest) <= LONGEST_JUNK)
+def _first_unreadable(end: bytes) -> tuple[int, bool]:
+    """Where the first unreadable command begins, and whether it is only cut short.
+
+    The checker tells only where a transaction began, and a full disk has no room for a file of its commands.
+    """
+    start = at = words_left = 0
+    while found := (_LENGTH if words_left else _COUNT).match(end, at):
+        if words_left:
+            at, words_left = found.end() + int(found[1]) + 2, words_left - 1
+        else:
+            at, words_left = found.end(), int(found[1])
+        if end[at - 2 : at] != b"\r\n":
+            return start, at > len(end)
+        start = start if words_left else at
+    return start, bool(_HALF_A_LINE.fullmatch(end, at))
 
 
-def _check(path: Path, name: str) -> tuple[int | None, str]:
-    """How many bytes of the named file `redis-check-aof` can read, and its report."""
+def _check(part: Path) -> tuple[int | None, str]:
+    """How many bytes of the file `redis-check-aof` can read, and its report."""
     server = Path(find_redis())
     # The checker is the server's own binary, started under another name.
-    command = [server.name.replace("server", "check-aof"), str(path)]
+    # It is given the manifest, since Redis 7.0 takes a single file for one if any value begins with "file".
+    command = [server.name.replace("server", "check-aof"), str(part.with_name(_MANIFEST))]
     done = subprocess.run(command, executable=server, capture_output=True, errors="replace", check=False)
-    found = re.search(rf"{re.escape(name)}, size=\d+, ok_up_to=(\d+)", done.stdout)
+    found = re.search(rf"{re.escape(part.name)}, size=\d+, ok_up_to=(\d+)", done.stdout)
     return int(found[1]) if found else None, " ".join(done.stdout.split())

@@ -1,5 +1,6 @@
 """A real Redis, started on a file that is torn or damaged, or on a disk that is full."""
 
+import errno
 import re
 import shutil
 import subprocess
@@ -87,6 +88,33 @@ def test_a_file_that_ends_anywhere_keeps_every_whole_transaction(store, monkeypa
         store.part.write_bytes(store.data[:end])
         assert bool(cut_torn_end(store.part)) == (end not in store.sizes)
         assert store.part.stat().st_size == max(size for size in store.sizes if size <= end)
+
+
+@pytest.fixture
+def no_room(monkeypatch):
+    def fail(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", fail)
+
+
+def test_on_a_full_disk_a_command_that_was_only_cut_short_goes_with_no_copy(store, no_room):
+    for end in set(range(store.sizes[1], len(store.data))) - set(store.sizes):
+        store.part.write_bytes(store.data[:end])
+        assert "No copy could be kept: No space left" in cut_torn_end(store.part)
+        assert store.part.stat().st_size == max(size for size in store.sizes if size <= end)
+    store.part.write_bytes(store.data[:-9])
+    with running(store.folder) as (redis, _):
+        assert redis.get("last") == b"three"
+    assert not list(store.folder.glob("torn-end-*"))
+
+
+@pytest.mark.parametrize("how", [how for how in TORN if not how.startswith("inside")])
+def test_on_a_full_disk_zeros_and_garbage_stay_until_they_can_be_copied(store, no_room, how):
+    store.part.write_bytes(torn := TORN[how][0](store.data, store.sizes))
+    with pytest.raises(CannotRun, match="cannot be copied: No space left"):
+        cut_torn_end(store.part)
+    assert store.part.read_bytes() == torn
 
 
 DAMAGED = {

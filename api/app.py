@@ -2,16 +2,17 @@
 
 from datetime import timedelta
 
-from flask import Flask, Request, Response, request
+from flask import Flask, Request, Response, current_app, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from api import health, pages, problems, v1
 from api.json_body import MAX_BODY_BYTES
 from api.metrics import timed
-from api.replication import await_replicas
-from api.services import Services
+from api.services import Services, services
+from domain.contract.refusal import Busy
 from domain.plugins.registry import installed_games
+from events.store.connection import REDIS_ERRORS
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -30,10 +31,10 @@ class _Cookies(SecureCookieSessionInterface):
         return request.is_secure
 
 
-def create_app(services: Services, proxies: int = 0, log_requests: bool = False) -> Flask:
+def create_app(wired: Services, proxies: int = 0, log_requests: bool = False) -> Flask:
     app = Flask(__name__)
-    store = services.store
-    app.extensions["turnstream"] = services
+    store = wired.store
+    app.extensions["turnstream"] = wired
     app.config.update(
         # One byte more, so that a chunked body which is cut off at the limit is seen to be too long.
         MAX_CONTENT_LENGTH=MAX_BODY_BYTES + 1,
@@ -58,7 +59,7 @@ def create_app(services: Services, proxies: int = 0, log_requests: bool = False)
     problems.register(app)
     app.after_request(_harden)
     if store.replicas.needed:
-        app.after_request(await_replicas)
+        app.after_request(_await_replicas)
     return app
 
 
@@ -69,4 +70,16 @@ def _harden(response: Response) -> Response:
     response.headers["Referrer-Policy"] = "same-origin"
     if request.endpoint != "static":
         response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def _await_replicas(response: Response) -> Response:
+    """With replicas, no change is acknowledged before they have it."""
+    # For a match's commands the writer has already waited, on the match's own node.
+    if request.method in ("GET", "HEAD") or response.status_code >= 400 or request.blueprint == "commands":
+        return response
+    try:
+        services().store.replicas.confirm_all()
+    except (Busy, *REDIS_ERRORS) as error:
+        return current_app.make_response(current_app.handle_user_exception(error))
     return response

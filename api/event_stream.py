@@ -7,11 +7,18 @@ from contextlib import closing, suppress
 from flask import Response, request
 
 from api.auth import caller_token_id
+from api.metrics import OPEN_STREAMS
 from api.services import queries, services
-from api.stream_limit import admitted
-from domain.contract.refusal import Refusal
+from domain.contract.refusal import Refusal, TooMany
 from events.store.connection import REDIS_ERRORS
 from projections.views.reading import Reading
+
+MAX_STREAMS_A_PLAYER = 100
+MAX_STREAMS_AN_ADDRESS = 400
+"""For visitors with no token. A class of 40 that shares an address has ten each."""
+
+# A closed stream is noticed at its next heartbeat, so a retry may succeed after this long.
+_RETRY_SECONDS = 15
 
 ToMessages = Callable[[Iterator[Reading]], Iterator[bytes]]
 
@@ -36,7 +43,7 @@ def event_stream(start: Reading, to_messages: ToMessages) -> Response:
 
     # The header stops nginx from holding events back.
     response = Response(body(), content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
-    return admitted(response, player)
+    return _admitted(response, player)
 
 
 def _has_hung_up(connection: socket.socket | None) -> bool:
@@ -51,3 +58,27 @@ def _has_hung_up(connection: socket.socket | None) -> bool:
         return not isinstance(error, BlockingIOError)
     finally:
         connection.settimeout(timeout)
+
+
+def _admitted(stream: Response, player: str | None) -> Response:
+    """Counts the stream until it is closed, or refuses it."""
+    limiter = services().limiter
+    whose = player or f"address {request.remote_addr}"
+    if limiter.is_on:
+        # The store's count covers every web process. This process's own is exact, even in a burst.
+        everywhere = services().presence.streams_of(player) if player else 0
+        most = MAX_STREAMS_A_PLAYER if player else MAX_STREAMS_AN_ADDRESS
+        if max(everywhere, limiter.streams[whose]) >= most:
+            who = "A player" if player else "Visitors at one address"
+            raise TooMany(f"{who} may have {most} streams open. Close one first.", _RETRY_SECONDS)
+    limiter.streams[whose] += 1
+    OPEN_STREAMS.inc()
+
+    @stream.call_on_close
+    def release() -> None:
+        OPEN_STREAMS.dec()
+        limiter.streams[whose] -= 1
+        if not limiter.streams[whose]:
+            del limiter.streams[whose]
+
+    return stream

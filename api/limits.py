@@ -2,7 +2,6 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable
 from typing import Any, Literal
 
 from limits import parse
@@ -35,17 +34,6 @@ class Limiter:
         self.is_on = self._windows is not None
         self.streams = Counter[str]()
         """How many each caller has open in this process."""
-
-    def hold_stream(self, whose: str) -> Callable[[], None]:
-        """Returns what to call when the stream has closed."""
-
-        def release() -> None:
-            self.streams[whose] -= 1
-            if not self.streams[whose]:
-                del self.streams[whose]
-
-        self.streams[whose] += 1
-        return release
 
     def count(self, what: Limited, *whose: str) -> None:
         if self._windows and not self._windows.hit(_PARSED[what], what, *whose):

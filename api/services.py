@@ -1,8 +1,9 @@
 """What the routes work with. It is wired up elsewhere, and handed to the app."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from flask import current_app
+from flask import current_app, request, url_for
 
 from api.limits import Limiter
 from api.metrics import Metrics
@@ -47,3 +48,11 @@ def game_named(game_id: str) -> type[AnyGame]:
         return find_game(game_id)
     except UnknownGame as error:
         raise NotFound(str(error)) from error
+
+
+def absolute(endpoint: str, **values: Any) -> str:
+    """A link to pass on: under the operator's public address, or else the one that this request came to."""
+    site = services().public_url
+    if site is None:
+        return url_for(endpoint, **values, _external=True)
+    return site + url_for(endpoint, **values).removeprefix(request.script_root)

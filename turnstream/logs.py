@@ -13,6 +13,7 @@ LogFormat = Literal["text", "json"]
 
 HIDDEN = "[hidden]"
 
+_TEXT_LINE = "%(asctime)s %(levelname)s %(name)s: %(message)s"
 _SECRET_PARTS = [
     # The web server quotes a request that it cannot parse, which may be part of a body.
     re.compile(r"(Invalid request from ip=\S+ [A-Za-z ]+).*", re.DOTALL),
@@ -41,9 +42,6 @@ def _is_name(word: str) -> bool:
 
 
 class _Text(logging.Formatter):
-    def __init__(self) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
-
     def format(self, record: logging.LogRecord) -> str:
         return without_secrets(super().format(record))
 
@@ -66,7 +64,7 @@ _handler = logging.StreamHandler()
 
 def start_logging(log_format: LogFormat = "text") -> None:
     """It may be called again, once the settings are known."""
-    _handler.setFormatter(_Json() if log_format == "json" else _Text())
+    _handler.setFormatter(_Json() if log_format == "json" else _Text(_TEXT_LINE))
     logging.basicConfig(level=logging.WARNING, handlers=[_handler])
     _operator.setLevel(logging.INFO)
 

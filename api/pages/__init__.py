@@ -5,25 +5,13 @@ from flask import Flask
 from flask_wtf.csrf import CSRFProtect
 
 from api.auth import caller, count_command
-from api.links import absolute
-from api.pages import (
-    account,
-    audit,
-    games,
-    groups,
-    home,
-    match,
-    match_commands,
-    new_match,
-    reference,
-    sign_in,
-    stats,
-)
+from api.pages import account, audit, games, groups, home, match, match_commands, new_match, sign_in, stats
+from api.services import absolute
 from domain.pieces.words import counted, listed
 from domain.plugins.registry import game_name
 from projections.render.drawing import seat_badge
 
-_MODULES = (home, games, new_match, match, match_commands, audit, reference, stats, account, sign_in, groups)
+_MODULES = (home, games, new_match, match, match_commands, audit, stats, account, sign_in, groups)
 
 
 def register(app: Flask) -> None:

@@ -1,8 +1,8 @@
-"""The front page, the lobby and a player's own matches."""
+"""The front page, the lobby, a player's own matches and the API's reference."""
 
 from typing import get_args
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, current_app, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from api.auth import caller_id
@@ -63,3 +63,8 @@ def next_match() -> Response:
 @routes.get("/me/waiting")
 def waiting() -> dict[str, int]:
     return {"count": waiting_count()}
+
+
+@routes.get("/api")
+def reference() -> str:
+    return render_template("reference.html", spec=current_app.extensions["openapi"].to_dict())

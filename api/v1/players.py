@@ -6,17 +6,13 @@ from msgspec import Struct
 
 from api import account_actions
 from api.auth import caller_token_id, required_caller
-from api.links import absolute
-from api.services import commands, queries
-from api.v1 import account_schemas as schemas
+from api.services import absolute, commands, queries
+from api.v1 import schemas
 from api.v1.routing import Routes
-from api.v1.schemas import Nothing
 from events.people.accounts import Account
 from events.people.players import Token, token_id
 
 routes = Routes("players", __name__, description="Players, accounts and tokens")
-
-DONE = (204,)
 
 
 class PlayerWithToken(Struct):
@@ -92,7 +88,7 @@ def resume(link: str) -> PlayerWithToken:
     return _signed_in(queries().accounts.follow(link, "resume"))
 
 
-@routes.endpoint_for("DELETE /sessions/current", None, statuses=DONE)
+@routes.endpoint_for("DELETE /sessions/current", None)
 def sign_out() -> None:
     """Sign out: revoke the token that this is sent with"""
     commands().players.revoke(required_caller().id, caller_token_id())
@@ -113,7 +109,7 @@ def reset_password(link: str, password: str) -> PlayerWithToken:
     return _signed_in(commands().accounts.reset_password(link, password))
 
 
-@routes.endpoint_for("POST /email-confirmations", None, body=schemas.Link, statuses=DONE, token=False)
+@routes.endpoint_for("POST /email-confirmations", None, body=schemas.Link, token=False)
 def confirm_email(link: str) -> None:
     """Confirm an address, with the last part of the mailed link"""
     commands().accounts.confirm_email(link)
@@ -155,14 +151,14 @@ def set_email(email: str, current_password: str) -> Me:
     return _me()
 
 
-@routes.endpoint_for("POST /me/resume-link", Me, body=Nothing)
+@routes.endpoint_for("POST /me/resume-link", Me, body=schemas.Nothing)
 def renew_resume_link() -> Me:
     """Replace a guest's private link, which revokes your other tokens"""
     account_actions.renew_resume_link(required_caller().id, caller_token_id())
     return _me()
 
 
-@routes.endpoint_for("POST /me/deletion", None, body=schemas.CurrentPassword, statuses=DONE)
+@routes.endpoint_for("POST /me/deletion", None, body=schemas.CurrentPassword)
 def delete_account(current_password: str) -> None:
     """Delete your account
 
@@ -184,7 +180,7 @@ def make_token(label: str) -> NewToken:
     return NewToken(token_id(token), token)
 
 
-@routes.endpoint_for("DELETE /me/tokens/<token_id>", None, statuses=DONE)
+@routes.endpoint_for("DELETE /me/tokens/<token_id>", None)
 def revoke_token(token_id: str) -> None:
     """Revoke a token"""
     commands().players.revoke(required_caller().id, token_id)

@@ -52,7 +52,7 @@ class Routes(Blueprint):  # type: ignore[misc]
         *,
         body: type[Schema] | None = None,
         query: type[Schema] | None = None,
-        statuses: tuple[int, ...] = (200,),
+        statuses: tuple[int, ...] = (),
         token: bool | None = None,
         repeatable: bool = False,
     ) -> Callable[[View], View]:
@@ -61,6 +61,7 @@ class Routes(Blueprint):  # type: ignore[misc]
         A token is needed for all but GET, unless `token` says otherwise. The view gets its input as keywords.
         """
         method, path = line.split()
+        statuses = statuses or ((200,) if answers else (204,))
         needs_token = method != "GET" if token is None else token
         document = {
             "security": [{"token": []}] if needs_token else [{}, {"token": []}],

@@ -13,6 +13,7 @@ MAX_WAIT_SECONDS = 30
 MAX_EVENTS_A_PAGE = 1000
 MAX_ENTROPY_LENGTH = 256
 _MOST_SEATS = 32
+_SHORT = validate.Length(max=320)
 
 
 class Flag(fields.Boolean):
@@ -180,3 +181,45 @@ class MyMatchesQuery(Paging):
 
 class LobbyQuery(Paging):
     status = fields.String(load_default="open", validate=validate.OneOf(["open", "playing", "finished"]))
+
+
+class NewPlayer(Schema):
+    name = fields.String(required=True, **about("At most 40 characters. It need not be unique."))
+
+
+class Login(Schema):
+    login = fields.String(required=True, validate=_SHORT, **about("Letter case does not matter."))
+
+
+class SignIn(Login):
+    password = fields.String(required=True, validate=_SHORT)
+
+
+class CurrentPassword(Schema):
+    current_password = fields.String(load_default="", validate=_SHORT, **about("A guest has none."))
+
+
+class NewLogin(SignIn, CurrentPassword):
+    pass
+
+
+class NewEmail(CurrentPassword):
+    email = fields.String(required=True, validate=_SHORT, **about("Empty text removes it."))
+
+
+class Link(Schema):
+    link = fields.String(required=True, validate=_SHORT, **about("The link's last part."))
+
+
+class Reset(Link):
+    password = fields.String(required=True, **about("8 to 200 characters."))
+
+
+class Preferences(Schema):
+    name = fields.String()
+    mail_notices = Flag()
+    webhook = fields.String(**about("An address to post notices to. Empty text removes it."))
+
+
+class TokenLabel(Schema):
+    label = fields.String(load_default="API token")

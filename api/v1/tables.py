@@ -105,7 +105,7 @@ def notes(match_id: str) -> Notes:
     return Notes(queries().chat.notes(required_caller().id, reading(match_id, None).record.id))
 
 
-@routes.endpoint_for("PUT /matches/<match_id>/notes", None, body=schemas.Words, statuses=(204,))
+@routes.endpoint_for("PUT /matches/<match_id>/notes", None, body=schemas.Words)
 def keep_notes(match_id: str, text: str) -> None:
     """Replace your notes, with at most 5,000 characters"""
     commands().chat.keep_notes(required_caller().id, reading(match_id, None).record.id, text)
@@ -117,7 +117,7 @@ def seen(match_id: str) -> Seen:
     return Seen(queries().chat.last_seen(required_caller().id, reading(match_id, None).record.id))
 
 
-@routes.endpoint_for("PUT /matches/<match_id>/seen", None, body=schemas.Version, statuses=(204,))
+@routes.endpoint_for("PUT /matches/<match_id>/seen", None, body=schemas.Version)
 def mark_seen(match_id: str, version: int) -> None:
     """Say how far you have seen"""
     record = reading(match_id, None).record

@@ -18,17 +18,17 @@ _MODULES = {
     "demo": "demo",
     "api": "api",
     "worker": "serve",
-    "rebuild": "rebuild",
-    "backup": "backup",
-    "restore": "backup",
+    "rebuild": "store",
+    "backup": "store",
+    "restore": "store",
     "export": "exports",
     "verify": "exports",
     "import": "exports",
     "sql": "sql",
     "simulate": "simulate",
     "content": "content",
-    "new-game": "new_game",
-    "check-game": "check_game",
+    "new-game": "games",
+    "check-game": "games",
 }
 
 
@@ -53,7 +53,7 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Commands)
+@click.group(cls=_Commands, context_settings={"show_default": True})
 @click.version_option(package_name="turnstream")
 def main() -> None:
     """Turnstream: board games by web, with every move on record."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from domain.contract.game import ROUND_LIMIT
 from domain.packs.content import standard_pack
 from domain.packs.writing import standard_files
 from domain.pieces.words import counted
@@ -52,7 +53,6 @@ def export(game_id: str, folder: Path, sheets: bool) -> None:
     "--trials",
     type=click.IntRange(0),
     default=1,
-    show_default=True,
     help="Trial matches for each kind of bot, at each number of players.",
 )
 def check(folder: Path, trials: int) -> None:
@@ -63,9 +63,9 @@ def check(folder: Path, trials: int) -> None:
     click.echo(f"{custom.name}, a pack for {custom.game.name}. Its hash is {custom.hash}.")
     click.echo(_changes(custom))
     if trials:
-        tried = try_pack(custom, trials)
-        click.echo(f"Bots played {tried.matches} trial matches to the end, with no fault.")
-        if 2 * tried.ended_by_limit == tried.matches:
+        tried = list(try_pack(custom, trials))
+        click.echo(f"Bots played {len(tried)} trial matches to the end, with no fault.")
+        if all(result.reason == ROUND_LIMIT for bot, result in tried if bot == "standard"):
             click.echo(
                 "Note: only the round limit ended the standard bot's matches. Can the pack be won?", err=True
             )

@@ -4,17 +4,17 @@ from pathlib import Path
 
 import click
 
-from turnstream.cli.options import with_settings
+from turnstream.cli.options import FOLDER, with_settings
 from turnstream.demo import serve_demo
 from turnstream.settings import Settings
 
 
 @click.command()
-@click.option("--matches", type=click.IntRange(1), default=24, show_default=True, help="Of each game.")
+@click.option("--matches", type=click.IntRange(1), default=24, help="Of each game.")
 @click.option(
     "--data-dir",
     "folder",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     help="A new or empty folder to keep the demo's data in. Default: a temporary one.",
 )
 @with_settings("host", "port")

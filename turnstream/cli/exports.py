@@ -11,7 +11,7 @@ from events.exports.format import MAX_BYTES, Export, Unsound, read_export
 from events.exports.importing import import_match
 from events.exports.verify import verify as verify_export
 from projections.views.export import export_lines
-from turnstream.cli.options import STORE, with_settings
+from turnstream.cli.options import FOLDER, STORE, with_settings
 from turnstream.cli.sql import update_tables
 from turnstream.launcher.serving import opened
 from turnstream.settings import CannotRun, Settings
@@ -20,11 +20,15 @@ from turnstream.settings import CannotRun, Settings
 @click.command()
 @click.argument("match_id", metavar="[MATCH]", required=False)
 @click.option(
-    "--output", "-o", type=click.File("wb", atomic=True), default="-", help="Default: standard output."
+    "--output",
+    "-o",
+    type=click.File("wb", atomic=True),
+    default="-",
+    help="A file, or - for standard output.",
 )
 @click.option(
     "--parquet",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     metavar="DIR",
     help="Write every match to Parquet tables in DIR, or bring them up to date.",
 )

@@ -13,40 +13,34 @@ import click
 from turnstream.logs import LogFormat, log_crashes, start_logging
 from turnstream.settings import Settings, variable
 
-_SMTP_SCHEMES = ("smtp", "smtp+starttls", "smtps")
+FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
-class _Url(click.ParamType[str]):
-    name = "url"
-
-    def __init__(self, *schemes: str) -> None:
-        self._schemes = schemes
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+def _url_of(*schemes: str) -> Callable[[str], str]:
+    def url(typed: str) -> str:
         with suppress(ValueError):
-            parts = urlsplit(value)
-            if parts.scheme in self._schemes and parts.hostname and parts.port != 0:
-                return str(value).rstrip("/")
-        forms = " or ".join(f"{scheme}://HOST" for scheme in self._schemes)
-        raise click.BadParameter(f"it must be {forms}", ctx, param)
+            parts = urlsplit(typed)
+            if parts.scheme in schemes and parts.hostname and parts.port != 0:
+                return typed.rstrip("/")
+        raise click.BadParameter(f"it must be {' or '.join(f'{scheme}://HOST' for scheme in schemes)}")
+
+    return url
 
 
-class _Size(click.ParamType[str]):
-    name = "size"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        if found := re.fullmatch(r"([1-9][0-9]{0,6}) ?([mg])(i?b)?", str(value).strip().lower()):
-            return f"{found[1]}{found[2]}b"
-        raise click.BadParameter("it must be a whole number of mb or gb, such as 500mb", ctx, param)
+def size(typed: str) -> str:
+    if found := re.fullmatch(r"([1-9][0-9]{0,6}) ?([mg])(i?b)?", typed.strip().lower()):
+        return f"{found[1]}{found[2]}b"
+    raise click.BadParameter("it must be a whole number of mb or gb, such as 500mb")
 
 
-_OPTIONS: dict[str, tuple[click.ParamType[Any], str]] = {
+# A type may be a function, whose name is then shown in the help.
+_OPTIONS: dict[str, tuple[Callable[[str], object], str]] = {
     "host": (click.STRING, "The address to listen on. 0.0.0.0 lets other machines in."),
     "port": (click.IntRange(0, 65535), "0 takes any free port."),
     "web_processes": (click.IntRange(1), "Processes that answer requests."),
     "bot_workers": (click.IntRange(1), "Bots that can think at once."),
     "public_url": (
-        _Url("http", "https"),
+        _url_of("http", "https"),
         "The address that players use, for the links in notices and invites.",
     ),
     "proxies": (
@@ -55,7 +49,7 @@ _OPTIONS: dict[str, tuple[click.ParamType[Any], str]] = {
     ),
     "rate_limits": (click.BOOL, "`off` lifts them, for load tests."),
     "smtp_url": (
-        _Url(*_SMTP_SCHEMES),
+        _url_of("smtp", "smtp+starttls", "smtps"),
         "Such as smtp+starttls://USER:PASSWORD@HOST. With none, no mail is sent.",
     ),
     "mail_from": (click.STRING, "The sender of mail."),
@@ -67,7 +61,7 @@ _OPTIONS: dict[str, tuple[click.ParamType[Any], str]] = {
     "log_format": (click.Choice(get_args(LogFormat)), "`json` writes the log as one object a line."),
     "log_requests": (click.BOOL, "`on` logs each request's route, status, time and address."),
     "data_dir": (click.Path(path_type=Path), "Where the private Redis keeps its files."),
-    "max_memory": (_Size(), "Such as 2gb. Past it, the private Redis refuses commands. Default: no limit."),
+    "max_memory": (size, "Such as 2gb. Past it, the private Redis refuses commands. Default: no limit."),
     "redis_url": (
         click.STRING,
         "An outside Redis or a node of a Redis Cluster, in place of the private one.",
@@ -105,7 +99,6 @@ def with_settings(*names: str) -> Callable[[Callable[..., None]], Callable[..., 
                 multiple=isinstance(getattr(Settings, name), tuple),
                 envvar=variable(name),
                 help=text,
-                show_default=True,
                 show_envvar=True,
             )(decorated)
         return decorated

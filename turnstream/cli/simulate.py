@@ -17,6 +17,7 @@ from domain.plugins.custom_pack import read_custom
 from domain.plugins.registry import find_game
 from projections.analytics.tables.folder import Folder
 from projections.analytics.totals import Totals
+from turnstream.cli.options import FOLDER
 from turnstream.cli.sql import file_faults
 from turnstream.simulation.play import DEFAULT_ITERATIONS, Played, Simulation, Summary, play_many
 
@@ -25,17 +26,16 @@ game_options = click.option("--option", "options", multiple=True, metavar="NAME=
 
 @click.command()
 @click.argument("game_id", metavar="GAME")
-@click.option("--matches", type=click.IntRange(1), default=100, show_default=True)
+@click.option("--matches", type=click.IntRange(1), default=100)
 @click.option("--players", type=int, help="Default: one for each bot named, else two.")
-@click.option("--bots", default="standard", show_default=True, help="One name for all seats, or one a seat.")
-@click.option("--seed", type=int, default=0, show_default=True)
+@click.option("--bots", default="standard", help="One name for all seats, or one a seat.")
+@click.option("--seed", type=int, default=0)
 @click.option("--rotate", is_flag=True, help="Move the bots one seat on after each match.")
 @game_options
 @click.option(
     "--iterations",
     type=click.IntRange(1),
     default=DEFAULT_ITERATIONS,
-    show_default=True,
     help="The strong bot's search, for each decision.",
 )
 @click.option("--processes", type=click.IntRange(1), help="Default: one for each core.")
@@ -47,7 +47,7 @@ game_options = click.option("--option", "options", multiple=True, metavar="NAME=
 )
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     metavar="DIR",
     help="Add the matches to Parquet tables, for `turnstream sql --from DIR`.",
 )

@@ -3,14 +3,14 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from itertools import product
 from random import Random
 from typing import Any
 
 from domain.bots import BotName, choose
 from domain.codec import to_data
 from domain.contract.chance import sample
-from domain.contract.game import ROUND_LIMIT, Ask, Result
+from domain.contract.game import Ask, Result
 from domain.packs.content import inexact_places
 from domain.packs.source import BadPack
 from domain.pieces.words import counted
@@ -29,25 +29,12 @@ class _TooSlow(BaseException):
     """Not an Exception, which a bot would catch, and then move at random."""
 
 
-@dataclass
-class Tried:
-    matches: int = 0
-    ended_by_limit: int = 0
-    """Of the standard bot's matches."""
-
-
-def try_pack(custom: CustomPack, rounds: int = 1) -> Tried:
+def try_pack(custom: CustomPack, rounds: int = 1) -> Iterator[tuple[BotName, Result]]:
     """Each round is a match of random bots and one of standard bots, at each number of players."""
-    game, tried = custom.game, Tried()
-    met = set[object]()
+    game, met = custom.game, set[object]()
     bots: tuple[BotName, ...] = ("random", "standard")
-    for seed in range(rounds):
-        for players in range(game.min_players, game.max_players + 1):
-            for bot in bots:
-                result = try_match(Simulation(game, (bot,) * players, seed, pack=custom.pack), met)
-                tried.matches += 1
-                tried.ended_by_limit += bot == "standard" and result.reason == ROUND_LIMIT
-    return tried
+    for seed, players, bot in product(range(rounds), range(game.min_players, game.max_players + 1), bots):
+        yield bot, try_match(Simulation(game, (bot,) * players, seed, pack=custom.pack), met)
 
 
 def try_match(simulation: Simulation, met: set[object]) -> Result:

@@ -1,11 +1,12 @@
 """Which children `serve` and `worker` run, and the store that the other commands use."""
 
-import http.client
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from urllib.parse import urlsplit
+
+import urllib3
+from urllib3.exceptions import HTTPError
 
 from events.store.format import durability_warnings
 from turnstream.launcher.private_redis import FolderInUse, PrivateRedis
@@ -98,11 +99,6 @@ def running_redis(settings: Settings, create: bool = False) -> Iterator[str]:
 
 
 def _answers(address: str) -> bool:
-    connection = http.client.HTTPConnection(urlsplit(address).netloc, timeout=0.5)
-    try:
-        connection.request("GET", "/healthz")
-        return connection.getresponse().status == 200
-    except (OSError, http.client.HTTPException):
-        return False
-    finally:
-        connection.close()
+    with suppress(HTTPError), urllib3.connection_from_url(address, timeout=0.5, retries=False) as pool:
+        return pool.request("GET", "/healthz").status == 200
+    return False

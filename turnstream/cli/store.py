@@ -1,4 +1,4 @@
-"""`turnstream backup` and `turnstream restore`."""
+"""`turnstream backup`, `restore` and `rebuild`, which work on the whole store."""
 
 import os
 import signal
@@ -18,17 +18,17 @@ from events.store.backup.file import BadBackup, Piece, Reader
 from events.store.backup.taking import Backup
 from events.store.connection import REDIS_ERRORS, is_full
 from events.store.format import UnusableStore, open_store
-from turnstream.cli.options import with_settings
-from turnstream.launcher.serving import running_redis
+from turnstream.cli.options import STORE, with_settings
+from turnstream.launcher.serving import opened, running_redis
 from turnstream.settings import CannotRun, Settings
 from turnstream.wiring import Parts, reach_redis
 from workers import projector
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
+_file = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 
 
 @click.command()
-@click.argument("file", type=_FILE)
+@_file
 @with_settings("data_dir", "redis_url")
 def backup(settings: Settings, file: Path) -> None:
     """Write all that cannot be made again to FILE. The server may be running."""
@@ -42,7 +42,7 @@ def backup(settings: Settings, file: Path) -> None:
 
 
 @click.command()
-@click.argument("file", type=_FILE)
+@_file
 @with_settings("data_dir", "redis_url")
 def restore(settings: Settings, file: Path) -> None:
     """Load the backup FILE into a new data folder or an empty Redis. It never replaces data."""
@@ -63,6 +63,19 @@ def restore(settings: Settings, file: Path) -> None:
         raise CannotRun(
             f"{failed} cannot be opened here. Install their games, then run `turnstream rebuild`."
         )
+
+
+@click.command()
+@with_settings(*STORE)
+def rebuild(settings: Settings) -> None:
+    """Make snapshots, projections and what is due again, from the logs. The server may be running."""
+    with opened(settings) as parts:
+        matches, failed = projector.rebuild(
+            parts.store, parts.loader, parts.projections, lambda ids: tqdm(ids, unit="match")
+        )
+    click.echo(f"Rebuilt {counted(matches - failed, 'match', 'matches')}.")
+    if failed:
+        raise CannotRun(f"{failed} could not be read. Their logs are untouched.")
 
 
 def _bar(things: Sequence[str], what: str) -> Iterable[str]:

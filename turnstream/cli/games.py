@@ -1,6 +1,8 @@
-"""`turnstream check-game`."""
+"""`turnstream new-game` and `check-game`, for a game's author."""
 
 import logging
+import shlex
+import sys
 import traceback
 from pathlib import Path
 
@@ -9,29 +11,34 @@ from tqdm import tqdm
 
 from domain.contract.options import check_players
 from domain.plugins.registry import find_game
+from turnstream.cli.options import FOLDER
 from turnstream.cli.simulate import game_options, parse_options
 from turnstream.conformance import Broken, Trial
+from turnstream.scaffold import write_plug_in
+
+
+@click.command("new-game")
+@click.argument("name")
+def new_game(name: str) -> None:
+    """Write a small working game, as a plug-in, into a new folder. NAME is its id, such as star-race."""
+    folder = write_plug_in(name, Path())
+    click.echo(f"Wrote ./{folder}. Its README.md tells what each file is for. To play it:\n")
+    click.echo(f"    {shlex.quote(sys.executable)} -m pip install --editable ./{folder}")
+    click.echo(f"    turnstream check-game {name}")
+    click.echo("    turnstream serve")
 
 
 @click.command("check-game")
 @click.argument("game_id", metavar="GAME")
 @click.option("--players", type=int, help="Default: every count that the game takes.")
-@click.option("--matches", type=click.IntRange(1), default=2, show_default=True, help="At each player count.")
-@click.option("--seed", type=int, default=0, show_default=True)
+@click.option("--matches", type=click.IntRange(1), default=2, help="At each player count.")
+@click.option("--seed", type=int, default=0)
 @click.option(
-    "--stride",
-    type=click.IntRange(1),
-    default=1,
-    show_default=True,
-    help="Run the costly checks only at every Nth step.",
+    "--stride", type=click.IntRange(1), default=1, help="Run the costly checks only at every Nth step."
 )
 @game_options
 @click.option(
-    "--failures",
-    type=click.Path(file_okay=False, path_type=Path),
-    default="conformance-failures",
-    show_default=True,
-    help="Where to save a match that fails.",
+    "--failures", type=FOLDER, default="conformance-failures", help="Where to save a match that fails."
 )
 def check_game(
     game_id: str,

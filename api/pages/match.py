@@ -16,6 +16,7 @@ from domain.match import secrecy, undo
 from domain.match.invites import check_invite
 from domain.match.line import commit_at
 from domain.pieces.words import listed
+from events.people.chat import Chat
 from projections.render.wording import Wording
 from projections.views.history import Move, is_undone, latest_moves, neighbours
 from projections.views.reading import Reading
@@ -52,7 +53,7 @@ def page(match_id: str) -> str:
         "match/play.html",
         reading,
         model=board_model(reading, request.args),
-        stamp=_stamp(reading),
+        stamp=_stamp(reading, queries().chat),
         hand_over_to=hand_over_to,
         rematch=queries().matches.rematch_of(match_id) if finished else None,
         **_personal(reading),
@@ -66,9 +67,11 @@ def page(match_id: str) -> str:
 @routes.get("/bell")
 def changes(match_id: str) -> Response:
     """Tells the page's script when to draw again. It says only that the match has changed."""
+    # The stream outlasts the request, so it cannot call `queries()` itself.
+    chat = queries().chat
     return event_stream(
         queries().matches.read(match_id, caller_id()),
-        lambda readings: (b"data: %s\n\n" % _stamp(reading).encode() for reading in readings),
+        lambda readings: (b"data: %s\n\n" % _stamp(reading, chat).encode() for reading in readings),
     )
 
 
@@ -122,10 +125,11 @@ def reading_from_own_seat(match_id: str) -> Reading:
     return reading.from_seat(own[0]) if own and reading.viewer.seat is None and not keeps_secrets else reading
 
 
-def _stamp(reading: Reading) -> str:
+def _stamp(reading: Reading, chat: Chat) -> str:
+    """Changes whenever the page would."""
     record = reading.record
-    has_rematch = record.status == "finished" and queries().matches.rematch_of(record.id)
-    return f"{record.version}-{queries().chat.lines_said(record.id)}{'-again' if has_rematch else ''}"
+    has_rematch = record.status == "finished" and reading.reader.rematch_of(record.id)
+    return f"{record.version}-{chat.lines_said(record.id)}{'-again' if has_rematch else ''}"
 
 
 def _personal(reading: Reading) -> dict[str, object]:

@@ -14,6 +14,7 @@ from events.commands.matches import MatchCommands
 from events.commands.new_matches import NewMatches
 from events.commands.players import PlayerCommands
 from events.commands.side import CommandSide
+from events.exports.signing import Signer
 from events.log.append import Appender
 from events.log.due import Due, DueKind
 from events.log.live import Subscriber
@@ -90,8 +91,10 @@ class Parts:
 
     def _query_side(self) -> QuerySide:
         store, players = self.store, Players(self.store)
+        # Derived from the store's secret, so the key is in every backup.
+        signer = Signer(store.sign("export signing key"))
         return QuerySide(
-            matches=MatchReader(store, self.loader, self.subscriber, players, self.packs),
+            matches=MatchReader(store, self.loader, self.subscriber, players, self.packs, signer),
             match_list=MatchList(store, players),
             groups=Groups(store, self.loader),
             players=players,

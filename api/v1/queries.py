@@ -47,6 +47,11 @@ class Matches(Struct):
     matches: list[ListedMatch]
 
 
+class SigningKey(Struct):
+    algorithm: str
+    key: str
+
+
 def reading(match_id: str, seat: int | None) -> Reading:
     if seat is not None:
         required_caller()
@@ -75,6 +80,12 @@ def games() -> Games:
             for game in installed_games()
         ]
     )
+
+
+@routes.endpoint_for("GET /signing-key", SigningKey)
+def signing_key() -> SigningKey:
+    """The public key with which this server signs exports, in hexadecimal"""
+    return SigningKey("Ed25519", queries().matches.signer.public_key)
 
 
 @routes.endpoint_for("GET /matches", Matches, query=schemas.LobbyQuery)

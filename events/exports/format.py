@@ -7,11 +7,11 @@ import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Final, Literal
+from typing import Annotated, Any, Final, Literal
 
 import msgspec
 import webencodings
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from domain.match.match import Match
 from domain.packs.source import Pack
@@ -26,6 +26,11 @@ _LONGEST_REASON = 600
 _LINE = re.compile(rb"\S[^\r\n]*")
 
 
+class Signature(Struct, frozen=True):
+    key: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+    value: Annotated[str, Meta(pattern=r"^[0-9a-f]{128}\Z")]
+
+
 class ExportHeader(Struct, frozen=True):
     format: Literal["turnstream-export"]
     format_version: int
@@ -37,6 +42,7 @@ class ExportHeader(Struct, frozen=True):
     seed: str | None
     words: dict[str, str]
     content: Pack
+    signature: Signature | None = None
 
 
 class Unsound(Exception):

@@ -19,7 +19,8 @@ def import_match(
     if not loader.exists(header.match):
         packs.save(header.content)
         match = verified.local.match
-        secrets = MatchSecrets(match.seed.hex(), imported=True, words=header.words)
+        signature = (header.signature.key, header.signature.value) if header.signature else None
+        secrets = MatchSecrets(match.seed.hex(), imported=True, words=header.words, signature=signature)
         if writer.create(match.record, verified.entries, Command(f"import {header.head}"), secrets):
             return True
     if loader.load(header.match).hash != header.head:

@@ -18,6 +18,8 @@ class MatchSecrets(Struct, frozen=True, omit_defaults=True):
     seed: str
     imported: bool = False
     words: dict[str, str] = {}
+    signature: tuple[str, str] | None = None
+    """The key and the signature that an import came with."""
 
 
 class Log:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from domain.codec import to_json
 from domain.pieces.words import who
-from events.exports.format import ExportHeader, header_of, whole_lines
+from events.exports.format import ExportHeader, Signature, header_of, whole_lines
 from projections.views.history import entries_after, events_after
 from projections.views.reading import Reading
 
@@ -21,7 +23,12 @@ def export_lines(reading: Reading) -> Iterator[bytes]:
 
 
 def _header(reading: Reading, texts_with_marks: Iterable[str]) -> ExportHeader:
-    names = {who(seat): name for seat, name in enumerate(reading.wording.plain_names) if name}
-    words = reading.wording.look_up(texts_with_marks) | names
+    loaded, kept = reading.loaded, reading.loaded.secrets
     content = reading.reader.packs.get(reading.record.terms.content)
-    return header_of(reading.loaded.match, reading.loaded.hash, words, content)
+    if loaded.imported:
+        # This server cannot vouch for another's names, so it passes on that server's signature.
+        header = header_of(loaded.match, loaded.hash, kept.words, content)
+        return replace(header, signature=Signature(*kept.signature) if kept.signature else None)
+    names = {who(seat): name for seat, name in enumerate(reading.wording.plain_names) if name}
+    header = header_of(loaded.match, loaded.hash, reading.wording.look_up(texts_with_marks) | names, content)
+    return reading.reader.signer.signed(header) if header.complete else header

@@ -8,6 +8,7 @@ from functools import cached_property
 from domain.contract.event import Viewer
 from domain.match import secrecy
 from domain.match.record import MatchRecord
+from events.exports.signing import Signer
 from events.log.live import Published, Subscriber, Subscription
 from events.log.loader import Loaded, Loader
 from events.log.match_ids import find_rematch
@@ -27,6 +28,7 @@ class MatchReader:
     subscriber: Subscriber
     players: Players
     packs: StoredPacks
+    signer: Signer
 
     def read(self, match_id: str, player: str | None, seat: int | None = None) -> "Reading":
         """The match as it stands, from one of the player's seats or as a spectator."""

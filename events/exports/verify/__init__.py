@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from domain.match.local import LocalMatch
 from events.exports.format import Export, Unsound
+from events.exports.signing import check_signature
 from events.exports.verify.chain import read_chain
 from events.exports.verify.replay import Replay
 from events.log.envelope import Entry
@@ -33,4 +34,5 @@ def verify(export: Export, check_rules: bool = True) -> Verified:
         kept.append(entry)
     if replay.local.match.record.status != "finished":
         raise Unsound("The file is truncated: the match does not end.", kept[-1].version + 1)
+    check_signature(export.header)
     return Verified(replay.local, kept, replay.caveats())

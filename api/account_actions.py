@@ -91,7 +91,10 @@ def _withdraw(player: str, match_id: str) -> None:
             matches.pause(Command.of(player), match_id, False)
     for seat in record.seats_of(player):
         with suppress(Refusal):
-            (matches.leave if is_open else matches.resign)(Command.of(player), match_id, seat)
+            if is_open:
+                matches.leave(Command.of(player), match_id, seat)
+            else:
+                matches.resign(Command.of(player), match_id, seat, "deleted")
 
 
 def _check_mail_is_sent() -> None:

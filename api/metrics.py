@@ -18,7 +18,7 @@ from events.log.due import DUE_KINDS
 from events.store.connection import REDIS_ERRORS, primaries
 from events.store.store import Store
 from projections.stored.projection import Projection
-from workers.backlog import lag_seconds, overdue
+from workers.backlog import failed_matches, lag_seconds, overdue
 
 request_log = logging.getLogger("turnstream.requests")
 
@@ -115,6 +115,12 @@ class Metrics(Collector):
             "Age of the oldest command that a projection has not taken in.",
             "projection",
             {each.name.strip("{}"): lag_seconds(self._store, each) for each in self._projections},
+        )
+        yield _gauge(
+            "projection_failed_matches",
+            "Matches that a projection has failed on, and is trying again.",
+            "projection",
+            {each.name.strip("{}"): failed_matches(self._store, each) for each in self._projections},
         )
 
     def _memory(self) -> Iterator[Metric]:

@@ -21,9 +21,9 @@ from domain.plugins.registry import installed_games
 from events.log.chain import GENESIS
 from events.log.envelope import Entry, encode_commits
 from events.log.streams import MatchSecrets
+from events.migrations import open_store
 from events.store import keys
 from events.store.connection import connect
-from events.store.format import open_store
 from events.store.store import Store
 from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import Supervisor

@@ -13,15 +13,19 @@ from events.commands.groups import GroupCommands
 from events.commands.matches import MatchCommands
 from events.commands.new_matches import NewMatches
 from events.commands.players import PlayerCommands
+from events.commands.rematches import RematchCommands
 from events.commands.side import CommandSide
 from events.exports.signing import Signer
 from events.log.append import Appender
 from events.log.due import Due, DueKind
 from events.log.live import Subscriber
 from events.log.loader import Loader
+from events.log.match_writer import MatchWriter
+from events.log.rematches import RematchLogs
 from events.log.snapshots import Snapshots
 from events.log.streams import Log
 from events.log.writer import Writer
+from events.migrations import open_store
 from events.packs.offered import OfferedPacks
 from events.packs.stored import StoredPacks
 from events.people.accounts import Accounts
@@ -32,7 +36,7 @@ from events.people.players import Players
 from events.people.presence import Presence
 from events.store import keys
 from events.store.connection import REDIS_ERRORS, connect, connect_to_store, is_cluster
-from events.store.format import UnusableStore, open_store
+from events.store.format import UnusableStore
 from events.store.store import Store
 from events.store.uptime import BEAT_SECONDS, Uptime
 from projections.render.chart_renderer import ChartRenderer
@@ -55,6 +59,7 @@ from workers.notices.wanted import WantedNotices
 from workers.notices.webhook import Webhooks
 from workers.projector import Projector
 from workers.queues import Queues, Role
+from workers.review import review_running_matches
 
 if TYPE_CHECKING:
     from flask import Flask
@@ -65,7 +70,14 @@ ResultT = TypeVar("ResultT")
 class Parts:
     """One process's parts, over one store."""
 
-    def __init__(self, settings: Settings, store: Store, queue_redis: Any, role: Role | None = None) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        queue_redis: Any,
+        role: Role | None = None,
+        requests_jobs: bool = True,
+    ) -> None:
         """`role` is the work that this process does itself, and so need not request a job for."""
         self.settings, self.store = settings, store
         self.queues = queues = Queues(queue_redis, store)
@@ -73,12 +85,13 @@ class Parts:
         self.packs, self.outbox = StoredPacks(store), Outbox(store)
         self.presence, self.uptime = Presence(store), Uptime(store)
         self.loader = Loader(self.log, Snapshots(store, self.log), self.packs)
-        self.writer = Writer(
-            Appender(store),
-            self.loader,
-            self.subscriber,
-            lambda due: None if due == role else queues.on_due(due),
-        )
+        self.rematch_logs = RematchLogs(store, self.log)
+
+        def request_job(due: DueKind) -> None:
+            if requests_jobs and due != role:
+                queues.on_due(due)
+
+        self.writer = MatchWriter(store, self.loader, Writer(Appender(store), self.subscriber, request_job))
         self.queries = self._query_side()
         self.commands = self._command_side(self.queries)
         self.webhooks = Webhooks(settings.private_webhooks)
@@ -94,14 +107,14 @@ class Parts:
         # Derived from the store's secret, so the key is in every backup.
         signer = Signer(store.sign("export signing key"))
         return QuerySide(
-            matches=MatchReader(store, self.loader, self.subscriber, players, self.packs, signer),
+            matches=MatchReader(self.rematch_logs, self.loader, self.subscriber, players, self.packs, signer),
             match_list=MatchList(store, players),
             groups=Groups(store, self.loader),
             players=players,
             accounts=Accounts(store),
             chat=Chat(store, players),
             offered_packs=OfferedPacks(self.settings.content),
-            totals=GameTotals(store),
+            totals=GameTotals(store, self.loader),
             ratings=Ratings(store),
             results=PlayerResults(store),
             charts=ChartRenderer(),
@@ -114,6 +127,7 @@ class Parts:
         return CommandSide(
             matches=matches,
             new_matches=new_matches,
+            rematches=RematchCommands(self.rematch_logs, new_matches, self.writer),
             groups=GroupCommands(store, queries.groups, self.loader, new_matches, matches),
             players=players,
             accounts=AccountCommands(store, queries.accounts, players, self.outbox),
@@ -168,8 +182,11 @@ class Parts:
     def sweep(self) -> list[DueKind]:
         return sweep(self.due, self.outbox, self.queues)
 
-    def projector(self, projection: Projection) -> Projector:
-        return Projector(self.store, self.loader, projection)
+    def review(self) -> None:
+        review_running_matches(self.log, self.writer)
+
+    def projector(self, *projections: Projection) -> Projector:
+        return Projector(self.store, self.loader, projections or self.projections)
 
 
 def queue_url(settings: Settings) -> str:

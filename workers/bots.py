@@ -12,7 +12,8 @@ from domain.match.commit import Decision
 from domain.match.record import STAND_IN
 from domain.match.undo import bots_wait_until
 from events.log.loader import Loaded, Loader
-from events.log.writer import Command, Writer
+from events.log.match_writer import MatchWriter
+from events.log.writer import Command
 from events.store import clock, keys
 from events.store.store import Store
 
@@ -22,7 +23,7 @@ THINKING_SECONDS = 0.8
 _CLAIM_MS = 5000
 
 
-def move_due_bot(store: Store, loader: Loader, writer: Writer, match_id: str) -> None:
+def move_due_bot(store: Store, loader: Loader, writer: MatchWriter, match_id: str) -> None:
     claim = keys.BOT_THINKING(match_id)
     if not store.redis.set(claim, 1, nx=True, px=_CLAIM_MS):
         # Another worker has this match. The pause keeps this one from spinning on it.
@@ -36,7 +37,7 @@ def move_due_bot(store: Store, loader: Loader, writer: Writer, match_id: str) ->
         store.redis.delete(claim)
 
 
-def _move(writer: Writer, loaded: Loaded, seat: int, bot: BotName) -> None:
+def _move(writer: MatchWriter, loaded: Loaded, seat: int, bot: BotName) -> None:
     stop = time.monotonic() + THINKING_SECONDS
 
     def think(kind: BotName) -> object:

@@ -5,16 +5,18 @@ from collections.abc import Iterable
 from cachetools import LRUCache
 
 from domain.match.play import resolve_chance
+from domain.match.upkeep import review_if_in_doubt
 from events.log.live import Published
 from events.log.loader import Loader
-from events.log.writer import Command, Writer
+from events.log.match_writer import MatchWriter
+from events.log.writer import Command
 
 _MATCHES_REMEMBERED = 1000
 _ENTRIES_REMEMBERED = 25
 
 
 class Roller:
-    def __init__(self, loader: Loader, writer: Writer) -> None:
+    def __init__(self, loader: Loader, writer: MatchWriter) -> None:
         self._loader = loader
         self._writer = writer
         # A match's entries are kept until its dice are due, and only then applied.
@@ -31,7 +33,10 @@ class Roller:
             if entries[-1].rolling:
                 self._unapplied.pop(match_id, None)
                 loaded = self._loader.after(match_id, entries)
-                if not loaded.record.is_at_limit and (decision := resolve_chance(loaded.match)):
+                match = loaded.match
+                if not match.record.is_at_limit and (
+                    decision := review_if_in_doubt(match) or resolve_chance(match)
+                ):
                     decided.append((loaded, decision, Command(f"chance {loaded.record.version}")))
         return all(self._writer.try_each(decided))
 

@@ -3,12 +3,13 @@
 from domain.match import clocks
 from events.log.due import Due
 from events.log.loader import Loader
-from events.log.writer import Command, Writer
+from events.log.match_writer import MatchWriter
+from events.log.writer import Command
 from events.store import clock
 from events.store.uptime import BEAT_SECONDS, Uptime
 
 
-def handle_deadline(loader: Loader, writer: Writer, due: Due, uptime: Uptime, match_id: str) -> None:
+def handle_deadline(loader: Loader, writer: MatchWriter, due: Due, uptime: Uptime, match_id: str) -> None:
     record = loader.load(match_id).record
     # Time counts only up to the web servers' last heartbeat, so nobody is late while they are down.
     now = min(clock.now(), uptime.known_until())

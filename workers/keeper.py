@@ -1,9 +1,10 @@
-"""The `keeper` process: it runs the sweeper and the projectors, which do not go through RQ."""
+"""The `keeper` process: the sweeper, the projector, and the review after an upgrade. None goes through RQ."""
 
 import logging
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from events.log.due import DUE_KINDS, Due, DueKind
@@ -17,14 +18,17 @@ from workers.queues import DELIVERY_LEASE_SECONDS, Queues
 logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 1.0
+_RETRY_SECONDS = 5
 _PAUSE_PER_CPU_SECOND = 200
 _SHORTEST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 2.0
 
 
-def run_keeper(sweep: Callable[[], object], subscriber: Subscriber, projectors: Sequence[Projector]) -> None:
-    """Runs for ever. Each projection has a thread, so that a long catch-up delays nothing else."""
-    for projector in projectors:
-        in_background(partial(_follow, subscriber, projector))
+def run_keeper(
+    sweep: Callable[[], object], review: Callable[[], object], subscriber: Subscriber, projector: Projector
+) -> None:
+    """Runs for ever. Each task has a thread, so that a long catch-up delays no dice."""
+    in_background(partial(_follow, subscriber, projector))
+    threading.Thread(target=_until_done, args=(review,), daemon=True).start()
     _repeat(sweep)
 
 
@@ -44,7 +48,11 @@ def in_background(task: Callable[[], object], seconds: float = SWEEP_SECONDS) ->
 
 def _follow(subscriber: Subscriber, projector: Projector) -> None:
     with subscriber.watch(EVERY_MATCH) as subscription:
+        next_retry = 0.0
         while True:
+            if time.monotonic() > next_retry:
+                projector.retry_failed()
+                next_retry = time.monotonic() + _RETRY_SECONDS
             started = time.thread_time()
             if not projector.catch_up():
                 subscription.wait(SWEEP_SECONDS)
@@ -52,6 +60,14 @@ def _follow(subscriber: Subscriber, projector: Projector) -> None:
                 # A busy server pauses longer, which frees the CPU for moves and makes batches larger.
                 pause = (time.thread_time() - started) * _PAUSE_PER_CPU_SECOND
                 time.sleep(min(max(pause, _SHORTEST_PAUSE_SECONDS), _LONGEST_PAUSE_SECONDS))
+
+
+def _until_done(task: Callable[[], object]) -> None:
+    while True:
+        with suppress(*REDIS_ERRORS):
+            task()
+            return
+        time.sleep(SWEEP_SECONDS)
 
 
 def _repeat(task: Callable[[], object], seconds: float = SWEEP_SECONDS) -> None:

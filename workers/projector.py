@@ -1,80 +1,132 @@
-"""Feeds a projection from the feed, and makes it again from the logs."""
+"""Hands each commit to each projection, and tries again where one fails."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from events.log.due import DUE_KINDS, Due, due_times
-from events.log.feed import feed_ends, read_feed
-from events.log.loader import Loaded, Loader
-from events.log.streams import Log
-from events.store import keys
+from domain.contract.refusal import NotFound
+from domain.match.record import Span
+from events.log.feed import Checkpoints, read_feed
+from events.log.loader import Loader
+from events.store import clock, keys
 from events.store.connection import REDIS_ERRORS
 from events.store.store import Store
+from projections.stored import generations
 from projections.stored.projection import Projection
+from workers.commit_reader import CommitReader
 
 logger = logging.getLogger(__name__)
 
+_RETRIES_AT_ONCE = 50
+
+
+class Target(NamedTuple):
+    """A projection, and the generation of it that is written."""
+
+    projection: Projection
+    generation: str
+
+    def key(self, kind: keys.Key) -> str:
+        return kind(self.projection.name, self.generation)
+
 
 class Projector:
-    def __init__(self, store: Store, loader: Loader, projection: Projection) -> None:
+    def __init__(self, store: Store, loader: Loader, projections: Sequence[Projection]) -> None:
         self._store = store
+        self._redis = store.redis
         self._loader = loader
-        self._projection = projection
-        self._checkpoint = keys.CHECKPOINT(projection.name)
+        self._projections = projections
+        self._reader = CommitReader(loader)
+        self._retry_cursors = defaultdict[Target, int](int)
         self.is_behind = False
 
-    def catch_up(self) -> int:
-        """Take in one batch from the feed, and say how many matches it held."""
-        store = self._store
-        after = {
-            int(partition): at.decode() for partition, at in store.redis.hgetall(self._checkpoint).items()
+    def catch_up(self, targets: Sequence[Target] | None = None) -> int:
+        """Takes in one batch from the feed, and says how many matches it held."""
+        # Projections are usually at the same checkpoint, and then share one reading of the feed and the logs.
+        groups = defaultdict[frozenset[tuple[bytes, bytes]], list[Target]](list)
+        for target in targets or self._in_use():
+            groups[frozenset(self._redis.hgetall(target.key(keys.CHECKPOINT)).items())].append(target)
+        matches, self.is_behind = set[str](), False
+        for reached, group in groups.items():
+            moved = read_feed(self._store, {int(partition): at.decode() for partition, at in reached})
+            self._hand_over(moved.spans, group)
+            # Saved last: a projector that dies in mid-batch does the batch again.
+            self.save_checkpoints(group, moved.checkpoints)
+            matches |= moved.spans.keys()
+            self.is_behind |= moved.has_more
+        return len(matches)
+
+    def retry_failed(self) -> None:
+        """Some of the failed matches, each in its turn."""
+        for target in self._in_use():
+            cursor = self._retry_cursors[target]
+            cursor, failed = self._redis.hscan(target.key(keys.FAILED_FROM), cursor, count=_RETRIES_AT_ONCE)
+            self._retry_cursors[target] = cursor
+            for match_id, first in failed.items():
+                self.project(match_id.decode(), {target: int(first)}, None, had_failed=[target])
+
+    def project(
+        self, match_id: str, starts: Mapping[Target, int], last: int | None, had_failed: Sequence[Target] = ()
+    ) -> bool:
+        """Hands each target the commits from its start up to `last`, or else the end. False if any failed."""
+        pending = dict(starts)
+        try:
+            last = last or self._loader.load(match_id).record.version
+            for stored in self._reader.between(match_id, min(starts.values()), last):
+                for target in [each for each, first in pending.items() if first <= stored.commit.version]:
+                    try:
+                        target.projection.handle(stored, target.generation)
+                    except REDIS_ERRORS:
+                        raise
+                    except Exception as error:
+                        self._note_failure(target, match_id, stored.commit.first, error)
+                        del pending[target]
+                if not pending:
+                    break
+        except REDIS_ERRORS:
+            raise
+        except NotFound:
+            # A failover can lose a match, and then there is nothing to take in.
+            pass
+        except Exception as error:
+            for target, first in pending.items():
+                self._note_failure(target, match_id, first, error)
+            return False
+        for target in pending.keys() & had_failed:
+            self._redis.zrem(target.key(keys.FAILED_SINCE), match_id)
+            self._redis.hdel(target.key(keys.FAILED_FROM), match_id)
+        return len(pending) == len(starts)
+
+    def save_checkpoints(self, targets: Sequence[Target], checkpoints: Checkpoints) -> None:
+        batch = self._redis.pipeline(transaction=False)
+        for target in targets if checkpoints else ():
+            batch.hset(target.key(keys.CHECKPOINT), mapping=checkpoints)
+        batch.execute()
+
+    def _in_use(self) -> list[Target]:
+        return [Target(each, generations.current(self._redis, each.name)) for each in self._projections]
+
+    def _hand_over(self, spans: Mapping[str, Span], targets: Sequence[Target]) -> None:
+        """A match that has failed starts again from its failure, so that its commits stay in order."""
+        if not spans:
+            return
+        failed_from = {
+            target: dict(
+                zip(spans, self._redis.hmget(target.key(keys.FAILED_FROM), list(spans)), strict=True)
+            )
+            for target in targets
         }
-        moved = read_feed(store, after)
-        self.is_behind = moved.has_more
-        for match_id, version in moved.versions.items():
-            _with_match(self._loader, match_id, self._projection.update, version)
-        # Saved last: a projector that dies in mid-batch does the batch again.
-        self.save_checkpoints(moved.checkpoints)
-        return len(moved.match_ids)
+        for match_id, (first, last) in spans.items():
+            starts = {target: min(first, int(failed_from[target][match_id] or first)) for target in targets}
+            self.project(
+                match_id, starts, last, [target for target in targets if failed_from[target][match_id]]
+            )
 
-    def save_checkpoints(self, checkpoints: Mapping[int, str]) -> None:
-        if checkpoints:
-            self._store.redis.hset(self._checkpoint, mapping=checkpoints)
-
-
-def rebuild(
-    store: Store,
-    loader: Loader,
-    projections: Sequence[Projection],
-    progress: Callable[[list[str]], Iterable[str]] = iter,
-) -> tuple[int, int]:
-    """Make snapshots, projections and what is due again. Returns how many matches there are, and failed."""
-    for prefix in (keys.CACHE(""), *(keys.PROJECTION(projection.name) for projection in projections)):
-        store.delete_under(prefix)
-    ends, due = feed_ends(store), Due(store)
-
-    def take_in(loaded: Loaded) -> None:
-        times = due_times(loaded.record)
-        for kind in DUE_KINDS:
-            due.correct(kind, loaded.record.id, loaded.record.version, times.get(kind))
-        for projection in projections:
-            projection.update(loaded)
-
-    match_ids = sorted(set(Log(store).match_ids()))
-    failed = sum(not _with_match(loader, match_id, take_in) for match_id in progress(match_ids))
-    for projection in projections:
-        Projector(store, loader, projection).save_checkpoints(ends)
-    return len(match_ids), failed
-
-
-def _with_match(
-    loader: Loader, match_id: str, use: Callable[[Loaded], None], at_least: int | None = None
-) -> bool:
-    try:
-        use(loader.load(match_id, at_least))
-    except REDIS_ERRORS:
-        raise
-    except Exception as error:
-        logger.error("Match %s is left out of a projection: %r", match_id, error)
-        return False
-    return True
+    def _note_failure(self, target: Target, match_id: str, first: int, error: Exception) -> None:
+        self._redis.hset(target.key(keys.FAILED_FROM), match_id, first)
+        if self._redis.zadd(target.key(keys.FAILED_SINCE), {match_id: clock.now()}, nx=True):
+            name = target.projection.name.strip("{}")
+            logger.error(
+                "The projection %s failed on match %s, and will try again: %r", name, match_id, error
+            )

@@ -31,7 +31,7 @@ def page(match_id: str) -> str:
         "audit.html",
         record=reading.record,
         head=reading.loaded.hash,
-        game=reading.loaded.match.game,
+        game=reading.loaded.match.installed,
         names=reading.wording.names,
         seat=reading.viewer.seat,
         chain=chain_of(reading),

@@ -48,14 +48,14 @@ class BoardModel:
 
     @property
     def ending(self) -> str:
-        endings = {**ENGINE_ENDINGS, **self.reading.loaded.match.game.endings}
+        endings = {**ENGINE_ENDINGS, **self.reading.loaded.match.installed.endings}
         return endings.get(self.view.result.reason, "") if self.view.result else ""
 
 
 def board_model(reading: Reading, arguments: Mapping[str, str], playable: bool = True) -> BoardModel:
     view = match_view(reading)
     choices = view.prompt.actions if view.prompt and playable else ()
-    if view.fault or not reading.record.has_board:
+    if not reading.record.has_board or (view.fault and view.board == {}):
         return BoardModel(reading, view, Markup(), view.fault, choices)
     picks = {
         name.removeprefix("pick."): value for name, value in arguments.items() if name.startswith("pick.")
@@ -64,7 +64,7 @@ def board_model(reading: Reading, arguments: Mapping[str, str], playable: bool =
     try:
         with rules_guard(view.id), collect_plays() as on_board:
             board = draw_board(reading.loaded.match.game, scene)
-            return BoardModel(reading, view, board, None, choices, on_board)
+            return BoardModel(reading, view, board, view.fault, choices, on_board)
     except RulesError:
         return BoardModel(
             reading, view, Markup(), "The board could not be drawn. The match can go on.", choices

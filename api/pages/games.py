@@ -9,13 +9,14 @@ from markupsafe import Markup
 from api.services import game_named
 from domain.contract.game import AnyGame
 from domain.contract.refusal import NotFound
+from domain.match.match import MissingGame
 
 routes = Blueprint("games", __name__, url_prefix="/games/<game_id>")
 
 
 @routes.app_template_global()
-def game_has(game: type[AnyGame], name: str) -> bool:
-    return (game.folder / name).is_file()
+def game_has(game: type[AnyGame] | MissingGame, name: str) -> bool:
+    return not isinstance(game, MissingGame) and (game.folder / name).is_file()
 
 
 @routes.get("/rules")

@@ -5,8 +5,11 @@ from werkzeug import Response
 
 from api.auth import caller_id
 from api.pages.forms import caller_or_new_guest, checked, entropy
-from api.services import commands, game_named, queries
+from api.services import commands, queries
 from api.v1 import schemas
+from domain.contract.game import AnyGame
+from domain.match.match import MissingGame
+from events.people.groups import Group
 from projections.views.group_view import group_view
 
 routes = Blueprint("groups", __name__, url_prefix="/groups/<group_id>")
@@ -18,7 +21,7 @@ def page(group_id: str) -> str:
     return render_template(
         "group.html",
         group=group_view(queries().matches, queries().groups, group),
-        game=game_named(group.game),
+        game=_game_of(group),
     )
 
 
@@ -27,7 +30,7 @@ def invitation(group_id: str) -> Response | str:
     group = queries().groups.invited(group_id, request.args.get("invite"))
     if placed := queries().groups.seat_of(group, caller_id()):
         return redirect(url_for("match.page", match_id=placed.match))
-    return render_template("join.html", game=game_named(group.game), names=[], has_room=True)
+    return render_template("join.html", game=_game_of(group), names=[], has_room=True)
 
 
 @routes.post("/join")
@@ -35,3 +38,7 @@ def join(group_id: str) -> Response:
     body = checked(schemas.Joining, invite=request.form.get("invite"), entropy=entropy())
     placed = commands().groups.join(caller_or_new_guest().id, group_id, **body)
     return redirect(url_for("match.page", match_id=placed.match), 303)
+
+
+def _game_of(group: Group) -> AnyGame | MissingGame:
+    return queries().matches.loader.load(group.matches[0]).match.installed

@@ -18,7 +18,7 @@ from domain.match.line import commit_at
 from domain.pieces.words import listed
 from events.people.chat import Chat
 from projections.render.wording import Wording
-from projections.views.history import Move, is_undone, latest_moves, neighbours
+from projections.views.history import Move, latest_moves, neighbours
 from projections.views.reading import Reading
 from projections.views.undo_offers import consequences, may_undo, offers, rewind_offer
 
@@ -82,7 +82,7 @@ def invitation(match_id: str) -> str:
     has_seat = offered is not None or any(seat.is_open for seat in record.seats)
     return render_template(
         "join.html",
-        game=loaded.match.game,
+        game=loaded.match.installed,
         record=record,
         names=Wording.of(loaded, queries().players).plain_names,
         offered=offered,
@@ -108,11 +108,11 @@ def replay(match_id: str) -> str:
         model=board_model(then, request.args, playable=False),
         at=version,
         neighbours=neighbours(now, version),
-        undone=is_undone(now.record, version),
+        undone=now.record.is_undone(version),
         all_open=all_open,
         offer=offer,
         told=consequences(now, version) if offer else None,
-        forkable=is_decision and not secrecy.holds_secrets(now.loaded.match),
+        forkable=is_decision and not now.loaded.match.missing and not secrecy.holds_secrets(now.loaded.match),
         moves=latest_moves(now.seen_as(then), _MOVES_SHOWN, version),
     )
 
@@ -129,7 +129,7 @@ def _stamp(reading: Reading, chat: Chat) -> str:
     """Changes whenever the page would."""
     record = reading.record
     has_rematch = record.status == "finished" and reading.reader.rematch_of(record.id)
-    return f"{record.version}-{chat.lines_said(record.id)}{'-again' if has_rematch else ''}"
+    return f"{reading.loaded.hash[:12]}-{chat.lines_said(record.id)}{'-again' if has_rematch else ''}"
 
 
 def _personal(reading: Reading) -> dict[str, object]:
@@ -165,7 +165,7 @@ def _render(part: str, reading: Reading, **context: object) -> str:
         part=part,
         reading=reading,
         record=reading.record,
-        game=reading.loaded.match.game,
+        game=reading.loaded.match.installed,
         names=reading.wording.names,
         seat=reading.viewer.seat,
         **context,

@@ -74,6 +74,12 @@ def resign(match_id: str) -> Response:
     return back_to(match_id)
 
 
+@routes.post("/call-off")
+def call_off(match_id: str) -> Response:
+    commands().matches.call_off(form_command(), match_id, form_number("seat"))
+    return back_to(match_id)
+
+
 @routes.post("/abandon")
 def abandon(match_id: str) -> Response:
     commands().matches.abandon(form_command(), match_id)

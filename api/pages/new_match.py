@@ -73,7 +73,7 @@ def fork_form(match_id: str) -> str:
     at = number(request.args, "at") or reading.record.version
     secrecy.check_forkable(reading.loaded.match)
     undo.check_decision(reading.loaded.match, reading.loaded.history, at)
-    return render_template("fork.html", game=reading.loaded.match.game, reading=reading, at=at)
+    return render_template("fork.html", game=reading.loaded.match.installed, reading=reading, at=at)
 
 
 @routes.post("/matches/<match_id>/fork")

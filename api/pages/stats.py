@@ -42,9 +42,9 @@ def index() -> str:
 @routes.get("/matches/<match_id>/stats")
 def match(match_id: str) -> str:
     reading, query = queries().matches.read(match_id, caller_id()), _query(UndoneQuery)
-    record, game = reading.record, reading.loaded.match.game
+    record, game = reading.record, reading.loaded.match.installed
     figures = match_figures(reading, **query) if record.status == "finished" else []
-    people = () if reading.loaded.imported else {seat.player for seat in record.seats if seat.player}
+    people = () if reading.loaded.record.imported else {seat.player for seat in record.seats if seat.player}
     return render_template(
         "stats/match.html",
         record=record,

@@ -10,7 +10,7 @@ from api.services import commands, services
 from api.v1 import schemas
 from api.v1.routing import Routes, answer, command
 from events.commands.new_matches import CreatedMatch
-from events.log.writer import Receipt
+from events.log.draft import Receipt
 
 routes = Routes("commands", __name__, description="Making and playing matches")
 repeatable = partial(routes.endpoint_for, repeatable=True)

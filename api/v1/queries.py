@@ -104,10 +104,12 @@ def my_matches(shelf: Shelf | None, offset: int, limit: int) -> Matches:
 
 
 @routes.endpoint_for("GET /matches/<match_id>", MatchView, query=schemas.ViewQuery)
-def view(match_id: str, seat: int | None, at: int | None, after: int | None, wait: float) -> MatchView:
+def view(
+    match_id: str, seat: int | None, at: int | None, after: int | None, hash: str | None, wait: float
+) -> MatchView:
     """A match as one seat, or a spectator, sees it"""
     now = reading(match_id, seat)
-    if after is not None and wait:
+    if after is not None and wait and (hash is None or now.loaded.holds(after, hash)):
         now = now.when(lambda record: record.version > after, min(wait, schemas.MAX_WAIT_SECONDS))
     return match_view(now) if at is None else past_view(now, at)
 

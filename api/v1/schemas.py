@@ -151,6 +151,9 @@ class Looking(Schema):
 class ViewQuery(Looking):
     at = whole("A past version.", strict=False, load_default=None)
     after = whole("With `wait`: wait for a version above this.", strict=False, load_default=None)
+    hash = fields.String(
+        load_default=None, **about("The hash of the event `after`. If the log lacks it, there is no wait.")
+    )
     wait = fields.Float(load_default=0, validate=validate.Range(0), **about("Seconds, cut to 30."))
 
 
@@ -163,6 +166,10 @@ class EventsQuery(Looking):
 
 class StreamQuery(Looking):
     after = whole("Where to start, if no Last-Event-ID is sent.", strict=False, load_default=0)
+    hash = fields.String(
+        load_default=None,
+        **about("The hash of your last event. If the log lacks it, the stream starts again."),
+    )
     view = fields.Boolean(load_default=False, **about("Follow each run of events with a `view` event."))
 
 

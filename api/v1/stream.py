@@ -20,26 +20,39 @@ routes = Routes("stream", __name__, description="Following a match live")
 @routes.endpoint_for(
     "GET /matches/<match_id>/stream", "text/event-stream", query=schemas.StreamQuery, statuses=(200, 204)
 )
-def stream(match_id: str, seat: int | None, after: int, view: bool) -> Response:
+def stream(match_id: str, seat: int | None, after: int, hash: str | None, view: bool) -> Response:
     """Follow a match
 
     Each event has its `seq` as its id, and `Last-Event-ID` resumes with no gap. The stream ends with the
     match; after that the answer is 204, which tells a browser not to connect again.
+
+    After a restore from a backup, the log may lack the last event that you had. The stream then starts
+    again from event 1. Send that event's `hash`, or this is noticed only while the log is shorter.
     """
     now = reading(match_id, seat)
     if resumed := request.headers.get("Last-Event-ID"):
         if not (resumed.isascii() and resumed.isdigit() and len(resumed) < 16):
             raise InvalidRequest("Last-Event-ID must be the seq of an event.")
         after = int(resumed)
+    if (resumed or hash) and not now.loaded.holds(after, hash):
+        after, hash = 0, None
     if now.record.status == "finished" and after >= now.record.version:
         return Response(status=204)
-    return event_stream(now, lambda readings: _follow(readings, after, view))
+    return event_stream(now, lambda readings: _follow(readings, after, hash, view))
 
 
-def _follow(readings: Iterator[Reading], after: int, with_view: bool) -> Iterator[bytes]:
+def _follow(
+    readings: Iterator[Reading], after: int, last_hash: str | None, with_view: bool
+) -> Iterator[bytes]:
     for now in readings:
-        yield from _news(now, after, with_view) if now.record.version > after else [b": still here\n\n"]
-        after = max(after, now.record.version)
+        if last_hash and not now.loaded.holds(after, last_hash):
+            after = 0
+        if now.record.version > after:
+            yield from _news(now, after, with_view)
+        else:
+            yield b": still here\n\n"
+        if now.record.version >= after:
+            after, last_hash = now.record.version, now.loaded.hash
         if now.record.status == "finished":
             return
 

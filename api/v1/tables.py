@@ -10,7 +10,7 @@ from api.services import commands, queries, services
 from api.v1 import schemas
 from api.v1.queries import reading
 from api.v1.routing import Routes, command
-from events.log.writer import Receipt
+from events.log.draft import Receipt
 from events.people.chat import ChatLine
 from events.people.groups import Group, Placed
 from projections.views.group_view import GroupView, group_view
@@ -54,10 +54,16 @@ def rematch(match_id: str, entropy: str | None = None) -> Placed:
 def take_rematch_seat(match_id: str, entropy: str | None) -> Placed:
     player = required_caller().id
     services().limiter.count("new matches", player)
-    made, seats = commands().new_matches.rematch(player, match_id, entropy)
-    commands().matches.take_seats(player, made, seats, entropy)
-    queries().matches.subscriber.announce(match_id)
-    return Placed(made, seats[0])
+    return commands().rematches.join(player, match_id, entropy)
+
+
+@repeatable("POST /matches/<match_id>/call-off", Receipt, body=schemas.OwnSeat)
+def call_off(match_id: str, seat: int) -> Receipt:
+    """End a match with no winner, and unrated
+
+    Any player may, if the view has `may_call_off`: the match cannot go on, or was restored from a backup.
+    """
+    return commands().matches.call_off(command(), match_id, seat)
 
 
 @repeatable("POST /matches/<match_id>/abandon", Receipt, body=schemas.Nothing)

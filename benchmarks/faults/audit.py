@@ -9,7 +9,7 @@ from benchmarks.running import await_projections
 from events.exports.format import Unsound, read_export
 from events.exports.verify import verify
 from turnstream.wiring import Parts
-from workers.projector import rebuild
+from workers.rebuild import rebuild
 
 _OF_PEOPLE = ("SeatTaken", "ActionTaken", "Rewound", "Resigned")
 

@@ -1,14 +1,14 @@
 """Events: facts in a game's own language, each with its effect, its sentence and who may see it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
+from domain.contract.upcasting import Upcaster
+
 StateT = TypeVar("StateT")
 ContentT = TypeVar("ContentT")
-
-Upcaster = Callable[[dict[str, Any]], dict[str, Any]]
 
 
 class Viewer(Struct, frozen=True):
@@ -32,8 +32,7 @@ class Notice(Struct, Generic[ContentT], frozen=True, forbid_unknown_fields=True)
 class Event(Notice[ContentT], Generic[StateT, ContentT], frozen=True):
     """A stored fact. Nobody sees it before the match ends unless `seen_by` says so.
 
-    The class's name is its stored name. To change its fields, raise `schema_version` and add an
-    upcaster, keyed by the version that it reads, which returns the data of the next version.
+    The class's name is its stored name. To change its fields, see `upcasting.py`.
     """
 
     schema_version: ClassVar[int] = 1

@@ -14,6 +14,7 @@ from domain.contract.action import Action
 from domain.contract.chance import Chance, Dice, Draw
 from domain.contract.event import ContentT, Event, StateT, Viewer
 from domain.contract.scene import Scene, ViewT
+from domain.contract.upcasting import Upcaster
 
 ROUND_LIMIT = "round_limit"
 """The ending that simulations count as `ended_by_limit`."""
@@ -21,6 +22,9 @@ ROUND_LIMIT = "round_limit"
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True):
     """A game's options. Give each a default, and a title and limits through msgspec.Meta."""
+
+    schema_version: ClassVar[int] = 1
+    upcasters: ClassVar[Mapping[int, Upcaster]] = {}
 
 
 class Ask(Struct, frozen=True):

@@ -86,6 +86,12 @@ class LoginTaken(Conflict):
     code = "login_taken"
 
 
+class GameUnavailable(Conflict):
+    """The match's game is not installed, or cannot read the match."""
+
+    code = "game_unavailable"
+
+
 class HasSecrets(Conflict):
     code = "has_secrets"
 

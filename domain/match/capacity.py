@@ -8,8 +8,12 @@ from domain.match import record
 from domain.match.commit import Decision
 from domain.match.engine_events import MatchAbandoned, Resigned
 from domain.match.play import RollInFlight
+from domain.match.server_events import MatchCalledOff, MatchRestored
 
 PositionT = TypeVar("PositionT")
+DecidedT = TypeVar("DecidedT")
+
+_STILL_TAKEN = (Resigned, MatchAbandoned, MatchCalledOff, MatchRestored)
 
 
 class MatchTooLong(Conflict):
@@ -22,13 +26,13 @@ class MatchTooLong(Conflict):
         )
 
 
-def decide_at_limit(decide: Callable[[PositionT], Decision | None], position: PositionT) -> Decision | None:
+def decide_at_limit(decide: Callable[[PositionT], DecidedT], position: PositionT) -> DecidedT:
     """Decides a command, and refuses it unless it ends the match or a seat's part in it."""
     try:
         decision = decide(position)
     except RollInFlight as error:
         # No dice are rolled any more, so the command would wait in vain.
         raise MatchTooLong from error
-    if decision and not isinstance(decision.events[0], Resigned | MatchAbandoned):
+    if decision and not (isinstance(decision, Decision) and isinstance(decision.cause, _STILL_TAKEN)):
         raise MatchTooLong
     return decision

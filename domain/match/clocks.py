@@ -44,4 +44,6 @@ def run_out(match: Match, seats: list[int], now: int) -> Decision | None:
         return None
     if clock.on_expiry == "bot":
         return without_play(match, ClockRanOut(tuple(seats)))
-    return drop_out(match, seats, [ClockRanOut(tuple(seats)), *map(Resigned, seats)], FORFEIT)
+    return drop_out(
+        match, seats, [ClockRanOut(tuple(seats)), *(Resigned(seat, "clock") for seat in seats)], FORFEIT
+    )

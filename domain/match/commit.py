@@ -5,8 +5,9 @@ from typing import TypeVar
 from msgspec import Struct
 
 from domain.contract.event import AnyEvent
-from domain.match.engine_events import ActionTaken, ChanceResolved, EngineEvent, MatchStarted
-from domain.match.record import Waits
+from domain.match.engine_events import ActionTaken, ChanceResolved, EngineEvent, MatchStarted, ProposalClosed
+from domain.match.engine_version import ENGINE_VERSION
+from domain.match.record import Clocks, Waits
 
 EventT = TypeVar("EventT", bound=AnyEvent)
 
@@ -18,12 +19,21 @@ class Decision(Struct, frozen=True, gc=False):
     waits: Waits
     rules: int
     inherited: bool = False
+    by: str | None = None
+    """The player who gave the command. Read it with `actor_of`, which also knows engine version 1."""
+    engine: int = ENGINE_VERSION
+    clocks: Clocks | None = None
 
     def find(self, kind: type[EventT]) -> EventT | None:
         for event in self.events:
             if isinstance(event, kind):
                 return event
         return None
+
+    @property
+    def cause(self) -> AnyEvent:
+        """The event that says which command this was. Only a proposal's lapse can come before it."""
+        return self.events[isinstance(self.events[0], ProposalClosed) and len(self.events) > 1]
 
     @property
     def game_events(self) -> list[AnyEvent]:
@@ -37,9 +47,15 @@ class Commit(Decision, frozen=True, kw_only=True):
     time: int
 
     @classmethod
-    def of(cls, decision: Decision, after: int, time: int) -> "Commit":
+    def of(cls, decision: Decision, after: int, time: int, by: str | None) -> "Commit":
         return cls(
-            decision.events, decision.waits, decision.rules, decision.inherited, first=after + 1, time=time
+            decision.events,
+            decision.waits,
+            decision.rules,
+            decision.inherited,
+            by,
+            first=after + 1,
+            time=time,
         )
 
     @property

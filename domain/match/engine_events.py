@@ -46,7 +46,7 @@ class SeatTaken(EngineEvent, frozen=True):
 
 class MatchStarted(EngineEvent, frozen=True):
     def apply(self, state: MatchRecord) -> None:
-        state.status = "playing"
+        state.status, state.started = "playing", state.updated
 
     def sentence(self, content: Any) -> str:
         return "The match begins."
@@ -66,14 +66,9 @@ class ActionTaken(EngineEvent, frozen=True):
     bot: BotName | None
 
     def apply(self, state: MatchRecord) -> None:
-        if state.terms.clock:
-            deadline = state.deadlines().get(self.seat)
-            left = max(0, (deadline or 0) - state.updated)
-            state.time_left = {self.seat: min(left, state.time_left.get(self.seat, left))} if deadline else {}
         state.close_prompt(self.seat)
-        # A stand-in plays until the turn passes. In a solo match it never would, so it makes one move.
-        if state.overdue and (not self.bot or len(state.seats) == 1):
-            state.end_stand_in(self.seat)
+        if self.bot and self.seat not in state.moved_by_bot:
+            state.moved_by_bot += (self.seat,)
 
     def seen_by(self, viewer: Viewer) -> Notice[Any] | None:
         return self if viewer.sees(self.seat) else ActionHidden(self.seat)
@@ -94,7 +89,7 @@ class ChanceResolved(EngineEvent, frozen=True):
         return self.asked.seat
 
     def apply(self, state: MatchRecord) -> None:
-        state.chances, state.time_left = self.n, {}
+        state.chances = self.n
 
     def seen_by(self, viewer: Viewer) -> Notice[Any] | None:
         # A draw lists what is left in its pile, which would show what rivals hold.
@@ -108,12 +103,13 @@ class ChanceResolved(EngineEvent, frozen=True):
 
 class Resigned(EngineEvent, frozen=True):
     seat: int
+    why: Literal["resigned", "deleted", "clock"] = "resigned"
 
     def apply(self, state: MatchRecord) -> None:
-        state.put_seat(self.seat, replace(state.seats[self.seat], resigned=True, bot=STAND_IN))
+        state.put_seat(self.seat, replace(state.seats[self.seat], resigned=True, bot=STAND_IN), self.why)
 
     def sentence(self, content: Any) -> str:
-        return f"{who(self.seat)} resigns."
+        return f"{who(self.seat)} {'forfeits' if self.why == 'clock' else 'resigns'}."
 
 
 class MatchAbandoned(EngineEvent, frozen=True):
@@ -179,11 +175,7 @@ class Rewound(EngineEvent, frozen=True):
     agreed: tuple[int, ...]
 
     def apply(self, state: MatchRecord) -> None:
-        state.asked, state.overdue, state.proposal = {}, {}, None
-        # Nobody loses time by a rival's rewind, or by one that all agreed to.
-        state.time_left = {
-            seat: left for seat, left in state.time_left.items() if seat == self.seat and not self.agreed
-        }
+        state.asked, state.proposal = {}, None
 
     def sentence(self, content: Any) -> str:
         consent = f", agreed by {listed(map(who, self.agreed))}" if self.agreed else ""
@@ -196,7 +188,6 @@ class Retracted(EngineEvent, frozen=True):
 
     def apply(self, state: MatchRecord) -> None:
         state.close_prompt(self.seat)
-        state.end_stand_in(self.seat)
 
     def sentence(self, content: Any) -> str:
         return f"{who(self.seat)} takes back their last action."

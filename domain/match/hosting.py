@@ -35,7 +35,9 @@ def hand_over(match: Match, seat: int, player: str | None, bot: BotName | None) 
     _check_playing(record, seat)
     if player and (seat not in record.offered or player == record.terms.host or record.seats_of(player)):
         raise Forbidden("A seat goes to someone new. Its host or a rival would learn its secrets.")
-    return without_play(match, SeatHandedOver(seat, player, bot), *close_proposal(record))
+    is_own = record.seats[seat].player == record.terms.host
+    handed = SeatHandedOver(seat, player, bot, "handed_on" if is_own else "replaced")
+    return without_play(match, handed, *close_proposal(record))
 
 
 def _check_playing(record: MatchRecord, seat: int = 0) -> None:

@@ -4,6 +4,7 @@ The log keeps undone play, so the commits that still count are found by walking 
 jumps to its target, and a retraction skips one commit. The cost is the distance, not the match's length.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, Protocol
 
@@ -21,6 +22,20 @@ class CommitSource(Protocol):
 
     def saved_state(self, version: int) -> Any | None:
         """A private copy of the game's state at exactly this version, if one was kept."""
+
+
+class CommitList:
+    """A whole log in memory."""
+
+    def __init__(self, commits: list[Commit]) -> None:
+        self.commits = commits
+
+    def backwards(self, version: int) -> Iterator[Commit]:
+        count = bisect_right(self.commits, version, key=lambda commit: commit.version)
+        return (self.commits[index] for index in reversed(range(count)))
+
+    def saved_state(self, version: int) -> Any | None:
+        return None
 
 
 def needs_snapshot(commit: Commit) -> bool:
@@ -108,14 +123,14 @@ def change_between(history: CommitSource, start: int, end: int) -> Change:
 
 def undone_after(undone: tuple[Span, ...], change: Change) -> tuple[Span, ...]:
     """The spans of seqs that are undone after the change, sorted and merged."""
-    spans = _merged([*undone, *((commit.first, commit.version) for commit in change.taken_back)])
-    for low, high in _merged((commit.first, commit.version) for commit in change.restored):
+    spans = merged([*undone, *((commit.first, commit.version) for commit in change.taken_back)])
+    for low, high in merged((commit.first, commit.version) for commit in change.restored):
         sides = (((first, min(last, low - 1)), (max(first, high + 1), last)) for first, last in spans)
         spans = [(first, last) for both in sides for first, last in both if first <= last]
     return tuple(spans)
 
 
-def _merged(spans: Iterable[Span]) -> list[Span]:
+def merged(spans: Iterable[Span]) -> list[Span]:
     merged: list[Span] = []
     for first, last in sorted(spans):
         if merged and merged[-1][1] + 1 == first:

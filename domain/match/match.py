@@ -1,21 +1,19 @@
-"""A match at one version, and the fold that takes it to the next."""
+"""A match at one version: its record, and its game's state."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from copy import copy
 from dataclasses import dataclass, field
-from typing import Any
-
-from msgspec.structs import replace
+from typing import Any, ClassVar
 
 from domain.codec import clone
 from domain.contract.game import AnyGame
-from domain.contract.refusal import Refusal, RulesError
+from domain.contract.refusal import GameUnavailable, Refusal, RulesError
 from domain.match.commit import Commit
 from domain.match.engine_events import EngineEvent, Retracted, Rewound
-from domain.match.line import Change, CommitSource, change_between, commit_at, since_snapshot, undone_after
-from domain.match.record import Asked, MatchRecord, Seat, Terms, Waits
+from domain.match.fold import record_after
+from domain.match.line import CommitSource, since_snapshot
+from domain.match.record import MatchRecord
 from domain.table import Table
 
 logger = logging.getLogger(__name__)
@@ -41,52 +39,94 @@ class rules_guard:  # noqa: N801 - used like a function. @contextmanager would b
 
 
 @dataclass(frozen=True)
+class MissingGame:
+    """In place of a game that is not installed, or that cannot take a match's content or options."""
+
+    id: str
+    name: str
+    cause: str
+    """For the players."""
+    detail: str = ""
+    """For the operator or the game's author."""
+    summary: ClassVar[str] = ""
+    endings: ClassVar[Mapping[str, str]] = {}
+
+
+@dataclass(frozen=True)
 class Match:
-    """Never changed, so that threads can share it. `state` is None if the game could not apply its events."""
+    """Never changed, so that threads can share it.
+
+    `state` is None if the game is missing, or could not apply the match's events. The record stays whole.
+    """
 
     record: MatchRecord
-    game: AnyGame
+    installed: AnyGame | MissingGame
     state: Any
     seed: bytes = field(repr=False)
 
     @classmethod
-    def blank(cls, match_id: str, terms: Terms, game: AnyGame, seed: bytes, time: int) -> "Match":
+    def blank(cls, record: MatchRecord, game: AnyGame | MissingGame, seed: bytes) -> "Match":
         """The match before its first event."""
-        return cls(
-            MatchRecord(match_id, terms, (Seat(),) * terms.players, time), game, game.blank_state(), seed
-        )
+        return cls(record, game, None if isinstance(game, MissingGame) else game.blank_state(), seed)
+
+    @property
+    def missing(self) -> MissingGame | None:
+        return self.installed if isinstance(self.installed, MissingGame) else None
+
+    @property
+    def game(self) -> AnyGame:
+        if isinstance(self.installed, MissingGame):
+            raise GameUnavailable(self.installed.cause)
+        return self.installed
+
+    @property
+    def game_type(self) -> type[AnyGame] | None:
+        return None if self.missing else type(self.game)
+
+    @property
+    def rules_version(self) -> int:
+        return self.record.rules if self.missing else self.game.rules_version
+
+    @property
+    def has_secrets(self) -> bool:
+        """If neither the log nor the game says, it is taken to have."""
+        stored = self.record.terms.has_secrets
+        return stored is not False if self.missing else bool(stored) or self.game.has_secrets
 
     @contextmanager
     def table(self, private: bool = True) -> Iterator[Table[Any]]:
         """The position, with errors in the rules turned into refusals. `private` gives a copy to play on."""
+        game = self.game
         if self.state is None:
             raise RulesError(RULES_FAILED)
         with rules_guard(self.record.id):
-            yield Table(self.game, clone(self.state) if private else self.state)
+            yield Table(game, clone(self.state) if private else self.state)
 
-    def after(self, commits: Iterable[Commit], history: CommitSource) -> "Match":
+    def after(self, commits: Sequence[Commit], history: CommitSource) -> "Match":
         """The match after these commits. `history` must hold every commit before the last."""
-        record, state = copy(self.record), self.state
-        for commit in commits:
-            apply_commit(record, commit)
-            if commit.is_play:
-                if state is not None:
-                    state = self._played(clone(state) if state is self.state else state, (commit,))
-            elif rewind := commit.find(Rewound):
-                record.undone = undone_after(
-                    record.undone, change_between(history, commit.first - 1, rewind.to)
-                )
-                state = self.state_at(history, rewind.to)
-            elif retraction := commit.find(Retracted):
-                taken_back = list(filter(None, [commit_at(history, retraction.of)]))
-                record.undone = undone_after(record.undone, Change(taken_back, []))
-                state = self.state_at(history, commit.first - 1, without=retraction.of)
-        return Match(record, self.game, state, self.seed)
+        record = record_after(self.record, commits, history)
+        return Match(
+            record, self.installed, None if self.missing else self._state_after(commits, history), self.seed
+        )
 
     def state_at(self, history: CommitSource, version: int, without: int | None = None) -> Any:
         """A private copy of the game's state at a version, less one action if it is named."""
+        game = self.game
         state, commits = since_snapshot(history, version, frozenset([without] if without else []))
-        return self._played(self.game.blank_state() if state is None else state, commits)
+        return self._played(game.blank_state() if state is None else state, commits)
+
+    def _state_after(self, commits: Sequence[Commit], history: CommitSource) -> Any:
+        state, play = self.state, []
+        for commit in commits:
+            if commit.is_play:
+                play.append(commit)
+            elif rewind := commit.find(Rewound):
+                state, play = self.state_at(history, rewind.to), []
+            elif retraction := commit.find(Retracted):
+                state, play = self.state_at(history, commit.first - 1, without=retraction.of), []
+        if state is None or not play:
+            return state
+        return self._played(clone(state) if state is self.state else state, play)
 
     def _played(self, state: Any, commits: Iterable[Commit]) -> Any:
         try:
@@ -98,49 +138,3 @@ class Match:
             logger.exception("An event of match %s could not be applied", self.record.id)
             return None
         return state
-
-
-def apply_commit(record: MatchRecord, commit: Commit) -> None:
-    """Write a commit's engine events, and what it left the match waiting for, into the record."""
-    record.version = commit.version
-    if not record.has_board:
-        record.has_board = commit.is_play
-    if commit.inherited:
-        return
-    record.updated = commit.time
-    for event in commit.events:
-        if isinstance(event, EngineEvent):
-            event.apply(record)
-    record.waits = commit.waits
-    if commit.waits.on != "chance":
-        _ask(record, commit.waits)
-        if record.overdue:
-            record.overdue = {
-                seat: phase
-                for seat, phase in record.overdue.items()
-                if seat in record.asked and phase == commit.waits.phase
-            }
-    if record.time_left and (commit.find(Rewound) or commit.find(Retracted)):
-        _wind_clock_back(record)
-
-
-def _wind_clock_back(record: MatchRecord) -> None:
-    """Gives back only the time that was left. Otherwise a player could stall by moving and undoing."""
-    for seat in record.time_left.keys() & record.asked.keys():
-        if record.asked[seat].since == record.version:
-            shorter = replace(record.asked[seat], deadline=record.updated + record.time_left[seat])
-            record.asked = record.asked | {seat: shorter}
-
-
-def _ask(record: MatchRecord, waits: Waits) -> None:
-    asked, runs = {}, {}
-    for seat, question in waits.questions.items():
-        old = record.asked.get(seat)
-        if old and old.question == question and old.phase == waits.phase:
-            asked[seat] = old
-        else:
-            asked[seat] = Asked(
-                question, waits.phase, record.version, record.updated, record.fresh_deadline()
-            )
-        runs[seat] = record.runs.get(seat, record.version)
-    record.asked, record.runs = asked, runs

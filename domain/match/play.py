@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, reduce
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -18,6 +18,8 @@ from domain.contract.game import AnyGame, Ask, Result
 from domain.contract.refusal import (
     AlreadyFinished,
     Busy,
+    Forbidden,
+    GameUnavailable,
     IllegalAction,
     InvalidRequest,
     NotYourSeat,
@@ -35,8 +37,9 @@ from domain.match.engine_events import (
     ProposalClosed,
     Resigned,
 )
-from domain.match.match import Match
+from domain.match.match import Match, rules_guard
 from domain.match.record import MatchRecord, Waits
+from domain.match.server_events import MatchCalledOff, MatchStalled
 from domain.table import Table
 
 RESIGNATION = "resignation"
@@ -44,7 +47,7 @@ ABANDONED = "abandoned"
 FORFEIT = "forfeit"
 ENGINE_ENDINGS = {
     RESIGNATION: "The match ended by resignation.",
-    ABANDONED: "The host abandoned the match.",
+    ABANDONED: "The match was abandoned.",
     FORFEIT: "The clock ran out.",
 }
 
@@ -90,6 +93,8 @@ def act(
     if record.seats[seat].resigned and not bot:
         check_still_playing(record, seat)
     check_unpaused(record)
+    if match.missing:
+        raise GameUnavailable(match.missing.cause)
     if prompt != record.prompt_id(seat):
         raise StalePrompt(
             "That question is no longer open: the match has moved on."
@@ -123,9 +128,9 @@ def resolve_chance(match: Match) -> Decision | None:
         return conclude(match, table, [ChanceResolved(n, chance, outcome), *table.resolve(chance, outcome)])
 
 
-def resign(match: Match, seat: int) -> Decision:
+def resign(match: Match, seat: int, why: Literal["resigned", "deleted"] = "resigned") -> Decision:
     check_still_playing(match.record, seat)
-    return drop_out(match, [seat], [Resigned(seat)], RESIGNATION)
+    return drop_out(match, [seat], [Resigned(seat, why)], RESIGNATION)
 
 
 def drop_out(match: Match, seats: list[int], events: list[AnyEvent], reason: str) -> Decision:
@@ -142,12 +147,22 @@ def abandon(match: Match) -> Decision:
     return end(match, [MatchAbandoned()], Result((), ABANDONED, scores_so_far(match)))
 
 
+def call_off(match: Match, seat: int) -> Decision:
+    """Any player may end a match that has stalled, or whose dice a restore may have given away."""
+    check_unfinished(match.record)
+    if match.record.seats[seat].resigned:
+        check_still_playing(match.record, seat)
+    if not match.record.may_be_called_off:
+        raise Forbidden("A match can be called off only if it cannot go on, or was restored from a backup.")
+    return end(match, [MatchCalledOff(seat)], Result((), ABANDONED, scores_so_far(match)))
+
+
 def scores_so_far(match: Match) -> tuple[int, ...]:
     if match.record.has_board:
-        # A match whose rules fail must still be able to end.
-        with suppress(RulesError), match.table(private=False) as table:
+        # A match whose game fails or is missing must still be able to end.
+        with suppress(RulesError, GameUnavailable), match.table(private=False) as table:
             return tuple(match.game.scores(table.state))
-    return (0,) * match.game.players
+    return (0,) * match.record.terms.players
 
 
 def conclude(match: Match, table: Table[Any], events: Iterable[AnyEvent]) -> Decision:
@@ -156,7 +171,22 @@ def conclude(match: Match, table: Table[Any], events: Iterable[AnyEvent]) -> Dec
     if isinstance(waiting, Result):
         winners = tuple(seat for seat in waiting.winners if not match.record.seats[seat].resigned)
         return end(match, events, Result(winners, waiting.reason, tuple(waiting.scores)))
-    return Decision(tuple(events), waits_of(table), match.game.rules_version)
+    if isinstance(waiting, Ask) and (stalled := _stall_at(match, table, waiting)):
+        return stall(match, events, stalled)
+    return Decision(tuple(events), waits_of(table), match.rules_version)
+
+
+def _stall_at(match: Match, table: Table[Any], ask: Ask) -> MatchStalled | None:
+    try:
+        with rules_guard(match.record.id):
+            stuck = tuple(seat for seat in sorted(ask.questions) if not table.game.actions(table.state, seat))
+    except RulesError:
+        return MatchStalled("rules_failed")
+    return MatchStalled("no_action", stuck) if stuck or not ask.questions else None
+
+
+def stall(match: Match, events: Iterable[AnyEvent], stalled: MatchStalled) -> Decision:
+    return Decision((*events, stalled), Waits(), match.rules_version)
 
 
 def waits_of(table: Table[Any]) -> Waits:
@@ -170,12 +200,12 @@ def waits_of(table: Table[Any]) -> Waits:
 
 
 def end(match: Match, events: Iterable[AnyEvent], result: Result) -> Decision:
-    return Decision((*events, MatchFinished(result, match.seed.hex())), Waits(), match.game.rules_version)
+    return Decision((*events, MatchFinished(result, match.seed.hex())), Waits(), match.rules_version)
 
 
 def without_play(match: Match, *events: AnyEvent) -> Decision:
     """A decision with only the engine's events: the game's state does not change."""
-    return Decision(events, match.record.waits, match.game.rules_version)
+    return Decision(events, match.record.waits, match.rules_version)
 
 
 def close_proposal(record: MatchRecord) -> list[AnyEvent]:

@@ -1,8 +1,10 @@
 """The match record: seats, terms, clocks and result. A rewind changes only the game's state, never this."""
 
+from bisect import bisect_right
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from domain.bots import BotName
 from domain.contract.game import Result
@@ -10,6 +12,8 @@ from domain.contract.game import Result
 Status = Literal["open", "playing", "finished"]
 UndoSetting = Literal["consent", "free", "none"]
 Visibility = Literal["unlisted", "public", "private"]
+StallCause = Literal["no_action", "game_unavailable", "rules_failed"]
+Departure = Literal["left", "resigned", "deleted", "clock", "handed_on", "replaced"]
 Span = tuple[int, int]
 
 STAND_IN: BotName = "standard"
@@ -31,6 +35,18 @@ class Seat(Struct, frozen=True):
         return None if self.resigned else self.player
 
 
+class Tenure(Struct, frozen=True):
+    """Who held a seat, from which version until which, and why that ended."""
+
+    seat: int
+    player: str | None
+    bot: BotName | None
+    since: int
+    until: int | None = None
+    why: Departure | None = None
+    is_stand_in: bool = False
+
+
 class Waits(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """What a match waits for. Each command records it, so that reading a log needs no rules."""
 
@@ -39,14 +55,22 @@ class Waits(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     phase: str | None = None
 
 
+class Clocks(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The turn clocks after a commit. It stores them, so that a new rule for clocks changes no old match."""
+
+    deadlines: dict[int, int] = {}
+    stand_ins: tuple[int, ...] = ()
+    """The seats whose time ran out. A bot plays for them until the turn passes."""
+    time_left: dict[int, int] = {}
+    """What the seat that acted last had left. That is what it gets back if it undoes."""
+
+
 class Asked(Struct, frozen=True):
     question: str
-    phase: str | None
     since: int
     """The version at which the seat was asked."""
     started: int
-    """When its clock started or was last extended. The deadline already allows for earlier outages."""
-    deadline: int | None
+    """When its clock started or was last set. Its deadline already allows for earlier outages."""
 
 
 class Proposal(Struct, frozen=True):
@@ -56,6 +80,13 @@ class Proposal(Struct, frozen=True):
     waiting: tuple[int, ...]
     agreed: tuple[int, ...]
     time: int
+
+
+class Stall(Struct, frozen=True):
+    """Why the installed game cannot carry the match on, and since which version."""
+
+    why: StallCause
+    since: int
 
 
 class Parent(Struct, frozen=True, forbid_unknown_fields=True):
@@ -87,6 +118,11 @@ class Terms(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     clock: Clock | None = None
     pack: str | None = None
     """The name of the content pack, unless that was the game's standard one when the match was made."""
+    content_version: int = 1
+    options_version: int = 1
+    has_secrets: bool | None = None
+    """None in a match of engine version 1."""
+    rematch_of: str | None = None
 
 
 class MatchRecord(Struct):
@@ -96,37 +132,67 @@ class MatchRecord(Struct):
     terms: Terms
     seats: tuple[Seat, ...]
     created: int
+    imported: bool = False
+    started: int | None = None
     updated: int = 0
     version: int = 0
+    rules: int = 0
+    """The version of the game's rules that decided the last command."""
     status: Status = "open"
     has_board: bool = False
+    tenures: tuple[Tenure, ...] = ()
+    moved_by_bot: tuple[int, ...] = ()
+    """The seats in which a bot has made any move."""
     entropy: tuple[str, ...] = ()
     chances: int = 0
     waits: Waits = Waits()
+    phase: str | None = None
+    """The simultaneous phase. Unlike `waits.phase`, it stays set while dice are due."""
     asked: dict[int, Asked] = {}
     runs: dict[int, int] = {}
     """For each seat that is asked, the version at which its unbroken run of prompts began."""
-    overdue: dict[int, str | None] = {}
-    """The seats whose clock ran out, each with its phase then. A bot plays the rest of their run."""
-    time_left: dict[int, int] = {}
-    """What the seat that acted last had left on its clock. That is what it gets back if it undoes."""
+    clocks: Clocks = Clocks()
     offered: dict[int, int] = {}
     """The seats that the host has offered to someone else, with the version of each offer."""
     paused: bool = False
+    stall: Stall | None = None
+    restored: bool = False
     chat: bool = True
     proposal: Proposal | None = None
     undone: tuple[Span, ...] = ()
     result: Result | None = None
 
+    @classmethod
+    def blank(cls, match_id: str, terms: Terms, time: int, imported: bool = False) -> "MatchRecord":
+        """The record before the first event."""
+        if imported:
+            # Its players have no accounts on this server, so its address is the only way in.
+            terms = replace(terms, visibility="unlisted")
+        return cls(match_id, terms, (Seat(),) * terms.players, time, imported)
+
     @property
     def is_at_limit(self) -> bool:
         return self.version >= MAX_EVENTS
+
+    @property
+    def may_be_called_off(self) -> bool:
+        return self.status != "finished" and (self.stall is not None or self.restored)
 
     def seats_of(self, player: str | None) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if player and seat.player == player]
 
     def is_at_table(self, player: str | None) -> bool:
         return player == self.terms.host or bool(self.seats_of(player))
+
+    def player_at(self, seat: int, version: int) -> str | None:
+        """The person who held the seat at that version."""
+        held = (each for each in reversed(self.tenures) if each.seat == seat and each.since <= version)
+        tenure = next(held, None)
+        return tenure.player if tenure and (tenure.until is None or version < tenure.until) else None
+
+    def is_undone(self, seq: int) -> bool:
+        index = bisect_right(self.undone, seq, key=lambda span: span[0])
+        return index > 0 and seq <= self.undone[index - 1][1]
 
     def prompt_id(self, seat: int) -> str | None:
         """The id stays valid through rivals' moves and rolls, and is never used again."""
@@ -136,25 +202,26 @@ class MatchRecord(Struct):
         return [seat for seat in self.waits.questions if self.bot_at(seat) and not self.paused]
 
     def bot_at(self, seat: int) -> BotName | None:
-        return self.seats[seat].bot or (STAND_IN if seat in self.overdue else None)
-
-    def fresh_deadline(self) -> int | None:
-        return self.updated + self.terms.clock.seconds * 1000 if self.terms.clock else None
+        return self.seats[seat].bot or (STAND_IN if seat in self.clocks.stand_ins else None)
 
     def deadlines(self) -> dict[int, int]:
         """The clocks that are running."""
         return {
-            seat: asked.deadline
-            for seat, asked in self.asked.items()
-            if asked.deadline and not (self.paused or self.is_at_limit or self.bot_at(seat))
+            seat: deadline
+            for seat, deadline in self.clocks.deadlines.items()
+            if not (self.paused or self.is_at_limit or self.bot_at(seat))
         }
 
     def close_prompt(self, seat: int) -> None:
         self.asked = self.asked.copy()
         self.asked.pop(seat, None)
 
-    def end_stand_in(self, seat: int) -> None:
-        self.overdue = {other: phase for other, phase in self.overdue.items() if other != seat}
-
-    def put_seat(self, number: int, seat: Seat) -> None:
+    def put_seat(self, number: int, seat: Seat, why: Departure | None = None) -> None:
+        """`why` is the reason that the seat's last holder no longer has it."""
         self.seats = (*self.seats[:number], seat, *self.seats[number + 1 :])
+        self.tenures = tuple(
+            replace(each, until=self.version, why=why) if each.seat == number and each.until is None else each
+            for each in self.tenures
+        )
+        if not seat.is_open:
+            self.tenures += (Tenure(number, seat.human, seat.bot, self.version, is_stand_in=seat.resigned),)

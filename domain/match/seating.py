@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from domain.bots import BotName
 from domain.contract.refusal import AlreadyStarted, MatchFull
 from domain.match import fair_dice
+from domain.match.actors import actor_of
 from domain.match.commit import Commit, Decision
 from domain.match.engine_events import MatchCreated, MatchStarted, SeatTaken
 from domain.match.match import Match, rules_guard
 from domain.match.play import check_unfinished, conclude, waits_of, without_play
+from domain.match.record import MatchRecord
 from domain.match.table_events import SeatLeft
 from domain.table import Table
 
@@ -48,7 +50,7 @@ def leave(match: Match, seat: int) -> Decision:
     return without_play(match, SeatLeft(seat))
 
 
-def inherit(fork: Match, line: list[Commit]) -> Iterator[tuple[Decision, int]]:
+def inherit(fork: Match, parent: MatchRecord, line: list[Commit]) -> Iterator[tuple[Decision, int]]:
     """A parent's live line as a fork's own commits, each with the time at which it was played."""
     with rules_guard(fork.record.id):
         table = Table(fork.game, fork.game.blank_state())
@@ -59,4 +61,5 @@ def inherit(fork: Match, line: list[Commit]) -> Iterator[tuple[Decision, int]]:
             if isinstance(cause, MatchStarted) and commit is not line[0]:
                 continue
             # Retracted actions are left out, so what the match then waited for may differ.
-            yield Decision((cause, *events), waits_of(table), commit.rules, inherited=True), commit.time
+            by = actor_of(parent, commit)
+            yield Decision((cause, *events), waits_of(table), commit.rules, True, by), commit.time

@@ -29,7 +29,7 @@ def viewer_for(match: Match, player: str | None, seat: int | None) -> Viewer:
 
 
 def holds_secrets(match: Match) -> bool:
-    return match.game.has_secrets and match.record.status != "finished"
+    return match.has_secrets and match.record.status != "finished"
 
 
 def event_for(viewer: Viewer, event: AnyEvent) -> Notice[Any]:

@@ -1,8 +1,6 @@
 """The engine's events for running a table: seats that change hands, the host's switches and the clock."""
 
-from typing import Any
-
-from msgspec.structs import replace
+from typing import Any, Literal
 
 from domain.bots import BotName
 from domain.match.engine_events import EngineEvent
@@ -14,7 +12,7 @@ class SeatLeft(EngineEvent, frozen=True):
     seat: int
 
     def apply(self, state: MatchRecord) -> None:
-        state.put_seat(self.seat, Seat())
+        state.put_seat(self.seat, Seat(), "left")
 
     def sentence(self, content: Any) -> str:
         return f"The player in seat {self.seat + 1} leaves."
@@ -34,12 +32,13 @@ class SeatHandedOver(EngineEvent, frozen=True):
     seat: int
     player: str | None
     bot: BotName | None
+    why: Literal["handed_on", "replaced"] = "replaced"
+    """Whether the host gave up a seat of their own, or replaced someone else."""
 
     def apply(self, state: MatchRecord) -> None:
-        state.put_seat(self.seat, Seat(self.player, self.bot))
+        state.put_seat(self.seat, Seat(self.player, self.bot), self.why)
         state.offered = {seat: version for seat, version in state.offered.items() if seat != self.seat}
         state.close_prompt(self.seat)
-        state.end_stand_in(self.seat)
 
     def sentence(self, content: Any) -> str:
         return f"Seat {self.seat + 1} is handed to {'a bot' if self.bot else 'someone else'}."
@@ -56,11 +55,7 @@ class MatchPaused(EngineEvent, frozen=True):
 class MatchResumed(EngineEvent, frozen=True):
     def apply(self, state: MatchRecord) -> None:
         # Clearing `runs` makes each waiting player get a new notice.
-        state.paused, state.runs, deadline = False, {}, state.fresh_deadline()
-        state.asked = {
-            seat: replace(asked, started=state.updated, deadline=deadline)
-            for seat, asked in state.asked.items()
-        }
+        state.paused, state.runs = False, {}
 
     def sentence(self, content: Any) -> str:
         return "The host resumes the match."
@@ -79,9 +74,6 @@ class ChatSwitched(EngineEvent, frozen=True):
 class ClockRanOut(EngineEvent, frozen=True):
     seats: tuple[int, ...]
 
-    def apply(self, state: MatchRecord) -> None:
-        state.overdue = state.overdue | {seat: state.asked[seat].phase for seat in self.seats}
-
     def sentence(self, content: Any) -> str:
         return f"Time is up for {listed(map(who, self.seats))}."
 
@@ -89,10 +81,6 @@ class ClockRanOut(EngineEvent, frozen=True):
 class ClockExtended(EngineEvent, frozen=True):
     seat: int
     until: int
-
-    def apply(self, state: MatchRecord) -> None:
-        longer = replace(state.asked[self.seat], started=state.updated, deadline=self.until)
-        state.asked = state.asked | {self.seat: longer}
 
     def sentence(self, content: Any) -> str:
         return f"{who(self.seat)} gets more time, since the server was down."

@@ -37,6 +37,11 @@ def bots_wait_until(record: MatchRecord) -> int:
     return record.proposal.time + BOT_PATIENCE_MS if record.proposal else 0
 
 
+def allows_undo(record: MatchRecord) -> bool:
+    """A stalled match may be rewound whatever its terms, since that may be the only way on."""
+    return record.terms.undo != "none" or record.stall is not None
+
+
 def is_decision(commit: Commit) -> bool:
     """Whether the match then waited for a player, or had ended: a place to rewind to or fork from."""
     return commit.waits.on == "seats" or isinstance(commit.events[-1], MatchFinished)
@@ -156,7 +161,7 @@ def redo_target(match: Match, history: CommitSource) -> int | None:
 
 
 def _check_undo(record: MatchRecord, seat: int) -> None:
-    if record.terms.undo == "none":
+    if not allows_undo(record):
         raise UndoForbidden("This match is played without undo.")
     check_still_playing(record, seat)
     check_unpaused(record)

@@ -6,10 +6,10 @@ from collections import Counter
 
 from domain.contract.action import Action
 from domain.contract.event import Event
-from domain.contract.game import AnyGame, Game, defined_in
+from domain.contract.game import AnyGame, Game
 from domain.contract.options import options_schema
 from domain.contract.questions import questions_of
-from domain.match import engine_events, table_events
+from domain.match.all_events import ENGINE_EVENTS
 from domain.packs.content import standard_content
 from domain.packs.source import BadPack
 
@@ -76,6 +76,6 @@ def _check_records(game: type[AnyGame]) -> None:
         for kind in getattr(game, name):
             if not (isinstance(kind, type) and issubclass(kind, base)):
                 raise InvalidGame(f"`{name}` must hold subclasses of {base.__name__}, not {kind!r:.80}.")
-    events = (*defined_in(engine_events.EngineEvent, engine_events, table_events), *game.event_types)
+    events = (*ENGINE_EVENTS, *game.event_types)
     if twice := [name for name, uses in Counter(kind.__name__ for kind in events).items() if uses > 1]:
         raise InvalidGame(f"An event's name must be its own, and not the engine's: {', '.join(twice)}.")

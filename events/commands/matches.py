@@ -1,7 +1,7 @@
 """A player's commands on a stored match: who may give each, and which rule decides it."""
 
-from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
+from typing import Literal
 
 from domain.contract.refusal import IllegalAction, NotHost
 from domain.match import hosting, play, seating, secrecy, undo
@@ -11,12 +11,14 @@ from domain.match.record import MatchRecord
 from domain.pieces.words import in_seat_numbers
 from events.commands.new_matches import BOT_SEATS, fresh_entropy
 from events.commands.players import PlayerCommands
+from events.log.draft import Receipt
 from events.log.loader import Loaded
-from events.log.writer import Command, Decide, Receipt, Reply, Writer, plain_reply
+from events.log.match_writer import Decide, Decided, MatchWriter, Reply, plain_reply
+from events.log.writer import Command
 
 
 class MatchCommands:
-    def __init__(self, writer: Writer, players: PlayerCommands) -> None:
+    def __init__(self, writer: MatchWriter, players: PlayerCommands) -> None:
         self._writer = writer
         self._players = players
 
@@ -39,20 +41,6 @@ class MatchCommands:
 
         return self._writer.execute(match_id, command, decide, reply)
 
-    def take_seats(self, player: str, match_id: str, seats: Sequence[int], entropy: str | None) -> None:
-        """Seats that are the player's by right, as in a rematch, and so need no invite."""
-
-        def decide(seat: int, now: Loaded) -> Decision | None:
-            is_theirs = now.record.seats[seat].player == player
-            return (
-                None
-                if is_theirs
-                else seating.take_seat(now.match, seat, player, None, fresh_entropy(entropy))
-            )
-
-        for seat in seats:
-            self._writer.execute(match_id, Command.of(player), partial(decide, seat))
-
     def act(self, command: Command, match_id: str, seat: int, prompt: str, action: object) -> Receipt:
         keep_text = cache(lambda text: self._players.keep_text(command.player, text))
 
@@ -64,8 +52,13 @@ class MatchCommands:
 
         return self._as_seat(command, match_id, seat, decide)
 
-    def resign(self, command: Command, match_id: str, seat: int) -> Receipt:
-        return self._as_seat(command, match_id, seat, lambda now: play.resign(now.match, seat))
+    def resign(
+        self, command: Command, match_id: str, seat: int, why: Literal["resigned", "deleted"] = "resigned"
+    ) -> Receipt:
+        return self._as_seat(command, match_id, seat, lambda now: play.resign(now.match, seat, why))
+
+    def call_off(self, command: Command, match_id: str, seat: int) -> Receipt:
+        return self._as_seat(command, match_id, seat, lambda now: play.call_off(now.match, seat))
 
     def leave(self, command: Command, match_id: str, seat: int) -> Receipt:
         return self._as_seat(command, match_id, seat, lambda now: seating.leave(now.match, seat))
@@ -113,7 +106,7 @@ class MatchCommands:
         )
 
     def _as_host(self, command: Command, match_id: str, decide: Decide) -> Receipt:
-        def decide_if_host(loaded: Loaded) -> Decision | None:
+        def decide_if_host(loaded: Loaded) -> Decided:
             secrecy.viewer_for(loaded.match, command.player, None)
             if command.player != loaded.record.terms.host:
                 raise NotHost("Only the match's host may do that.")
@@ -129,7 +122,7 @@ class MatchCommands:
         decide: Decide,
         reply: Reply = plain_reply,
     ) -> Receipt:
-        def decide_if_seated(loaded: Loaded) -> Decision | None:
+        def decide_if_seated(loaded: Loaded) -> Decided:
             secrecy.viewer_for(loaded.match, command.player, seat)
             return decide(loaded)
 

@@ -8,12 +8,14 @@ from events.commands.groups import GroupCommands
 from events.commands.matches import MatchCommands
 from events.commands.new_matches import NewMatches
 from events.commands.players import PlayerCommands
+from events.commands.rematches import RematchCommands
 
 
 @dataclass(frozen=True)
 class CommandSide:
     matches: MatchCommands
     new_matches: NewMatches
+    rematches: RematchCommands
     groups: GroupCommands
     players: PlayerCommands
     accounts: AccountCommands

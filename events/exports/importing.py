@@ -4,13 +4,14 @@ from domain.contract.refusal import InvalidRequest
 from events.exports.format import Export
 from events.exports.verify import Verified
 from events.log.loader import MATCH_ID, Loader
+from events.log.match_writer import MatchWriter
 from events.log.streams import MatchSecrets
-from events.log.writer import Command, Writer
+from events.log.writer import Command
 from events.packs.stored import StoredPacks
 
 
 def import_match(
-    loader: Loader, writer: Writer, packs: StoredPacks, export: Export, verified: Verified
+    loader: Loader, writer: MatchWriter, packs: StoredPacks, export: Export, verified: Verified
 ) -> bool:
     """Store the events exactly as they were, under the same id. False if the match is here already."""
     header = export.header

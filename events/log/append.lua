@@ -1,28 +1,27 @@
 #!lua
--- Appends commits to a match, if it still ends with the expected hash and the command is new.
+-- Carries out a command's writes, if the command is new and each log still ends with the expected hash.
 -- Lua does not roll back, so every check comes before the first write. The first line makes a full
 -- Redis refuse the script before it starts. Events pass through as opaque text.
-local log, answers, secrets, feed = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
-local match, expected, command, answer, new_secrets, channel, published = unpack(ARGV, 1, 7)
-local due_sets = #KEYS - 4
-local first_entry = 8 + due_sets
+--
+-- KEYS: the receipts, each log, then every other key that is written.
+-- ARGV: the command's id, its receipt, the number of logs, each log's expected hash, then the writes.
+-- A write is a Redis command, after the number of its words. The XADDs that store the events come first.
+local command, receipt, logs = ARGV[1], ARGV[2], tonumber(ARGV[3])
 
-local earlier = redis.call('HGET', answers, command)
+local earlier = redis.call('HGET', KEYS[1], command)
 if earlier then return earlier end
 
--- The log's last hash ends its last entry's `hashes` field.
-local last = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
-if (last and string.sub(last[2][4], -64) or string.rep('0', 64)) ~= expected then return false end
+for i = 1, logs do
+  -- A log's last hash ends the `hashes` field of its last entry.
+  local last = redis.call('XREVRANGE', KEYS[1 + i], '+', '-', 'COUNT', 1)[1]
+  if (last and string.sub(last[2][4], -64) or string.rep('0', 64)) ~= ARGV[3 + i] then return false end
+end
 
-for i = first_entry, #ARGV, 3 do
-  redis.call('XADD', log, ARGV[i] .. '-0', 'events', ARGV[i + 1], 'hashes', ARGV[i + 2])
+local at = 4 + logs
+while at <= #ARGV do
+  local words = tonumber(ARGV[at])
+  redis.call(unpack(ARGV, at + 1, at + words))
+  at = at + 1 + words
 end
-if new_secrets ~= '' then redis.call('SET', secrets, new_secrets) end
-redis.call('HSET', answers, command, answer)
-redis.call('XADD', feed, '*', 'match', match, 'version', ARGV[#ARGV - 2])
-for i = 1, due_sets do
-  local time = ARGV[7 + i]
-  if time == '' then redis.call('ZREM', KEYS[4 + i], match) else redis.call('ZADD', KEYS[4 + i], time, match) end
-end
-redis.call('PUBLISH', channel, published)
+redis.call('HSET', KEYS[1], command, receipt)
 return 1

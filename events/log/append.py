@@ -1,37 +1,22 @@
-"""The one write to a log, and the receipts stored with it. Only the writer uses this."""
+"""The one write to any log, and the receipts stored with it. Only the writer uses this."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from importlib.resources import files
+from typing import NamedTuple
 
-import msgspec
-from msgspec import Struct
 from redis.exceptions import NoScriptError
 
-from events.log.due import DUE_KINDS, DueKind
-from events.log.envelope import Entry
-from events.log.live import Published, channel
-from events.log.streams import MatchSecrets
-from events.store import keys
+from events.log.draft import Draft
+from events.log.live import channel
 from events.store.store import Store
 
 _APPEND = files(__package__).joinpath("append.lua").read_text()
 
 
-class Append(Struct, frozen=True):
-    """Entries that follow the hash `previous`, and all that is stored with them."""
-
-    match_id: str
-    previous: str
-    entries: Sequence[Entry]
-    due: Mapping[DueKind, int]
+class Attempt(NamedTuple):
+    draft: Draft
     command_id: str
-    answer: bytes
-    secrets: MatchSecrets | None = None
-
-    @property
-    def published(self) -> Published:
-        entry = self.entries[0] if len(self.entries) == 1 else None
-        return Published(self.match_id, self.previous, entry, rolling="chance" in self.due)
+    receipt: bytes
 
 
 class Appender:
@@ -41,46 +26,48 @@ class Appender:
         self._append = store.redis.register_script(_APPEND)
         self._channel = channel(store)
 
-    def append(self, append: Append) -> bytes | bool:
-        """True if it is stored now, False if another command got there first, or a repeat's first answer."""
-        names, arguments = self._script_input(append)
+    def append(self, attempt: Attempt) -> bytes | bool:
+        """True if it is stored now, False if another command got there first, or a repeat's first receipt."""
+        names, arguments = self._script_input(attempt)
         try:
             outcome = self._store.batcher.call("EVALSHA", self._append.sha, len(names), *names, *arguments)
         except NoScriptError:
             outcome = self._append(names, arguments)
         return outcome if isinstance(outcome, bytes) else bool(outcome)
 
-    def append_each(self, appends: Sequence[Append]) -> list[bool]:
+    def append_each(self, attempts: Sequence[Attempt]) -> list[bool]:
         """In one round trip. Says which are stored now."""
         batch = self._redis.pipeline(transaction=False)
-        for names, arguments in map(self._script_input, appends):
+        for names, arguments in map(self._script_input, attempts):
             batch.evalsha(self._append.sha, len(names), *names, *arguments)
         # One that failed is tried alone, which loads the script if Redis lacks it, or else raises the error.
         return [
-            self.append(append) is True if isinstance(outcome, Exception) else outcome == 1
-            for append, outcome in zip(appends, batch.execute(raise_on_error=False), strict=True)
+            self.append(attempt) is True if isinstance(outcome, Exception) else outcome == 1
+            for attempt, outcome in zip(attempts, batch.execute(raise_on_error=False), strict=True)
         ]
 
-    def _script_input(self, append: Append) -> tuple[list[str], list[object]]:
-        match_id, partition = append.match_id, self._store.partition_of(append.match_id)
-        names = [key(partition, match_id) for key in (keys.LOG, keys.RECEIPTS, keys.SECRETS)]
-        names += [keys.FEED(partition), *(keys.DUE(partition, kind) for kind in DUE_KINDS)]
-        secrets = msgspec.json.encode(append.secrets) if append.secrets else b""
-        arguments: list[object] = [match_id, append.previous, append.command_id, append.answer, secrets]
-        arguments += [self._channel, append.published.encode()]
-        arguments += [append.due.get(kind, "") for kind in DUE_KINDS]
-        for entry in append.entries:
-            arguments += [entry.version, b"\n".join(entry.bodies), " ".join(entry.hashes)]
+    def _script_input(self, attempt: Attempt) -> tuple[list[object], list[object]]:
+        appends = attempt.draft.appends
+        also = [write for append in appends for write in append.also]
+        names = [attempt.draft.receipts, *(append.log for append in appends), *(write[1] for write in also)]
+        arguments: list[object] = [attempt.command_id, attempt.receipt, len(appends)]
+        arguments += [append.previous for append in appends]
+        for append in appends:
+            for entry in append.entries:
+                fields = "events", b"\n".join(entry.bodies), "hashes", " ".join(entry.hashes)
+                arguments += [7, "XADD", append.log, f"{entry.version}-0", *fields]
+        for write in (*also, *(("PUBLISH", self._channel, append.published.encode()) for append in appends)):
+            arguments += [len(write), *write]
         return names, arguments
 
-    def confirm(self, match_id: str, command_id: str, answer: bytes) -> None:
-        self._store.replicas.confirm(self._store.match_key(match_id, keys.RECEIPTS), command_id, answer)
+    def confirm(self, receipts: str, command_id: str, receipt: bytes) -> None:
+        self._store.replicas.confirm(receipts, command_id, receipt)
 
-    def answer_to(self, match_id: str, command_id: str) -> bytes | None:
-        stored: bytes | None = self._redis.hget(self._store.match_key(match_id, keys.RECEIPTS), command_id)
+    def receipt_of(self, receipts: str, command_id: str) -> bytes | None:
+        stored: bytes | None = self._redis.hget(receipts, command_id)
         return stored
 
-    def remember(self, match_id: str, command_id: str, answer: bytes) -> bytes:
-        """Stores the answer to a command that appends nothing. Returns the first one, if this is a repeat."""
-        self._redis.hsetnx(self._store.match_key(match_id, keys.RECEIPTS), command_id, answer)
-        return self.answer_to(match_id, command_id) or answer
+    def remember(self, receipts: str, command_id: str, receipt: bytes) -> bytes:
+        """Stores the receipt of a command that appends nothing. Of a repeat, returns the first one."""
+        self._redis.hsetnx(receipts, command_id, receipt)
+        return self.receipt_of(receipts, command_id) or receipt

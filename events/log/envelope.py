@@ -5,17 +5,20 @@ from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from domain.codec import to_data
 from domain.match.commit import Commit
-from domain.match.record import Waits
+from domain.match.engine_events import Resigned
+from domain.match.record import Clocks, Waits
+from domain.match.table_events import ClockRanOut
 from events.log.canonical import canonical_json
 from events.log.chain import link
 from events.log.event_types import EventTypes
 
 
 class Body(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """All that is hashed of one event. Only a command's last event has `rules` and `waits`."""
+    """All that is hashed of one event. The fields from `rules` on are only on a command's last event."""
 
     seq: int
     type: str
@@ -25,6 +28,9 @@ class Body(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     inherited: bool = False
     rules: int | None = None
     waits: Waits | None = None
+    engine: int | None = None
+    by: str | None = None
+    clocks: Clocks | None = None
 
 
 class Entry(Struct, frozen=True, array_like=True, gc=False):
@@ -51,6 +57,9 @@ class _StoredBody(Struct, gc=False):
     inherited: bool = False
     rules: int | None = None
     waits: Waits | None = None
+    engine: int | None = None
+    by: str | None = None
+    clocks: Clocks | None = None
 
 
 _read_body = msgspec.json.Decoder(_StoredBody).decode
@@ -62,9 +71,10 @@ def encode_commits(commits: Iterable[Commit], seed: bytes, previous: str) -> lis
     for commit in commits:
         bodies, hashes = [], []
         for seq, event in enumerate(commit.events, commit.first):
-            rules, waits = (commit.rules, commit.waits) if seq == commit.version else (None, None)
+            is_last = seq == commit.version
+            closing = (commit.rules, commit.waits, commit.engine, commit.by, commit.clocks) if is_last else ()
             name, version = type(event).__name__, event.schema_version
-            body = Body(seq, name, version, commit.time, to_data(event), commit.inherited, rules, waits)
+            body = Body(seq, name, version, commit.time, to_data(event), commit.inherited, *closing)
             bodies.append(canonical_json(to_data(body)))
             hashes.append(previous := link(previous, seed, seq, bodies[-1]))
         entries.append(Entry(commit.version, bodies, hashes))
@@ -79,7 +89,17 @@ def decode_commit(entry: Entry, event_types: EventTypes) -> Commit:
     events, read = [], event_types.read
     for body in map(_read_body, entry.bodies):
         events.append(read(body.type, body.v, body.data))
-    first = entry.version - len(events) + 1
+    if body.engine is None and type(events[0]) is ClockRanOut:
+        # Engine version 1 stored a forfeit as a plain resignation.
+        events = [replace(each, why="clock") if isinstance(each, Resigned) else each for each in events]
     return Commit(
-        tuple(events), body.waits or Waits(), body.rules or 0, body.inherited, first=first, time=body.time
+        tuple(events),
+        body.waits or Waits(),
+        body.rules or 0,
+        body.inherited,
+        body.by,
+        body.engine or 1,
+        body.clocks,
+        first=entry.version - len(events) + 1,
+        time=body.time,
     )

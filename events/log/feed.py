@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from domain.match.record import Span
 from events.store import keys
 from events.store.store import Store
 
@@ -11,13 +12,10 @@ Checkpoints = Mapping[int, str]
 
 
 class Moved(NamedTuple):
-    versions: dict[str, int]
+    spans: dict[str, Span]
+    """For each match, the first and the last seq that were appended."""
     checkpoints: dict[int, str]
     has_more: bool
-
-    @property
-    def match_ids(self) -> list[str]:
-        return list(self.versions)
 
 
 def read_feed(store: Store, after: Checkpoints, limit_per_partition: int = 200) -> Moved:
@@ -26,10 +24,13 @@ def read_feed(store: Store, after: Checkpoints, limit_per_partition: int = 200) 
     for partition in range(store.partitions):
         batch.xrange(keys.FEED(partition), f"({after.get(partition, 0)}", "+", limit_per_partition)
     pages = {partition: page for partition, page in enumerate(batch.execute()) if page}
-    moved = {fields[b"match"]: fields[b"version"] for page in pages.values() for _, fields in page}
-    versions = {match_id.decode(): int(version) for match_id, version in moved.items()}
+    spans: dict[str, Span] = {}
+    for _, pointer in (each for page in pages.values() for each in page):
+        # A pointer from a restore, or from store format 1, has no `first`.
+        match_id, first = pointer[b"match"].decode(), int(pointer.get(b"first", 1))
+        spans[match_id] = min(first, spans.get(match_id, (first,))[0]), int(pointer[b"version"])
     checkpoints = {partition: page[-1][0].decode() for partition, page in pages.items()}
-    return Moved(versions, checkpoints, any(len(page) == limit_per_partition for page in pages.values()))
+    return Moved(spans, checkpoints, any(len(page) == limit_per_partition for page in pages.values()))
 
 
 def feed_ends(store: Store) -> dict[int, str]:

@@ -10,10 +10,8 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
-import msgspec
 from cachetools import LRUCache
 
-from domain.contract.game import AnyGame
 from domain.contract.refusal import InvalidRequest, RulesError
 from domain.match.commit import Commit
 from domain.match.engine_events import MatchCreated
@@ -21,6 +19,7 @@ from domain.match.line import needs_snapshot
 from domain.match.match import Match
 from domain.match.record import MatchRecord
 from domain.match.secrecy import no_such_match
+from domain.plugins.stored_rules import rules_for
 from events.log.chain import GENESIS
 from events.log.envelope import Entry, decode_commit
 from events.log.event_types import EventTypes, event_types_of
@@ -42,8 +41,7 @@ class StoredCommits:
 
     @cached_property
     def event_types(self) -> EventTypes:
-        game: type[AnyGame] = type(self.blank.game)
-        return event_types_of(game)
+        return event_types_of(self.blank.game_type)
 
     def entries(self, seq: int = 1) -> Iterator[Entry]:
         return self.log.forwards(self.blank.record.id, seq)
@@ -75,9 +73,12 @@ class Loaded:
     def record(self) -> MatchRecord:
         return self.match.record
 
-    @property
-    def imported(self) -> bool:
-        return self.secrets.imported
+    def holds(self, seq: int, event_hash: str | None = None) -> bool:
+        """Whether the log has this event. After a restore it may lack one that a client has seen."""
+        if seq > self.record.version or not (seq and event_hash):
+            return seq <= self.record.version
+        entry, _ = next(self.since(seq))
+        return entry.hashes[seq - entry.first] == event_hash
 
     def since(self, seq: int) -> Iterator[tuple[Entry, Commit]]:
         """The entries from the one that holds `seq` up to this version, each with its commit."""
@@ -102,7 +103,10 @@ class Loader:
         if cached and at_least and cached.record.version >= at_least:
             return cached
         caught_up = cached and self._caught_up(cached)
-        return self._cached(caught_up or self._from_snapshot(self._blank(match_id)))
+        return self._cached(caught_up or self._from_snapshot(self.blank(match_id)))
+
+    def receipts_key(self, match_id: str) -> str:
+        return self._log.receipts_key(match_id)
 
     def exists(self, match_id: str) -> bool:
         return self._log.secrets(match_id) is not None
@@ -133,7 +137,8 @@ class Loader:
             return now
         return self._from_snapshot(replace(now, match=now.history.blank, hash=GENESIS, recent=()), version)
 
-    def _blank(self, match_id: str) -> Loaded:
+    def blank(self, match_id: str) -> Loaded:
+        """The match before its first event."""
         entry = self._log.entry_with(match_id, 1) if MATCH_ID.fullmatch(match_id) else None
         secrets = self._log.secrets(match_id) if entry else None
         if entry is None or secrets is None:
@@ -142,15 +147,9 @@ class Loader:
         created = first.find(MatchCreated)
         if created is None:
             raise RulesError("The match was made by a later Turnstream, and cannot be opened on this server.")
-        # The players of an imported match have no accounts here, so its link is the only way in.
-        terms = (
-            msgspec.structs.replace(created.terms, visibility="unlisted")
-            if secrets.imported
-            else created.terms
-        )
-        blank = Match.blank(
-            match_id, terms, self._packs.rules(terms), bytes.fromhex(secrets.seed), first.time
-        )
+        record = MatchRecord.blank(match_id, created.terms, first.time, secrets.imported)
+        game = rules_for(created.terms, self._packs.get(created.terms.content))
+        blank = Match.blank(record, game, bytes.fromhex(secrets.seed))
         return Loaded(blank, GENESIS, secrets, StoredCommits(self._log, self._snapshots, blank))
 
     def _from_snapshot(self, blank: Loaded, up_to: int | None = None) -> Loaded:

@@ -12,7 +12,6 @@ from redis import ResponseError
 
 import domain
 from domain.codec import pack, unpack
-from domain.contract.game import AnyGame
 from domain.match.match import Match
 from domain.match.record import MatchRecord
 from events.log.streams import Log
@@ -30,11 +29,12 @@ class _Snapshot(Struct, array_like=True):
 
 
 @cache
-def code_fingerprint(game: type[AnyGame]) -> str:
-    """Changes with any code that could fold the same events into another state."""
+def code_fingerprint(game_folder: Path | None) -> str:
+    """Changes with any code, or standard content, that could fold the same events into another state."""
     engine = Path(domain.__file__).parent
     sources = {path for path in engine.rglob("*.py") if not path.is_relative_to(engine / "games")}
-    sources |= {*game.folder.rglob("*.py")}
+    if game_folder:
+        sources |= {*game_folder.rglob("*.py"), *filter(Path.is_file, game_folder.glob("content/*"))}
     return hashlib.sha256(b"\0".join(path.read_bytes() for path in sorted(sources))).hexdigest()[:12]
 
 
@@ -51,12 +51,12 @@ class Snapshots:
         for packed in self._redis.zrevrangebyscore(_key(blank), up_to or "+inf", 0, 0, 1):
             try:
                 snapshot = unpack(packed, _Snapshot)
-                state = unpack(snapshot.state, blank.game.state_type)
+                state = None if blank.missing else unpack(snapshot.state, blank.game.state_type)
             except msgspec.DecodeError:
                 return None
             entry = self._log.entry_with(blank.record.id, snapshot.record.version)
             if entry and entry.head == snapshot.hash:
-                return Match(snapshot.record, blank.game, state, blank.seed), snapshot.hash
+                return Match(snapshot.record, blank.installed, state, blank.seed), snapshot.hash
         return None
 
 
@@ -68,7 +68,7 @@ class Batch:
         self._unsent: list[tuple[str, int, bytes]] = []
 
     def add(self, match: Match, head: str) -> None:
-        if match.state is not None:
+        if match.state is not None or match.missing:
             packed = pack(_Snapshot(head, match.record, pack(match.state)))
             self._unsent.append((_key(match), match.record.version, packed))
         if len(self._unsent) >= _BATCH_SIZE:
@@ -90,5 +90,4 @@ class Batch:
 
 
 def _key(match: Match) -> str:
-    game: type[AnyGame] = type(match.game)
-    return keys.SNAPSHOTS(match.record.id, code_fingerprint(game))
+    return keys.SNAPSHOTS(match.record.id, code_fingerprint(None if match.missing else match.game.folder))

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from events.log.envelope import Entry
 from events.store import keys
+from events.store.keys import Key
 from events.store.store import Store
 
 _LARGEST_PAGE = 2048
@@ -27,6 +28,9 @@ class Log:
         self._store = store
         self._redis = store.redis
 
+    def receipts_key(self, match_id: str) -> str:
+        return self._store.match_key(match_id, keys.RECEIPTS)
+
     def secrets(self, match_id: str) -> MatchSecrets | None:
         stored = self._redis.get(self._store.match_key(match_id, keys.SECRETS))
         return stored and msgspec.json.decode(stored, type=MatchSecrets)
@@ -34,9 +38,9 @@ class Log:
     def entry_with(self, match_id: str, seq: int) -> Entry | None:
         return next(self.forwards(match_id, seq, page=1), None)
 
-    def forwards(self, match_id: str, seq: int = 1, page: int = 64) -> Iterator[Entry]:
+    def forwards(self, match_id: str, seq: int = 1, page: int = 64, kind: Key = keys.LOG) -> Iterator[Entry]:
         """The entries from the one that holds `seq`. Pages start small, since most readers want few."""
-        key = self._store.match_key(match_id, keys.LOG)
+        key = self._store.match_key(match_id, kind)
         while True:
             entries = _entries(self._redis.xrange(key, f"{seq}-0", "+", page))
             yield from entries
@@ -57,6 +61,13 @@ class Log:
         """Every stored match, found from the logs themselves. One may come twice."""
         for key in self._redis.scan_iter(keys.LOG.pattern, count=1000, _type="stream"):
             yield key.rpartition(b":")[2].decode()
+
+    def unfinished_ids(self) -> Iterator[str]:
+        """The matches whose last event is not their end."""
+        for match_id in sorted(set(self.match_ids())):
+            last = self._redis.xrevrange(self._store.match_key(match_id, keys.LOG), count=1)
+            if not (last and b'"type":"MatchFinished"' in last[0][1][b"events"].rpartition(b"\n")[2]):
+                yield match_id
 
 
 def _entries(page: list[tuple[bytes, dict[bytes, bytes]]]) -> list[Entry]:

@@ -1,32 +1,45 @@
-"""Load, decide, append: the one way in which the API and the workers change a match."""
+"""Load, decide, append: the one way in which any log is changed."""
 
 import hashlib
 import secrets
 import time
 from collections.abc import Callable, Sequence
-from copy import copy
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import compress
+from typing import Protocol, TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from domain.contract.refusal import Busy, IdempotencyMismatch, Refusal
-from domain.match.capacity import decide_at_limit
-from domain.match.commit import Commit, Decision
-from domain.match.match import apply_commit
 from domain.match.play import RollInFlight
-from domain.match.record import MatchRecord
-from events.log.append import Append, Appender
-from events.log.chain import GENESIS
-from events.log.due import DueKind, due_times
-from events.log.envelope import Entry, encode_commits
+from events.log.append import Appender, Attempt
+from events.log.draft import Draft, Receipt
+from events.log.due import DueKind
 from events.log.live import Subscriber
-from events.log.loader import Loaded, Loader
-from events.log.streams import MatchSecrets
 from events.store import clock
 
 PATIENCE_SECONDS = 10
+
+
+class _Hashed(Protocol):
+    @property
+    def hash(self) -> str: ...
+
+
+LoadedT = TypeVar("LoadedT", bound=_Hashed, covariant=True)
+
+
+class Source(Protocol[LoadedT]):
+    """Loads one kind of log, folded into whatever its commands decide on."""
+
+    def load(self, log_id: str, /) -> LoadedT: ...
+
+    def cached(self, log_id: str, /) -> LoadedT | None:
+        """As this process last saw it."""
+
+    def receipts_key(self, log_id: str, /) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -45,141 +58,99 @@ class Command:
         return cls(_digest([player, path, key]), player, _digest(body))
 
 
-class Receipt(Struct, frozen=True, omit_defaults=True):
-    version: int
-    hash: str
-    seat: int | None = None
-    proposal: str | None = None
-
-
 class _Remembered(Struct, array_like=True):
     fingerprint: str
-    answer: Receipt
-
-
-Decide = Callable[[Loaded], Decision | None]
-"""Returns None when there is nothing to do. It may be called again, if another command gets in first."""
-
-Reply = Callable[[MatchRecord, str], Receipt]
-
-
-def plain_reply(record: MatchRecord, head: str) -> Receipt:
-    return Receipt(record.version, head)
+    receipt: Receipt
 
 
 class Writer:
-    def __init__(
-        self, appender: Appender, loader: Loader, subscriber: Subscriber, on_due: Callable[[DueKind], None]
-    ) -> None:
+    def __init__(self, appender: Appender, subscriber: Subscriber, on_due: Callable[[DueKind], None]) -> None:
         self._appender = appender
-        self._loader = loader
         self._subscriber = subscriber
         self._on_due = on_due
 
-    def execute(self, match_id: str, command: Command, decide: Decide, reply: Reply = plain_reply) -> Receipt:
+    def execute(
+        self,
+        source: Source[LoadedT],
+        log_id: str,
+        command: Command,
+        decide: Callable[[LoadedT], Draft | None],
+    ) -> Receipt:
+        """`decide` is called again if another command gets in first, or if it returns None."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         # The cache may be stale. The append would catch a decision made on it, but nothing would catch a
         # refusal, so a refused command is decided again below.
-        cached = self._loader.cached(match_id)
-        decision = cached and _unless_refused(decide, cached)
-        if cached and decision and (answer := self._store(_draft(cached, decision, command, reply), command)):
-            return answer
+        draft = None
+        with suppress(Refusal):
+            draft = decide(cached) if (cached := source.cached(log_id)) else None
+        if draft and draft.appends and (receipt := self.store(draft, command)):
+            return receipt
         while time.monotonic() < deadline:
-            loaded = self._loader.load(match_id)
+            loaded = source.load(log_id)
             try:
-                decision = _decided(decide, loaded)
+                draft = decide(loaded)
             except Refusal as refusal:
                 # A repeated command is refused because its first copy has already been carried out.
-                if earlier := self.earlier_answer(match_id, command):
+                if earlier := self.earlier_receipt(source.receipts_key(log_id), command):
                     return earlier
                 if not isinstance(refusal, RollInFlight):
                     raise
-                self._await_change(loaded, deadline)
+                with self._subscriber.watch(log_id) as subscription:
+                    if source.load(log_id).hash == loaded.hash:
+                        subscription.wait(min(1, deadline - time.monotonic()))
                 continue
-            if decision is None:
-                return self._store_empty_receipt(match_id, command, reply(loaded.record, loaded.hash))
-            if answer := self._store(_draft(loaded, decision, command, reply), command):
-                return answer
+            if draft and (receipt := self.store(draft, command)):
+                return receipt
         raise Busy("The match is busy, or its dice are still rolling. Nothing was stored: try again.")
 
-    def try_each(self, decided: Sequence[tuple[Loaded, Decision, Command]]) -> list[bool]:
-        """Append workers' decisions in one trip. Says which were stored."""
-        appends = [_draft(*each, plain_reply) for each in decided]
-        stored = self._appender.append_each(appends)
-        for append in compress(appends, stored):
-            self._follow_up(append)
-        return stored
-
-    def create(
-        self, record: MatchRecord, entries: Sequence[Entry], command: Command, secrets: MatchSecrets
-    ) -> Receipt | None:
-        """Store a new match, whose entries lead to this record. None if its id is taken."""
-        answer = _remembered(command, plain_reply(record, entries[-1].head))
-        append = Append(record.id, GENESIS, entries, due_times(record), command.id, answer, secrets)
-        return self._store(append, command)
-
-    def _store(self, append: Append, command: Command) -> Receipt | None:
-        """None if the match is no longer where the entries start."""
-        outcome = self._appender.append(append)
+    def store(self, draft: Draft, command: Command) -> Receipt | None:
+        """None if a log is no longer where the draft starts."""
+        if not draft.appends:
+            return self._store_only_receipt(draft, command)
+        attempt = _attempt(draft, command)
+        outcome = self._appender.append(attempt)
         if outcome is False:
             return None
         if outcome is True:
-            self._follow_up(append)
-        return self._acknowledged(append.match_id, command, append.answer if outcome is True else outcome)
+            self._request_jobs(draft)
+        return self._acknowledged(draft.receipts, command, attempt.receipt if outcome is True else outcome)
 
-    def _follow_up(self, append: Append) -> None:
-        for kind, when in append.due.items():
-            if when <= clock.now():
-                self._on_due(kind)
+    def store_each(self, drafts: Sequence[tuple[Draft, Command]]) -> list[bool]:
+        """Workers' drafts, in one round trip. Says which were stored."""
+        stored = self._appender.append_each([_attempt(*each) for each in drafts])
+        for draft, _ in compress(drafts, stored):
+            self._request_jobs(draft)
+        return stored
 
-    def earlier_answer(self, match_id: str, command: Command) -> Receipt | None:
-        stored = self._appender.answer_to(match_id, command.id)
-        return None if stored is None else self._acknowledged(match_id, command, stored)
+    def earlier_receipt(self, receipts: str, command: Command) -> Receipt | None:
+        stored = self._appender.receipt_of(receipts, command.id)
+        return None if stored is None else self._acknowledged(receipts, command, stored)
 
-    def _store_empty_receipt(self, match_id: str, command: Command, answer: Receipt) -> Receipt:
-        """The answer is stored even though nothing was done, so that a late repeat does nothing too."""
+    def _request_jobs(self, draft: Draft) -> None:
+        for append in draft.appends:
+            for kind, when in append.due.items():
+                if when <= clock.now():
+                    self._on_due(kind)
+
+    def _store_only_receipt(self, draft: Draft, command: Command) -> Receipt:
+        """It is stored even though nothing was done, so that a late repeat does nothing too."""
         if not command.fingerprint:
-            return self.earlier_answer(match_id, command) or answer
-        stored = self._appender.remember(match_id, command.id, _remembered(command, answer))
-        return self._acknowledged(match_id, command, stored)
+            return self.earlier_receipt(draft.receipts, command) or draft.receipt
+        stored = self._appender.remember(draft.receipts, command.id, _attempt(draft, command).receipt)
+        return self._acknowledged(draft.receipts, command, stored)
 
-    def _acknowledged(self, match_id: str, command: Command, stored: bytes) -> Receipt:
-        """The stored answer, once replicas have it. Workers' commands do not wait for replicas."""
+    def _acknowledged(self, receipts: str, command: Command, stored: bytes) -> Receipt:
+        """The stored receipt, once replicas have it. Workers' commands do not wait for replicas."""
         remembered = msgspec.json.decode(stored, type=_Remembered)
         if remembered.fingerprint != command.fingerprint:
             raise IdempotencyMismatch
         if command.player:
-            self._appender.confirm(match_id, command.id, stored)
-        return remembered.answer
-
-    def _await_change(self, loaded: Loaded, deadline: float) -> None:
-        with self._subscriber.watch(loaded.record.id) as subscription:
-            if self._loader.load(loaded.record.id).hash == loaded.hash:
-                subscription.wait(min(1, deadline - time.monotonic()))
+            self._appender.confirm(receipts, command.id, stored)
+        return remembered.receipt
 
 
-def _decided(decide: Decide, loaded: Loaded) -> Decision | None:
-    return decide_at_limit(decide, loaded) if loaded.record.is_at_limit else decide(loaded)
-
-
-def _unless_refused(decide: Decide, loaded: Loaded) -> Decision | None:
-    try:
-        return _decided(decide, loaded)
-    except Refusal:
-        return None
-
-
-def _draft(loaded: Loaded, decision: Decision, command: Command, reply: Reply) -> Append:
-    record = copy(loaded.record)
-    commit = Commit.of(decision, record.version, max(clock.now(), record.updated))
-    apply_commit(record, commit)
-    entries = encode_commits([commit], loaded.match.seed, loaded.hash)
-    answer = _remembered(command, reply(record, entries[-1].head))
-    return Append(record.id, loaded.hash, entries, due_times(record), command.id, answer)
-
-
-def _remembered(command: Command, answer: Receipt) -> bytes:
-    return msgspec.json.encode(_Remembered(command.fingerprint, answer))
+def _attempt(draft: Draft, command: Command) -> Attempt:
+    return Attempt(draft, command.id, msgspec.json.encode(_Remembered(command.fingerprint, draft.receipt)))
 
 
 def _digest(data: object) -> str:

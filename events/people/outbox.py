@@ -9,7 +9,7 @@ from events.store import clock, keys
 from events.store.store import Store
 
 Channel = Literal["mail", "webhook"]
-MessageKind = Literal["turn", "undo", "deadline", "end", "confirm", "reset"]
+MessageKind = Literal["turn", "undo", "deadline", "stall", "end", "confirm", "reset"]
 
 REMEMBERED_SECONDS = 40 * 24 * 3600
 _DUE, _TRIES = keys.OUTBOX(), keys.OUTBOX_TRIES()

@@ -45,7 +45,8 @@ SECRETS = Key("ts:{%s}:annex:%s")  # Its seed, and the names that came with an i
 RECEIPTS = Key("ts:{%s}:answers:%s")  # Each command's first answer, by the command's id
 CHAT = Key("ts:{%s}:chat:%s")  # Each line's time and author. Its words are in the author's TEXTS
 CHAT_RECEIPTS = Key("ts:{%s}:chat-answers:%s")
-OF_A_MATCH = (LOG, SECRETS, RECEIPTS, CHAT, CHAT_RECEIPTS)
+REMATCHES = Key("ts:{%s}:rematches:%s")  # A second stream, since nothing may follow the end in its log
+OF_A_MATCH = (LOG, SECRETS, RECEIPTS, CHAT, CHAT_RECEIPTS, REMATCHES)
 
 # A partition
 FEED = Key("ts:{%s}:feed", can_be_made_again=True)  # A pointer for each append
@@ -70,20 +71,25 @@ OUTBOX = Key("ts:{outbox}:due")
 OUTBOX_TRIES = Key("ts:{outbox}:tries")
 OUTBOX_ADDED = Key("ts:{outbox}:added:%s")  # Keeps a notice from being added twice
 
-# Projections. All the keys of one begin with PROJECTION(its name).
+# Projections. All the keys of one begin with PROJECTION(its name). A rebuild writes a new generation of them
+# beside the one in use, so the next part of each is its generation: empty text, or a random word and a colon.
 PROJECTION = Key("ts:view:%s:", can_be_made_again=True)
-CHECKPOINT = Key("ts:view:%s:checkpoint", can_be_made_again=True)
-LISTED_MATCH = Key("ts:view:{list}:match:%s", can_be_made_again=True)
-PUBLIC_MATCHES = Key("ts:view:{list}:public:%s", can_be_made_again=True)  # By status
-PLAYER_MATCHES = Key("ts:view:{list}:player:%s:%s", can_be_made_again=True)  # By player and shelf
-PLAYER_FORKS = Key("ts:view:{list}:player:%s:forks:%s", can_be_made_again=True)  # By player and parent
-PLAYER_RESULTS = Key("ts:view:{careers}:player:%s", can_be_made_again=True)
-GAME_TOTALS = Key("ts:view:{totals}:game:%s", can_be_made_again=True)
-RATED_RESULTS = Key("ts:view:{ratings}:game:%s", can_be_made_again=True)
+GENERATIONS = Key("ts:view:%s:generations", can_be_made_again=True)  # The one in use, and the one being built
+CHECKPOINT = Key("ts:view:%s:%scheckpoint", can_be_made_again=True)
+FAILED_FROM = Key("ts:view:%s:%sfailed-from", can_be_made_again=True)  # For each failed match, the first seq
+FAILED_SINCE = Key("ts:view:%s:%sfailed-since", can_be_made_again=True)  # And when it first failed
+LISTED_MATCH = Key("ts:view:{list}:%smatch:%s", can_be_made_again=True)
+PUBLIC_MATCHES = Key("ts:view:{list}:%spublic:%s", can_be_made_again=True)  # By status
+PLAYER_MATCHES = Key("ts:view:{list}:%splayer:%s:%s", can_be_made_again=True)  # By player and shelf
+PLAYER_FORKS = Key("ts:view:{list}:%splayer:%s:forks:%s", can_be_made_again=True)  # By player and parent
+PLAYER_RESULTS = Key("ts:view:{careers}:%splayer:%s", can_be_made_again=True)
+GAME_TOTALS = Key("ts:view:{totals}:%sgame:%s", can_be_made_again=True)
+RATED_RESULTS = Key("ts:view:{ratings}:%sgame:%s", can_be_made_again=True)
 
 # Caches
 CACHE = Key("ts:cache:%s", can_be_made_again=True)
 SNAPSHOTS = Key("ts:cache:snapshots:%s:%s", can_be_made_again=True)  # By match and the code's fingerprint
+REVIEWED = Key("ts:cache:reviewed", can_be_made_again=True)  # The code that running matches were last held to
 WATCHING = Key("ts:cache:watching:%s", can_be_made_again=True)  # A player's open streams
 BOT_THINKING = Key("ts:cache:thinking:%s", can_be_made_again=True)  # A worker has taken this match's bot
 REPLICA_PROBE = Key("ts:cache:replicated:%s", can_be_made_again=True)  # Written so that WAIT has a write

@@ -1,5 +1,6 @@
 """An open store: its Redis, its partitions and its secret."""
 
+import base64
 import hmac
 import zlib
 from dataclasses import dataclass, field
@@ -32,6 +33,10 @@ class Store:
     def sign(self, *parts: str) -> bytes:
         """Bytes that only this store can derive from the parts."""
         return hmac.digest(self.secret, repr(parts).encode(), "sha256")
+
+    def match_id_for(self, command_id: str) -> str:
+        """Derived from the command that makes the match, so that a repeat makes no second one."""
+        return base64.b32encode(self.sign("match", command_id)).decode().lower()[:14]
 
     def delete_under(self, prefix: str) -> None:
         batch = self.redis.pipeline(transaction=False)

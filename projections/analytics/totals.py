@@ -10,6 +10,7 @@ import msgspec
 
 from domain.contract.game import AnyGame, Result
 from domain.contract.questions import Answer, Finished, Label, Question, questions_of
+from domain.match.outcome import sitters, was_played_out
 from projections.analytics.match_history import MatchHistory
 
 logger = logging.getLogger(__name__)
@@ -84,26 +85,25 @@ def totals_of(history: MatchHistory, game: AnyGame, state: Any, undone: bool = F
         faces = [Answer(face, series=roll.dice.sides) for face in roll.faces]
         totals.add("faces", faces if history.counts(roll.commit, undone) else ())
         totals.add("every face", faces if history.counts(roll.commit, undone=True) else ())
-    if history.was_played_out:
+    if was_played_out(history.record):
         _add_outcome(totals, history, result, undone)
-        if state is not None:
-            _add_answers(
-                totals, history, game, Finished(game.content, state, result, history.game_events()), undone
-            )
+        _add_answers(
+            totals, history, game, Finished(game.content, state, result, history.game_events()), undone
+        )
     return totals
 
 
 def _add_outcome(totals: Totals, history: MatchHistory, result: Result, undone: bool) -> None:
     record = history.record
     players = record.terms.players
-    for seat, sitter in enumerate(history.sitters()):
+    for seat, sitter in enumerate(sitters(history.record)):
         won = int(seat in result.winners)
         totals.add("seats", [Answer(seat, won, players)])
         totals.add("sitters", [Answer(sitter, won, players)])
         totals.add("scores", [Answer(seat, result.scores[seat], players)])
     actions = sum(history.counts(choice.commit, undone) for choice in history.choices)
     totals.add("actions", [Answer(actions, actions, players)])
-    lasted = record.updated - (record.updated if history.started is None else history.started)
+    lasted = record.updated - (record.updated if history.record.started is None else history.record.started)
     totals.add("milliseconds", [Answer(players, lasted)])
 
 

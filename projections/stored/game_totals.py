@@ -3,11 +3,14 @@
 from typing import Literal, get_args
 
 from domain.contract.game import AnyGame
-from events.log.loader import Loaded
+from domain.match.outcome import Company, company, is_open_to_all
+from events.log.loader import Loader
 from events.store import keys
 from events.store.store import Store
-from projections.analytics.match_history import Company, MatchHistory, is_open_to_all
+from projections.analytics.match_history import MatchHistory
 from projections.analytics.totals import Totals, totals_of
+from projections.stored import generations
+from projections.stored.projection import StoredCommit
 
 Who = Literal["all", Company]
 WHO: tuple[Who, ...] = get_args(Who)
@@ -27,22 +30,29 @@ return 1
 class GameTotals:
     name = "{totals}"
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, loader: Loader) -> None:
         self._redis = store.redis
+        self._loader = loader
         self._add = self._redis.register_script(_ADD)
 
-    def update(self, loaded: Loaded) -> None:
-        record, match = loaded.record, loaded.match
-        key, mark = keys.GAME_TOTALS(record.terms.game), f"match:{record.id}"
+    def handle(self, stored: StoredCommit, generation: str) -> None:
+        record = stored.record
         # A fork starts from a position that someone picked, and would count its parent's play again.
         # A match with another content pack is not comparable.
-        is_standard = record.terms.parent is None and record.terms.pack is None
-        if not (is_open_to_all(record) and is_standard) or self._redis.hexists(key, mark):
+        if not (is_open_to_all(record) and record.terms.parent is None and record.terms.pack is None):
             return
-        history = MatchHistory.of(loaded)
+        key, mark = keys.GAME_TOTALS(generation, record.terms.game), f"match:{record.id}"
+        if self._redis.hexists(key, mark):
+            return
+        loaded = self._loader.load(record.id, record.version)
+        match, history = loaded.match, MatchHistory.of(loaded)
+        if match.state is None:
+            raise ValueError(
+                "The game's own questions cannot be asked: it is missing, or cannot play the match."
+            )
         standing = totals_of(history, match.game, match.state)
         everything = totals_of(history, match.game, match.state, undone=True) if history.undone else standing
-        fields = [_field(record.terms.players, history.company(), undone) for undone in (False, True)]
+        fields = [_field(record.terms.players, company(record), undone) for undone in (False, True)]
         while not self._try_adding(key, mark, dict(zip(fields, (standing, everything), strict=True))):
             pass
 
@@ -51,9 +61,10 @@ class GameTotals:
     ) -> Totals:
         counts = [players] if players else range(game.min_players, game.max_players + 1)
         companies = get_args(Company) if who == "all" else [who]
-        fields = [_field(count, company, undone) for count in counts for company in companies]
+        fields = [_field(count, each, undone) for count in counts for each in companies]
         totals = Totals()
-        for stored in self._redis.hmget(keys.GAME_TOTALS(game.id), fields):
+        key = keys.GAME_TOTALS(generations.current(self._redis, self.name), game.id)
+        for stored in self._redis.hmget(key, fields):
             totals.merge(Totals.decode(stored))
         return totals
 

@@ -8,11 +8,12 @@ from msgspec import Struct
 
 from domain.contract.game import Result
 from domain.match.record import MatchRecord, Seat, Status
-from events.log.loader import Loaded
 from events.people.players import Players
 from events.store import clock, keys
 from events.store.store import Store
 from projections.render.wording import seat_names
+from projections.stored import generations
+from projections.stored.projection import StoredCommit
 
 Shelf = Literal["waiting", "open", "playing", "finished"]
 SHELVES: tuple[Shelf, ...] = get_args(Shelf)
@@ -70,11 +71,11 @@ class MatchList:
         self._redis = store.redis
         self._update_lists = self._redis.register_script(_UPDATE_LISTS)
 
-    def update(self, loaded: Loaded) -> None:
+    def handle(self, stored: StoredCommit, generation: str) -> None:
+        record = stored.record
         # An import names players of another server, and belongs on nobody's list here.
-        if loaded.imported:
+        if record.imported or not stored.is_latest:
             return
-        record = loaded.record
         summary = _StoredSummary(
             id=record.id,
             game=record.terms.game,
@@ -86,50 +87,47 @@ class MatchList:
             result=record.result,
             parent=record.terms.parent.id if record.terms.parent else None,
         )
-        names = [keys.LISTED_MATCH(record.id), *self._lists_of(record)]
+        names = [keys.LISTED_MATCH(generation, record.id), *_lists_of(record, generation)]
         self._update_lists(names, [record.id, record.version, msgspec.json.encode(summary), record.updated])
 
     def of_player(
         self, player: str, shelf: Shelf | None = None, offset: int = 0, limit: int = 50
     ) -> list[ListedMatch]:
         """Those that wait for the player come first, longest waiting first. The others come latest first."""
-        found: list[ListedMatch] = []
+        generation, ids = self._generation(), list[bytes]()
         for each in [shelf] if shelf else SHELVES:
-            if len(found) < limit:
-                name = keys.PLAYER_MATCHES(player, each)
-                found += self._page(name, player, offset, limit - len(found), latest_first=each != "waiting")
-                offset = offset and max(0, offset - self.count(player, each))
-        return found
+            if room := limit - len(ids):
+                key = keys.PLAYER_MATCHES(generation, player, each)
+                ids += self._redis.zrange(key, offset, offset + room - 1, desc=each != "waiting")
+                offset = offset and max(0, offset - self._redis.zcard(key))
+        return self._summaries(generation, ids, player)
 
     def count(self, player: str, shelf: Shelf) -> int:
-        return int(self._redis.zcard(keys.PLAYER_MATCHES(player, shelf)))
+        return int(self._redis.zcard(keys.PLAYER_MATCHES(self._generation(), player, shelf)))
 
     def public(
         self, player: str | None, status: Status, offset: int = 0, limit: int = 50
     ) -> list[ListedMatch]:
-        return self._page(keys.PUBLIC_MATCHES(status), player, offset, limit)
+        generation = self._generation()
+        ids = self._redis.zrange(
+            keys.PUBLIC_MATCHES(generation, status), offset, offset + limit - 1, desc=True
+        )
+        return self._summaries(generation, ids, player)
 
     def forks_for(self, player: str, parent: str) -> list[ListedMatch]:
-        return self._page(keys.PLAYER_FORKS(player, parent), player, 0, 10)
+        generation = self._generation()
+        ids = self._redis.zrange(keys.PLAYER_FORKS(generation, player, parent), 0, 9, desc=True)
+        return self._summaries(generation, ids, player)
 
-    def _lists_of(self, record: MatchRecord) -> list[str]:
-        awaited = {record.seats[seat].player for seat in awaited_seats(record)}
-        names = [keys.PUBLIC_MATCHES(record.status)] if record.terms.visibility == "public" else []
-        for player in {record.terms.host, *(seat.player for seat in record.seats if seat.player)}:
-            names.append(keys.PLAYER_MATCHES(player, "waiting" if player in awaited else record.status))
-            names += [keys.PLAYER_FORKS(player, record.terms.parent.id)] if record.terms.parent else []
-        return sorted(names)
+    def _generation(self) -> str:
+        return generations.current(self._redis, self.name)
 
-    def _page(
-        self, name: str, player: str | None, offset: int, limit: int, latest_first: bool = True
+    def _summaries(
+        self, generation: str, match_ids: Sequence[bytes], player: str | None
     ) -> list[ListedMatch]:
-        ids = self._redis.zrange(name, offset, offset + limit - 1, desc=latest_first)
-        return self.summaries([match_id.decode() for match_id in ids], player)
-
-    def summaries(self, match_ids: Sequence[str], player: str | None) -> list[ListedMatch]:
         batch = self._redis.pipeline(transaction=False)
         for match_id in match_ids:
-            batch.hget(keys.LISTED_MATCH(match_id), "summary")
+            batch.hget(keys.LISTED_MATCH(generation, match_id.decode()), "summary")
         stored = [msgspec.json.decode(each, type=_StoredSummary) for each in batch.execute() if each]
         names = self._players.names({seat.player for each in stored for seat in each.seats if seat.player})
         return [
@@ -147,3 +145,14 @@ class MatchList:
             )
             for each in stored
         ]
+
+
+def _lists_of(record: MatchRecord, generation: str) -> list[str]:
+    awaited, parent = {record.seats[seat].player for seat in awaited_seats(record)}, record.terms.parent
+    names = [keys.PUBLIC_MATCHES(generation, record.status)] if record.terms.visibility == "public" else []
+    for player in {record.terms.host, *(seat.player for seat in record.seats if seat.player)}:
+        names.append(
+            keys.PLAYER_MATCHES(generation, player, "waiting" if player in awaited else record.status)
+        )
+        names += [keys.PLAYER_FORKS(generation, player, parent.id)] if parent else []
+    return sorted(names)

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from events.log.loader import Loaded
+from domain.match.outcome import Company, company, is_open_to_all, was_played_out, why_unrated
 from events.store import keys
 from events.store.store import Store
-from projections.analytics.match_history import Company, MatchHistory, is_open_to_all
-from projections.analytics.rated import why_unrated
+from projections.stored import generations
+from projections.stored.projection import StoredCommit
 
 
 class PlayerResult(NamedTuple):
@@ -29,13 +29,11 @@ class PlayerResults:
     def __init__(self, store: Store) -> None:
         self._redis = store.redis
 
-    def update(self, loaded: Loaded) -> None:
-        record, terms = loaded.record, loaded.record.terms
-        people = {seat.player for seat in record.seats if seat.player}
-        if not (is_open_to_all(record) and record.result and people) or loaded.imported:
+    def handle(self, stored: StoredCommit, generation: str) -> None:
+        record, terms = stored.record, stored.record.terms
+        if not (record.result and is_open_to_all(record) and was_played_out(record)) or record.imported:
             return
-        history = MatchHistory.of(loaded)
-        for player in people if history.was_played_out else ():
+        for player in {seat.player for seat in record.seats if seat.player}:
             seat, *more_seats = record.seats_of(player)
             result = PlayerResult(
                 match=record.id,
@@ -43,16 +41,14 @@ class PlayerResults:
                 ended=record.updated,
                 public=terms.visibility == "public",
                 players=terms.players,
-                company=history.company(),
+                company=company(record),
                 won=None if more_seats or terms.parent or terms.pack else seat in record.result.winners,
-                unrated=why_unrated(history),
+                unrated=why_unrated(record),
             )
-            self._redis.hset(keys.PLAYER_RESULTS(player), record.id, msgspec.json.encode(result))
+            self._redis.hset(keys.PLAYER_RESULTS(generation, player), record.id, msgspec.json.encode(result))
 
     def of(self, player: str) -> list[PlayerResult]:
         """Latest first."""
-        found = [
-            msgspec.json.decode(each, type=PlayerResult)
-            for each in self._redis.hvals(keys.PLAYER_RESULTS(player))
-        ]
+        key = keys.PLAYER_RESULTS(generations.current(self._redis, self.name), player)
+        found = [msgspec.json.decode(each, type=PlayerResult) for each in self._redis.hvals(key)]
         return sorted(found, key=lambda each: (each.ended, each.match), reverse=True)

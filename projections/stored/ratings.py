@@ -3,15 +3,17 @@
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import msgspec
 
-from events.log.loader import Loaded
+from domain.match.outcome import places, why_unrated
 from events.store import keys
 from events.store.store import Store
-from projections.analytics.match_history import MatchHistory, is_open_to_all
-from projections.analytics.rated import places, why_unrated
+from projections.stored import generations
+from projections.stored.projection import StoredCommit
 
 _RESULTS_A_TRIP = 50
 
@@ -45,9 +47,10 @@ class RatedPlayer(NamedTuple):
 class _Ladder:
     """One game's ratings, as far as they have been folded in this process."""
 
-    def __init__(self) -> None:
+    def __init__(self, key: str) -> None:
         from openskill.models import PlackettLuce
 
+        self.key = key
         self.lock = threading.Lock()
         self.folded: list[bytes] = []
         self.histories: dict[str, list[Rating]] = defaultdict(list)
@@ -74,19 +77,16 @@ class Ratings:
         self._redis: Any = store.redis
         self._ladders: dict[str, _Ladder] = {}
 
-    def update(self, loaded: Loaded) -> None:
-        record = loaded.record
-        if is_open_to_all(record) and not why_unrated(history := MatchHistory.of(loaded)):
-            rated = Rated(record.id, [seat.player or "" for seat in record.seats], places(history))
-            self._redis.zadd(
-                keys.RATED_RESULTS(record.terms.game), {msgspec.json.encode(rated): record.updated}
-            )
+    def handle(self, stored: StoredCommit, generation: str) -> None:
+        record = stored.record
+        if record.result and not why_unrated(record):
+            rated = Rated(record.id, [seat.player or "" for seat in record.seats], places(record))
+            key = keys.RATED_RESULTS(generation, record.terms.game)
+            self._redis.zadd(key, {msgspec.json.encode(rated): record.updated})
 
     def standings(self, game_id: str) -> list[RatedPlayer]:
         """Best first."""
-        ladder = self._ladder(game_id)
-        with ladder.lock:
-            self._catch_up(game_id, ladder)
+        with self._ladder(game_id) as ladder:
             found = [
                 RatedPlayer(player, own[-1], len(own)) for player, own in ladder.histories.items() if own
             ]
@@ -94,21 +94,27 @@ class Ratings:
 
     def history(self, game_id: str, player: str) -> list[Rating]:
         """The player's rating after each of their rated matches."""
-        ladder = self._ladder(game_id)
-        with ladder.lock:
-            self._catch_up(game_id, ladder)
+        with self._ladder(game_id) as ladder:
             return list(ladder.histories.get(player, ()))
 
-    def _ladder(self, game_id: str) -> _Ladder:
-        return self._ladders.get(game_id) or self._ladders.setdefault(game_id, _Ladder())
+    @contextmanager
+    def _ladder(self, game_id: str) -> Iterator[_Ladder]:
+        """Up to date, and locked. After a rebuild it is folded afresh."""
+        key = keys.RATED_RESULTS(generations.current(self._redis, self.name), game_id)
+        ladder = self._ladders.get(game_id)
+        if ladder is None or ladder.key != key:
+            ladder = self._ladders[game_id] = _Ladder(key)
+        with ladder.lock:
+            self._catch_up(ladder)
+            yield ladder
 
-    def _catch_up(self, game_id: str, ladder: _Ladder) -> None:
+    def _catch_up(self, ladder: _Ladder) -> None:
         """Folds new results. If an earlier one has arrived late, goes back and folds again from there."""
         steps_back = 1
         while True:
             known = ladder.folded[-1:]
             start = len(ladder.folded) - len(known)
-            page = self._redis.zrange(keys.RATED_RESULTS(game_id), start, start + _RESULTS_A_TRIP)
+            page = self._redis.zrange(ladder.key, start, start + _RESULTS_A_TRIP)
             if page[: len(known)] != known:
                 for _ in range(min(steps_back, len(ladder.folded))):
                     ladder.pop()

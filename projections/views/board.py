@@ -10,10 +10,17 @@ from domain.contract.game import Result
 from domain.contract.refusal import RulesError
 from domain.match import secrecy
 from domain.match.invites import invite_for
-from domain.match.record import Clock, Parent, Status, UndoSetting, Visibility
+from domain.match.match import RULES_FAILED
+from domain.match.record import Clock, Parent, StallCause, Status, UndoSetting, Visibility
 from events.store.clock import iso
 from projections.views.reading import Reading
 from projections.views.undo_offers import consequences
+
+_STALLS: dict[StallCause, str] = {
+    "no_action": "A player has no legal move. Go back to an earlier position, or call the match off.",
+    "rules_failed": RULES_FAILED,
+    "game_unavailable": "The match stopped because its game was not available. It goes on in a moment.",
+}
 
 
 class SeatView(Struct, frozen=True):
@@ -71,6 +78,8 @@ class MatchView(Struct, frozen=True):
     parent: Parent | None
     invite: str | None
     fault: str | None
+    """Why the match cannot go on, if it cannot."""
+    may_call_off: bool
     hosting: bool
     paused: bool
     chat: bool
@@ -82,9 +91,9 @@ class MatchView(Struct, frozen=True):
 def match_view(reading: Reading) -> MatchView:
     record = reading.record
     board: Any = {}
-    prompt = fault = None
+    prompt, fault = None, _why_stalled(reading)
     try:
-        if record.has_board:
+        if record.has_board and not reading.loaded.match.missing:
             board = reading.wording.fill_view(secrecy.board_for(reading.viewer, reading.loaded.match))
             prompt = _prompt(reading)
     except RulesError as error:
@@ -109,6 +118,7 @@ def match_view(reading: Reading) -> MatchView:
         parent=record.terms.parent,
         invite=invite_for(reading.loaded.match.seed) if may_invite else None,
         fault=fault,
+        may_call_off=record.may_be_called_off,
         hosting=reading.is_host,
         paused=record.paused,
         chat=record.chat,
@@ -124,6 +134,14 @@ def past_view(reading: Reading, version: int) -> MatchView:
     return replace(view, version=version, hash=entry.hashes[version - entry.first])
 
 
+def _why_stalled(reading: Reading) -> str | None:
+    record, missing = reading.record, reading.loaded.match.missing
+    if missing:
+        then = "It can be drawn again" if record.result else "Its clocks stop, and it goes on"
+        return f"{missing.cause} Nothing is lost. {then} once the server's operator has mended that."
+    return _STALLS[record.stall.why] if record.stall else None
+
+
 def _seat(reading: Reading, number: int) -> SeatView:
     record, seat = reading.record, reading.record.seats[number]
     deadline, offer = record.deadlines().get(number), record.offered.get(number)
@@ -132,7 +150,7 @@ def _seat(reading: Reading, number: int) -> SeatView:
         name=reading.wording.plain_names[number],
         bot=record.bot_at(number),
         resigned=seat.resigned,
-        player=None if reading.loaded.imported else seat.player,
+        player=None if reading.loaded.record.imported else seat.player,
         deadline=iso(deadline) if deadline else None,
         invite=invite_for(reading.loaded.match.seed, offer) if offer and reading.is_host else None,
     )

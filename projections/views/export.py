@@ -25,7 +25,7 @@ def export_lines(reading: Reading) -> Iterator[bytes]:
 def _header(reading: Reading, texts_with_marks: Iterable[str]) -> ExportHeader:
     loaded, kept = reading.loaded, reading.loaded.secrets
     content = reading.reader.packs.get(reading.record.terms.content)
-    if loaded.imported:
+    if loaded.record.imported:
         # This server cannot vouch for another's names, so it passes on that server's signature.
         header = header_of(loaded.match, loaded.hash, kept.words, content)
         return replace(header, signature=Signature(*kept.signature) if kept.signature else None)

@@ -1,6 +1,5 @@
 """The history: every event in a plain sentence, as one viewer may see it."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 from typing import Any
@@ -13,9 +12,9 @@ from domain.contract.refusal import RulesError
 from domain.match import secrecy
 from domain.match.commit import Commit
 from domain.match.match import rules_guard
-from domain.match.record import MatchRecord
 from domain.match.undo import is_decision
 from events.log.envelope import Entry
+from events.log.event_types import Unreadable
 from events.store import clock
 from projections.views.reading import Reading
 
@@ -44,6 +43,8 @@ class Move(Struct, frozen=True):
     """The events of one command."""
 
     events: list[MatchEvent]
+    unreadable: frozenset[int] = frozenset()
+    """The seqs of those that have no sentence, for want of their game."""
 
     @property
     def version(self) -> int:
@@ -56,19 +57,19 @@ class Move(Struct, frozen=True):
     @property
     def effects(self) -> list[MatchEvent]:
         """The events worth showing: the command's effects or, if none is visible, the action or roll."""
-        effects = [event for event in self.events if event.type not in _BOOKKEEPING]
+        effects = [
+            event
+            for event in self.events
+            if event.type not in _BOOKKEEPING and event.seq not in self.unreadable
+        ]
         return effects or [event for event in self.events[:1] if event.type != "Hidden"]
-
-
-def is_undone(record: MatchRecord, seq: int) -> bool:
-    index = bisect_right(record.undone, seq, key=lambda span: span[0])
-    return index > 0 and seq <= record.undone[index - 1][1]
 
 
 def sentence(reading: Reading, notice: Notice[Any]) -> str:
     try:
         with rules_guard(reading.record.id):
-            text = notice.sentence(reading.loaded.match.game.content)
+            match = reading.loaded.match
+            text = notice.sentence(None if match.missing else match.game.content)
     except RulesError:
         return f"{type(notice).__name__}."
     return reading.wording.fill(text)
@@ -80,16 +81,16 @@ def sentences(reading: Reading, commit: Commit) -> list[str]:
 
 def moves_in(reading: Reading, entries: Iterable[tuple[Entry, Commit]]) -> Iterator[Move]:
     for entry, commit in entries:
-        time, undone = clock.iso(commit.time), is_undone(reading.record, commit.version)
+        time, undone = clock.iso(commit.time), reading.record.is_undone(commit.version)
         notices = (secrecy.event_for(reading.viewer, event) for event in commit.events)
         yield Move(
             [
                 MatchEvent(
                     seq=seq,
-                    type=type(notice).__name__,
+                    type=notice.stored_as if isinstance(notice, Unreadable) else type(notice).__name__,
                     time=time,
                     seat=getattr(notice, "seat", None),
-                    data=to_data(notice),
+                    data=notice.data if isinstance(notice, Unreadable) else to_data(notice),
                     text=sentence(reading, notice),
                     undone=undone,
                     decision=seq == commit.version and is_decision(commit),
@@ -97,7 +98,10 @@ def moves_in(reading: Reading, entries: Iterable[tuple[Entry, Commit]]) -> Itera
                     hash=entry.hashes[seq - commit.first],
                 )
                 for seq, notice in enumerate(notices, commit.first)
-            ]
+            ],
+            frozenset(
+                seq for seq, event in enumerate(commit.events, commit.first) if type(event) is Unreadable
+            ),
         )
 
 
@@ -132,7 +136,7 @@ def neighbours(reading: Reading, version: int) -> tuple[int | None, int | None]:
 
     def first_stop(commits: Iterable[Commit]) -> int | None:
         stops = (c.version for c in commits if c.is_play and is_decision(c))
-        return next((stop for stop in stops if not is_undone(reading.record, stop)), None)
+        return next((stop for stop in stops if not reading.record.is_undone(stop)), None)
 
     history, last = reading.loaded.history, reading.record.version
     later = (commit for _, commit in reading.loaded.since(version + 1))

@@ -13,9 +13,10 @@ from typing import Any
 from cachetools import LRUCache, cached
 
 from domain.contract.game import Result
-from domain.contract.refusal import Conflict, RulesError
+from domain.contract.refusal import Conflict, GameUnavailable, RulesError
 from domain.match.engine_events import Rewound
 from domain.match.match import rules_guard
+from domain.match.outcome import holders
 from events.log.loader import Loaded
 from projections.analytics.figure import Column, Figure, Plot, Row, rounded
 from projections.analytics.match_history import MatchHistory, Roll
@@ -56,16 +57,16 @@ def match_figures(reading: Reading, undone: bool = False) -> list[Figure]:
 
 @cached(LRUCache(16), key=lambda loaded: loaded.hash, lock=threading.Lock())
 def _studied(loaded: Loaded) -> tuple[MatchHistory, list[Moment], list[Swing]]:
-    history, game = MatchHistory.of(loaded), loaded.match.game
+    history = MatchHistory.of(loaded)
     moments: list[Moment] = []
     swings: list[Swing] = []
-    # Of a match whose rules fail, the figures show what came before.
-    with suppress(RulesError), rules_guard(loaded.record.id):
-        for moment in moments_of(game, history.line()):
+    # Of a match whose rules fail, the figures show what came before. With no game, there are none.
+    with suppress(RulesError, GameUnavailable), rules_guard(loaded.record.id):
+        for moment in moments_of(loaded.match.game, history.line()):
             moments.append(moment)
             time.sleep(0)  # Lets a web worker answer others during a long replay.
-    with suppress(RulesError), rules_guard(loaded.record.id):
-        swings = swings_of(game, moments)
+    with suppress(RulesError, GameUnavailable), rules_guard(loaded.record.id):
+        swings = swings_of(loaded.match.game, moments)
     return history, moments, swings
 
 
@@ -218,7 +219,7 @@ def _thinking(history: MatchHistory, names: Sequence[str], undone: bool) -> Figu
             seconds[choice.taken.seat, bool(choice.taken.bot)].append(choice.thinking_ms / 1000)
 
     def name(seat: int, bot: bool) -> str:
-        return f"{names[seat]} (stand-in)" if bot and any(history.holders[seat]) else names[seat]
+        return f"{names[seat]} (stand-in)" if bot and any(holders(history.record, seat)) else names[seat]
 
     times = [Column(key, key.capitalize(), "seconds") for key in ("total", "median", "longest")]
     return Figure(

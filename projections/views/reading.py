@@ -11,10 +11,9 @@ from domain.match.record import MatchRecord
 from events.exports.signing import Signer
 from events.log.live import Published, Subscriber, Subscription
 from events.log.loader import Loaded, Loader
-from events.log.match_ids import find_rematch
+from events.log.rematches import RematchLogs, current_rematch
 from events.packs.stored import StoredPacks
 from events.people.players import Players
-from events.store.store import Store
 from projections.render.wording import RecentWording, Wording
 
 HEARTBEAT_SECONDS = 15
@@ -23,7 +22,7 @@ _ROLL_SECONDS = 0.1
 
 @dataclass(frozen=True)
 class MatchReader:
-    store: Store
+    rematches: RematchLogs
     loader: Loader
     subscriber: Subscriber
     players: Players
@@ -36,7 +35,7 @@ class MatchReader:
         return Reading(self, loaded, player, secrecy.viewer_for(loaded.match, player, seat))
 
     def rematch_of(self, match_id: str) -> str | None:
-        return find_rematch(self.store, self.loader, match_id)[1]
+        return current_rematch(self.loader, self.rematches.load(match_id))
 
 
 @dataclass(frozen=True)

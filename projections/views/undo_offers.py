@@ -38,7 +38,7 @@ class Consequences(Struct, frozen=True):
 def may_undo(reading: Reading) -> bool:
     record, seat = reading.record, reading.viewer.seat
     playing = seat is not None and record.status == "playing" and not record.seats[seat].resigned
-    return playing and not record.paused and record.terms.undo != "none"
+    return playing and not record.paused and undo.allows_undo(record) and not reading.loaded.match.missing
 
 
 def rewind_offer(reading: Reading, seat: int, to: int) -> Offer | None:

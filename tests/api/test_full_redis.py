@@ -8,7 +8,7 @@ import pytest
 from tests.api.test_access import ROUTES
 from tests.events.store.test_backup import irreplaceable
 from tests.support.store import StoredMatch
-from workers.projector import rebuild
+from workers.rebuild import rebuild
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ from domain.plugins.registry import installed_games
 from events.log.writer import Command
 from events.people.players import token_id
 from tests.support.store import StoredMatch, another_process
-from workers.projector import rebuild
+from workers.rebuild import rebuild
 
 REQUESTS = int(os.environ.get("FUZZ_REQUESTS", "5"))
 SEED = int(os.environ.get("FUZZ_SEED", "1"))

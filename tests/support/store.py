@@ -5,6 +5,7 @@ from dataclasses import replace
 from domain.codec import to_data
 from events.log.due import due_times
 from events.log.writer import Command
+from projections.stored.projection import StoredCommit
 from projections.views.board import match_view
 from projections.views.export import export_lines
 from turnstream.wiring import Parts
@@ -19,6 +20,11 @@ def another_process(parts, **settings):
 def roll_all(parts, match_id):
     while "chance" in due_times(parts.loader.load(match_id).record):
         Roller(parts.loader, parts.writer).roll_for(match_id)
+
+
+def last_commit(loaded):
+    """As a projection is handed it."""
+    return StoredCommit(loaded.recent[-1][1], loaded.record, is_latest=True)
 
 
 class StoredMatch:

@@ -16,7 +16,7 @@ from workers.notices.delivery import RETRY_SECONDS, WATCHING_SECONDS
 from workers.notices.texts import NoticeText
 from workers.notices.wanted import WantedNotices
 from workers.notices.webhook import Undeliverable, Webhooks
-from workers.projector import rebuild
+from workers.rebuild import rebuild
 
 ADDRESS = "bo@example.org"
 

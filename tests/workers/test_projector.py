@@ -1,8 +1,8 @@
 import pytest
 
 from events.store import clock, keys
-from tests.support.store import StoredMatch
-from workers.projector import rebuild
+from tests.support.store import StoredMatch, last_commit
+from workers.rebuild import rebuild
 
 
 @pytest.fixture
@@ -36,8 +36,8 @@ def test_the_checkpoint_keeps_news_from_being_taken_in_twice(parts, projector):
 def test_an_older_version_never_replaces_a_newer(parts):
     match = StoredMatch.start(parts)
     old, new = match.loaded, match.play(99).loaded
-    parts.queries.match_list.update(new)
-    parts.queries.match_list.update(old)
+    parts.queries.match_list.handle(last_commit(new), "")
+    parts.queries.match_list.handle(last_commit(old), "")
     assert shelves(parts, match.people[0]) == {"finished"}
 
 

@@ -1,6 +1,7 @@
 """`turnstream export`, `verify` and `import`."""
 
 import logging
+import re
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,6 +16,9 @@ from turnstream.cli.options import FOLDER, STORE, with_settings
 from turnstream.cli.sql import update_tables
 from turnstream.launcher.serving import opened
 from turnstream.settings import CannotRun, Settings
+
+SHORTEST_RECEIPT = 10
+"""As the audit page shows them."""
 
 
 @click.command()
@@ -52,12 +56,24 @@ def export(settings: Settings, match_id: str | None, output: BinaryIO, parquet: 
 @click.command()
 @click.argument("file", type=click.File("rb"))
 @click.option(
-    "--receipt", "receipts", multiple=True, metavar="HASH", help="A hash that must be in the chain."
+    "--receipt",
+    "receipts",
+    multiple=True,
+    metavar="HASH",
+    help=f"A hash that must be in the chain, or at least its first {SHORTEST_RECEIPT} characters.",
 )
-def verify(file: BinaryIO, receipts: tuple[str, ...]) -> None:
+@click.option("--key", metavar="HEX", help="The server's public key, which must have signed the export.")
+def verify(file: BinaryIO, receipts: tuple[str, ...], key: str | None) -> None:
     """Audit an export, with no server. Exits 1 if it is not sound, naming the first bad event."""
+    for receipt in receipts:
+        if not re.fullmatch(rf"[0-9a-f]{{{SHORTEST_RECEIPT},64}}", receipt.strip().lower()):
+            cause = f"{receipt[:70]!r} is too short, or is no hash. Give {SHORTEST_RECEIPT} to 64 hex digits."
+            raise click.BadParameter(cause, param_hint="--receipt")
     try:
-        verified = verify_export(_read(file))
+        found = _read(file)
+        verified, signature = verify_export(found), found.header.signature
+        if key and not (signature and signature.key == key.strip().lower()):
+            raise Unsound("It is not signed with that key.")
     except Unsound as fault:
         click.echo(f"Not sound. {fault}")
         raise SystemExit(1) from fault
@@ -70,6 +86,11 @@ def verify(file: BinaryIO, receipts: tuple[str, ...]) -> None:
         click.echo(f"The receipt {receipt[:12]} is the hash of event {seq}.")
     record = verified.local.match.record
     click.echo(f"Sound: match {record.id}, {record.version} events, {record.chances} rolls and draws.")
+    if signature is None:
+        click.echo("It is unsigned: nothing shows where it came from, and its names are not covered.")
+    else:
+        advice = "" if key else " Compare that with the server's key, or give it as --key."
+        click.echo(f"Its events and names are signed with the key {signature.key}.{advice}")
     for caveat in verified.caveats:
         click.echo(caveat)
 
@@ -98,5 +119,5 @@ def import_(settings: Settings, file: BinaryIO, skip_rules: bool) -> None:
 
 def _read(file: BinaryIO) -> Export:
     # If a game's rules fail on the file, the verdict gives the cause.
-    logging.getLogger("domain.match").setLevel(logging.CRITICAL)
+    logging.getLogger("domain").setLevel(logging.CRITICAL)
     return read_export(file.read(MAX_BYTES + 1))

@@ -38,7 +38,7 @@ def worker(settings: Settings, role: str | None) -> None:
     parts = Parts.wire(settings, role=queued, patience=20)
     finish_startup()
     if queued is None:
-        run_keeper(parts.sweep, parts.subscriber, [parts.projector(each) for each in parts.projections])
+        run_keeper(parts.sweep, parts.review, parts.subscriber, parts.projector())
         return
     if queued == "bot":
         # On a small machine, thinking must give way to dice and pages.

@@ -22,7 +22,8 @@ from turnstream.cli.options import STORE, with_settings
 from turnstream.launcher.serving import opened, running_redis
 from turnstream.settings import CannotRun, Settings
 from turnstream.wiring import Parts, reach_redis
-from workers import projector
+from workers.rebuild import rebuild as rebuild_store
+from workers.review import note_restore
 
 _file = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 
@@ -54,14 +55,15 @@ def restore(settings: Settings, file: Path) -> None:
             reader = _ShownReader(source, "loading")
             restoring.write(redis, reader)
             # No job is queued, so the store's own connection can stand in for the queues'.
-            parts = Parts(settings, open_store(redis, restoring=True), redis)
-            matches, failed = projector.rebuild(
+            parts = Parts(settings, open_store(redis, restoring=True), redis, requests_jobs=False)
+            note_restore(parts.log, parts.writer)
+            matches, failed = rebuild_store(
                 parts.store, parts.loader, parts.projections, lambda ids: _bar(ids, "matches")
             )
     click.echo(f"Restored {counted(matches, 'match', 'matches')}, as of {reader.header.began}.")
     if failed:
         raise CannotRun(
-            f"{failed} cannot be opened here. Install their games, then run `turnstream rebuild`."
+            f"{failed} are not yet in the lists or statistics. Install their games: a server keeps trying."
         )
 
 
@@ -70,12 +72,12 @@ def restore(settings: Settings, file: Path) -> None:
 def rebuild(settings: Settings) -> None:
     """Make snapshots, projections and what is due again, from the logs. The server may be running."""
     with opened(settings) as parts:
-        matches, failed = projector.rebuild(
+        matches, failed = rebuild_store(
             parts.store, parts.loader, parts.projections, lambda ids: tqdm(ids, unit="match")
         )
     click.echo(f"Rebuilt {counted(matches - failed, 'match', 'matches')}.")
     if failed:
-        raise CannotRun(f"{failed} could not be read. Their logs are untouched.")
+        raise CannotRun(f"{failed} failed. Their logs are untouched, and a server keeps trying them.")
 
 
 def _bar(things: Sequence[str], what: str) -> Iterable[str]:

@@ -114,10 +114,17 @@ class Client:
         *,
         at: int | None = None,
         after: int | None = None,
+        hash: str | None = None,
         wait: float = 30,
     ) -> MatchView:
-        """With `after`, it waits up to `wait` seconds for a later version."""
-        query = {"seat": seat, "at": at, "after": after, "wait": None if after is None else wait}
+        """With `after`, it waits up to `wait` seconds for a later version, unless the log lacks `hash`."""
+        query = {
+            "seat": seat,
+            "at": at,
+            "after": after,
+            "hash": hash,
+            "wait": None if after is None else wait,
+        }
         return self._request_as(MatchView, "GET", _path(match), query=query)
 
     def events(self, match: str, seat: int | None = None, *, after: int = 0) -> Iterator[MatchEvent]:
@@ -132,12 +139,15 @@ class Client:
     def follow(
         self, match: str, seat: int | None = None, *, after: int = 0
     ) -> Generator[MatchEvent, None, None]:
-        """Every event once and in order, as it happens, until the match ends. A broken stream is resumed."""
-        path = _path(match, "/stream")
+        """Every event once and in order, as it happens, until the match ends. A broken stream is resumed.
+
+        If the server is restored from a backup that lacks events already given, it starts again from event 1.
+        """
+        path, last_hash = _path(match, "/stream"), None
         retries = Retries(self._transport.patience, f"the stream of match {match}")
         while True:
-            headers = self._headers() | {"Last-Event-ID": str(after)}
-            response = self._transport.send("GET", path, {"seat": seat}, headers, streamed=True)
+            query = {"seat": seat, "after": after, "hash": last_hash}
+            response = self._transport.send("GET", path, query, self._headers(), streamed=True)
             cause: Exception = EOFError("The server keeps closing it.")
             try:
                 if response.status == 204:
@@ -146,7 +156,7 @@ class Client:
                     retries.reset()
                     if data:
                         event = _decoded(data, MatchEvent, response.status)
-                        after = event.seq
+                        after, last_hash = event.seq, event.hash
                         yield event
             except HTTPError as error:
                 cause = error
@@ -184,7 +194,7 @@ class Client:
             except Refused as refusal:
                 if refusal.code not in _OUT_OF_DATE:
                     raise
-            view = self.view(match, seat, after=view.version)
+            view = self.view(match, seat, after=view.version, hash=view.hash)
         return view
 
     def _command(self, match: str, route: str, key: str | None, **fields: object) -> Receipt:

@@ -18,7 +18,8 @@ from domain.match.engine_events import (
     MatchStarted,
     SeatTaken,
 )
-from domain.match.record import Terms, Waits
+from domain.match.record import Waits
+from domain.match.terms import new_terms
 from domain.table import Table
 from events.store import clock
 
@@ -30,9 +31,7 @@ class Recorder:
         self.commits: list[Commit] = []
         self._table, self._bots, self._time, self._chances = table, bots, clock.now(), 0
         game = table.game
-        terms = Terms(
-            game=game.id, content=content, options=to_data(game.options), players=len(bots), host=""
-        )
+        terms = new_terms(type(game), len(bots), to_data(game.options), content=content, host="")
         self._write([MatchCreated(match_id, terms, "")])
         seated = [SeatTaken(seat, None, bot, "") for seat, bot in enumerate(bots)]
         self._write([*seated, MatchStarted(), *table.events])

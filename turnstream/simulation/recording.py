@@ -9,20 +9,20 @@ from domain.bots import BotName, choose
 from domain.codec import to_data
 from domain.contract.action import Action
 from domain.contract.game import AnyGame
-from domain.contract.options import check_players, options_of
+from domain.contract.options import options_of
 from domain.contract.refusal import RulesError
 from domain.match import play, seating
 from domain.match.commit import Commit, Decision
 from domain.match.local import LocalMatch
 from domain.match.match import Match
-from domain.match.record import MAX_EVENTS, MatchRecord, Seat, Terms, UndoSetting, Visibility
-from domain.packs.content import pack_hash, standard_pack
+from domain.match.record import MAX_EVENTS, MatchRecord, Seat, UndoSetting, Visibility
+from domain.match.terms import new_terms
+from domain.packs.content import pack_hash, standard_content, standard_pack
 from domain.packs.source import Pack
 from domain.pieces.words import who
 from events.exports.format import header_of, whole_lines
 from events.log.chain import GENESIS
 from events.log.envelope import encode_commits
-from events.packs.stored import rules_for
 from events.store import clock
 from projections.render.wording import seat_names
 from turnstream.simulation.play import DEFAULT_ITERATIONS
@@ -40,22 +40,21 @@ class Recording(LocalMatch):
         undo: UndoSetting = "consent",
         visibility: Visibility = "unlisted",
     ) -> None:
-        check_players(game, len(bots))
         self.pack: Pack = standard_pack(game)
         self.rng = Random(f"bots/{seed}")
-        settled = to_data(options_of(game, options or {}))
-        terms = Terms(
-            game=game.id,
+        terms = new_terms(
+            game,
+            len(bots),
+            options or {},
             content=pack_hash(self.pack),
-            options=settled,
-            players=len(bots),
             host="",
             undo=undo,
             visibility=visibility,
         )
-        secret = hashlib.sha256(f"{seed}/{game.id}/{bots}/{settled}".encode()).digest()
+        secret = hashlib.sha256(f"{seed}/{game.id}/{bots}/{terms.options}".encode()).digest()
         match_id = hashlib.sha256(b"id" + secret).hexdigest()[:14]
-        super().__init__(Match.blank(match_id, terms, rules_for(game, terms, self.pack), secret, clock.now()))
+        rules = game(len(bots), standard_content(game), options_of(game, terms.options))
+        super().__init__(Match.blank(MatchRecord.blank(match_id, terms, clock.now()), rules, secret))
         self.commit(seating.create(self.match))
         for number, bot in enumerate(bots):
             seat = Seat(None if bot else f"player{number}", bot)

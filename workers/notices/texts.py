@@ -32,7 +32,7 @@ def account_text(accounts: Accounts, site: str, account: Account, message: Messa
 def match_text(
     accounts: Accounts, players: Players, site: str, account: Account, message: Message, loaded: Loaded
 ) -> NoticeText:
-    record, game, wording = loaded.record, loaded.match.game.name, Wording.of(loaded, players)
+    record, game, wording = loaded.record, loaded.match.installed.name, Wording.of(loaded, players)
     others = [name for seat, name in enumerate(wording.names) if record.seats[seat].player != account.id]
     match = f"{game} with {listed(others)}" if others else game
     if record.result:
@@ -45,6 +45,8 @@ def match_text(
             f"An undo request in {game}",
             f"{wording.names[record.proposal.by]} asks to undo in {game}.",
         )
+    elif message.kind == "stall":
+        subject, text = f"{game} cannot go on", f"Your match of {match} cannot go on. Its page says why."
     elif message.kind == "deadline":
         until = clock.iso(int(message.occasion))[:16].replace("T", " ")
         subject, text = f"Time is running out in {game}", f"You have until {until} UTC to move in {match}."

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from domain.match.record import MatchRecord
-from events.log.loader import Loaded
 from events.people.accounts import Accounts
 from events.people.outbox import Message, MessageKind, Outbox
 from events.store import clock
+from projections.stored.projection import StoredCommit
 
 _HOUR_MS = 3600 * 1000
 _TOO_OLD_MS = 7 * 24 * _HOUR_MS
@@ -30,6 +30,9 @@ def occasions(record: MatchRecord) -> Iterator[Occasion]:
     if record.status == "finished":
         for seat in range(len(record.seats)):
             yield from to(seat, "end", "")
+    if record.stall:
+        for seat in range(len(record.seats)):
+            yield from to(seat, "stall", record.stall.since)
     if record.paused:
         return
     for seat, since in record.runs.items():
@@ -51,11 +54,12 @@ class WantedNotices:
         self._accounts = accounts
         self._outbox = outbox
 
-    def update(self, loaded: Loaded) -> None:
+    def handle(self, stored: StoredCommit, generation: str) -> None:
+        record = stored.record
         # The outbox forgets what it sent after some weeks, so a rebuild must not notify of old matches.
-        if loaded.imported or loaded.record.updated < clock.now() - _TOO_OLD_MS:
+        if record.imported or not stored.is_latest or record.updated < clock.now() - _TOO_OLD_MS:
             return
-        for player, kind, name, time in occasions(loaded.record):
+        for player, kind, name, time in occasions(record):
             account = self._accounts.find(player)
             for channel in account.channels if account else ():
-                self._outbox.add(Message(player, channel, kind, name, loaded.record.id), time)
+                self._outbox.add(Message(player, channel, kind, name, record.id), time)

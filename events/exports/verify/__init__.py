@@ -7,6 +7,7 @@ from events.exports.format import Export, Unsound
 from events.exports.signing import check_signature
 from events.exports.verify.chain import read_chain
 from events.exports.verify.replay import Replay
+from events.exports.verify.unjudged import Unjudged, caveats
 from events.log.envelope import Entry
 
 
@@ -14,12 +15,17 @@ from events.log.envelope import Entry
 class Verified:
     local: LocalMatch
     entries: list[Entry]
-    caveats: list[str]
-    """What could not be checked, and why."""
+    unjudged: list[Unjudged]
+
+    @property
+    def caveats(self) -> list[str]:
+        missing = self.local.match.missing
+        return [*([missing.cause] if missing else []), *caveats(self.unjudged)]
 
     def seq_of(self, receipt: str) -> int | None:
-        hashes = (each for entry in self.entries for each in entry.hashes)
-        return next((seq for seq, each in enumerate(hashes, 1) if each == receipt.strip().lower()), None)
+        """The event whose hash is, or begins with, the receipt."""
+        start, hashes = receipt.strip().lower(), (each for entry in self.entries for each in entry.hashes)
+        return next((seq for seq, each in enumerate(hashes, 1) if each.startswith(start)), None)
 
 
 def verify(export: Export, check_rules: bool = True) -> Verified:
@@ -35,4 +41,4 @@ def verify(export: Export, check_rules: bool = True) -> Verified:
     if replay.local.match.record.status != "finished":
         raise Unsound("The file is truncated: the match does not end.", kept[-1].version + 1)
     check_signature(export.header)
-    return Verified(replay.local, kept, replay.caveats())
+    return Verified(replay.local, kept, replay.unjudged)

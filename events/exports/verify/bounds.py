@@ -5,10 +5,11 @@ from collections import Counter
 from domain.contract.chance import Chance, Dice, Outcome
 from domain.match import engine_events as engine
 from domain.match import table_events
+from domain.match.all_events import ENGINE_EVENTS
 from domain.match.commit import Commit
 from domain.match.record import Terms
 from events.exports.format import Unsound
-from events.log.event_types import ENGINE_EVENTS, Unreadable
+from events.log.event_types import Unreadable
 
 _LATEST_TIME = 10**14
 """In the year 5138. Dates end with 9999."""
@@ -30,6 +31,11 @@ def check_bounds(commit: Commit, terms: Terms) -> None:
                 raise Unsound(cause, seq)
     if not all(seat in seats for seat in commit.waits.questions):
         raise Unsound("it waits for a seat that the match does not have.", commit.version)
+    if (clocks := commit.clocks) and not (
+        all(seat in seats for seat in (*clocks.deadlines, *clocks.stand_ins, *clocks.time_left))
+        and all(0 <= time < _LATEST_TIME for time in (*clocks.deadlines.values(), *clocks.time_left.values()))
+    ):
+        raise Unsound("its clocks are not ones that the match can have.", commit.version)
     if not 0 <= commit.time < _LATEST_TIME:
         raise Unsound("its time is not a date.", commit.version)
 

@@ -1,35 +1,39 @@
-"""Decides every command of an export again, and compares the outcome with what was recorded."""
+"""Judges each command of an export by today's code, and notes those that this code cannot judge."""
 
-from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import zip_longest
+from typing import Any
 
-from msgspec.structs import replace
+import msgspec
+from msgspec import Struct
+from msgspec.structs import astuple, replace
 
 from domain.codec import to_data
 from domain.contract.event import AnyEvent
-from domain.contract.game import AnyGame
-from domain.contract.refusal import Refusal, RulesError
-from domain.match import clocks, fair_dice, hosting, play, seating, table_events, undo
+from domain.contract.refusal import GameUnavailable, Refusal, RulesError
 from domain.match import engine_events as engine
+from domain.match import engine_version, fair_dice, play, seating, upkeep
+from domain.match.actors import entitled_player
 from domain.match.commit import Commit, Decision
+from domain.match.fold import record_after
 from domain.match.local import LocalMatch
 from domain.match.match import Match
+from domain.match.record import Clocks, MatchRecord, Waits
+from domain.match.server_events import MatchRecovered, MatchRestored, MatchStalled, RulesChanged
+from domain.match.table_events import SeatHandedOver
 from domain.packs.content import inexact_places, pack_hash
-from domain.packs.source import BadPack
-from domain.plugins.registry import find_game
+from domain.plugins.stored_rules import rules_for
 from events.exports.format import ExportHeader, Unsound
 from events.exports.verify.bounds import check_bounds
+from events.exports.verify.deciding import decide_again
+from events.exports.verify.unjudged import Reason, Unjudged
 from events.log.envelope import Entry, decode_commit
 from events.log.event_types import Unreadable, event_types_of
-from events.packs.stored import rules_for
 
 _LONGEST_ID = 64
-_CAVEATS = {
-    "rules": "The rules version differs for {} commands, so their legality and effects could not be checked.",
-    "inherited": "A fork inherited {} rolls and draws, which only its parent's export can prove.",
-    "label": "{} actions are labelled in other words than today's rules would use.",
-}
+_MOST_SEATS = 1000
+_UNDO = (engine.RewindProposed, engine.RewindVoted, engine.Rewound, engine.Retracted)
 
 
 class Replay:
@@ -46,35 +50,27 @@ class Replay:
             raise Unsound("the match's id is not one that Turnstream makes.", 1)
         if any(inexact_places(header.content)) or created.terms.content != pack_hash(header.content):
             raise Unsound("the header's content pack is not the one that the match was made with.", 1)
-        try:
-            rules = rules_for(find_game(header.game), created.terms, header.content)
-            blank = Match.blank(created.match, created.terms, rules, seed, commit.time)
-        except (Refusal, BadPack) as error:
-            raise Unsound(f"the match cannot be played here. {error}", 1) from error
-        except Exception as error:
-            raise Unsound(f"the game's rules failed on its content and options: {error!r}", 1) from error
+        if not 0 < created.terms.players <= _MOST_SEATS:
+            raise Unsound("its number of players is not one that a match can have.", 1)
         check_bounds(commit, created.terms)
-        game: type[AnyGame] = type(rules)
-        self._event_types = event_types_of(game)
+        record = MatchRecord.blank(created.match, created.terms, commit.time)
+        self.local = LocalMatch(Match.blank(record, rules_for(created.terms, header.content), seed))
+        self.unjudged: list[Unjudged] = []
+        self._event_types = event_types_of(self.local.match.game_type)
         self._check_rules = check_rules
-        self._unchecked = Counter[str]()
-        self.local = LocalMatch(blank)
+        self._entry = first
         self._compare(commit, seating.create(self.local.match).events)
-        self.local.append(commit, commit.time)
-
-    def caveats(self) -> list[str]:
-        return [_CAVEATS[kind].format(count) for kind, count in self._unchecked.items()]
+        self.local.add(commit)
 
     def check(self, entry: Entry) -> None:
-        commit = decode_commit(entry, self._event_types)
+        commit, self._entry = decode_commit(entry, self._event_types), entry
         check_bounds(commit, self.local.match.record.terms)
         try:
             if self._check_rules:
                 self._check(commit)
-            self.local.append(commit, commit.time)
+            self.local.add(commit)
         except RulesError as error:
-            cause = repr(error.__cause__) if error.__cause__ else "an earlier event could not be applied"
-            raise Unsound(f"the game's rules failed on it: {cause}.", commit.first) from error
+            raise Unsound(f"the game's rules failed on it: {error.__cause__!r}.", commit.first) from error
         except Refusal as refusal:
             raise Unsound(f"it was not allowed. {refusal}", commit.first) from refusal
         except (LookupError, StopIteration) as error:
@@ -83,50 +79,80 @@ class Replay:
             ) from error
 
     def _check(self, commit: Commit) -> None:
-        match = self.local.match
+        match, cause = self.local.match, commit.cause
         play.check_unfinished(match.record)
         if commit.inherited and (not match.record.terms.parent or match.record.entropy or not commit.is_play):
             raise Unsound("only the play that a fork begins with can be inherited.", commit.first)
-        if isinstance(cause := commit.events[0], engine.ChanceResolved):
+        if isinstance(cause, engine.ChanceResolved):
             self._check_outcome(commit, cause)
-        if not 1 <= commit.rules <= match.game.rules_version:
-            known = f"this Turnstream knows 1 to {match.game.rules_version}. If the server is newer, upgrade"
-            raise Unsound(
-                f"its rules version differs, so it cannot be checked: it is {commit.rules}, and {known}.",
-                commit.first,
-            )
-        if commit.rules < match.game.rules_version:
-            self._unchecked["rules"] += 1
-            self._check_without_rules(commit)
+        self._check_versions(commit)
+        if not commit.inherited and _has_changed_since(type(cause).__name__, commit):
+            self._skip("engine", commit)
             return
-        for seq, event in enumerate(commit.events, commit.first):
-            if isinstance(event, Unreadable):
-                raise Unsound(f"it cannot be read as {event.stored_as}: {event.why}.", seq)
-        expected = self._inherit(commit) if commit.inherited else self._decide(commit)
-        self._compare(commit, expected.events)
-        if commit.waits != expected.waits:
-            raise Unsound("the rules wait for something other than it records.", commit.version)
+        if isinstance(cause, RulesChanged | MatchStalled | MatchRecovered | MatchRestored):
+            self._check_upkeep(commit)
+        elif reason := self._why_not_by_rules(commit):
+            self._skip(reason, commit)
+            self._check_without_rules(commit)
+        else:
+            self._check_by_rules(commit)
+        if commit.engine > 1 and not commit.inherited:
+            self._check_facts(commit)
+
+    def _skip(self, reason: Reason, commit: Commit) -> None:
+        self.unjudged.append(Unjudged(reason, commit.first, commit.version))
+
+    def _why_not_by_rules(self, commit: Commit) -> Reason | None:
+        match = self.local.match
+        return "game" if match.state is None else "rules" if commit.rules < match.rules_version else None
+
+    def _check_versions(self, commit: Commit) -> None:
+        match, record = self.local.match, self.local.match.record
+        latest = max(commit.rules, 1) if match.missing else match.rules_version
+        limits = {"rules": (commit.rules, latest), "engine": (commit.engine, engine_version.ENGINE_VERSION)}
+        for name, (found, known) in limits.items():
+            if not 1 <= found <= known:
+                advice = f"this Turnstream knows 1 to {known}. If the server is newer, upgrade"
+                raise Unsound(
+                    f"its {name} version differs, so it cannot be checked: it is {found}, and {advice}.",
+                    commit.first,
+                )
+        # Or a forger could keep one command from being judged, by calling it older.
+        if not commit.inherited and commit.engine < self.local.commits[-1].engine:
+            raise Unsound("its engine version is older than the one before it.", commit.first)
+        change = commit.find(RulesChanged) or RulesChanged(record.rules, record.rules)
+        is_told = (change.old, change.new) == (record.rules, commit.rules)
+        if commit.engine > 1 and record.status == "playing" and not (is_told or record.is_at_limit):
+            raise Unsound("its rules version differs from the one that the log last named.", commit.first)
 
     def _check_outcome(self, commit: Commit, chance: engine.ChanceResolved) -> None:
         match, asked = self.local.match, chance.asked
         if commit.inherited:
-            self._unchecked["inherited"] += 1
+            self._skip("inherited", commit)
             return
         n = match.record.chances + 1
         fair = fair_dice.outcome(match.seed, match.record.entropy, n, asked)
         if (chance.n, chance.outcome) != (n, fair):
             raise Unsound(f"the roll is forged: outcome {n} of the seed is {list(fair)}.", commit.first)
 
+    def _check_by_rules(self, commit: Commit) -> None:
+        for seq, event in enumerate(commit.events, commit.first):
+            if isinstance(event, Unreadable):
+                raise Unsound(f"it cannot be read as {event.stored_as}: {event.why}.", seq)
+        self._compare_decision(commit, decide_again(self.local, commit))
+
     def _check_without_rules(self, commit: Commit) -> None:
         """Whose turn it was, who had to agree to an undo, and who resigned, are the engine's to say."""
         match, cause, ending = self.local.match, commit.events[0], commit.find(engine.MatchFinished)
         waits, starts = match.record.waits, commit.find(engine.MatchStarted)
+        expected: list[AnyEvent] | None = None
         if commit.inherited:
             expected = [cause]
         elif starts or not commit.is_play:
-            expected = [
-                event for event in self._decide(commit).events if isinstance(event, engine.EngineEvent)
-            ]
+            # Whether an undo needed consent depends on the game's events, so they must be readable.
+            if not (match.state is None and isinstance(commit.cause, _UNDO)):
+                with suppress(GameUnavailable, RulesError):
+                    expected = _of_the_engine(decide_again(self.local, commit).events)
         elif commit.action.seat in waits.questions if commit.action else waits.on == "chance":
             expected = [
                 cause,
@@ -135,88 +161,109 @@ class Replay:
             expected += [replace(ending, seed=match.seed.hex())] if ending else []
         else:
             raise Unsound("the match was not waiting for it.", commit.first)
-        found = [
-            event for event in commit.events if isinstance(event, engine.EngineEvent) or not commit.is_play
-        ]
-        self._compare(replace(commit, events=_less_scores(found)), _less_scores(expected))
+        if expected is not None:
+            found = _of_the_engine(commit.events) if commit.is_play else commit.events
+            self._compare(replace(commit, events=_without_scores(found)), _without_scores(expected))
 
-    def _decide(self, commit: Commit) -> Decision:
-        cause = next((event for event in commit.events if not isinstance(event, engine.ProposalClosed)), None)
-        is_seat = 0 <= (getattr(cause, "seat", None) or 0) < len(self.local.match.record.seats)
-        decision = (self._command(cause) or self._table_command(cause, commit.time)) if is_seat else None
-        if decision is None:
-            raise Unsound("no command could have begun with it then.", commit.first)
-        return decision
+    def _check_upkeep(self, commit: Commit) -> None:
+        match, cause = self.local.match, commit.cause
+        if isinstance(cause, MatchRestored):
+            self._skip("restore", commit)
+            self._compare_decision(commit, play.without_play(match, cause))
+            return
+        opening = [] if isinstance(cause, MatchStalled) else [cause]
+        if match.record.status != "playing":
+            raise Unsound("the match had not begun.", commit.first)
+        if stalled := commit.find(MatchStalled):
+            self._compare_decision(commit, play.stall(match, opening, stalled))
+        elif reason := self._why_not_by_rules(commit):
+            self._skip(reason, commit)
+            ending = commit.find(engine.MatchFinished)
+            self._compare(commit, [*opening, *([replace(ending, seed=match.seed.hex())] if ending else [])])
+        else:
+            asked = upkeep.as_installed(match)
+            self._compare_decision(commit, replace(asked, events=(*opening, *asked.events)))
 
-    def _command(self, cause: AnyEvent | None) -> Decision | None:
-        match, history = self.local.match, self.local
-        match cause:
-            case engine.SeatTaken(seat, player, bot, entropy):
-                return seating.take_seat(match, seat, player, bot, entropy)
-            case engine.ActionTaken(seat, action, _, bot) if bot in (
-                match.record.seats[seat].bot,
-                match.record.bot_at(seat),
-            ):
-                return play.act(match, seat, match.record.prompt_id(seat) or "", action, str, bot)
-            case engine.ChanceResolved():
-                return play.resolve_chance(match)
-            case engine.Resigned(seat):
-                return play.resign(match, seat)
-            case engine.MatchAbandoned():
-                return play.abandon(match)
-            case engine.RewindProposed(seat, to) | engine.Rewound(seat, to):
-                return undo.rewind(match, history, seat, to)
-            case engine.RewindVoted(seat, approve, proposal):
-                return undo.vote(match, history, seat, proposal, approve)
-            case engine.Retracted(seat, of):
-                return undo.retract(match, history, seat, of)
-        return None
+    def _check_facts(self, commit: Commit) -> None:
+        record = self.local.match.record
+        seated_by_host = isinstance(commit.cause, engine.SeatTaken) and commit.by == record.terms.host
+        if commit.by != entitled_player(record, commit, record.version) and not seated_by_host:
+            raise Unsound("it was given by someone who may not give it.", commit.first)
+        if record.terms.clock and _has_changed_since("clocks", commit):
+            self._skip("engine", commit)
+        elif record.terms.clock and commit.clocks != self._clocks_after(commit):
+            raise Unsound("its clocks are not what the rules give.", commit.version)
 
-    def _table_command(self, cause: AnyEvent | None, time: int) -> Decision | None:
-        match = self.local.match
-        match cause:
-            case table_events.SeatLeft(seat):
-                return seating.leave(match, seat)
-            case table_events.SeatOffered(seat):
-                return hosting.offer_seat(match, seat)
-            case table_events.SeatHandedOver(seat, player, bot):
-                return hosting.hand_over(match, seat, player, bot)
-            case table_events.MatchPaused() | table_events.MatchResumed():
-                return hosting.pause(match, isinstance(cause, table_events.MatchPaused))
-            case table_events.ChatSwitched(on):
-                return hosting.switch_chat(match, on)
-            case table_events.ClockRanOut(seats):
-                return clocks.run_out(match, list(seats), time)
-            case table_events.ClockExtended(seat, until):
-                return clocks.extend(match, seat, until)
-        return None
+    def _clocks_after(self, commit: Commit) -> Clocks:
+        return record_after(self.local.match.record, [replace(commit, clocks=None)], self.local).clocks
 
-    def _inherit(self, commit: Commit) -> Decision:
-        match, cause = self.local.match, commit.events[0]
-        with match.table() as table:
-            match cause:
-                case engine.MatchStarted() if not match.record.has_board:
-                    events = table.apply(match.game.set_up(table.state))
-                case engine.ActionTaken(seat, action):
-                    events = table.act(seat, play.read_action(match.game, action))
-                case engine.ChanceResolved(_, asked, outcome) if asked == table.waiting:
-                    events = table.resolve(asked, outcome)
-                case _:
-                    raise Refusal("The rules were not waiting for it.")
-            return Decision((cause, *events), play.waits_of(table), commit.rules)
+    def _compare_decision(self, commit: Commit, expected: Decision) -> None:
+        self._compare(commit, expected.events)
+        # A stall depends on the code that the server had then, which may have been mended since.
+        if commit.find(MatchStalled):
+            self._skip("stall", commit)
+            waits = Waits()
+        else:
+            waits = commit.waits if expected.find(MatchStalled) else expected.waits
+        if commit.waits != waits:
+            raise Unsound("the rules wait for something other than it records.", commit.version)
 
     def _compare(self, commit: Commit, expected: Sequence[AnyEvent]) -> None:
-        for seq, (found, wanted) in enumerate(zip_longest(commit.events, expected), commit.first):
+        pairs = zip_longest(_without_stall(commit.events), _without_stall(expected))
+        for seq, (found, wanted) in enumerate(pairs, commit.first):
             if isinstance(found, engine.ActionTaken) and isinstance(wanted, engine.ActionTaken):
-                self._unchecked.update(["label"] if found.label != wanted.label else [])
-                found = replace(found, label=wanted.label)
-            if (type(found), to_data(found)) != (type(wanted), to_data(wanted)):
+                self.unjudged += [Unjudged("label", seq, seq)] if found.label != wanted.label else []
+                wanted = replace(wanted, label=found.label)
+            if (
+                commit.engine == 1
+                and isinstance(found, SeatHandedOver)
+                and isinstance(wanted, SeatHandedOver)
+            ):
+                wanted = replace(wanted, why=found.why)
+            if (type(found), to_data(found)) == (type(wanted), to_data(wanted)):
+                continue
+            if not (wanted and type(found) is type(wanted) and self._is_older_form(seq, wanted)):
                 instead = f"{type(wanted).__name__} {to_data(wanted)}" if wanted else "nothing"
                 raise Unsound(f"it is not what the rules give here, which is {instead}.", seq)
+            self.unjudged.append(Unjudged("form", seq, seq))
+
+    def _is_older_form(self, seq: int, wanted: AnyEvent) -> bool:
+        """Whether the event was upcast, or differs only by fields that were added after it was stored."""
+        body = msgspec.json.decode(self._entry.bodies[seq - self._entry.first])
+        if isinstance(wanted, engine.ActionTaken):
+            kept = {
+                name: value for name, value in wanted.action.items() if name in body["data"].get("action", ())
+            }
+            return bool(body["data"] == to_data(replace(wanted, action=kept)))
+        if isinstance(wanted, engine.EngineEvent):
+            return False
+        return body["v"] < wanted.schema_version or _agrees(body["data"], wanted)
 
 
-def _less_scores(events: Sequence[AnyEvent]) -> tuple[AnyEvent, ...]:
-    """Scores are the rules' to give."""
+def _has_changed_since(rule: str, commit: Commit) -> bool:
+    return commit.engine < engine_version.LAST_CHANGED.get(rule, 1)
+
+
+def _agrees(stored: Any, wanted: object) -> bool:
+    """Whether each field that was stored, at any depth, has the wanted value."""
+    if isinstance(wanted, Struct) and isinstance(stored, dict) and not wanted.__struct_config__.omit_defaults:
+        fields = to_data(wanted) | dict(zip(wanted.__struct_encode_fields__, astuple(wanted), strict=True))
+        return all(name in fields and _agrees(value, fields[name]) for name, value in stored.items())
+    if isinstance(wanted, list | tuple) and isinstance(stored, list) and len(stored) == len(wanted):
+        return all(map(_agrees, stored, wanted))
+    return bool(stored == to_data(wanted))
+
+
+def _of_the_engine(events: Sequence[AnyEvent]) -> list[AnyEvent]:
+    return [event for event in events if isinstance(event, engine.EngineEvent)]
+
+
+def _without_stall(events: Sequence[AnyEvent]) -> Sequence[AnyEvent]:
+    return events[:-1] if events and isinstance(events[-1], MatchStalled) else events
+
+
+def _without_scores(events: Sequence[AnyEvent]) -> tuple[AnyEvent, ...]:
+    """Only the game's rules can say whether the scores are right."""
     return tuple(
         replace(event, result=replace(event.result, scores=()))
         if isinstance(event, engine.MatchFinished)

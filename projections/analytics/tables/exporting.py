@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from domain.match.engine_events import MatchCreated
+from domain.match.fold import record_of
 from domain.plugins.registry import find_game
 from events.log.envelope import decode_commit, decode_commits
 from events.log.event_types import Unreadable, event_types_of
@@ -58,7 +59,8 @@ def _rows(log: Log, match_id: str) -> Rows:
     if created is None or secrets is None:
         raise ValueError("Its beginning cannot be read")
     game = find_game(created.terms.game)
-    history = MatchHistory(decode_commits(chain([first], entries), event_types_of(game)), secrets.imported)
+    commits = decode_commits(chain([first], entries), event_types_of(game))
+    history = MatchHistory(commits, record_of(commits, secrets.imported))
     for event in (
         event for commit in history.commits for event in commit.events if type(event) is Unreadable
     ):

@@ -9,9 +9,9 @@ from msgspec.structs import astuple
 
 from domain.codec import to_data
 from domain.contract.event import Viewer
+from domain.match.outcome import company, sitters, was_played_out, why_unrated
 from domain.match.secrecy import event_for
 from projections.analytics.match_history import MatchHistory
-from projections.analytics.rated import why_unrated
 from projections.analytics.tables.schema import TABLES, omits_defaults
 
 Source = Literal["played", "imported", "simulated"]
@@ -43,7 +43,7 @@ def rows_of(history: MatchHistory, has_secrets: bool, simulated: bool = False) -
         "dice": _dice(history, viewer),
         "seats": _seats(history),
         "matches": [
-            _match(history, "simulated" if simulated else "imported" if history.imported else "played")
+            _match(history, "simulated" if simulated else "imported" if history.record.imported else "played")
         ],
     }
     encoded = {name: _encoder.encode_lines(rows) for name, rows in tables.items()}
@@ -96,8 +96,8 @@ def _dice(history: MatchHistory, viewer: Viewer) -> Iterator[Any]:
 
 
 def _seats(history: MatchHistory) -> Iterator[Any]:
-    record, result = history.record, history.record.result if history.was_played_out else None
-    for number, (seat, sitter) in enumerate(zip(record.seats, history.sitters(), strict=True)):
+    record, result = history.record, history.record.result if was_played_out(history.record) else None
+    for number, (seat, sitter) in enumerate(zip(record.seats, sitters(history.record), strict=True)):
         score, won = (result.scores[number], number in result.winners) if result else (None, None)
         yield _Seat(record.id, number, seat.player, sitter, seat.resigned, score, won)
 
@@ -110,16 +110,16 @@ def _match(history: MatchHistory, source: Source) -> Any:
         players=terms.players,
         status=record.status,
         source=source,
-        company=history.company(),
+        company=company(history.record),
         visibility=terms.visibility,
         undo=terms.undo,
         parent=terms.parent and terms.parent.id,
         content=terms.content,
         options=terms.options,
         created=record.created,
-        started=history.started,
+        started=history.record.started,
         ended=record.updated if record.result else None,
         ending=record.result and record.result.reason,
-        rated=not why_unrated(history),
+        rated=not why_unrated(history.record),
         events=record.version,
     )

@@ -9,8 +9,8 @@ from msgspec import inspect
 from msgspec.structs import astuple
 
 from domain.contract.event import AnyEvent
+from domain.match.all_events import ENGINE_EVENTS
 from domain.plugins.registry import find_game
-from events.log.event_types import ENGINE_EVENTS
 
 Columns = Mapping[str, str]
 

@@ -11,7 +11,6 @@ from events.exports.format import read_export
 from events.exports.verify import verify
 from events.log.envelope import decode_commit
 from events.log.writer import Command
-from projections.views.history import is_undone
 from tests.support.store import StoredMatch, another_process
 
 
@@ -41,7 +40,7 @@ class Model:
         assert not list(table.game.faults(table.state))
         self.states[loaded.record.version] = table.state
         for version, commit in self.commits.items():
-            assert is_undone(loaded.record, version) == (commit.is_play and version not in standing)
+            assert loaded.record.is_undone(version) == (commit.is_play and version not in standing)
 
     def decisions(self):
         return [version for version in self.states if self.commits[version].waits.on == "seats"]

@@ -70,9 +70,10 @@ def test_both_verifiers_accept_any_entropy_and_a_fork(parts):
     fork = StoredMatch(parts, made.id, match.people).play(99)
     assert first_bad_event(match.export()) is first_bad_event(fork.export()) is None
     assert verify(read_export(match.export())).caveats == []
-    assert verify(read_export(fork.export())).caveats == [
-        "A fork inherited 3 rolls and draws, which only its parent's export can prove."
-    ]
+    (caveat,) = verify(read_export(fork.export())).caveats
+    assert (
+        caveat == "A fork inherited 3 rolls and draws, which only its parent's export can prove. Events: 4-9."
+    )
 
 
 CHANGES = {

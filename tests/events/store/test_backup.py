@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from events.exports.format import read_export
 from events.exports.verify import verify
 from events.log.writer import Command
+from events.migrations import open_store
 from events.people.outbox import Message
 from events.store.backup import file as backup_file
 from events.store.backup import restoring
 from events.store.backup.file import BackupHeader, BadBackup, Piece, Reader
 from events.store.backup.taking import Backup
 from events.store.connection import connect
-from events.store.format import FORMAT, UnusableStore, open_store
+from events.store.format import FORMAT, UnusableStore
 from events.store.keys import Key, can_be_made_again
 from tests.support.store import StoredMatch
 from turnstream.settings import Settings

@@ -2,7 +2,8 @@ import pytest
 
 from domain.contract.event import PublicEvent
 from events.log.event_types import EventTypes, Unreadable
-from events.store.format import FORMAT, UnusableStore, durability_warnings, open_store
+from events.migrations import open_store
+from events.store.format import FORMAT, UnusableStore, durability_warnings
 
 
 class ShipMoved(PublicEvent, frozen=True):

@@ -12,7 +12,7 @@ from projections.analytics.tables.folder import Folder
 from tests.projections.club import ask, rows
 from tests.support.server import ENVIRONMENT
 from tests.toys.gem_bids import BidMade, BidsOpened, GemBids
-from workers.projector import rebuild
+from workers.rebuild import rebuild
 
 
 def test_every_figure_of_a_small_history(club):
@@ -151,9 +151,9 @@ class Doomed:
     def __init__(self, projection):
         self.name, self.real, self.done = projection.name, projection, 0
 
-    def update(self, loaded):
-        self.real.update(loaded)
-        self.done += 1
+    def handle(self, stored, generation):
+        self.real.handle(stored, generation)
+        self.done += stored.is_latest
         if self.done == 5:
             halfway.wait(60)
 

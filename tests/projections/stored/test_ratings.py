@@ -1,4 +1,3 @@
-from dataclasses import replace
 from itertools import permutations
 
 import msgspec
@@ -7,16 +6,16 @@ from openskill.models import PlackettLuce
 
 from domain.contract.refusal import NotFound
 from domain.match import hosting
+from domain.match.outcome import places, why_unrated
 from events.store import keys
-from projections.analytics.match_history import MatchHistory
-from projections.analytics.rated import places, why_unrated
 from projections.stored.ratings import Ratings
 from projections.views.player_figures import known_player, leaderboard, player_figures
 from tests.projections.club import by_id, rows
+from tests.support.store import last_commit
 
 
-def story(club, match):
-    return MatchHistory.of(club.parts.loader.load(match))
+def record(club, match):
+    return club.parts.loader.load(match).record
 
 
 def ranks(club, **page):
@@ -31,7 +30,7 @@ def career(club, name, caller=None, **query):
 
 
 def test_ratings_are_openskills_over_the_rated_matches(club):
-    club.small_history()
+    club.small_hirecord()
     model = PlackettLuce()
     ada, bo, cy = ([model.rating()] for _ in range(3))
     ada, bo = model.rate([ada, bo], ranks=[1, 2])
@@ -53,7 +52,7 @@ def test_ratings_are_openskills_over_the_rated_matches(club):
     ],
 )
 def test_what_is_not_rated(club, names, terms, reason):
-    assert why_unrated(story(club, club.match(names, (1, 0), **terms))) == reason
+    assert why_unrated(record(club, club.match(names, (1, 0), **terms))) == reason
     assert ranks(club.project()).rows == []
 
 
@@ -61,7 +60,7 @@ def test_a_fork_with_the_same_players_is_not_rated(club):
     parent = club.match("Ada Bo", (1, 0))
     at = club.record(parent).version
     fork = club.parts.commands.new_matches.fork(club.by("Ada"), parent, at, ["same", "same"]).id
-    assert why_unrated(story(club, fork)) == "fork"
+    assert why_unrated(record(club, fork)) == "fork"
     assert rows(ranks(club.project()), "matches") == [(1,), (1,)]
 
 
@@ -79,7 +78,9 @@ def test_a_seat_that_changes_hands_unrates_the_match_and_counts_for_its_last_hol
 def test_an_import_touches_no_rating_and_no_player_page(club):
     loaded = club.parts.loader.load(club.match("Ada Bo", (1, 0)))
     for projection in club.projections:
-        projection.update(replace(loaded, secrets=msgspec.structs.replace(loaded.secrets, imported=True)))
+        projection.handle(
+            last_commit(loaded)._replace(record=msgspec.structs.replace(loaded.record, imported=True)), ""
+        )
     assert ranks(club).rows == career(club, "Ada", "Ada")["matches"].rows == []
     assert rows(club.figures()["endings"], "matches") == [(1,)]
 
@@ -89,7 +90,7 @@ def test_whoever_resigns_comes_last_however_well_the_stand_in_does(club):
     club.parts.commands.matches.resign(club.by("Ada"), match, 0)
     club.round(match, 6, 0)
     club.round(match, 1, 2)
-    assert (why_unrated(story(club, match)), places(story(club, match))) == (None, [3, 2, 1])
+    assert (why_unrated(record(club, match)), places(record(club, match))) == (None, [3, 2, 1])
 
 
 def test_results_apply_in_order_of_end_time_however_they_arrive(club):
@@ -101,11 +102,11 @@ def test_results_apply_in_order_of_end_time_however_they_arrive(club):
     for arrival in permutations(by_end):
         club.parts.store.delete_under(keys.PROJECTION(ratings.name))
         for loaded in (*arrival, arrival[0]):
-            ratings.update(loaded)
+            ratings.handle(last_commit(loaded), "")
             ratings.standings("gem-bids")
         outcomes.append(ratings.standings("gem-bids"))
     assert outcomes == [Ratings(club.parts.store).standings("gem-bids")] * 6
-    first, second, third = (each.mu for each in ratings.history("gem-bids", club.ids["Bo"]))
+    first, second, third = (each.mu for each in ratings.hirecord("gem-bids", club.ids["Bo"]))
     assert first < second > third
 
 
@@ -119,7 +120,7 @@ def test_an_erased_player_has_no_page_and_no_rank(club):
 
 
 def test_a_players_page_lists_only_public_matches_for_others(club):
-    matches = club.small_history()
+    matches = club.small_hirecord()
     club.project()
     assert rows(career(club, "Ada", "Bo")["matches"], "match") == [(matches["fork"],), (matches["plain"],)]
     assert rows(career(club, "Ada", "Ada")["matches"], "match won unrated") == [

@@ -1,0 +1,86 @@
+"""Asking for a rematch. The first to ask makes it, and the others join it."""
+
+from dataclasses import dataclass
+from itertools import count
+
+from msgspec.structs import replace
+
+from domain.contract.refusal import Forbidden
+from domain.match import seating, secrecy
+from domain.match.commit import Commit, Decision
+from domain.match.record import MatchRecord, Seat
+from events.commands.new_matches import NewMatches, fresh_entropy
+from events.log.chain import GENESIS
+from events.log.draft import Draft, Receipt
+from events.log.envelope import encode_commits
+from events.log.loader import Loaded
+from events.log.match_writer import MatchWriter
+from events.log.rematches import Rematches, RematchLogs, current_rematch
+from events.log.streams import MatchSecrets
+from events.log.writer import Command
+from events.people.groups import Placed
+
+
+@dataclass(frozen=True)
+class RematchCommands:
+    logs: RematchLogs
+    new_matches: NewMatches
+    matches: MatchWriter
+
+    def join(self, player: str, match_id: str, entropy: str | None = None) -> Placed:
+        """Everyone moves one seat on."""
+        loader = self.matches.loader
+        parent = loader.load(match_id).match
+        secrecy.viewer_for(parent, player, None)
+        record = parent.record
+        if record.status != "finished" or record.imported or not record.seats_of(player):
+            raise Forbidden("Only a player of a finished match can ask for a rematch.")
+        seats = [*record.seats[1:], record.seats[0]]
+
+        def make_if_none(so_far: Rematches) -> Draft:
+            if current_rematch(loader, so_far):
+                return Draft(self.logs.receipts_key(match_id), Receipt(so_far.version, so_far.hash))
+            return self._new(so_far, record, seats, player, entropy)
+
+        self.matches.writer.execute(self.logs, match_id, Command.of(player), make_if_none)
+        rematch_id = self.logs.load(match_id).latest or ""
+        own = [number for number, seat in enumerate(seats) if seat.player == player]
+        self.matches.execute(
+            rematch_id, Command.of(player), lambda now: _take_seats(now, player, own, entropy)
+        )
+        return Placed(rematch_id, own[0])
+
+    def _new(
+        self, so_far: Rematches, parent: MatchRecord, seats: list[Seat], player: str, entropy: str | None
+    ) -> Draft:
+        """The match and the event that names it are one append, so it goes in its parent's partition."""
+        store = self.logs.store
+        ids = (store.match_id_for(f"rematch {parent.id} {so_far.version} {number}") for number in count())
+        new_id = next(each for each in ids if store.partition_of(each) == store.partition_of(parent.id))
+        terms = replace(parent.terms, host=player, parent=None, rematch_of=parent.id)
+        taken = [
+            Seat(player) if seat.player == player else Seat(None, None if seat.player else seat.bot)
+            for seat in seats
+        ]
+        made = self.new_matches.draft(new_id, terms, taken, entropy)
+        entries, seed = encode_commits(made.commits, made.match.seed, GENESIS), made.match.seed
+        named = self.logs.append_for(so_far, new_id, player)
+        appends = [
+            named,
+            self.matches.append_for(made.match.record, GENESIS, entries, MatchSecrets(seed.hex())),
+        ]
+        return Draft(
+            self.logs.receipts_key(parent.id), Receipt(so_far.version + 1, named.entries[-1].head), appends
+        )
+
+
+def _take_seats(now: Loaded, player: str, seats: list[int], entropy: str | None) -> list[Decision]:
+    """They are the player's by right, so they need no invite."""
+    match, decisions = now.match, []
+    for seat in seats:
+        if match.record.seats[seat].player != player:
+            decisions.append(taken := seating.take_seat(match, seat, player, None, fresh_entropy(entropy)))
+            match = match.after(
+                [Commit.of(taken, match.record.version, match.record.updated, player)], now.history
+            )
+    return decisions

@@ -1,0 +1,62 @@
+"""Opens a store: sets up a new one, or brings an older one up to today's format."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from events.log.append import Appender
+from events.log.draft import Draft, Receipt
+from events.log.live import Subscriber
+from events.log.rematches import RematchLogs
+from events.log.streams import Log
+from events.log.writer import Command, Writer
+from events.store import keys
+from events.store.format import FORMAT, PARTITIONS, UnusableStore, check_not_restoring, check_version
+from events.store.replicas import Replicas, has_replicas
+from events.store.store import Store
+
+
+def _record_rematches(store: Store) -> None:
+    """Format 1 had no record of a rematch: it was found by deriving its id from the match's."""
+    log = Log(store)
+    logs, writer = RematchLogs(store, log), Writer(Appender(store), Subscriber(store), lambda kind: None)
+    match_ids = set(log.match_ids())
+    for match_id in match_ids:
+        made = store.match_id_for(f"rematch {match_id}")
+        while made in match_ids:
+            append = logs.append_for(logs.load(match_id), made, None)
+            receipt = Receipt(append.entries[-1].version, append.entries[-1].head)
+            writer.store(Draft(logs.receipts_key(match_id), receipt, [append]), Command(f"migrate {made}"))
+            # If that one was cancelled, the next was derived from its id.
+            made = store.match_id_for(f"rematch after {made}")
+
+
+MIGRATIONS: Mapping[int, Callable[[Store], None]] = {1: _record_rematches}
+"""Each takes a store from the format that is its key to the next. It must be safe to run twice."""
+
+
+def open_store(
+    redis: Any,
+    latest: int = FORMAT,
+    migrations: Mapping[int, Callable[[Store], None]] = MIGRATIONS,
+    restoring: bool = False,
+    replicas: int | None = None,
+) -> Store:
+    """`replicas` must have each command before it is acknowledged. By default it is one, if there is any."""
+    check_version(redis)
+    if not restoring:
+        check_not_restoring(redis)
+    for name, value in {"format": latest, "partitions": PARTITIONS, "secret": secrets.token_hex(32)}.items():
+        if not redis.hexists(keys.STORE(), name):
+            redis.hsetnx(keys.STORE(), name, value)
+    found, partitions, secret = redis.hmget(keys.STORE(), ["format", "partitions", "secret"])
+    if int(found) > latest:
+        raise UnusableStore(
+            f"The store has format {int(found)}, and this Turnstream reads up to {latest}. Upgrade it."
+        )
+    needed = int(has_replicas(redis)) if replicas is None else replicas
+    store = Store(redis, int(partitions), bytes.fromhex(secret.decode()), Replicas(redis, needed))
+    for old in range(int(found), latest):
+        migrations[old](store)
+        redis.hset(keys.STORE(), "format", old + 1)
+    return store

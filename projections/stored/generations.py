@@ -1,0 +1,42 @@
+"""Generations let a projection be rebuilt beside the one in use, and then replace it in one step."""
+
+import secrets
+from typing import Any
+
+from domain.contract.refusal import Busy
+from events.store import keys
+
+# A reader may have just looked up the old generation, so its keys expire and are not deleted.
+_LINGER_SECONDS = 60
+
+_SWAP = """
+if redis.call('HGET', KEYS[1], 'building') ~= ARGV[1] then return 0 end
+redis.call('HSET', KEYS[1], 'current', ARGV[1])
+return 1
+"""
+
+
+def current(redis: Any, name: str) -> str:
+    return str((redis.hget(keys.GENERATIONS(name), "current") or b"").decode())
+
+
+def begin(redis: Any, name: str) -> str:
+    generation = f"{secrets.token_hex(4)}:"
+    redis.hset(keys.GENERATIONS(name), "building", generation)
+    return generation
+
+
+def swap_in(redis: Any, name: str, generation: str) -> None:
+    """Also clears away what earlier generations, and rebuilds that were stopped, have left."""
+    prefix, own_key = keys.PROJECTION(name), keys.GENERATIONS(name)
+    # Listed before the swap, so that no key of a rebuild that begins after it is among them.
+    found = (key.decode() for key in redis.scan_iter(f"{prefix}*", count=1000))
+    old = [key for key in found if key != own_key and not key.startswith(prefix + generation)]
+    if not redis.eval(_SWAP, 1, own_key, generation):
+        raise Busy("Another rebuild began after this one, and takes its place.")
+    batch = redis.pipeline(transaction=False)
+    for key in old:
+        batch.expire(key, _LINGER_SECONDS)
+        if len(batch) >= 1000:
+            batch.execute()
+    batch.execute()

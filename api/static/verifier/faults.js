@@ -1,0 +1,12 @@
+// The two ways in which a check fails.
+
+/** The file cannot be read as an export, so it is neither sound nor unsound. */
+export class Unreadable extends Error {}
+
+/** The export is not a true record. `seq` is the first bad event, where one is to blame. */
+export class Unsound extends Error {
+  constructor(message, seq = null) {
+    super(message);
+    this.seq = seq;
+  }
+}

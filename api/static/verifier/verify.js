@@ -1,0 +1,77 @@
+// Verifies an export by docs/export-format.md. It shares no code with the server's verifier, and knows no game's rules.
+import { Chain } from "./chain.js";
+import { Dice } from "./dice.js";
+import { Unreadable, Unsound } from "./faults.js";
+import { canonicalize, isSignedBy } from "./hashing.js";
+import { isObject, objectsIn } from "./lines.js";
+import { ReceiptSearch } from "./receipts.js";
+
+/**
+ * Checks a Blob, and resolves to a report whose `verdict` is "sound", "unsound", "unfinished" or "unreadable".
+ *
+ * `receiptsFor(match)` gives the receipts to look for. With `isLatest`, the file is known to be newer than they are.
+ */
+export async function verify(file, { receiptsFor = () => [], isLatest = false, onProgress = () => {} } = {}) {
+  const lines = objectsIn(file);
+  let header = null;
+  try {
+    header = checkedHeader((await lines.next()).value);
+    const search = new ReceiptSearch(receiptsFor(header.match));
+    const walk = async (...takers) => {
+      let count = 0;
+      for await (const event of lines) {
+        for (const taker of [...takers, search]) taker.take(event);
+        onProgress(++count, header.events);
+      }
+      return count;
+    };
+    const found = header.complete ? await checkFinished(header, walk) : { verdict: "unfinished", events: await walk() };
+    return { match: header.match, game: header.game, ...found, ...checkReceipts(search, header.complete || isLatest ? Infinity : found.events) };
+  } catch (error) {
+    if (error instanceof Unreadable) return { verdict: "unreadable", reason: error.message };
+    if (error instanceof Unsound) return { verdict: "unsound", reason: error.message, seq: error.seq, match: header.match, game: header.game };
+    throw error;
+  } finally {
+    await lines.return();
+  }
+}
+
+function checkedHeader(header) {
+  if (header?.format !== "turnstream-export") throw new Unreadable("It is not a match that was downloaded from Turnstream.");
+  if (header.format_version !== 1) throw new Unreadable("It is in a format that this page does not know. A newer Turnstream may read it.");
+  const { match, game, events, head, complete, words } = header;
+  const hasTexts = isObject(words) && [match, game, head, ...Object.values(words)].every((value) => typeof value === "string");
+  if (!hasTexts || !Number.isInteger(events) || typeof complete !== "boolean") throw new Unreadable("Its first line lacks a field, or has one of the wrong kind.");
+  return header;
+}
+
+async function checkFinished(header, walk) {
+  const chain = new Chain(header);
+  const dice = new Dice(chain.seed);
+  const events = await walk(chain, dice);
+  chain.end();
+  return { verdict: "sound", events, rolls: dice.checked, inheritedRolls: dice.inherited, names: namesIn(header.words), key: signerOf(header) };
+}
+
+function namesIn(words) {
+  const seats = Object.keys(words).filter((mark) => /^\{seat:\d+\}$/.test(mark));
+  return seats.sort((one, other) => one.localeCompare(other, "en", { numeric: true })).map((mark) => words[mark]);
+}
+
+/** The key that signed the export, or null if it is unsigned. */
+function signerOf({ signature, head, match, words }) {
+  if (signature === undefined || signature === null) return null;
+  if (isSignedBy(signature.key, signature.value, `turnstream-export:${canonicalize({ head, match, words })}`)) return signature.key;
+  throw new Unsound("The signature does not fit: the names, the record or the signature itself changed after the file was signed.");
+}
+
+/** A receipt for an event after `reach` may be newer than the file, so its absence shows nothing. */
+function checkReceipts(search, reach) {
+  const { found, missing } = search.results();
+  const broken = missing.filter(({ version }) => (version ?? Infinity) <= reach);
+  if (!broken.length) return { receipts: found.length, laterReceipts: missing.length };
+  const { hash, version } = broken[0];
+  const which = `${version ? `The receipt for event ${version}` : "The receipt"}, which begins ${hash.slice(0, 10)}, is not in this record`;
+  const others = broken.length > 1 ? `, nor ${broken.length === 2 ? "is 1 other" : `are ${broken.length - 1} others`}` : "";
+  throw new Unsound(`${which}${others}. Either the record was changed or partly lost after you played, or the receipt is from another match.`);
+}

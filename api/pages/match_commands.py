@@ -13,12 +13,13 @@ from api.services import commands, queries
 from api.v1 import schemas
 from api.v1.tables import take_rematch_seat
 from domain.contract.refusal import Conflict, IllegalAction, InvalidRequest
-from events.log.writer import Command
+from events.log.writer import Command, Receipt
 from projections.views.reading import Reading
 
 routes = Blueprint("match_commands", __name__, url_prefix="/matches/<match_id>")
 
 _MOST_STEPS = 100
+_MOST_RECEIPTS = 25
 _ROLL_SECONDS = 1.0
 
 
@@ -38,40 +39,42 @@ def act(match_id: str) -> Response:
     }
     first |= {name: text for name, text in texts.items() if name in first and first[name] is None}
     answer = commands().matches.act(form_command(), match_id, seat, request.form.get("prompt", ""), first)
+    receipts = [answer]
     with suppress(IllegalAction, Conflict):
         for step in rest:
             prompt = _once_rolled(match_id).record.prompt_id(seat) or ""
             # The id follows from the step before, so a double click plays no step twice.
             command = Command.of(required_caller().id, request.path, f"after {answer.version}")
             answer = commands().matches.act(command, match_id, seat, prompt, step)
+            receipts.append(answer)
     _once_rolled(match_id)
-    return back_to(match_id)
+    return back_to(match_id, *receipts)
 
 
 @routes.post("/retractions")
 def retract(match_id: str) -> Response:
-    commands().matches.retract(form_command(), match_id, form_number("seat"), form_number("of"))
-    return back_to(match_id)
+    receipt = commands().matches.retract(form_command(), match_id, form_number("seat"), form_number("of"))
+    return back_to(match_id, receipt)
 
 
 @routes.post("/rewinds")
 def rewind(match_id: str) -> Response:
     seat, to, version = form_number("seat"), form_number("to"), form_number("version")
-    commands().matches.rewind(form_command(), match_id, seat, to, version)
-    return back_to(match_id)
+    receipt = commands().matches.rewind(form_command(), match_id, seat, to, version)
+    return back_to(match_id, receipt)
 
 
 @routes.post("/rewinds/<proposal>/votes")
 def vote(match_id: str, proposal: str) -> Response:
     approve = request.form.get("approve") == "yes"
-    commands().matches.vote(form_command(), match_id, proposal, form_number("seat"), approve)
-    return back_to(match_id)
+    receipt = commands().matches.vote(form_command(), match_id, proposal, form_number("seat"), approve)
+    return back_to(match_id, receipt)
 
 
 @routes.post("/resign")
 def resign(match_id: str) -> Response:
-    commands().matches.resign(form_command(), match_id, form_number("seat"))
-    return back_to(match_id)
+    receipt = commands().matches.resign(form_command(), match_id, form_number("seat"))
+    return back_to(match_id, receipt)
 
 
 @routes.post("/call-off")
@@ -82,8 +85,8 @@ def call_off(match_id: str) -> Response:
 
 @routes.post("/abandon")
 def abandon(match_id: str) -> Response:
-    commands().matches.abandon(form_command(), match_id)
-    return back_to(match_id)
+    receipt = commands().matches.abandon(form_command(), match_id)
+    return back_to(match_id, receipt)
 
 
 @routes.post("/leave")
@@ -100,21 +103,21 @@ def rematch(match_id: str) -> Response:
 
 @routes.post("/pause")
 def pause(match_id: str) -> Response:
-    commands().matches.pause(form_command(), match_id, field("on") == "yes")
-    return back_to(match_id)
+    receipt = commands().matches.pause(form_command(), match_id, field("on") == "yes")
+    return back_to(match_id, receipt)
 
 
 @routes.post("/chat-switch")
 def switch_chat(match_id: str) -> Response:
-    commands().matches.switch_chat(form_command(), match_id, field("on") == "yes")
-    return back_to(match_id)
+    receipt = commands().matches.switch_chat(form_command(), match_id, field("on") == "yes")
+    return back_to(match_id, receipt)
 
 
 @routes.post("/handovers")
 def hand_over(match_id: str) -> Response:
     body = checked(schemas.Handover, seat=form_number("handed"), to=field("to"))
-    commands().matches.hand_over(form_command(), match_id, **body)
-    return back_to(match_id)
+    receipt = commands().matches.hand_over(form_command(), match_id, **body)
+    return back_to(match_id, receipt)
 
 
 @routes.post("/chat")
@@ -133,9 +136,11 @@ def _reading(match_id: str) -> Reading:
     return queries().matches.read(match_id, required_caller().id)
 
 
-def back_to(match_id: str) -> Response:
+def back_to(match_id: str, *receipts: Receipt) -> Response:
     if "part" in request.args:
-        return Response(status=204)
+        # The last hash covers those before it, and a route's every step could outgrow a proxy's buffer.
+        listed = " ".join(f"{each.version}:{each.hash}" for each in receipts[-_MOST_RECEIPTS:])
+        return Response(status=204, headers={"Turnstream-Receipts": listed} if listed else {})
     return redirect(url_for("match.page", match_id=match_id, seat=number(request.form, "seat")), 303)
 
 

@@ -1,4 +1,5 @@
 // The match page: posts moves without leaving it, and follows the live stream.
+import { keepReceipts } from "./kept_receipts.js";
 import { address, asPart, clearPicks, controlAt, matchElement, redraw, showConnected, toast, whileBusy } from "./match_page.js";
 
 const RETRY_MS = 1000;
@@ -35,6 +36,7 @@ async function post(form, fields, question) {
   await whileBusy(async () => {
     try {
       const response = await fetch(url, { method: "POST", body: new URLSearchParams(fields) });
+      keepReceipts(matchElement.dataset.id, response.headers.get("Turnstream-Receipts"));
       if (response.ok) accepted(form);
       else toast((await response.json()).detail);
     } catch {

@@ -1,18 +1,18 @@
-"""A match's audit page."""
+"""A match's audit page, and the verifier as a page to save."""
 
 from functools import partial
-from itertools import islice
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, Response, render_template, request
 
+from api.links import absolute
 from api.pages.forms import number
 from api.pages.match import reading_from_own_seat
-from projections.views.audit import chain_of, derivation
-from projections.views.history import moves_in
+from api.pages.one_file import embedded_modules, embedded_styles
+from api.services import queries
+from projections.views.audit import audit_page, chain_of, derivation
 
 routes = Blueprint("audit", __name__)
 
-_MOVES_A_PAGE = 150
 _FILTERS = {
     "rolls": {"ChanceResolved"},
     "undo": {"RewindProposed", "RewindVoted", "ProposalClosed", "Rewound", "Retracted"},
@@ -24,9 +24,6 @@ def page(match_id: str) -> str:
     reading = reading_from_own_seat(match_id)
     show = request.args.get("show")
     kinds = _FILTERS.get(show or "")
-    every_move = moves_in(reading, reading.loaded.since((number(request.args, "after") or 0) + 1))
-    wanted = (move for move in every_move if not kinds or any(event.type in kinds for event in move.events))
-    moves = list(islice(wanted, _MOVES_A_PAGE + 1))
     return render_template(
         "audit.html",
         record=reading.record,
@@ -36,7 +33,20 @@ def page(match_id: str) -> str:
         seat=reading.viewer.seat,
         chain=chain_of(reading),
         derivation=partial(derivation, reading),
-        moves=moves[:_MOVES_A_PAGE],
-        more=len(moves) > _MOVES_A_PAGE,
+        page=audit_page(reading, number(request.args, "after") or 0, kinds),
         show=show if kinds else None,
     )
+
+
+@routes.get("/verifier.html")
+def saved_verifier() -> Response:
+    html = render_template(
+        "verifier/saved.html",
+        server=absolute("home.front").removesuffix("/"),
+        key=queries().matches.signer.public_key,
+        modules=embedded_modules("verifier/saved_page.js"),
+        styles=embedded_styles("theme.css", "pages.css", "verifier/verifier.css"),
+    )
+    response = Response(html)
+    response.headers.set("Content-Disposition", "attachment", filename="turnstream-verifier.html")
+    return response

@@ -1,4 +1,7 @@
-"""What the audit page adds to the history: the state of the chain, and how each roll was derived."""
+"""What the audit page adds to the history: the state of a page's hashes, and how each roll was derived."""
+
+from collections.abc import Collection, Iterable
+from itertools import islice
 
 from msgspec import Struct
 
@@ -7,14 +10,26 @@ from domain.contract.chance import sample
 from domain.match import fair_dice
 from domain.match.engine_events import ChanceResolved
 from events.log.chain import GENESIS, link
-from projections.views.history import MatchEvent, entries_after
+from events.log.envelope import Entry
+from projections.views.history import MatchEvent, Move, moves_in
 from projections.views.reading import Reading
+
+MOVES_A_PAGE = 150
+MOVES_SEARCHED = 600
 
 
 class Chain(Struct, frozen=True):
     commitment: str
     entropy_digest: str
     seed: str | None
+
+
+class AuditPage(Struct, frozen=True):
+    """The events from `first` to `last` were read and their hashes checked. `moves` are the wanted ones."""
+
+    moves: list[Move]
+    first: int
+    last: int
     broken_at: int | None
 
 
@@ -37,7 +52,25 @@ def chain_of(reading: Reading) -> Chain:
     seed, record = reading.loaded.match.seed, reading.record
     revealed = seed.hex() if record.status == "finished" else None
     digest = fair_dice.entropy_digest(record.entropy)
-    return Chain(fair_dice.commitment(seed), digest, revealed, _first_break(reading))
+    return Chain(fair_dice.commitment(seed), digest, revealed)
+
+
+def audit_page(reading: Reading, after: int, kinds: Collection[str] | None = None) -> AuditPage:
+    """The moves after a version, or those with an event of these kinds. It never reads a long match whole."""
+    entries: list[Entry] = []
+    moves: list[Move] = []
+    for entry, commit in islice(reading.loaded.since(after + 1), MOVES_SEARCHED):
+        entries.append(entry)
+        (move,) = moves_in(reading, [(entry, commit)])
+        if not kinds or any(event.type in kinds for event in move.events):
+            moves.append(move)
+        if len(moves) == MOVES_A_PAGE:
+            break
+    if not entries:
+        return AuditPage([], after + 1, after, None)
+    first = entries[0].first
+    broken_at = _first_break(entries, _hash_before(reading, first), reading.loaded.match.seed)
+    return AuditPage(moves, first, entries[-1].version, broken_at)
 
 
 def derivation(reading: Reading, event: MatchEvent) -> Derivation | None:
@@ -58,10 +91,14 @@ def derivation(reading: Reading, event: MatchEvent) -> Derivation | None:
     return Derivation(chance.n, message, picks, sample(chance.asked, below) == chance.outcome)
 
 
-def _first_break(reading: Reading) -> int | None:
-    head = GENESIS
-    for entry in entries_after(reading, 0):
+def _hash_before(reading: Reading, seq: int) -> str:
+    entry = reading.loaded.history.log.entry_with(reading.record.id, seq - 1) if seq > 1 else None
+    return entry.head if entry else GENESIS
+
+
+def _first_break(entries: Iterable[Entry], head: str, seed: bytes) -> int | None:
+    for entry in entries:
         for seq, (body, stored) in enumerate(zip(entry.bodies, entry.hashes, strict=False), entry.first):
-            if (head := link(head, reading.loaded.match.seed, seq, body)) != stored:
+            if (head := link(head, seed, seq, body)) != stored:
                 return seq
     return None

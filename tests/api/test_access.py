@@ -128,3 +128,9 @@ def test_who_gets_in(server, route):
 @pytest.mark.parametrize("part", ["", "/events", "/stream", "/export", "/undo"])
 def test_a_seats_view_is_for_its_owner_alone(server, part):
     assert who_gets_in(server, f"GET {MATCH}{part}", query="?seat=0") == OWNER
+
+
+def test_anyone_can_save_the_verifier(server):
+    response = server.http.get("/verifier.html")
+    assert response.headers["Content-Disposition"].startswith("attachment")
+    assert ok(server.nobody.get("/signing-key"))["key"] in response.text

@@ -11,7 +11,7 @@ export class Chain {
   #finished = false;
 
   constructor(header) {
-    if (!isHex(header.seed, 32)) throw new Unsound("The file does not give the seed.");
+    if (!isHex(header.seed, 32)) throw new Unsound("The file's seed is missing, or is not 32 bytes in lowercase hexadecimal.");
     this.#header = header;
     this.seed = hexToBytes(header.seed);
   }
@@ -52,11 +52,11 @@ export class Chain {
   #faultOfHash({ hash, ...body }) {
     const salt = keyedHash(this.seed, `salt:${body.seq}`);
     const expected = bytesToHex(hashOf(this.#previous, hashOf(salt, canonicalize(body))));
-    return hash === expected ? null : "This event does not match its hash: it was changed after it was recorded.";
+    return hash === expected ? null : "This event does not fit its hash: it was changed or added afterwards.";
   }
 
-  #faultOfKind({ type, data, inherited }) {
-    if (inherited !== undefined && (inherited !== true || !this.#mayInherit || type === "SeatTaken")) {
+  #faultOfKind({ type, data, inherited = false }) {
+    if (inherited !== false && (inherited !== true || !this.#mayInherit || type === "SeatTaken")) {
       return "This event claims to be copied from another match, where nothing can have been.";
     }
     return type === "MatchFinished" && data.seed !== this.#header.seed ? "The match ends by revealing another seed." : null;

@@ -1,5 +1,5 @@
 // Reads an export's lines a few at a time, within the format's limits.
-import { Unreadable } from "./faults.js";
+import { BadLine, Unreadable } from "./faults.js";
 
 const MOST_MEGABYTES = 256;
 const MOST_LINES = 1_000_000;
@@ -10,36 +10,35 @@ export const isObject = (value) => typeof value === "object" && value !== null &
 
 /** The object on each line of a Blob. */
 export async function* objectsIn(file) {
-  let [number, count] = [0, 0];
+  let count = 0;
   for await (const lines of linesIn(textIn(file))) {
     for (const line of lines) {
-      number += 1;
       if (!/[^ \t]/.test(line)) continue;
       if (++count > MOST_LINES) throw new Unreadable(`It has more than ${MOST_LINES.toLocaleString("en")} lines.`);
-      yield parsed(line, number);
+      yield parsed(line);
     }
   }
 }
 
-function parsed(line, number) {
+function parsed(line) {
   let value;
   try {
     value = JSON.parse(line);
   } catch {
-    throw new Unreadable(`Line ${number} is not JSON. The file may be cut short, or may not be a match.`);
+    throw new BadLine("it is damaged or cut short");
   }
-  if (!isObject(value)) throw new Unreadable(`Line ${number} is not a JSON object.`);
+  if (!isObject(value)) throw new BadLine("it is not a JSON object");
   const flaw = flawIn(value, 1);
-  if (flaw) throw new Unreadable(`Line ${number} ${flaw}.`);
+  if (flaw) throw new BadLine(`it ${flaw}`);
   return value;
 }
 
 /** What keeps a value from having one canonical form, if anything. */
 function flawIn(value, depth) {
+  if (depth > MOST_DEPTH) return `is nested more than ${MOST_DEPTH} deep`;
   if (typeof value === "number") return Number.isSafeInteger(value) ? null : "holds a fraction, or a number that is too large";
   if (typeof value === "string") return /\p{Surrogate}/u.test(value) ? "holds text that is not Unicode" : null;
   if (typeof value !== "object" || value === null) return null;
-  if (depth > MOST_DEPTH) return `is nested more than ${MOST_DEPTH} deep`;
   for (const part of Array.isArray(value) ? value : [...Object.keys(value), ...Object.values(value)]) {
     const flaw = flawIn(part, depth + 1);
     if (flaw) return flaw;
@@ -61,21 +60,15 @@ async function* linesIn(texts) {
 
 async function* textIn(file) {
   let decoder;
-  const decoded = (bytes) => {
-    try {
-      return decoder.decode(bytes, { stream: Boolean(bytes) });
-    } catch {
-      throw new Unreadable("It is not text in UTF-8 or UTF-16.");
-    }
-  };
   for await (const bytes of bytesIn(file)) {
-    decoder ??= new TextDecoder(encodingOf(bytes), { fatal: true });
+    // A damaged byte is replaced, so that the check can name the event that holds it.
+    decoder ??= new TextDecoder(encodingOf(bytes));
     for (let start = 0; start < bytes.length; start += BYTES_BETWEEN_PAUSES) {
-      yield decoded(bytes.subarray(start, start + BYTES_BETWEEN_PAUSES));
+      yield decoder.decode(bytes.subarray(start, start + BYTES_BETWEEN_PAUSES), { stream: true });
       await pause();
     }
   }
-  if (decoder) yield decoded();
+  if (decoder) yield decoder.decode();
 }
 
 function encodingOf([first, second]) {

@@ -1,16 +1,16 @@
 // Receipts as text, and the search for them among a match's hashes. A receipt is { hash, version }, and may lack its version.
+import { isHex } from "./hashing.js";
 
-export const asText = (receipts) => receipts.map(({ version, hash }) => `${version}:${hash}`).join("\n");
+/** As `turnstream verify` takes them. */
+export const asText = (receipts) => receipts.map(({ hash }) => `--receipt ${hash}`).join(" ");
 
 /** The receipts in pasted text, and the words of it that are none. */
 export function fromText(text) {
-  const [receipts, strays] = [new Map(), []];
-  for (const word of text.split(/[\s,]+/)) {
-    const [, version, hash] = word.toLowerCase().match(/^(?:--receipt=)?(?:(\d{1,15}):)?([0-9a-f]{64})$/) ?? [];
-    if (hash) receipts.set(`${version}:${hash}`, { hash, version: version ? Number(version) : null });
-    else if (word && word !== "--receipt") strays.push(word);
-  }
-  return { receipts: [...receipts.values()], strays };
+  const words = new Set(text.toLowerCase().replaceAll(/--receipt=?/g, " ").match(/[^\s,]+/g));
+  return {
+    receipts: [...words].filter((word) => isHex(word, 32)).map((hash) => ({ hash })),
+    strays: [...words].filter((word) => !isHex(word, 32)),
+  };
 }
 
 export class ReceiptSearch {

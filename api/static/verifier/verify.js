@@ -1,7 +1,7 @@
 // Verifies an export by docs/export-format.md. It shares no code with the server's verifier, and knows no game's rules.
 import { Chain } from "./chain.js";
 import { Dice } from "./dice.js";
-import { Unreadable, Unsound } from "./faults.js";
+import { BadLine, Unreadable, Unsound } from "./faults.js";
 import { canonicalize, isSignedBy } from "./hashing.js";
 import { isObject, objectsIn } from "./lines.js";
 import { ReceiptSearch } from "./receipts.js";
@@ -14,22 +14,25 @@ import { ReceiptSearch } from "./receipts.js";
 export async function verify(file, { receiptsFor = () => [], isLatest = false, onProgress = () => {} } = {}) {
   const lines = objectsIn(file);
   let header = null;
+  let count = 0;
   try {
     header = checkedHeader((await lines.next()).value);
     const search = new ReceiptSearch(receiptsFor(header.match));
     const walk = async (...takers) => {
-      let count = 0;
       for await (const event of lines) {
         for (const taker of [...takers, search]) taker.take(event);
         onProgress(++count, header.events);
       }
-      return count;
     };
-    const found = header.complete ? await checkFinished(header, walk) : { verdict: "unfinished", events: await walk() };
-    return { match: header.match, game: header.game, ...found, ...checkReceipts(search, header.complete || isLatest ? Infinity : found.events) };
+    const found = header.complete ? await checkFinished(header, walk) : await checkUnfinished(walk);
+    const receipts = checkReceipts(search, header.complete || isLatest ? Infinity : count);
+    return { match: header.match, events: count, ...found, ...receipts };
   } catch (error) {
+    const unsound = (reason, seq) => ({ verdict: "unsound", match: header.match, reason, seq });
+    if (error instanceof Unsound) return unsound(error.message, error.seq);
+    if (error instanceof BadLine && header) return unsound(`This event's line cannot be read: ${error.message}.`, count + 1);
+    if (error instanceof BadLine) return { verdict: "unreadable", reason: `Its first line is not that of a Turnstream match: ${error.message}.` };
     if (error instanceof Unreadable) return { verdict: "unreadable", reason: error.message };
-    if (error instanceof Unsound) return { verdict: "unsound", reason: error.message, seq: error.seq, match: header.match, game: header.game };
     throw error;
   } finally {
     await lines.return();
@@ -48,9 +51,14 @@ function checkedHeader(header) {
 async function checkFinished(header, walk) {
   const chain = new Chain(header);
   const dice = new Dice(chain.seed);
-  const events = await walk(chain, dice);
+  await walk(chain, dice);
   chain.end();
-  return { verdict: "sound", events, rolls: dice.checked, inheritedRolls: dice.inherited, names: namesIn(header.words), key: signerOf(header) };
+  return { verdict: "sound", rolls: dice.checked, inheritedRolls: dice.inherited, names: namesIn(header.words), key: signerOf(header) };
+}
+
+async function checkUnfinished(walk) {
+  await walk();
+  return { verdict: "unfinished" };
 }
 
 function namesIn(words) {

@@ -4,11 +4,10 @@ from functools import partial
 
 from flask import Blueprint, Response, render_template, request
 
-from api.links import absolute
 from api.pages.forms import number
 from api.pages.match import reading_from_own_seat
 from api.pages.one_file import embedded_modules, embedded_styles
-from api.services import queries
+from api.services import absolute, queries
 from projections.views.audit import audit_page, chain_of, derivation
 
 routes = Blueprint("audit", __name__)

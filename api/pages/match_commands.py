@@ -13,7 +13,8 @@ from api.services import commands, queries
 from api.v1 import schemas
 from api.v1.tables import take_rematch_seat
 from domain.contract.refusal import Conflict, IllegalAction, InvalidRequest
-from events.log.writer import Command, Receipt
+from events.log.draft import Receipt
+from events.log.writer import Command
 from projections.views.reading import Reading
 
 routes = Blueprint("match_commands", __name__, url_prefix="/matches/<match_id>")
@@ -79,8 +80,8 @@ def resign(match_id: str) -> Response:
 
 @routes.post("/call-off")
 def call_off(match_id: str) -> Response:
-    commands().matches.call_off(form_command(), match_id, form_number("seat"))
-    return back_to(match_id)
+    receipt = commands().matches.call_off(form_command(), match_id, form_number("seat"))
+    return back_to(match_id, receipt)
 
 
 @routes.post("/abandon")

@@ -36,6 +36,7 @@ ROUTES = {
     "DELETE /me/tokens/{token_id}": (None, OWNER),
     "GET /me/matches": (None, SIGNED_IN),
     "GET /games": (None, ANYONE),
+    "GET /signing-key": (None, ANYONE),
     "GET /matches": (None, ANYONE),
     "POST /matches": (NEW_MATCH, SIGNED_IN),
     f"GET {MATCH}": (None, ANYONE),

@@ -49,7 +49,7 @@ function unfinished({ receipts, laterReceipts }) {
     laterReceipts > 0 && `${counted(laterReceipts, "receipt")} could not be found, and may be newer than this file.`,
     receipts + laterReceipts === 0 && "There were no receipts to check.",
   ];
-  return { tone: "", title: "This record is of a match that had not ended. The full check comes at the end.", detail: sentences.filter(Boolean).join(" ") };
+  return { tone: "", title: "The match has not ended in this record. The full check comes at the end.", detail: sentences.filter(Boolean).join(" ") };
 }
 
 const receiptsChecked = (count) => `Checked ${counted(count, "receipt")} of yours: ${count === 1 ? "it is" : "all are"} in the record.`;

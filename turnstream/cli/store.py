@@ -12,12 +12,13 @@ import click
 from tqdm import tqdm
 
 from domain.pieces.words import counted
+from events.migrations import open_store
 from events.store.backup import file as backup_file
 from events.store.backup import restoring
 from events.store.backup.file import BadBackup, Piece, Reader
 from events.store.backup.taking import Backup
 from events.store.connection import REDIS_ERRORS, is_full
-from events.store.format import UnusableStore, open_store
+from events.store.format import UnusableStore
 from turnstream.cli.options import STORE, with_settings
 from turnstream.launcher.serving import opened, running_redis
 from turnstream.settings import CannotRun, Settings

@@ -14,7 +14,7 @@ from tests.support.store import StoredMatch
 
 def test_an_append_records_its_pointer_and_what_is_due(parts):
     match = StoredMatch.start(parts)
-    assert read_feed(parts.store, {}).match_ids == [match.id]
+    assert list(read_feed(parts.store, {}).spans) == [match.id]
     assert parts.due.matches("chance", clock.now()) == [match.id]
     match.roll()
     assert parts.due.matches("chance", clock.now()) == []

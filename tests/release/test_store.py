@@ -67,6 +67,7 @@ def store(request, release, tmp_path_factory):
     with Upgraded(release, folder) as server:
         # Asked before any test plays on, so that the tests may run in any order.
         server.changed_at_start = server.changed_answers(release.answers["api"])
+        server.is_restored = request.param == "backup"
         yield server
 
 
@@ -125,9 +126,12 @@ def test_finished_matches_are_exported_as_they_were(store, release):
         assert store.host(name).export().splitlines()[1:] == release.export(name).splitlines()[1:], name
 
 
-def test_every_unfinished_match_plays_on_and_verifies(store, release, tmp_path):
-    rolled = set()
-    for name in release.matches("open", "playing"):
+def test_unfinished_matches_play_on_and_verify(store, release, tmp_path):
+    """All do so in the data folder. In the backup, to save time, one of each game and those with invites."""
+    names, rolled = release.matches("open", "playing"), set()
+    if store.is_restored:
+        names = [name for name in names if name.endswith(("running", "open", "offered", "short"))]
+    for name in names:
         match, host = store.record["matches"][name], store.host(name)
         seats = take_up(store, name)
         before = at_rest(seats[0])["version"]

@@ -32,11 +32,17 @@ def mailbox():
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory, mailbox):
-    """One server for all the tests that do it no harm."""
-    with Server(
-        tmp_path_factory.mktemp("server"), "--smtp-url", mailbox.url, "--private-webhooks", "on"
-    ) as running:
+    """One server, with rate limits and two web processes, for all the tests that do it no harm."""
+    options = ["--web-processes", "2", "--smtp-url", mailbox.url, "--private-webhooks", "on"]
+    with Server(tmp_path_factory.mktemp("server"), *options) as running:
         yield running
+
+
+@pytest.fixture(autouse=True)
+def own_address(request):
+    """No test uses up the next one's share of the limits by address."""
+    if "server" in request.fixturenames:
+        request.getfixturevalue("server").transport.use_next_address()
 
 
 @pytest.fixture

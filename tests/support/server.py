@@ -12,6 +12,7 @@ import psutil
 
 from events.commands.new_matches import NewMatches
 from events.log.writer import Command
+from tests.support.addresses import FromOwnAddress
 from tests.support.http import PATIENCE, Site, until
 from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import die_with_parent
@@ -21,7 +22,6 @@ from turnstream.wiring import Parts
 ROOT = Path(__file__).parents[2]
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("TURNSTREAM_")} | {
     "PYTHONPATH": f"{ROOT}:{ROOT / 'tests/toys/installed'}",
-    "TURNSTREAM_RATE_LIMITS": "off",
     "TURNSTREAM_WEB_PROCESSES": "1",
 }
 TURNSTREAM = [sys.executable, "-m", "turnstream"]
@@ -38,8 +38,9 @@ class Server(Site):
         self.folder, self.log, self.port = folder / "data", folder / "serve.log", 0
         self._arguments, self._environment = arguments, ENVIRONMENT | environment
         self.start()
+        self.transport, url = FromOwnAddress(), f"http://127.0.0.1:{self.port}"
         super().__init__(
-            httpx.Client(base_url=f"http://127.0.0.1:{self.port}", timeout=PATIENCE, trust_env=False)
+            httpx.Client(base_url=url, transport=self.transport, timeout=PATIENCE, trust_env=False)
         )
 
     def __enter__(self):

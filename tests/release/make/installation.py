@@ -40,7 +40,7 @@ class Installation:
         self.scratch, self.source = scratch, scratch / "source"
         self.programs = self.source / ".venv/bin"
         path = f"{oldest_redis(scratch / 'redis')}{os.pathsep}{os.environ['PATH']}"
-        self.environment = ENVIRONMENT | {"PYTHONPATH": "", "PATH": path, "TURNSTREAM_RATE_LIMITS": "on"}
+        self.environment = ENVIRONMENT | {"PYTHONPATH": "", "PATH": path}
         output_of("git", "archive", "--output", scratch / "source.tar", commit, cwd=ROOT)
         shutil.unpack_archive(scratch / "source.tar", self.source)
         output_of(self.source / "scripts/install", env=self.environment)

@@ -1,5 +1,6 @@
 """Rate limits. Those by address leave room for a class of 40 that shares one."""
 
+import hashlib
 import time
 from collections import Counter
 from typing import Any, Literal
@@ -36,8 +37,8 @@ class Limiter:
         """How many each caller has open in this process."""
 
     def count(self, what: Limited, *whose: str) -> None:
-        if self._windows and not self._windows.hit(_PARSED[what], what, *whose):
-            seconds = max(
-                1, round(self._windows.get_window_stats(_PARSED[what], what, *whose)[0] - time.time())
-            )
+        # Hashed, or a deleted account's login would stay readable in a key's name.
+        counted = (_PARSED[what], what, hashlib.sha256(repr(whose).encode()).hexdigest())
+        if self._windows and not self._windows.hit(*counted):
+            seconds = max(1, round(self._windows.get_window_stats(*counted)[0] - time.time()))
             raise TooMany(f"Too many {what}: the limit is {LIMITS[what]}. Try again in {seconds} s.", seconds)

@@ -28,6 +28,8 @@ def register(app: Flask) -> None:
         app.register_blueprint(module.routes)
         app.before_request_funcs.setdefault(module.routes.name, []).extend([csrf.protect, count_command])
     app.register_blueprint(sign_in.unguarded)
+    # Last, since its macros see only the globals that exist by now.
+    app.jinja_env.globals["parts"] = app.jinja_env.get_template("parts.html").module
 
 
 def qr_code(link: str) -> str:

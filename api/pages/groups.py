@@ -15,11 +15,8 @@ routes = Blueprint("groups", __name__, url_prefix="/groups/<group_id>")
 @routes.get("")
 def page(group_id: str) -> str:
     group = queries().groups.hosted(group_id, caller_id())
-    return render_template(
-        "group.html",
-        group=group_view(queries().matches, queries().groups, group),
-        game=game_named(group.game),
-    )
+    view = group_view(queries().matches, queries().groups, group)
+    return render_template("group.html", group=view, game=game_named(group.game))
 
 
 @routes.get("/join")

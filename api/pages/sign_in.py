@@ -43,11 +43,9 @@ def sign_out() -> Response:
 @routes.route("/resume/<link>", methods=["GET", "POST"])
 def resume(link: str) -> Response | str:
     account = queries().accounts.follow(link, "resume")
-    return (
-        _enter(account)
-        if request.method == "POST"
-        else _asking("Welcome back", f"Carry on as {account.name}")
-    )
+    if request.method != "POST":
+        return _asking("Welcome back", f"Carry on as {account.name}")
+    return _enter(account)
 
 
 @routes.route("/reset", methods=["GET", "POST"])

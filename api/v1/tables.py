@@ -140,9 +140,8 @@ def create_group(**body: Any) -> GroupView:
 @routes.endpoint_for("GET /groups/<group_id>", GroupView, token=True)
 def group(group_id: str) -> GroupView:
     """As their host, all the tables of a group"""
-    return group_view(
-        queries().matches, queries().groups, queries().groups.hosted(group_id, required_caller().id)
-    )
+    groups = queries().groups
+    return group_view(queries().matches, groups, groups.hosted(group_id, required_caller().id))
 
 
 @routes.endpoint_for("POST /groups/<group_id>/join", Placed, body=schemas.Joining)

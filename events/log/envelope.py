@@ -9,8 +9,7 @@ from msgspec import Raw, Struct
 from domain.codec import to_data
 from domain.match.commit import Commit
 from domain.match.record import Waits
-from events.log.canonical import canonical_json
-from events.log.chain import link
+from events.log.chain import canonical_json, link
 from events.log.event_types import EventTypes
 
 

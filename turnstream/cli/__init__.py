@@ -15,7 +15,7 @@ from turnstream.settings import CannotRun
 # Each is imported only when it is run: the web server must patch sockets before Redis's client loads.
 _MODULES = {
     "serve": "serve",
-    "demo": "demo",
+    "demo": "serve",
     "api": "api",
     "worker": "serve",
     "rebuild": "store",

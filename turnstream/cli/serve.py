@@ -1,12 +1,14 @@
-"""`turnstream serve` and `turnstream worker`."""
+"""`turnstream serve`, `turnstream demo` and `turnstream worker`."""
 
 import os
+from pathlib import Path
 
 import click
 
 from events.packs.offered import OfferedPacks
 from events.store.connection import REDIS_ERRORS
-from turnstream.cli.options import EVERYTHING, require_redis_url, with_settings
+from turnstream.cli.options import EVERYTHING, FOLDER, require_redis_url, with_settings
+from turnstream.demo import serve_demo
 from turnstream.launcher import serving
 from turnstream.launcher.tuning import finish_startup
 from turnstream.settings import CannotRun, Settings
@@ -23,6 +25,20 @@ def serve(settings: Settings) -> None:
     for line in OfferedPacks(settings.content).check():
         click.echo(line)
     serving.serve(settings)
+
+
+@click.command()
+@click.option("--matches", type=click.IntRange(1), default=24, help="Of each game.")
+@click.option(
+    "--data-dir",
+    "folder",
+    type=FOLDER,
+    help="A new or empty folder to keep the demo's data in. Default: a temporary one.",
+)
+@with_settings("host", "port")
+def demo(settings: Settings, matches: int, folder: Path | None) -> None:
+    """Serve finished bot matches of every game, to see replays and charts. Your own data is not touched."""
+    serve_demo(settings.host, settings.port, matches, folder)
 
 
 @click.command()

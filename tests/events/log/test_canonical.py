@@ -3,7 +3,7 @@ from random import Random
 import pytest
 import rfc8785
 
-from events.log.canonical import canonical_json
+from events.log.chain import canonical_json
 
 CHARACTERS = [*map(chr, range(0x80)), *"é€\u2028\ud7ff\ue000\ufb33\uffff😂\U0010ffff"]
 NUMBERS = [0, -1, 7, 2**53 - 1, 1 - 2**53, 10**15, 1.0, -0.0, 1e21, 1.5e-7, 0.1]

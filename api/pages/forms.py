@@ -29,7 +29,7 @@ def shows_refusals(view: Page) -> Page:
         try:
             return view(**arguments)
         except Refusal as refusal:
-            if request.method == "GET" or isinstance(refusal, TooMany):
+            if request.method != "POST" or isinstance(refusal, TooMany):
                 raise
             flash(str(refusal), "bad")
             return redirect(request.script_root + request.full_path.removesuffix("?"), 303)

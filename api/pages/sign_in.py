@@ -51,7 +51,7 @@ def resume(link: str) -> Response | str:
 @routes.route("/reset", methods=["GET", "POST"])
 @shows_refusals
 def ask_reset() -> Response | str:
-    if request.method == "GET":
+    if request.method != "POST":
         return render_template("account/reset.html", has_link=False)
     account_actions.ask_reset(field("login"))
     flash("If that login has a confirmed address, a link is on its way. It works for an hour.", "good")
@@ -70,7 +70,7 @@ def reset(link: str) -> Response | str:
 @routes.route("/confirm/<link>", methods=["GET", "POST"])
 def confirm(link: str) -> Response | str:
     account = queries().accounts.follow(link, "confirm")
-    if request.method == "GET":
+    if request.method != "POST":
         return _asking("Confirm your address", f"Send notices to {account.email}")
     commands().accounts.confirm_email(link)
     flash("Your address is confirmed.", "good")
@@ -80,7 +80,7 @@ def confirm(link: str) -> Response | str:
 @unguarded.route("/unsubscribe/<link>", methods=["GET", "POST"])
 def unsubscribe(link: str) -> str:
     account = queries().accounts.follow(link, "unsubscribe")
-    if request.method == "GET":
+    if request.method != "POST":
         return _asking("Stop notices by mail", "Unsubscribe")
     commands().accounts.set_mail_notices(account.id, False)
     return _asking("You will get no more notices by mail", None)

@@ -219,3 +219,15 @@ def test_behind_a_proxy_links_cookies_and_limits_follow_the_outside(parts):
 def test_with_no_proxy_its_headers_are_not_believed(parts):
     link = ok(site_of(parts).person().send("GET", "/me", headers=FORWARDED))["resume_link"]
     assert link.startswith("http://inside/resume/")
+
+
+def test_a_mail_scanner_that_looks_at_a_link_changes_nothing(parts):
+    accounts, pages = parts.queries.accounts, parts.app().test_client()
+    player = parts.commands.players.create("Ada")[0].id
+    parts.commands.accounts.set_login(player, "ada", PASSWORD)
+    parts.commands.accounts.set_email(player, "ada@example.org", PASSWORD)
+    before = accounts.get(player)
+    for purpose in ("confirm", "unsubscribe"):
+        for look in (pages.head, pages.get):
+            assert look(f"/{purpose}/{accounts.link(before, purpose)}").status_code == 200
+    assert accounts.get(player) == before

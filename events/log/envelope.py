@@ -12,8 +12,7 @@ from domain.match.commit import Commit
 from domain.match.engine_events import Resigned
 from domain.match.record import Clocks, Waits
 from domain.match.table_events import ClockRanOut
-from events.log.canonical import canonical_json
-from events.log.chain import link
+from events.log.chain import canonical_json, link
 from events.log.event_types import EventTypes
 
 

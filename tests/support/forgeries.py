@@ -291,3 +291,19 @@ def inherited_with_no_parent(copy, rng):
     copy.events[0]["data"]["terms"]["parent"] = None
     copy.rechain()
     return next(event["seq"] for event in copy.events if event.get("inherited"))
+
+
+@forgery
+def one_event_inherited(copy, rng):
+    if copy.events[0]["data"]["terms"]["parent"]:
+        return None
+    event = rng.choice(copy.events)
+    event["inherited"] = True
+    copy.rechain()
+    return event["seq"]
+
+
+@forgery
+def seed_in_another_form(copy, rng):
+    copy.header["seed"] = rng.choice([copy.header["seed"].upper(), copy.header["seed"][:2]])
+    return REFUSED

@@ -168,7 +168,7 @@ class StreamQuery(Looking):
     after = whole("Where to start, if no Last-Event-ID is sent.", strict=False, load_default=0)
     hash = fields.String(
         load_default=None,
-        **about("The hash of your last event. If the log lacks it, the stream starts again."),
+        **about("The hash of the event `after`. If the log lacks it, the stream starts again."),
     )
     view = fields.Boolean(load_default=False, **about("Follow each run of events with a `view` event."))
 

@@ -27,14 +27,18 @@ def stream(match_id: str, seat: int | None, after: int, hash: str | None, view: 
     match; after that the answer is 204, which tells a browser not to connect again.
 
     After a restore from a backup, the log may lack the last event that you had. The stream then starts
-    again from event 1. Send that event's `hash`, or this is noticed only while the log is shorter.
+    again from event 1. Send that event's `seq` as `after`, with its `hash`, or this is noticed only
+    while the log is shorter.
     """
     now = reading(match_id, seat)
+    is_lost = bool(hash) and not now.loaded.holds(after, hash)
     if resumed := request.headers.get("Last-Event-ID"):
         if not (resumed.isascii() and resumed.isdigit() and len(resumed) < 16):
             raise InvalidRequest("Last-Event-ID must be the seq of an event.")
-        after = int(resumed)
-    if (resumed or hash) and not now.loaded.holds(after, hash):
+        # A browser reconnects to the same address, so `hash` is still that of the event `after`.
+        after, hash = int(resumed), None
+        is_lost = is_lost or not now.loaded.holds(after, None)
+    if is_lost:
         after, hash = 0, None
     if now.record.status == "finished" and after >= now.record.version:
         return Response(status=204)

@@ -9,6 +9,7 @@ from domain.match.commit import Commit
 from domain.match.engine_events import EngineEvent, MatchCreated, Retracted, Rewound
 from domain.match.line import Change, CommitList, CommitSource, change_between, commit_at, undone_after
 from domain.match.record import Asked, MatchRecord, Waits
+from domain.match.server_events import UPKEEP
 from domain.match.timing import clocks_after
 
 
@@ -37,6 +38,8 @@ def record_after(start: MatchRecord, commits: Iterable[Commit], earlier: CommitS
                 event.apply(record)
                 if type(event) is Rewound or type(event) is Retracted:
                     record.undone = undone_after(record.undone, _undone_by(event, commit, earlier))
+        if record.result or not isinstance(commit.events[0], UPKEEP):
+            record.last_active = commit.time
         _wait_for(record, commit.waits)
         if clock:
             record.clocks = commit.clocks or clocks_after(before, record, commit, clock.seconds)

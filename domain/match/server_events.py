@@ -56,3 +56,7 @@ class MatchCalledOff(EngineEvent, frozen=True):
 
     def sentence(self, content: Any) -> str:
         return f"{who(self.seat)} calls the match off."
+
+
+UPKEEP = (RulesChanged, MatchStalled, MatchRecovered, MatchRestored)
+"""Each begins a command that the server gives of its own accord."""

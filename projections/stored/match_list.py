@@ -81,14 +81,16 @@ class MatchList:
             game=record.terms.game,
             status=record.status,
             version=record.version,
-            updated=record.updated,
+            updated=record.last_active,
             seats=record.seats,
             waiting=awaited_seats(record),
             result=record.result,
             parent=record.terms.parent.id if record.terms.parent else None,
         )
         names = [keys.LISTED_MATCH(generation, record.id), *_lists_of(record, generation)]
-        self._update_lists(names, [record.id, record.version, msgspec.json.encode(summary), record.updated])
+        self._update_lists(
+            names, [record.id, record.version, msgspec.json.encode(summary), record.last_active]
+        )
 
     def of_player(
         self, player: str, shelf: Shelf | None = None, offset: int = 0, limit: int = 50

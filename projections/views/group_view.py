@@ -41,6 +41,6 @@ def _table(reading: Reading) -> TableView:
         names=list(reading.wording.plain_names),
         waiting=list(record.asked),
         winners=list(record.result.winners) if record.result else [],
-        updated=clock.iso(record.updated),
+        updated=clock.iso(record.last_active),
         latest=next((move.effects[-1].text for move in latest_moves(reading, 4) if move.effects), ""),
     )

@@ -30,6 +30,20 @@ def changes(path, was, now):
     return [f"{path}: {each}" for each in _differences(old, new, (), MAY_CHANGE.get(_kind(path), ()))]
 
 
+def without_restore(answer, marks):
+    """The answer as it was before a restore. `marks` has the event before each, by match and seq."""
+    if isinstance(answer, list):
+        kept = (
+            each for each in answer if not (isinstance(each, dict) and each.get("type") == "MatchRestored")
+        )
+        return [without_restore(each, marks) for each in kept]
+    if not isinstance(answer, dict):
+        return answer
+    if before := marks.get((str(answer.get("id")), str(answer.get("version")))):
+        answer = answer | {"version": before["seq"], "hash": before["hash"]}
+    return {name: without_restore(value, marks) for name, value in answer.items()}
+
+
 def _kind(path):
     plain = path.partition("?")[0]
     if re.fullmatch(r"/matches/\w+", plain):

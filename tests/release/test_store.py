@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.release import cli
-from tests.release.lasting import changes
+from tests.release.lasting import changes, without_restore
 from tests.release.playing import SHIP_NAME, at_rest, play
 from tests.support.http import PATIENCE, Person, Seat, ok, refusal, until
 from tests.support.server import ENVIRONMENT, Server, turnstream
@@ -19,7 +19,7 @@ class Upgraded(Server):
     """Nobody gives it the owner's packs: a match keeps its own."""
 
     def __init__(self, release, folder):
-        self.record = release.record
+        self.record, self.restore_marks = release.record, {}
         path = f"{Path(__file__).with_name('signing_date')}:{ENVIRONMENT['PYTHONPATH']}"
         super().__init__(folder, PYTHONPATH=path, SIGNING_TIME=str(self.record["made"]))
 
@@ -53,7 +53,15 @@ class Upgraded(Server):
 
     def _changes(self, old):
         now = self.known(old["by"]).send("GET", old["path"])
-        return changes(old["path"], (old["status"], old["answer"]), (now.status_code, now.json()))
+        new = without_restore(now.json(), self.restore_marks)
+        return changes(old["path"], (old["status"], old["answer"]), (now.status_code, new))
+
+    def find_restore_marks(self, names):
+        """A restore adds one event to each unfinished match, and changes nothing else."""
+        for name in names:
+            *_, before, mark = self.host(name).events()
+            assert (mark["type"], before["seq"]) == ("MatchRestored", self.record["matches"][name]["version"])
+            self.restore_marks[self.host(name).match, str(mark["seq"])] = before
 
 
 @pytest.fixture(scope="module", params=["data folder", "backup"])
@@ -65,9 +73,10 @@ def store(request, release, tmp_path_factory):
     else:
         release.unpack("data", folder / "data")
     with Upgraded(release, folder) as server:
+        server.is_restored = request.param == "backup"
+        server.find_restore_marks(release.matches("open", "playing") if server.is_restored else [])
         # Asked before any test plays on, so that the tests may run in any order.
         server.changed_at_start = server.changed_answers(release.answers["api"])
-        server.is_restored = request.param == "backup"
         yield server
 
 
@@ -115,7 +124,8 @@ def test_a_rematch_is_not_made_twice(store):
 def test_a_clock_gives_back_the_time_since_the_release(store, tmp_path):
     match = store.record["running_clock"]
     host = Seat(store.bearer(match["tokens"][0]), match["id"], 0)
-    assert until(lambda: host.events()[match["version"] :])[0]["type"] == "ClockExtended"
+    version = match["version"] + store.is_restored
+    assert until(lambda: host.events()[version:])[0]["type"] == "ClockExtended"
     ok(host.post("/resign"))
     assert "Sound" in cli.verify(host.export(), [match["receipt"]], tmp_path)
 

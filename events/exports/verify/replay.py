@@ -20,7 +20,7 @@ from domain.match.fold import record_after
 from domain.match.local import LocalMatch
 from domain.match.match import Match
 from domain.match.record import Clocks, MatchRecord, Waits
-from domain.match.server_events import MatchRecovered, MatchRestored, MatchStalled, RulesChanged
+from domain.match.server_events import UPKEEP, MatchRestored, MatchStalled, RulesChanged
 from domain.match.table_events import SeatHandedOver
 from domain.packs.content import inexact_places, pack_hash
 from domain.plugins.stored_rules import rules_for
@@ -89,7 +89,7 @@ class Replay:
         if not commit.inherited and _has_changed_since(type(cause).__name__, commit):
             self._skip("engine", commit)
             return
-        if isinstance(cause, RulesChanged | MatchStalled | MatchRecovered | MatchRestored):
+        if isinstance(cause, UPKEEP):
             self._check_upkeep(commit)
         elif reason := self._why_not_by_rules(commit):
             self._skip(reason, commit)

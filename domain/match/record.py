@@ -136,7 +136,7 @@ class MatchRecord(Struct):
     started: int | None = None
     updated: int = 0
     last_active: int = 0
-    """As `updated`, but the server's upkeep does not count: it touches every match, and would reorder lists."""
+    """As `updated`, but without the server's upkeep, which touches every match and would reorder lists."""
     version: int = 0
     rules: int = 0
     """The version of the game's rules that decided the last command."""

@@ -49,14 +49,28 @@ def open_store(
     for name, value in {"format": latest, "partitions": PARTITIONS, "secret": secrets.token_hex(32)}.items():
         if not redis.hexists(keys.STORE(), name):
             redis.hsetnx(keys.STORE(), name, value)
+    store, found = _as_it_is(redis, latest, replicas)
+    for old in range(found, latest):
+        migrations[old](store)
+        redis.hset(keys.STORE(), "format", old + 1)
+    return store
+
+
+def open_to_read(redis: Any) -> Store:
+    """Neither sets it up nor migrates it. Every format so far keeps logs and packs in the same way."""
+    check_version(redis)
+    check_not_restoring(redis)
+    if not redis.exists(keys.STORE()):
+        raise UnusableStore("This Redis holds no Turnstream store.")
+    return _as_it_is(redis, FORMAT, replicas=0)[0]
+
+
+def _as_it_is(redis: Any, latest: int, replicas: int | None) -> tuple[Store, int]:
+    """The store and its format."""
     found, partitions, secret = redis.hmget(keys.STORE(), ["format", "partitions", "secret"])
     if int(found) > latest:
         raise UnusableStore(
             f"The store has format {int(found)}, and this Turnstream reads up to {latest}. Upgrade it."
         )
     needed = int(has_replicas(redis)) if replicas is None else replicas
-    store = Store(redis, int(partitions), bytes.fromhex(secret.decode()), Replicas(redis, needed))
-    for old in range(int(found), latest):
-        migrations[old](store)
-        redis.hset(keys.STORE(), "format", old + 1)
-    return store
+    return Store(redis, int(partitions), bytes.fromhex(secret.decode()), Replicas(redis, needed)), int(found)

@@ -5,6 +5,7 @@ from playwright.sync_api import sync_playwright
 
 from events.store.connection import connect
 from tests.support.browser import Visitors, launch
+from tests.support.plug_ins import PlugIn
 from tests.support.receivers import Mailbox
 from tests.support.server import Server
 from turnstream.launcher.private_redis import PrivateRedis
@@ -68,6 +69,15 @@ def parts(redis_url):
     wired = Parts.wire(Settings(redis_url=redis_url))
     yield wired
     wired.subscriber.close()
+
+
+@pytest.fixture
+def bluff(tmp_path, monkeypatch):
+    """The tutorial's game, installed in this process for one test."""
+    (site := tmp_path / "site").mkdir()
+    monkeypatch.syspath_prepend(site)
+    yield (plug_in := PlugIn(site))
+    plug_in.import_again()
 
 
 @pytest.fixture(scope="session")

@@ -14,7 +14,7 @@ from tests.release.fixtures import RELEASES
 from tests.support.browser import Visitors
 from tests.support.forgeries import EITHER, FORGERIES, REFUSED, SOUND, Copy
 from tests.support.http import Seat, ok, play_out
-from tests.support.server import ROOT
+from tests.support.samples import ENDINGS, sample_of
 
 SHORT = 45
 """Events. Forgeries are made of short matches, since Python plays each one again."""
@@ -89,7 +89,7 @@ def test_both_accept_the_sound_originals(page, server, signed):
 
 
 def test_every_recorded_match_is_sound(page):
-    files = [file.read_bytes() for file in (ROOT / "tests/fixtures/matches").glob("*/*.gz")]
+    files = [sample_of(*each).read_bytes() for each in ENDINGS]
     assert {outcome(report) for report in reports(page, files)} == {SOUND}
 
 

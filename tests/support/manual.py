@@ -25,3 +25,15 @@ def files_on(page):
         if name := fence.info.partition(" file=")[2]:
             blocks[name].append(fence.content)
     return {name: "\n".join(parts) for name, parts in blocks.items()}
+
+
+def steps_on(page):
+    """Each block in order, as its language, the file that it names if any, and its text."""
+    return [(*fence.info.partition(" file=")[::2], fence.content) for fence in _fences(page)]
+
+
+def replacements_in(diff):
+    """The old and the new text of each hunk."""
+    for hunk in diff.split("@@\n"):
+        lines = hunk.splitlines(keepends=True)
+        yield tuple("".join(line[1:] for line in lines if line[0] != other) for other in "+-")

@@ -36,10 +36,11 @@ class Demo(Server):
         return [self.folder.parent / "venv/bin/turnstream", "demo"]
 
 
-def test_the_wheel_holds_every_file_of_its_packages_and_nothing_else(tmp_path):
+def test_the_wheel_holds_every_file_of_its_packages_but_the_samples_and_nothing_else(tmp_path):
     packages = ("turnstream", "api", "workers", "projections", "events", "domain")
     files = [path for package in packages for path in (ROOT / package).rglob("*") if path.is_file()]
     wanted = {str(path.relative_to(ROOT)) for path in files if "cache" not in path.parent.name}
+    wanted = {name for name in wanted if "/samples/" not in name}
     with zipfile.ZipFile(built_in(tmp_path)) as wheel:
         assert {name for name in wheel.namelist() if ".dist-info/" not in name} == wanted
     assert {".lua", ".js", ".css", ".html", ".md", ".toml"} <= {Path(name).suffix for name in wanted}

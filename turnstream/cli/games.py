@@ -4,17 +4,21 @@ import logging
 import shlex
 import sys
 import traceback
+from collections.abc import Mapping
 from pathlib import Path
 
 import click
 from tqdm import tqdm
 
 from domain.contract.options import check_players
+from domain.pieces.words import counted
 from domain.plugins.registry import find_game
 from turnstream.cli.options import FOLDER
 from turnstream.cli.simulate import game_options, parse_options
 from turnstream.conformance import Broken, Trial
+from turnstream.conformance.samples import Samples, is_installed_copy
 from turnstream.scaffold import write_plug_in
+from turnstream.settings import CannotRun
 
 
 @click.command("new-game")
@@ -40,6 +44,12 @@ def new_game(name: str) -> None:
 @click.option(
     "--failures", type=FOLDER, default="conformance-failures", help="Where to save a match that fails."
 )
+@click.option(
+    "--samples",
+    "samples_folder",
+    type=FOLDER,
+    help="Where the sample matches of each version are kept. Default: samples/ in the game's folder.",
+)
 def check_game(
     game_id: str,
     players: int | None,
@@ -48,8 +58,12 @@ def check_game(
     stride: int,
     options: tuple[str, ...],
     failures: Path,
+    samples_folder: Path | None,
 ) -> None:
-    """Run the conformance suite on GAME. Matches are played by the random and standard bots in turn."""
+    """Run the conformance suite on GAME, and open the sample matches of its earlier versions.
+
+    Matches are played by the random and standard bots in turn. A new version that passes gets samples too.
+    """
     game = find_game(game_id)
     if players is not None:
         check_players(game, players)
@@ -69,7 +83,46 @@ def check_game(
         except Broken as fault:
             _report(trial, fault, failures)
             raise SystemExit(1) from fault
-    click.echo(f"{game.name} conforms: {len(trials)} matches, {steps} steps.")
+    samples = Samples(game, samples_folder) if samples_folder else Samples.of(game)
+    opened = _check_samples(samples)
+    if not samples.current.exists():
+        if samples_folder or not is_installed_copy(game):
+            _record_samples(samples, parse_options(options))
+        else:
+            click.echo(
+                f"No samples were recorded, since {game.folder} is an installed copy. "
+                "Install the game with --editable, or pass --samples."
+            )
+    click.echo(f"{game.name} conforms: {len(trials)} matches, {steps} steps, {counted(opened, 'sample')}.")
+
+
+def _check_samples(samples: Samples) -> int:
+    """Returns how many opened. One change tends to fail many in the same way, so only the first is told."""
+    opened, faults = 0, []
+    for path in tqdm(samples.exports(), unit="sample", disable=None):
+        try:
+            opened += samples.check(path) is not None
+        except Broken as fault:
+            faults.append(fault)
+    if faults:
+        click.echo(f"Failed on {len(faults)} of {opened + len(faults)} {faults[0]}")
+        click.echo("Delete a version's samples only if nobody has stored a match of that version.")
+        raise SystemExit(1)
+    return opened
+
+
+def _record_samples(samples: Samples, options: Mapping[str, object]) -> None:
+    try:
+        recorded = samples.record(options)
+    except Broken as fault:
+        traceback.print_exception(fault.__cause__)
+        raise CannotRun(f"No samples were recorded. {fault}") from fault
+    except OSError as error:
+        advice = "Pass --samples to keep them elsewhere."
+        raise CannotRun(
+            f"No samples were recorded in {samples.folder}: {error.strerror}. {advice}"
+        ) from error
+    click.echo(f"Recorded {counted(recorded, 'sample')} of this version in {samples.current}. Commit them.")
 
 
 def _report(trial: Trial, fault: Broken, failures: Path) -> None:

@@ -1,7 +1,6 @@
 """The recorded matches of every game, through the projections, the tables and the manual's questions."""
 
 import gzip
-from pathlib import Path
 
 from benchmarks.analytics import worked_questions
 from domain.plugins.registry import find_game
@@ -13,8 +12,7 @@ from projections.analytics.tables.exporting import export_tables
 from projections.analytics.tables.folder import Folder
 from projections.views.match_figures import match_figures
 from tests.projections.club import ask, by_id, rows
-
-FIXTURES = Path(__file__).parents[2] / "fixtures" / "matches"
+from tests.support.samples import ENDINGS, sample_of
 
 OWN_QUESTIONS_IN_SQL = {
     ("black-hole-explorer", "wins_by_funding", "label cases"): (
@@ -47,7 +45,7 @@ def import_recorded(parts, files):
 
 
 def test_figures_and_tables_agree_and_the_worked_questions_have_answers(club, tmp_path, caplog):
-    matches = import_recorded(club.parts, sorted(FIXTURES.glob("*/*.jsonl.gz")))
+    matches = import_recorded(club.parts, [sample_of(*each) for each in ENDINGS])
     club.match("Ada Bo", (1, 0))
     club.project()
     assert export_tables(club.parts.log, folder := Folder(tmp_path)).finished == len(matches) + 1
@@ -72,7 +70,7 @@ def test_figures_and_tables_agree_and_the_worked_questions_have_answers(club, tm
 
 
 def test_a_turning_point_is_told_from_its_cause_and_not_from_the_choice_of_a_reward(club):
-    [match] = import_recorded(club.parts, [FIXTURES / "high-frontier/factories.jsonl.gz"])
+    [match] = import_recorded(club.parts, [sample_of("high-frontier", "factories")])
     turns = by_id(match_figures(club.parts.queries.matches.read(match, None)))["turning_points"]
     rewarded = [text for (text,) in rows(turns, "text") if "keeps a token" in text]
     assert rewarded

@@ -21,6 +21,7 @@ _MODULES = {
     "rebuild": "store",
     "backup": "store",
     "restore": "store",
+    "upgrade-check": "upgrade",
     "export": "exports",
     "verify": "exports",
     "import": "exports",

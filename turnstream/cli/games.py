@@ -84,7 +84,7 @@ def check_game(
             _report(trial, fault, failures)
             raise SystemExit(1) from fault
     samples = Samples(game, samples_folder) if samples_folder else Samples.of(game)
-    opened = _check_samples(samples)
+    opened = counted(_check_samples(samples), "sample")
     if not samples.current.exists():
         if samples_folder or not is_installed_copy(game):
             _record_samples(samples, parse_options(options))
@@ -93,7 +93,7 @@ def check_game(
                 f"No samples were recorded, since {game.folder} is an installed copy. "
                 "Install the game with --editable, or pass --samples."
             )
-    click.echo(f"{game.name} conforms: {len(trials)} matches, {steps} steps, {counted(opened, 'sample')}.")
+    click.echo(f"{game.name} conforms: {len(trials)} matches, {steps} steps, {opened} opened.")
 
 
 def _check_samples(samples: Samples) -> int:

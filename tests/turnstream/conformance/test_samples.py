@@ -156,7 +156,7 @@ def test_a_folder_that_cannot_be_made_is_named(bluff):
 def test_two_games_may_share_a_folder(bluff, kept):
     PlugIn(bluff.site, "liar")
     check("--samples", bluff.folder / "samples", game="liar")
-    assert check().endswith(" 6 samples.\n")
+    assert check().endswith(" 6 samples opened.\n")
 
 
 def test_the_function_for_tests_writes_nothing(bluff):

@@ -33,6 +33,8 @@ class EventTypes:
     def __init__(self, kinds: tuple[type[AnyEvent], ...]) -> None:
         self._kinds = {kind.__name__: kind for kind in kinds}
         self._readers = {name: json_reader(kind) for name, kind in self._kinds.items()}
+        if twice := sorted({kind.__name__ for kind in kinds if self._kinds[kind.__name__] is not kind}):
+            raise TypeError(f"An event's name must be its own, and not the engine's: {', '.join(twice)}")
 
     def read(self, name: str, version: int, stored: Raw) -> AnyEvent:
         kind = self._kinds.get(name)

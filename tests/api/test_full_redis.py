@@ -59,7 +59,7 @@ def test_no_command_is_acknowledged_or_half_done_and_each_works_once_there_is_ro
     client, running, _ = full
     redis, match = running.parts.store.redis, f"/matches/{running.id}"
     prompt = client.get(f"/api/v1{match}?seat=0").json["prompt"]
-    bodies = {route.replace("/matches/{match_id}", match): body for route, (body, *_) in ROUTES.items()}
+    bodies = {route.replace("/matches/{match_id}", match): case.body for route, case in ROUTES.items()}
     bodies[f"POST {match}/actions"] = {
         "seat": 0,
         "prompt": prompt["id"],

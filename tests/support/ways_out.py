@@ -4,8 +4,10 @@ import json
 import re
 from itertools import zip_longest
 
+from projections.stored import generations
 from tests.support.browser import session_cookie
 from tests.support.http import refusal
+from tests.support.store import last_commit
 
 # Times, hashes and form tokens, which differ between any two matches.
 INCIDENTAL = re.compile(
@@ -52,7 +54,8 @@ def differences(server, one, other, guesses=(), back=0):
     # Every page counts the matches that wait for its reader, from a list that follows a moment behind.
     for viewer in (one, other):
         viewer.settled()
-        server.parts.queries.match_list.update(server.parts.loader.load(viewer.match))
+        lists, loaded = server.parts.queries.match_list, server.parts.loader.load(viewer.match)
+        lists.handle(last_commit(loaded), generations.current(server.parts.store.redis, lists.name))
     first, second = ways_out(server, one, guesses, back), ways_out(server, other, guesses, back)
     assert first.keys() == second.keys()
     return {way: _first_difference(first[way], second[way]) for way in first if first[way] != second[way]}

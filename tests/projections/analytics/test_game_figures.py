@@ -11,6 +11,7 @@ from projections.analytics.tables.exporting import export_tables
 from projections.analytics.tables.folder import Folder
 from tests.projections.club import ask, rows
 from tests.support.server import ENVIRONMENT
+from tests.support.store import last_commit
 from tests.toys.gem_bids import BidMade, BidsOpened, GemBids
 from workers.rebuild import rebuild
 
@@ -113,12 +114,12 @@ def test_a_projector_that_is_overtaken_counts_no_match_twice_and_loses_none(club
         def add_late(*arguments):
             projection._add = add
             for other in others:
-                projection.update(other)
+                projection.handle(last_commit(other), "")
             return add(*arguments)
 
         club.parts.store.delete_under(PROJECTION(projection.name))
         projection._add = add_late
-        projection.update(first)
+        projection.handle(last_commit(first), "")
         return projection.read(GemBids).cases("endings")
 
     assert [overtaken_by(second), overtaken_by(first, second)] == [2, 2]

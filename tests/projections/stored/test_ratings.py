@@ -30,7 +30,7 @@ def career(club, name, caller=None, **query):
 
 
 def test_ratings_are_openskills_over_the_rated_matches(club):
-    club.small_hirecord()
+    club.small_history()
     model = PlackettLuce()
     ada, bo, cy = ([model.rating()] for _ in range(3))
     ada, bo = model.rate([ada, bo], ranks=[1, 2])
@@ -106,7 +106,7 @@ def test_results_apply_in_order_of_end_time_however_they_arrive(club):
             ratings.standings("gem-bids")
         outcomes.append(ratings.standings("gem-bids"))
     assert outcomes == [Ratings(club.parts.store).standings("gem-bids")] * 6
-    first, second, third = (each.mu for each in ratings.hirecord("gem-bids", club.ids["Bo"]))
+    first, second, third = (each.mu for each in ratings.history("gem-bids", club.ids["Bo"]))
     assert first < second > third
 
 
@@ -120,7 +120,7 @@ def test_an_erased_player_has_no_page_and_no_rank(club):
 
 
 def test_a_players_page_lists_only_public_matches_for_others(club):
-    matches = club.small_hirecord()
+    matches = club.small_history()
     club.project()
     assert rows(career(club, "Ada", "Bo")["matches"], "match") == [(matches["fork"],), (matches["plain"],)]
     assert rows(career(club, "Ada", "Ada")["matches"], "match won unrated") == [

@@ -8,6 +8,7 @@ import pytest
 from benchmarks.faults.cluster import Cluster
 from events.exports.format import read_export
 from events.exports.verify import verify
+from events.store import keys
 from events.store.connection import connect
 from tests.events.store.test_backup import backed_up, furnish, irreplaceable, restore
 from tests.support.http import ok, play_out, until
@@ -115,4 +116,11 @@ def test_a_store_moves_into_a_cluster_and_out_again(parts, file, tmp_path):
     before, redis = irreplaceable(parts.store.redis), parts.store.redis
     redis.flushall()
     restore(redis, file.read_bytes())
-    assert irreplaceable(redis) == before
+    after = irreplaceable(redis)
+    # The restore into the cluster added one command to each of these unfinished matches.
+    for match_id in set(parts.log.match_ids()):
+        log, answers = (parts.store.match_key(match_id, key).encode() for key in (keys.LOG, keys.RECEIPTS))
+        assert b'"MatchRestored"' in after[log][0].pop()[1][b"events"]
+        (added,) = after[answers][0].keys() - before[answers][0].keys()
+        del after[answers][0][added]
+    assert after == before

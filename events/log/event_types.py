@@ -21,6 +21,7 @@ class Unreadable(Event[Any, Any], frozen=True):
     stored_as: str
     why: str
     data: dict[str, Any]
+    stored_version: int = 1
 
     def apply(self, state: Any) -> None:
         raise ValueError(f"The stored event {self.stored_as} cannot be read: {self.why}")
@@ -44,7 +45,7 @@ class EventTypes:
                 return event
             return from_data(upcast(msgspec.json.decode(stored), version, kind), kind)
         except Exception as error:
-            return Unreadable(name, str(error) or repr(error), msgspec.json.decode(stored))
+            return Unreadable(name, str(error) or repr(error), msgspec.json.decode(stored), version)
 
 
 def event_types_of(game: type[AnyGame] | None) -> EventTypes:

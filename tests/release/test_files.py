@@ -2,7 +2,11 @@
 
 import json
 
+import pytest
+
+from projections.analytics.tables.folder import Folder, connect
 from tests.release import cli
+from tests.support.tables import everything, layouts_by_table
 
 
 def test_exports_verify_and_import(release, tmp_path):
@@ -25,6 +29,34 @@ def test_tables_answer_the_manuals_sql_and_are_brought_up_to_date(release, tmp_p
     check_answers(release, tables, was["as_written"])
     cli.run("export", "--parquet", tables, "--data-dir", release.unpack("data", tmp_path / "data"))
     check_answers(release, tables, was["up_to_date"])
+
+
+@pytest.mark.parametrize("simulate_first", [False, True])
+def test_updated_tables_are_the_same_as_new_ones(release, tmp_path, simulate_first):
+    old, new = release.unpack("tables", tmp_path / "old"), tmp_path / "new"
+    data = release.unpack("data", tmp_path / "data")
+    if simulate_first:
+        cli.run("simulate", "gem-bids", "--matches", 1, "--processes", 1, "--bots", "random", "--out", old)
+        assert set(layouts_by_table(Folder(old)).values()) == {1}
+    for tables in (old, new):
+        cli.run("export", "--parquet", tables, "--data-dir", data)
+    played = "match_id NOT LIKE 'sim%'"
+    assert everything(Folder(old), where=played) == everything(Folder(new), where=played)
+
+
+def test_matches_that_are_only_in_the_tables_outlast_an_update(release, parts, redis_url, tmp_path):
+    """The store is empty, so to this export the finished matches are like simulated ones."""
+    folder = Folder(release.unpack("tables", tmp_path / "tables"))
+    finished = f"match_id IN (SELECT match_id FROM '{folder.path}/matches/part-*.parquet')"
+    # These are new, or hold records that have gained fields.
+    added = "'rules_version', 'rules_versions', 'schema_version', 'complete', 'data', 'terms', 'why'"
+    columns = f"COLUMNS(lambda name: name NOT IN ({added}))"
+    before = everything(folder, columns, finished)
+    cli.run("export", "--parquet", folder.path, "--redis-url", redis_url)
+    assert everything(folder, columns) == before
+    assert len(before) > 20
+    news = f"SELECT DISTINCT rules_versions, complete FROM '{folder.path}/matches/*.parquet'"
+    assert connect().execute(news).fetchall() == [(None, True)]
 
 
 def check_answers(release, tables, answers):

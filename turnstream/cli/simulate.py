@@ -16,6 +16,7 @@ from domain.contract.options import check_players
 from domain.plugins.custom_pack import read_custom
 from domain.plugins.registry import find_game
 from projections.analytics.tables.folder import Folder
+from projections.analytics.tables.writer import writing
 from projections.analytics.totals import Totals
 from turnstream.cli.options import FOLDER
 from turnstream.cli.sql import file_faults
@@ -111,7 +112,7 @@ def _analyse(
     with file_faults(), ExitStack() as stack:
         if report:
             report.parent.mkdir(parents=True, exist_ok=True)
-        writer = stack.enter_context(Folder(out).writing()) if out else None
+        writer = stack.enter_context(writing(Folder(out))) if out else None
 
         def run(each: Simulation) -> Simulated:
             totals = Totals()

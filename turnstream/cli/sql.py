@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 import msgspec
 
+from domain.pieces.words import counted
 from projections.analytics.figure import csv_lines
 from projections.analytics.tables.database import database_for
 from projections.analytics.tables.folder import BadFolder, Folder
@@ -60,7 +61,15 @@ def update_tables(settings: Settings, path: Path) -> "Exported":
     from turnstream.launcher.serving import opened
 
     with file_faults(), opened(settings) as parts:
-        return export_tables(parts.log, Folder(path), lambda ids: tqdm(ids, unit="match", disable=None))
+        done = export_tables(parts.log, Folder(path), lambda ids: tqdm(ids, unit="match", disable=None))
+    if done.incomplete:
+        matches = counted(done.incomplete, "match", "matches")
+        click.echo(
+            f"The installed games cannot read all the events of {matches}. "
+            "Their rows will be completed by the first export that can.",
+            err=True,
+        )
+    return done
 
 
 @contextmanager
@@ -81,6 +90,8 @@ def _folder(settings: Settings, source: Path | None) -> Folder | None:
         folder = Folder(source)
         if not folder.is_ours and any(source.iterdir()):
             raise CannotRun(f"{source} holds no tables. `turnstream export --parquet DIR` writes them.")
+        if folder.retired():
+            click.echo(f"The last write to {source} has not finished, so matches may be missing.", err=True)
         return folder
     if settings.redis_url:
         # Named after the address, so that two stores are never mixed in one folder.

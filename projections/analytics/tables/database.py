@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from domain.plugins.registry import UnknownGame, game_ids
+from domain.plugins.registry import game_ids
 from projections.analytics.tables.folder import Folder, connect
 from projections.analytics.tables.schema import (
     ENGINE,
@@ -45,8 +44,7 @@ def _event_tables(
 ) -> Iterator[tuple[str, str]]:
     kinds: dict[str, Any] = dict.fromkeys(folder.event_tables(schema) if folder else ())
     # The tables of a game that is no longer installed can still be read.
-    with suppress(UnknownGame):
-        kinds |= event_types(owner)
+    kinds |= event_types(owner)
     # With none named, all are made, so that DuckDB can say which one was meant.
     for name in [name for name in kinds if name.lower() in words] or kinds:
         if source := folder and folder.source(f"{schema}/{name}"):

@@ -7,14 +7,16 @@ from itertools import chain
 
 from domain.match.engine_events import MatchCreated
 from domain.match.fold import record_of
-from domain.plugins.registry import find_game
 from events.log.envelope import decode_commit, decode_commits
-from events.log.event_types import Unreadable, event_types_of
+from events.log.event_types import event_types_of
 from events.log.streams import Log
 from events.store.connection import REDIS_ERRORS
 from projections.analytics.match_history import MatchHistory
-from projections.analytics.tables.folder import EVENTS_A_PART, Folder
-from projections.analytics.tables.rows import Rows, rows_of
+from projections.analytics.tables.folder import Folder
+from projections.analytics.tables.retired import Retired
+from projections.analytics.tables.rows import Rows, is_complete, rows_of
+from projections.analytics.tables.schema import installed_game
+from projections.analytics.tables.writer import EVENTS_A_PART, writing
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +26,7 @@ class Exported:
     finished: int = 0
     running: int = 0
     events: int = 0
+    incomplete: int = 0
     failed: int = 0
 
 
@@ -34,35 +37,36 @@ def export_tables(
     events_a_part: int = EVENTS_A_PART,
 ) -> Exported:
     done = Exported()
-    with folder.writing(replace_running=True, events_a_part=events_a_part) as writer:
-        for match_id in progress(sorted(set(log.match_ids()) - writer.held)):
+    in_store = set(log.match_ids())
+    with writing(folder, in_store, events_a_part) as writer:
+        for match_id in progress(sorted(in_store - writer.held)):
             try:
-                rows = _rows(log, match_id)
+                rows = _rows(log, match_id, writer.retired)
             except REDIS_ERRORS:
                 raise
             except Exception as error:
-                logger.error("Match %s is left out of the tables: %r", match_id, error)
+                logger.error("Match %s cannot be read for the tables: %r", match_id, error)
                 done.failed += 1
                 continue
             writer.add(rows)
             done.finished += rows.finished
             done.running += not rows.finished
+            done.incomplete += not rows.complete
             done.events += rows.events
     return done
 
 
-def _rows(log: Log, match_id: str) -> Rows:
+def _rows(log: Log, match_id: str, retired: Retired) -> Rows:
     """Read from the log alone: no state is needed, and folding one would take longer than all the rest."""
     entries = log.forwards(match_id, page=512)
     first = next(entries)
     created, secrets = decode_commit(first, event_types_of(None)).find(MatchCreated), log.secrets(match_id)
     if created is None or secrets is None:
         raise ValueError("Its beginning cannot be read")
-    game = find_game(created.terms.game)
+    game = installed_game(created.terms.game)
     commits = decode_commits(chain([first], entries), event_types_of(game))
     history = MatchHistory(commits, record_of(commits, secrets.imported))
-    for event in (
-        event for commit in history.commits for event in commit.events if type(event) is Unreadable
-    ):
-        raise ValueError(f"{event.stored_as} cannot be read: {event.why}")
-    return rows_of(history, game.has_secrets)
+    stored = created.terms.has_secrets
+    has_secrets = bool(stored) or game.has_secrets if game else stored is not False
+    is_in_doubt = has_secrets and history.record.status != "finished" and not (game and is_complete(history))
+    return rows_of(history, has_secrets, shown=retired.shown(match_id) if is_in_doubt else None)

@@ -1,6 +1,6 @@
 """A match as rows of the tables, in JSON Lines for DuckDB to read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -8,19 +8,28 @@ from msgspec import Struct, defstruct
 from msgspec.structs import astuple
 
 from domain.codec import to_data
-from domain.contract.event import Viewer
+from domain.contract.event import AnyEvent, Notice, Viewer
+from domain.match.commit import Commit
+from domain.match.engine_events import ActionTaken, ChanceResolved
 from domain.match.outcome import company, sitters, was_played_out, why_unrated
 from domain.match.secrecy import event_for
+from domain.match.server_events import RulesChanged
+from events.log.event_types import Unreadable
 from projections.analytics.match_history import MatchHistory
-from projections.analytics.tables.schema import TABLES, omits_defaults
+from projections.analytics.tables.schema import DRAFTS, omits_defaults
 
 Source = Literal["played", "imported", "simulated"]
 
-# Each takes its table's columns in order. Times are milliseconds, as in the log.
-_Event, _Action, _Die, _Seat, _Match = (
-    defstruct(name, list(columns), gc=False) for name, columns in TABLES.items()
-)
+Shown = Mapping[tuple[int, int], AnyEvent]
+"""What the tables have shown of a match's events, by seq and time. A restored log may use a seq again."""
+_Seen = Mapping[int, Sequence[Notice[Any]]]
+"""What may be shown of each commit's events, by its first seq."""
 
+ROW_TYPES: Mapping[str, Any] = {
+    name: defstruct(name, list(columns), gc=False) for name, columns in DRAFTS.items()
+}
+"""Each takes its table's columns in order. Times are milliseconds, as in the log."""
+_Event, _Action, _Die, _Seat, _Match = ROW_TYPES.values()
 
 _encoder = msgspec.json.Encoder(enc_hook=to_data)
 
@@ -28,38 +37,73 @@ _encoder = msgspec.json.Encoder(enc_hook=to_data)
 class Rows(NamedTuple):
     match_id: str
     finished: bool
+    complete: bool
     events: int
     tables: dict[str, bytes]
 
 
-def rows_of(history: MatchHistory, has_secrets: bool, simulated: bool = False) -> Rows:
-    """Of a running match, only what a spectator may see."""
-    record = history.record
-    finished = record.status == "finished"
-    viewer = Viewer(all_open=finished or not has_secrets)
-    tables = {
-        "events": _events(history, viewer),
-        "actions": _actions(history, viewer, simulated),
-        "dice": _dice(history, viewer),
-        "seats": _seats(history),
-        "matches": [
-            _match(history, "simulated" if simulated else "imported" if history.record.imported else "played")
-        ],
+def rows_of(
+    history: MatchHistory, has_secrets: bool, simulated: bool = False, shown: Shown | None = None
+) -> Rows:
+    """Of a running match, only what a spectator may see. Without its game, only `shown` can tell that."""
+    viewer = Viewer(all_open=history.record.status == "finished" or not has_secrets)
+    seen = _seen(history, viewer, shown or {})
+    source: Source = "simulated" if simulated else "imported" if history.record.imported else "played"
+    return encoded(
+        {
+            "events": _events(history, seen),
+            "actions": _actions(history, seen, simulated),
+            "dice": _dice(history, seen),
+            "seats": _seats(history),
+            "matches": [_match(history, source)],
+        }
+    )
+
+
+def encoded(tables: Mapping[str, Iterable[Any]]) -> Rows:
+    [match] = tables["matches"]
+    lines = {name: _encoder.encode_lines(rows) for name, rows in tables.items()}
+    return Rows(match.match_id, match.status == "finished", bool(match.complete), match.events, lines)
+
+
+def is_complete(history: MatchHistory) -> bool:
+    return not any(type(event) is Unreadable for commit in history.commits for event in commit.events)
+
+
+def event_cells(event: Notice[Any]) -> tuple[str, int | None, object, int | None, bool]:
+    """An event's `type`, `seat`, `data`, `schema_version` and `is_read`."""
+    if isinstance(event, Unreadable):
+        seat = event.data.get("seat")
+        return event.stored_as, seat if type(seat) is int else None, event.data, event.stored_version, False
+    kind = type(event)
+    data = _with_defaults(event) if omits_defaults(kind) else event
+    return kind.__name__, getattr(event, "seat", None), data, getattr(kind, "schema_version", None), True
+
+
+def _seen(history: MatchHistory, viewer: Viewer, shown: Shown) -> _Seen:
+    if viewer.all_open:
+        return {commit.first: commit.events for commit in history.commits}
+    return {
+        commit.first: [
+            shown.get((seq, commit.time)) or event_for(viewer, event)
+            for seq, event in enumerate(commit.events, commit.first)
+        ]
+        for commit in history.commits
     }
-    encoded = {name: _encoder.encode_lines(rows) for name, rows in tables.items()}
-    return Rows(record.id, finished, record.version, encoded)
 
 
-def _events(history: MatchHistory, viewer: Viewer) -> Iterator[Any]:
-    match_id, game = history.record.id, history.record.terms.game
+def _key(history: MatchHistory, commit: Commit) -> tuple[bool, bool, int, str]:
+    """The columns that follow `match_id` and `seq`."""
+    return commit.version in history.undone, commit.inherited, commit.rules, history.record.terms.game
+
+
+def _events(history: MatchHistory, seen: _Seen) -> Iterator[Any]:
+    match_id = history.record.id
     for commit in history.commits:
-        version, time, inherited = commit.version, commit.time, commit.inherited
-        undone = version in history.undone
-        seen = commit.events if viewer.all_open else [event_for(viewer, event) for event in commit.events]
-        for seq, event in enumerate(seen, commit.first):
-            kind, seat = type(event), getattr(event, "seat", None)
-            data = _with_defaults(event) if omits_defaults(kind) else event
-            yield _Event(match_id, seq, undone, inherited, game, kind.__name__, version, time, seat, data)
+        key, version, time = _key(history, commit), commit.version, commit.time
+        for seq, event in enumerate(seen[commit.first], commit.first):
+            name, seat, data, schema_version, is_read = event_cells(event)
+            yield _Event(match_id, seq, *key, name, version, time, seat, data, schema_version, is_read)
 
 
 def _with_defaults(value: object) -> object:
@@ -77,20 +121,18 @@ def _with_defaults(value: object) -> object:
     return value
 
 
-def _actions(history: MatchHistory, viewer: Viewer, simulated: bool) -> Iterator[Any]:
-    match_id, game = history.record.id, history.record.terms.game
+def _actions(history: MatchHistory, seen: _Seen, simulated: bool) -> Iterator[Any]:
     for commit, taken, player, thinking_ms in history.choices:
-        if viewer.all_open or event_for(viewer, taken) is taken:
-            key = match_id, commit.first, commit.version in history.undone, commit.inherited, game
+        if type(seen[commit.first][0]) is ActionTaken:
+            key = history.record.id, commit.first, *_key(history, commit)
             thought = None if simulated else thinking_ms
             yield _Action(*key, taken.seat, taken.action["type"], taken.label, player, taken.bot, thought)
 
 
-def _dice(history: MatchHistory, viewer: Viewer) -> Iterator[Any]:
-    match_id, game = history.record.id, history.record.terms.game
+def _dice(history: MatchHistory, seen: _Seen) -> Iterator[Any]:
     for commit, dice, faces in history.rolls:
-        if viewer.all_open or event_for(viewer, commit.events[0]) is commit.events[0]:
-            key = match_id, commit.first, commit.version in history.undone, commit.inherited, game
+        if type(seen[commit.first][0]) is ChanceResolved:
+            key = history.record.id, commit.first, *_key(history, commit)
             for face in faces:
                 yield _Die(*key, dice.seat, dice.purpose, dice.sides, face)
 
@@ -122,4 +164,8 @@ def _match(history: MatchHistory, source: Source) -> Any:
         ending=record.result and record.result.reason,
         rated=not why_unrated(history.record),
         events=record.version,
+        rules_versions=sorted(
+            {each.rules for each in history.commits if each.is_play or each.find(RulesChanged)}
+        ),
+        complete=is_complete(history),
     )

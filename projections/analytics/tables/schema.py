@@ -9,13 +9,20 @@ from msgspec import inspect
 from msgspec.structs import astuple
 
 from domain.contract.event import AnyEvent
+from domain.contract.game import AnyGame
 from domain.match.all_events import ENGINE_EVENTS
-from domain.plugins.registry import find_game
+from domain.plugins.registry import UnknownGame, find_game
 
 Columns = Mapping[str, str]
 
 ENGINE = "engine"
-EVENT_KEY: Columns = {"match_id": "VARCHAR", "seq": "INTEGER", "undone": "BOOLEAN", "inherited": "BOOLEAN"}
+EVENT_KEY: Columns = {
+    "match_id": "VARCHAR",
+    "seq": "INTEGER",
+    "undone": "BOOLEAN",
+    "inherited": "BOOLEAN",
+    "rules_version": "INTEGER",
+}
 
 TABLES: Mapping[str, Columns] = {
     "events": {
@@ -26,6 +33,7 @@ TABLES: Mapping[str, Columns] = {
         "time": "TIMESTAMP",
         "seat": "INTEGER",
         "data": "JSON",
+        "schema_version": "INTEGER",
     },
     "actions": {
         **EVENT_KEY,
@@ -72,8 +80,12 @@ TABLES: Mapping[str, Columns] = {
         "ending": "VARCHAR",
         "rated": "BOOLEAN",
         "events": "INTEGER",
+        "rules_versions": "INTEGER[]",
+        "complete": "BOOLEAN",
     },
 }
+DRAFTS: Mapping[str, Columns] = {**TABLES, "events": {**TABLES["events"], "is_read": "BOOLEAN"}}
+"""The rows on their way to the tables. An event `is_read` if the installed code could read it."""
 
 _PLAIN: Mapping[type, str] = {
     inspect.BoolType: "BOOLEAN",
@@ -88,9 +100,18 @@ def schema_of(game_id: str) -> str:
 
 
 @cache
+def installed_game(game_id: str) -> type[AnyGame] | None:
+    try:
+        return find_game(game_id)
+    except UnknownGame:
+        return None
+
+
+@cache
 def event_types(game_id: str) -> Mapping[str, type[AnyEvent]]:
-    """A game's event types or, for ENGINE, the engine's."""
-    kinds = ENGINE_EVENTS if game_id == ENGINE else find_game(game_id).event_types
+    """A game's event types or, for ENGINE, the engine's. A game that is missing has none."""
+    game = None if game_id == ENGINE else installed_game(game_id)
+    kinds = ENGINE_EVENTS if game_id == ENGINE else game.event_types if game else ()
     return {kind.__name__: kind for kind in kinds}
 
 

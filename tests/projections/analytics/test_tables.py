@@ -14,8 +14,8 @@ from domain.contract.event import PublicEvent
 from projections.analytics.tables.exporting import export_tables
 from projections.analytics.tables.folder import BadFolder, Folder
 from projections.analytics.tables.schema import TABLES, literal, typed_select
+from projections.analytics.tables.writer import writing
 from tests.projections.club import ask
-from tests.toys.gem_bids import PrizeSet
 from turnstream.cli import main
 
 EVERY_SEQ_ONCE = "SELECT match_id, count(*), count(DISTINCT seq), max(seq) FROM events GROUP BY 1 ORDER BY 1"
@@ -98,17 +98,8 @@ def test_an_interrupted_export_resumes_without_doubled_rows(club, folder, monkey
     assert ask(folder, EVERY_SEQ_ONCE) == whole(club, *matches)[: files_written // 18]
     export_tables(club.parts.log, folder)
     assert ask(folder, EVERY_SEQ_ONCE) == whole(club, *matches)
-    on_disk = [file for file in folder.path.glob("*/*/*.parquet") if file.name not in folder.parts()]
+    on_disk = [file for file in folder.path.glob("*/*/*.parquet") if file.stem not in folder.parts()]
     assert (on_disk, ask(folder, "SELECT count(*) FROM gem_bids.PrizeSet")) == ([], [(2,)])
-
-
-def test_old_events_are_upcast_and_an_unreadable_match_waits(club, folder, monkeypatch):
-    club.match("Ada Bo", (3, 0))
-    monkeypatch.setattr(PrizeSet, "schema_version", 2)
-    assert export_tables(club.parts.log, folder).failed == 1
-    monkeypatch.setattr(PrizeSet, "upcasters", {1: lambda data: {"gems": data["gems"] * 10}})
-    export_tables(club.parts.log, folder)
-    assert ask(folder, "SELECT gems FROM gem_bids.PrizeSet") == [(30,)]
 
 
 class Tree(Struct):
@@ -126,7 +117,8 @@ class Odd(PublicEvent, frozen=True):
 
 def test_every_kind_of_field_has_a_column():
     data = to_json(Odd(None, Fraction(-7, 2), {1: ("a",)}, (2, 3), "b", Tree([Tree([])]))).decode()
-    event = f"(SELECT 'm' match_id, 1 seq, false undone, false inherited, {literal(data)}::JSON AS data)"
+    key = "'m' match_id, 1 seq, false undone, false inherited, 1 rules_version"
+    event = f"(SELECT {key}, {literal(data)}::JSON AS data)"
     found = ask(None, f"SELECT data_seq, fuel, owed, place, either, tree FROM ({typed_select(Odd, event)})")
     assert found == [(None, -3.5, {1: ["a"]}, [2, 3], '"b"', {"below": [{"below": []}]})]
 
@@ -140,7 +132,7 @@ def test_the_manual_names_every_column():
 
 
 def test_two_writers_cannot_share_a_folder(folder):
-    with folder.writing(), pytest.raises(BadFolder, match="Another command"), folder.writing():
+    with writing(folder), pytest.raises(BadFolder, match="Another command"), writing(folder):
         pass
 
 

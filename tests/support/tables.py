@@ -1,0 +1,29 @@
+"""A folder of Parquet tables as other tools see it: every file, and no help from Turnstream."""
+
+from projections.analytics.tables.folder import connect
+
+
+def _tables(folder):
+    return {str(file.parent.relative_to(folder.path)) for file in folder.path.rglob("*.parquet")}
+
+
+def layouts_by_table(folder):
+    """How many different lists of columns the files of each table have."""
+    with connect() as database:
+        return {
+            table: len(
+                {
+                    tuple(database.execute(f"DESCRIBE FROM '{file}'").fetchall())
+                    for file in (folder.path / table).glob("*.parquet")
+                }
+            )
+            for table in _tables(folder)
+        }
+
+
+def everything(folder, columns="*", where="true"):
+    """The rows of each table that has any."""
+    query = f"SELECT {columns} FROM '{folder.path}/{{}}/*.parquet' WHERE {where}"
+    with connect() as database:
+        found = {table: database.execute(query.format(table)).fetchall() for table in _tables(folder)}
+    return {table: sorted(map(repr, rows)) for table, rows in found.items() if rows}

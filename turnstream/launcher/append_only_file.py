@@ -12,7 +12,6 @@ from contextlib import suppress
 from pathlib import Path
 from shlex import quote
 
-from turnstream.launcher.redis_binary import find_redis
 from turnstream.settings import CannotRun
 
 # Each write is synced before the next, so only the last can be torn.
@@ -28,9 +27,18 @@ _EXEC = b"*1\r\n$4\r\nEXEC\r\n"
 
 def newest_part(folder: Path) -> Path | None:
     """The file that Redis appends to, unless it is empty."""
+    return _last_listed(folder, "i")
+
+
+def base_part(folder: Path) -> Path | None:
+    """The snapshot that the appended commands follow."""
+    return _last_listed(folder, "b")
+
+
+def _last_listed(folder: Path, kind: str) -> Path | None:
     manifest = folder / "appendonlydir" / _MANIFEST
     with suppress(FileNotFoundError):
-        names = re.findall(r"(?m)^file (\S+) seq \d+ type i\b", manifest.read_text(errors="replace"))
+        names = re.findall(rf"(?m)^file (\S+) seq \d+ type {kind}\b", manifest.read_text(errors="replace"))
         if names and (part := manifest.parent / str(names[-1])).stat().st_size:
             return part
     return None
@@ -43,9 +51,9 @@ def ends_cleanly(part: Path) -> bool:
         return file.read() == b"\r\n"
 
 
-def cut_torn_end(part: Path) -> str | None:
+def cut_torn_end(part: Path, server: str) -> str | None:
     """Returns a warning if anything was cut. Raises CannotRun if the damage is not at the end."""
-    readable, report = _check(part)
+    readable, report = _check(part, server)
     advice = "Nothing was changed. Restore a backup into a new data folder."
     if readable is None:
         raise CannotRun(f"Redis's files in {part.parent} are damaged. {advice} Redis says: {report:.600}")
@@ -100,12 +108,11 @@ def _first_unreadable(end: bytes) -> tuple[int, bool]:
     return start, bool(_HALF_A_LINE.fullmatch(end, at))
 
 
-def _check(part: Path) -> tuple[int | None, str]:
+def _check(part: Path, server: str) -> tuple[int | None, str]:
     """How many bytes of the file `redis-check-aof` can read, and its report."""
-    server = Path(find_redis())
     # The checker is the server's own binary, started under another name.
     # It is given the manifest, since Redis 7.0 takes a single file for one if any value begins with "file".
-    command = [server.name.replace("server", "check-aof"), str(part.with_name(_MANIFEST))]
+    command = [Path(server).name.replace("server", "check-aof"), str(part.with_name(_MANIFEST))]
     done = subprocess.run(command, executable=server, capture_output=True, errors="replace", check=False)
     found = re.search(rf"{re.escape(part.name)}, size=\d+, ok_up_to=(\d+)", done.stdout)
     return int(found[1]) if found else None, " ".join(done.stdout.split())

@@ -17,6 +17,7 @@ from redis import BusyLoadingError, RedisError, ResponseError
 
 from events.store.connection import connect
 from turnstream.launcher import append_only_file
+from turnstream.launcher.rdb_format import RdbFormat
 from turnstream.launcher.redis_binary import find_redis
 from turnstream.launcher.supervisor import Child, Supervisor
 from turnstream.settings import CannotRun
@@ -64,7 +65,7 @@ class _RedisChild(Child):
 
     def cut_torn_end(self) -> bool:
         part = append_only_file.newest_part(self._folder)
-        if warning := part and append_only_file.cut_torn_end(part):
+        if warning := part and append_only_file.cut_torn_end(part, self._command[0]):
             logger.warning(warning)
         return bool(warning)
 
@@ -119,10 +120,12 @@ class PrivateRedis:
     def start(self, supervisor: Supervisor) -> None:
         """Returns once Redis has loaded its file. The folder must be claimed."""
         self._stop_leftover()
+        # Chosen first, since a Redis that cannot read the files would report them as damaged.
+        server = find_redis(RdbFormat.of(append_only_file.base_part(self.folder)))
         log = self.folder / "redis.log"
         settings = {"port": 0, "unixsocket": self._socket(), "unixsocketperm": 600, "dir": self.folder}
         settings |= {"logfile": log, "maxmemory": self._max_memory or 0, **_DURABLE}
-        child = _RedisChild(self.folder, self.url, [find_redis(), *_as_arguments(settings)])
+        child = _RedisChild(self.folder, self.url, [server, *_as_arguments(settings)])
         supervisor.start(child)
         while not self._is_ready() and not supervisor.stopping.is_set():
             if child.has_exited:

@@ -17,6 +17,7 @@ from tests.support.http import until
 from turnstream.launcher import append_only_file
 from turnstream.launcher.append_only_file import cut_torn_end, newest_part
 from turnstream.launcher.private_redis import PrivateRedis
+from turnstream.launcher.redis_binary import find_redis
 from turnstream.launcher.supervisor import Supervisor
 from turnstream.settings import CannotRun
 
@@ -86,7 +87,7 @@ def test_a_file_that_ends_anywhere_keeps_every_whole_transaction(store, monkeypa
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
     for end in range(store.sizes[0], len(store.data) + 1):
         store.part.write_bytes(store.data[:end])
-        assert bool(cut_torn_end(store.part)) == (end not in store.sizes)
+        assert bool(cut_torn_end(store.part, find_redis())) == (end not in store.sizes)
         assert store.part.stat().st_size == max(size for size in store.sizes if size <= end)
 
 
@@ -101,7 +102,7 @@ def no_room(monkeypatch):
 def test_on_a_full_disk_a_command_that_was_only_cut_short_goes_with_no_copy(store, no_room):
     for end in set(range(store.sizes[1], len(store.data))) - set(store.sizes):
         store.part.write_bytes(store.data[:end])
-        assert "No copy could be kept: No space left" in cut_torn_end(store.part)
+        assert "No copy could be kept: No space left" in cut_torn_end(store.part, find_redis())
         assert store.part.stat().st_size == max(size for size in store.sizes if size <= end)
     store.part.write_bytes(store.data[:-9])
     with running(store.folder) as (redis, _):
@@ -113,7 +114,7 @@ def test_on_a_full_disk_a_command_that_was_only_cut_short_goes_with_no_copy(stor
 def test_on_a_full_disk_zeros_and_garbage_stay_until_they_can_be_copied(store, no_room, how):
     store.part.write_bytes(torn := TORN[how][0](store.data, store.sizes))
     with pytest.raises(CannotRun, match="cannot be copied: No space left"):
-        cut_torn_end(store.part)
+        cut_torn_end(store.part, find_redis())
     assert store.part.read_bytes() == torn
 
 
@@ -144,7 +145,7 @@ def test_a_damaged_transaction_with_only_a_plain_command_after_it_is_no_torn_end
     before, _, after = store.data.rpartition(b"*1\r\n$4\r\nEXEC\r\n")
     store.part.write_bytes(damaged := before + bytes(14) + after)
     with pytest.raises(CannotRun, match=f"damaged at byte {store.sizes[1]} "):
-        cut_torn_end(store.part)
+        cut_torn_end(store.part, find_redis())
     assert store.part.read_bytes() == damaged
 
 

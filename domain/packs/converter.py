@@ -40,7 +40,7 @@ class Converter:
         self.nodes[key_path] = node
         if isinstance(node.value, dict | list) and len(node.value) > MAX_ENTRIES:
             raise node.error(f"may have at most {MAX_ENTRIES:,} entries.")
-        match shape := _union_member(node, choices_of(shape)):
+        match shape := union_member(node, choices_of(shape)):
             case inspect.StructType() | inspect.DataclassType() | inspect.TypedDictType():
                 return self._record(node, shape, key_path)
             case inspect.CollectionType() | inspect.TupleType():
@@ -92,7 +92,7 @@ class Converter:
         raise blank.error("is missing.")
 
     def _list(self, node: Node, shape: Listing, key_path: KeyPath) -> list[Any]:
-        items = _items(node)
+        items = items_of(node)
         if isinstance(shape, inspect.TupleType):
             _check_size(node, len(items), len(shape.item_types), len(shape.item_types), "entry", "entries")
             shapes = list(shape.item_types)
@@ -112,7 +112,7 @@ class Converter:
         return data
 
 
-def _union_member(node: Node, choices: list[Shape]) -> Shape:
+def union_member(node: Node, choices: list[Shape]) -> Shape:
     """Which of a union's types the value has."""
     if len(choices) == 1:
         return choices[0]
@@ -143,7 +143,7 @@ def _entries(node: Node, described: str) -> dict[str, Node]:
     return {}
 
 
-def _items(node: Node) -> list[Node]:
+def items_of(node: Node) -> list[Node]:
     match node.value:
         case list():
             return node.value

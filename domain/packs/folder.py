@@ -1,11 +1,13 @@
 """A folder's TOML files and sheets, read as one table and checked against a game's content type."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec import inspect
 
 from domain.codec import from_data
 from domain.packs.converter import Converter
@@ -39,6 +41,10 @@ class ReadPack:
     """Warnings: what is allowed, but may not be what the author meant."""
 
 
+ReadOlder = Callable[[Node], ReadPack]
+"""Upcasts and checks the files of a pack that was written for an older content type."""
+
+
 def files_in(folder: Path) -> list[Path]:
     """The folder's files, without hidden ones or editors' locks and backups."""
     try:
@@ -68,7 +74,9 @@ def read_limited(path: Path, bytes_left: int = MAX_BYTES) -> bytes:
     return saved
 
 
-def read_folder(folder: Path, content_type: Any, encoding: str = "utf-8") -> ReadPack:
+def read_folder(
+    folder: Path, content_type: Any, encoding: str = "utf-8", read_older: ReadOlder | None = None
+) -> ReadPack:
     files, bytes_left = {}, MAX_BYTES
     decks, unread = [deck_name(key_path) for key_path in decks_of(shape_of(content_type))], []
     for path in files_in(folder):
@@ -81,7 +89,7 @@ def read_folder(folder: Path, content_type: Any, encoding: str = "utf-8") -> Rea
         else:
             unread.append(f"{path.name} is not read: a pack's files end in .toml or .csv.")
     try:
-        reading = read_files(files, content_type, encoding, str(folder))
+        reading = read_files(files, content_type, encoding, str(folder), read_older)
     except BadPack as fault:
         if files and not str(fault).startswith(str(folder)):
             raise
@@ -91,20 +99,32 @@ def read_folder(folder: Path, content_type: Any, encoding: str = "utf-8") -> Rea
     return reading
 
 
-def read_files(files: dict[str, bytes], content_type: Any, encoding: str, title: str) -> ReadPack:
-    shape, notes, root = shape_of(content_type), list[str](), Node({}, Location(title))
+def read_files(
+    files: dict[str, bytes], content_type: Any, encoding: str, title: str, read_older: ReadOlder | None = None
+) -> ReadPack:
+    shape, root = shape_of(content_type), Node({}, Location(title))
     decks = {deck_name(key_path): (key_path, row) for key_path, row in decks_of(shape).items()}
     for name, saved in files.items():
         if name.lower().endswith(".toml"):
             _merge(root.value, read_toml(name, decode(name, saved, encoding)))
-        elif deck := matching_name(Path(name).stem, decks):
+            continue
+        stem = Path(name).stem
+        if deck := matching_name(stem, decks):
             key_path, row = decks[deck]
-            _merge(root.value, _nested(key_path, read_sheet(name, decode(name, saved, encoding), deck, row)))
+        elif read_older:
+            deck, key_path, row = stem, tuple(stem.lower().split(".")), inspect.AnyType()
         else:
             advice = suggestion(name, [f"{deck}.csv" for deck in decks]) if decks else "This game has none."
             raise Location(name).error(f"a sheet must be named after a deck. {advice}")
+        sheet = read_sheet(name, decode(name, saved, encoding), deck, row, is_older=bool(read_older))
+        _merge(root.value, _nested(key_path, sheet))
+    return read_older(root) if read_older else checked(root, content_type)
+
+
+def checked(root: Node, content_type: Any) -> ReadPack:
+    notes: list[str] = []
     converter = Converter(notes)
-    pack: Pack = converter.convert(root, shape)
+    pack: Pack = converter.convert(root, shape_of(content_type))
     try:
         from_data(pack, content_type)
     except msgspec.ValidationError as error:

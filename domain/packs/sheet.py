@@ -38,13 +38,15 @@ class _Row(NamedTuple):
     cells: list[str]
 
 
-def read_sheet(file: str, text: str, deck: str, shape: Shape) -> Node:
+def read_sheet(file: str, text: str, deck: str, shape: Shape, is_older: bool = False) -> Node:
+    """The sheet of an older pack may have other columns than `shape` has now."""
     delimiter, above = _find_header(file, text, shape)
     rows = _rows(file, text, delimiter)
     titles, header = list(islice(rows, above)), next(rows)
     columns, cards = _columns(header), []
     for title in titles:
-        if _is_card(title, header, columns, shape):
+        is_as_full = is_older and sum(map(bool, title.cells)) > max(1, len(columns) // 2)
+        if is_as_full or _is_card(title, header, columns, shape):
             raise title.location.error(
                 f"this card stands above the column names, on line {header.location.line}."
             )
@@ -53,16 +55,16 @@ def read_sheet(file: str, text: str, deck: str, shape: Shape) -> Node:
         if (
             not is_comment
             and row.cells != header.cells
-            and (card := _card(row, header, columns, shape)).value
+            and (card := _card(row, header, columns, shape, is_older)).value
         ):
             cards.append(card)
         if len(cards) > MAX_ENTRIES:
             raise row.location.error(f"a deck may have at most {MAX_ENTRIES:,} rows.")
     named = {normalised(keys[0]) for keys in columns if not keys[0].startswith(_COMMENT)}
-    for key in needed_columns(shape):
+    for key in () if is_older else needed_columns(shape):
         if normalised(key) not in named:
             raise header.location.error(f"there is no column `{key}`.")
-    return Node(cards, Location(file), deck)
+    return Node(cards, Location(file), deck, frozenset(map(normalised, chain.from_iterable(columns))))
 
 
 def _rows(file: str, text: str, delimiter: str) -> Iterator[_Row]:
@@ -91,12 +93,17 @@ def _rows(file: str, text: str, delimiter: str) -> Iterator[_Row]:
 
 
 def _find_header(file: str, text: str, shape: Shape) -> tuple[str, int]:
-    """The delimiter, and the number of rows above the header: the row with the most known column names."""
+    """The delimiter, and the number of rows above the header: the row with the most known column names.
+
+    If none is known, as for a deck that has been renamed, it is the first of the fullest rows.
+    """
     known, best, found, faults = set(map(normalised, fields_of(shape))), 0, None, []
     for delimiter in _DELIMITERS:
         try:
             for above, row in enumerate(islice(_rows(file, text, delimiter), _ROWS_ABOVE_HEADER)):
                 score = len({normalised(cell[:100].partition(".")[0]) for cell in row.cells} & known)
+                if not known:
+                    score = sum(map(bool, row.cells))
                 if score > best:
                     best, found = score, (delimiter, above)
         except BadPack as fault:
@@ -125,7 +132,7 @@ def _columns(header: _Row) -> list[list[str]]:
     return columns
 
 
-def _card(row: _Row, header: _Row, columns: list[list[str]], shape: Shape) -> Node:
+def _card(row: _Row, header: _Row, columns: list[list[str]], shape: Shape, is_older: bool = False) -> Node:
     card, fields = Node({}, row.location), fields_of(shape)
     for number, (cell, keys) in enumerate(zip(row.cells, chain(columns, repeat([])), strict=False), 1):
         name = ".".join(keys)
@@ -139,8 +146,9 @@ def _card(row: _Row, header: _Row, columns: list[list[str]], shape: Shape) -> No
         if matching_name(keys[0], fields) is None:
             if normalised(name) in _NOTES:
                 continue
-            advice = f"{suggestion(keys[0], fields)} Begin a column of your own notes with {_COMMENT}."
-            raise header.location.error(f"the column {quoted(name)} is not known. {advice}")
+            if not is_older:
+                advice = f"{suggestion(keys[0], fields)} Begin a column of your own notes with {_COMMENT}."
+                raise header.location.error(f"the column {quoted(name)} is not known. {advice}")
         leaf = Node(Cell(unescape_cell(cell) if len(cell) <= MAX_TEXT + 1 else cell), row.location, name)
         if is_spreadsheet_error(cell):
             raise leaf.error(f"holds the spreadsheet's error {cell}. Type an apostrophe before a leading =.")

@@ -55,6 +55,8 @@ class Node:
     location: Location
     column: str = ""
     """The column of a sheet that holds it, such as `effects.1.kind`."""
+    columns: frozenset[str] = frozenset()
+    """If it is a whole sheet, every key that its header names, normalised."""
 
     def error(self, complaint: str) -> BadPack:
         if self.location.key_path:

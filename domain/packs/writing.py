@@ -11,6 +11,7 @@ import tomli_w
 
 from domain.codec import to_data
 from domain.contract.game import AnyGame
+from domain.contract.upcasting import schema_version_of
 from domain.packs.cells import escape_cell
 from domain.packs.content import content_of, standard_content, standard_pack
 from domain.packs.converter import LIST_SEPARATORS
@@ -27,8 +28,11 @@ def standard_files(game: type[AnyGame], name: str, sheets: bool) -> Files:
     files = {path.name: path.read_bytes() for path in files_in(game.folder / "content")}
     if sheets:
         files = _with_sheets(game, files, list(decks_of(shape_of(game.content_type)).items()))
-    manifest = "# Players see `name` when they choose a pack.\n" + tomli_w.dumps(
-        {"game": game.id, "name": name}
+    manifest = (
+        "# Players see `name` when they choose a pack.\n"
+        + tomli_w.dumps({"game": game.id, "name": name})
+        + "# The version of the game's content that these files are written for.\n"
+        + tomli_w.dumps({"content_version": schema_version_of(game.content_type)})
     )
     return files | {MANIFEST: manifest.encode()}
 

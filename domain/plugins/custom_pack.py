@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 
 from domain.codec import to_data
 from domain.contract.game import AnyGame
+from domain.contract.upcasting import schema_version_of
 from domain.packs.content import content_of, pack_hash, standard_content, standard_pack
 from domain.packs.converter import Converter
 from domain.packs.decoding import decode
@@ -17,6 +19,7 @@ from domain.packs.folder import files_in, read_folder, read_limited
 from domain.packs.shapes import shape_of
 from domain.packs.source import MANIFEST, BadPack, Location, Node, Pack, quoted
 from domain.packs.toml_file import read_toml
+from domain.plugins.older_pack import read_older
 from domain.plugins.registry import UnknownGame, find_game
 
 MAX_NAME = 60
@@ -28,6 +31,7 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
     game: str
     name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)] | None = None
     encoding: str = "utf-8"
+    content_version: Annotated[int, Meta(ge=1)] = 1
 
 
 @dataclass(frozen=True)
@@ -50,17 +54,25 @@ def manifest_in(folder: Path) -> Path | None:
 
 
 def read_custom(folder: Path, game: type[AnyGame] | None = None) -> CustomPack:
-    """If `game` is given, the folder needs no manifest."""
+    """If `game` is given, the folder needs no manifest, and is then taken for today's content."""
     if path := manifest_in(folder):
         manifest, game = _read_manifest(path, game)
     elif game:
-        manifest = Manifest(game.id)
+        manifest = Manifest(game.id, content_version=schema_version_of(game.content_type))
     else:
         raise BadPack(
             f'{folder} has no {MANIFEST}, which names its game in a line such as game = "celestian". '
             "`turnstream content export GAME DIR` starts a pack."
         )
-    reading = read_folder(folder, game.content_type, manifest.encoding)
+    version, latest = manifest.content_version, schema_version_of(game.content_type)
+    if version > latest:
+        place = Location(MANIFEST).inside("content_version")
+        raise place.error(
+            f"this pack is for version {version} of the content of {game.name}, "
+            f"and the installed game has version {latest}. Upgrade the game."
+        )
+    older = partial(read_older, game, version) if version < latest else None
+    reading = read_folder(folder, game.content_type, manifest.encoding, older)
     # Compared as typed content, since a spreadsheet may have filled blank cells with their defaults.
     is_standard = to_data(content_of(game, reading.pack)) == to_data(standard_content(game))
     pack, pack_id = standard_pack(game) if is_standard else reading.pack, id_of(folder)

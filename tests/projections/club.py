@@ -77,7 +77,9 @@ class Club:
         def decide(now):
             return play.act(now.match, seat, now.record.prompt_id(seat), action, str, now.record.bot_at(seat))
 
-        return self.parts.writer.execute(match, Command.of(""), decide).version
+        record = self.record(match)
+        player = None if record.bot_at(seat) else record.seats[seat].player
+        return self.parts.writer.execute(match, Command.of(player or ""), decide).version
 
     def decide(self, match, command, *arguments):
         self.parts.writer.execute(match, Command.of(""), lambda now: command(now.match, *arguments))

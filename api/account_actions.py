@@ -1,12 +1,9 @@
 """What the API and the pages both do to an account, with the rate limits that go with it."""
 
-from contextlib import suppress
-
 from flask import request
 
 from api.services import commands, queries, services
-from domain.contract.refusal import InvalidRequest, Refusal
-from events.log.writer import Command
+from domain.contract.refusal import InvalidRequest
 from events.people.accounts import Account, folded_login
 from events.people.players import Player
 
@@ -70,31 +67,20 @@ def ask_reset(login: str) -> None:
 
 
 def delete_account(player: str, current_password: str) -> None:
-    """Their seats are given up first, so that no match is left waiting for them."""
     account = queries().accounts.get(player)
     count_password_try(account.login or player)
     queries().accounts.check_password(account, current_password)
+    # Before, so that a crash leaves no match waiting. After, for any match that was joined meanwhile.
+    _withdraw(player)
+    commands().accounts.erase(player)
+    _withdraw(player)
+
+
+def _withdraw(player: str) -> None:
+    """A match that is not on their lists yet is dealt with by workers/departures.py."""
     for shelf in ("open", "waiting", "playing"):
         for match in queries().match_list.of_player(player, shelf, limit=_ALL):
-            _withdraw(player, match.id)
-    commands().accounts.erase(player)
-
-
-def _withdraw(player: str, match_id: str) -> None:
-    """Refused steps are ignored: only a host can resume a match, or cancel it."""
-    matches, record = commands().matches, queries().matches.loader.load(match_id).record
-    is_open = record.status == "open"
-    with suppress(Refusal):
-        if is_open:
-            matches.abandon(Command.of(player), match_id)
-        else:
-            matches.pause(Command.of(player), match_id, False)
-    for seat in record.seats_of(player):
-        with suppress(Refusal):
-            if is_open:
-                matches.leave(Command.of(player), match_id, seat)
-            else:
-                matches.resign(Command.of(player), match_id, seat, "deleted")
+            commands().matches.withdraw(player, match.id)
 
 
 def _check_mail_is_sent() -> None:

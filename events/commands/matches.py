@@ -1,9 +1,10 @@
 """A player's commands on a stored match: who may give each, and which rule decides it."""
 
+from contextlib import suppress
 from functools import cache
 from typing import Literal
 
-from domain.contract.refusal import IllegalAction, NotHost
+from domain.contract.refusal import IllegalAction, NotHost, Refusal
 from domain.match import hosting, play, seating, secrecy, undo
 from domain.match.commit import Decision
 from domain.match.invites import check_invite
@@ -82,6 +83,22 @@ class MatchCommands:
 
     def abandon(self, command: Command, match_id: str) -> Receipt:
         return self._as_host(command, match_id, lambda now: play.abandon(now.match))
+
+    def withdraw(self, player: str, match_id: str) -> None:
+        """For a deleted account. A step that is refused was not needed, or not theirs to take."""
+        record = self._writer.loader.load(match_id).record
+        is_open = record.status == "open"
+        with suppress(Refusal):
+            if is_open:
+                self.abandon(Command.of(player), match_id)
+            elif player == record.terms.host:
+                self.pause(Command.of(player), match_id, False)
+        for seat in record.seats_of(player):
+            with suppress(Refusal):
+                if is_open:
+                    self.leave(Command.of(player), match_id, seat)
+                else:
+                    self.resign(Command.of(player), match_id, seat, "deleted")
 
     def retract(self, command: Command, match_id: str, seat: int, of: int) -> Receipt:
         return self._as_seat(

@@ -36,6 +36,9 @@ class Players:
         name = self._redis.hget(keys.PROFILE(player), "name")
         return Player(player, name.decode()) if name else None
 
+    def is_program(self, player: str) -> bool:
+        return bool(self._redis.hget(keys.PROFILE(player), "program") == b"true")
+
     def owner_of(self, token: str) -> str | None:
         player = self._batcher.call("GET", keys.TOKEN(token_id(token)))
         return player.decode() if player else None

@@ -14,6 +14,11 @@ def one_line(text: str, what: str, most: int) -> str:
     return _within(line, what, most)
 
 
+def reads_as(name: str) -> str:
+    """The same for two names that a reader could take for each other."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 def paragraphs(text: str, what: str, most: int) -> str:
     """The text with its line breaks kept, and without control characters."""
     return _within(_printable("\n".join(text.splitlines()), keep="\n\t").strip(), what, most)

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from redis import ResponseError
+
 from domain.contract.refusal import NotFound
 from domain.match.record import Span
 from events.log.feed import Checkpoints, read_feed
@@ -39,6 +41,7 @@ class Projector:
         self._projections = projections
         self._reader = CommitReader(loader)
         self._retry_cursors = defaultdict[Target, int](int)
+        self._last_in_use: list[Target] = []
         self.is_behind = False
 
     def catch_up(self, targets: Sequence[Target] | None = None) -> int:
@@ -77,19 +80,19 @@ class Projector:
                 for target in [each for each, first in pending.items() if first <= stored.commit.version]:
                     try:
                         target.projection.handle(stored, target.generation)
-                    except REDIS_ERRORS:
-                        raise
                     except Exception as error:
+                        if _is_outage(error):
+                            raise
                         self._note_failure(target, match_id, stored.commit.first, error)
                         del pending[target]
                 if not pending:
                     break
-        except REDIS_ERRORS:
-            raise
         except NotFound:
             # A failover can lose a match, and then there is nothing to take in.
             pass
         except Exception as error:
+            if _is_outage(error):
+                raise
             for target, first in pending.items():
                 self._note_failure(target, match_id, first, error)
             return False
@@ -105,7 +108,12 @@ class Projector:
         batch.execute()
 
     def _in_use(self) -> list[Target]:
-        return [Target(each, generations.current(self._redis, each.name)) for each in self._projections]
+        targets = [Target(each, generations.current(self._redis, each.name)) for each in self._projections]
+        for replaced in set(self._last_in_use) - set(targets):
+            # The last batch may have written to it after the rebuild cleared it away.
+            generations.expire_unused(self._redis, replaced.projection.name)
+        self._last_in_use = targets
+        return targets
 
     def _hand_over(self, spans: Mapping[str, Span], targets: Sequence[Target]) -> None:
         """A match that has failed starts again from its failure, so that its commits stay in order."""
@@ -130,3 +138,8 @@ class Projector:
             logger.error(
                 "The projection %s failed on match %s, and will try again: %r", name, match_id, error
             )
+
+
+def _is_outage(error: Exception) -> bool:
+    """A plain ResponseError, as for a key of the wrong type, may concern one match alone."""
+    return isinstance(error, REDIS_ERRORS) and type(error) is not ResponseError

@@ -35,8 +35,12 @@ def rebuild(
     # What was played meanwhile is taken in first, so that no list goes back in time at the swap.
     while projector.catch_up(targets) and projector.is_behind:
         pass
-    for projection, generation in targets:
-        generations.swap_in(store.redis, projection.name, generation)
+    try:
+        for projection, generation in targets:
+            generations.swap_in(store.redis, projection.name, generation)
+    finally:
+        for projection in projections:
+            generations.expire_unused(store.redis, projection.name)
     return len(match_ids), failed
 
 

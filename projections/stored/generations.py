@@ -27,16 +27,22 @@ def begin(redis: Any, name: str) -> str:
 
 
 def swap_in(redis: Any, name: str, generation: str) -> None:
-    """Also clears away what earlier generations, and rebuilds that were stopped, have left."""
-    prefix, own_key = keys.PROJECTION(name), keys.GENERATIONS(name)
-    # Listed before the swap, so that no key of a rebuild that begins after it is among them.
-    found = (key.decode() for key in redis.scan_iter(f"{prefix}*", count=1000))
-    old = [key for key in found if key != own_key and not key.startswith(prefix + generation)]
-    if not redis.eval(_SWAP, 1, own_key, generation):
+    if not redis.eval(_SWAP, 1, keys.GENERATIONS(name), generation):
         raise Busy("Another rebuild began after this one, and takes its place.")
+
+
+def expire_unused(redis: Any, name: str) -> None:
+    """Clears away earlier generations, and what rebuilds that were stopped or overtaken have left."""
+    prefix, own_key = keys.PROJECTION(name), keys.GENERATIONS(name)
+    # Listed first, so that no key of a rebuild that begins meanwhile is taken for an old one.
+    found = [key.decode() for key in redis.scan_iter(f"{prefix}*", count=1000)]
+    in_use, building = redis.hmget(own_key, ["current", "building"])
+    if in_use is None:
+        return
+    kept = own_key, prefix + in_use.decode(), prefix + building.decode()
     batch = redis.pipeline(transaction=False)
-    for key in old:
-        batch.expire(key, _LINGER_SECONDS)
+    for key in (key for key in found if not key.startswith(kept)):
+        batch.expire(key, _LINGER_SECONDS, nx=True)
         if len(batch) >= 1000:
             batch.execute()
     batch.execute()

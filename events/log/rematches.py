@@ -61,5 +61,8 @@ class RematchLogs:
 
 def current_rematch(loader: Loader, so_far: Rematches) -> str | None:
     """The latest, unless it was cancelled before it began."""
-    record = loader.load(so_far.latest).record if so_far.latest else None
-    return record.id if record and (record.has_board or record.status != "finished") else None
+    # A backup can name a rematch that was made while it was being taken, and lack the match itself.
+    if not (so_far.latest and loader.exists(so_far.latest)):
+        return None
+    record = loader.load(so_far.latest).record
+    return record.id if record.has_board or record.status != "finished" else None

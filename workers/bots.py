@@ -6,8 +6,8 @@ from random import Random
 
 from domain.bots import BotName, choose
 from domain.codec import to_data
-from domain.contract.refusal import Conflict, RulesError
-from domain.match import play
+from domain.contract.refusal import Conflict, GameUnavailable, RulesError
+from domain.match import play, upkeep
 from domain.match.commit import Decision
 from domain.match.record import STAND_IN
 from domain.match.undo import bots_wait_until
@@ -32,7 +32,13 @@ def move_due_bot(store: Store, loader: Loader, writer: MatchWriter, match_id: st
     try:
         loaded = loader.load(match_id)
         for seat in loaded.record.bots_asked()[:1]:
-            _move(writer, loaded, seat, loaded.record.bot_at(seat) or STAND_IN)
+            try:
+                _move(writer, loaded, seat, loaded.record.bot_at(seat) or STAND_IN)
+            except (RulesError, GameUnavailable):
+                # If the installed game is the cause, the log says so, and the players are told.
+                reviewed = writer.execute(match_id, Command.of(""), lambda now: upkeep.review(now.match))
+                if reviewed.version == loaded.record.version:
+                    raise
     finally:
         store.redis.delete(claim)
 

@@ -1,6 +1,6 @@
 """Handles turn clocks that have run out."""
 
-from domain.match import clocks
+from domain.match import clocks, upkeep
 from events.log.due import Due
 from events.log.loader import Loader
 from events.log.match_writer import MatchWriter
@@ -20,5 +20,6 @@ def handle_deadline(loader: Loader, writer: MatchWriter, due: Due, uptime: Uptim
     writer.execute(
         match_id,
         Command(f"deadline {record.version}"),
-        lambda loaded: clocks.handle_deadlines(loaded.match, now, outages),
+        # Nobody is late for a move that the installed rules do not let them make.
+        lambda loaded: upkeep.review(loaded.match) or clocks.handle_deadlines(loaded.match, now, outages),
     )

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from domain.match import upkeep
 from domain.match.commit import Decision
@@ -23,19 +23,23 @@ def review_running_matches(log: Log, writer: MatchWriter) -> None:
     code = repr([(game.id, game.rules_version, code_fingerprint(game.folder)) for game in installed_games()])
     redis, fingerprint = writer.store.redis, hashlib.sha256(code.encode()).hexdigest()
     if redis.get(keys.REVIEWED()) == fingerprint.encode():
+        # A process that lacked the game may have stalled a match since.
+        _on_each(log.idle_ids(), writer, upkeep.review)
         return
     # Or a review that is cut short would not be made good, if the code then went back to what it was.
     redis.delete(keys.REVIEWED())
-    _on_each(log, writer, upkeep.review)
+    _on_each(log.unfinished_ids(), writer, upkeep.review)
     redis.set(keys.REVIEWED(), fingerprint)
 
 
 def note_restore(log: Log, writer: MatchWriter) -> None:
-    _on_each(log, writer, upkeep.note_restore)
+    _on_each(log.unfinished_ids(), writer, upkeep.note_restore)
 
 
-def _on_each(log: Log, writer: MatchWriter, decide: Callable[[Match], Decision | None]) -> None:
-    for match_id in log.unfinished_ids():
+def _on_each(
+    match_ids: Iterable[str], writer: MatchWriter, decide: Callable[[Match], Decision | None]
+) -> None:
+    for match_id in match_ids:
         try:
             writer.execute(match_id, Command.of(""), lambda now: decide(now.match))
         except REDIS_ERRORS:

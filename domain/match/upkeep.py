@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from domain.contract.refusal import RulesError
 from domain.match.commit import Decision
 from domain.match.match import Match
-from domain.match.play import conclude, stall, without_play
+from domain.match.play import close_proposal, conclude, stall, without_play
 from domain.match.server_events import MatchRecovered, MatchRestored, MatchStalled, RulesChanged
 
 
@@ -42,6 +42,10 @@ def as_installed(match: Match) -> Decision:
         return stall(match, [], MatchStalled("game_unavailable"))
     try:
         with match.table(private=False) as table:
-            return conclude(match, table, [])
+            decision = conclude(match, table, [])
     except RulesError:
         return stall(match, [], MatchStalled("rules_failed"))
+    if decision.waits.on and match.record.terms.undo == "none":
+        # Only a stall allows a request to rewind here, so nobody could vote on it any more.
+        return replace(decision, events=tuple(close_proposal(match.record)))
+    return decision

@@ -64,10 +64,19 @@ class Log:
 
     def unfinished_ids(self) -> Iterator[str]:
         """The matches whose last event is not their end."""
+        return (match_id for match_id, _ in self._unfinished())
+
+    def idle_ids(self) -> Iterator[str]:
+        """The unfinished matches that wait for no move and no dice: those that are stalled, or not started."""
+        return (match_id for match_id, last in self._unfinished() if last.endswith(b'"waits":{}}'))
+
+    def _unfinished(self) -> Iterator[tuple[str, bytes]]:
+        """Each with the body of its last event."""
         for match_id in sorted(set(self.match_ids())):
-            last = self._redis.xrevrange(self._store.match_key(match_id, keys.LOG), count=1)
-            if not (last and b'"type":"MatchFinished"' in last[0][1][b"events"].rpartition(b"\n")[2]):
-                yield match_id
+            entries = self._redis.xrevrange(self._store.match_key(match_id, keys.LOG), count=1)
+            last = entries[0][1].get(b"events", b"").rpartition(b"\n")[2] if entries else b""
+            if b'"type":"MatchFinished"' not in last:
+                yield match_id, last
 
 
 def _entries(page: list[tuple[bytes, dict[bytes, bytes]]]) -> list[Entry]:

@@ -5,6 +5,7 @@ from playwright.sync_api import sync_playwright
 
 from events.store.connection import connect
 from tests.support.browser import Visitors, launch
+from tests.support.plug_ins import PlugIn
 from tests.support.receivers import Mailbox
 from tests.support.server import Server
 from turnstream.launcher.private_redis import PrivateRedis
@@ -32,11 +33,17 @@ def mailbox():
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory, mailbox):
-    """One server for all the tests that do it no harm."""
-    with Server(
-        tmp_path_factory.mktemp("server"), "--smtp-url", mailbox.url, "--private-webhooks", "on"
-    ) as running:
+    """One server, with rate limits and two web processes, for all the tests that do it no harm."""
+    options = ["--web-processes", "2", "--smtp-url", mailbox.url, "--private-webhooks", "on"]
+    with Server(tmp_path_factory.mktemp("server"), *options) as running:
         yield running
+
+
+@pytest.fixture(autouse=True)
+def own_address(request):
+    """No test uses up the next one's share of the limits by address."""
+    if "server" in request.fixturenames:
+        request.getfixturevalue("server").transport.use_next_address()
 
 
 @pytest.fixture
@@ -62,6 +69,15 @@ def parts(redis_url):
     wired = Parts.wire(Settings(redis_url=redis_url))
     yield wired
     wired.subscriber.close()
+
+
+@pytest.fixture
+def bluff(tmp_path, monkeypatch):
+    """The tutorial's game, installed in this process for one test."""
+    (site := tmp_path / "site").mkdir()
+    monkeypatch.syspath_prepend(site)
+    yield (plug_in := PlugIn(site))
+    plug_in.import_again()
 
 
 @pytest.fixture(scope="session")

@@ -18,11 +18,8 @@ routes = Blueprint("groups", __name__, url_prefix="/groups/<group_id>")
 @routes.get("")
 def page(group_id: str) -> str:
     group = queries().groups.hosted(group_id, caller_id())
-    return render_template(
-        "group.html",
-        group=group_view(queries().matches, queries().groups, group),
-        game=_game_of(group),
-    )
+    view = group_view(queries().matches, queries().groups, group)
+    return render_template("group.html", group=view, game=_game_of(group))
 
 
 @routes.get("/join")

@@ -1,5 +1,6 @@
 """Checks an export's order, hashes and length, and groups its events into commands."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -17,10 +18,9 @@ from events.log.envelope import Body, Entry
 
 def read_chain(export: Export) -> tuple[bytes, Iterator[Entry]]:
     """The seed and the entries. They are checked lazily, so that the earliest fault is the one reported."""
-    try:
-        seed = bytes.fromhex(export.header.seed or "")
-    except ValueError as error:
-        raise Unsound("The header's seed is not hexadecimal.") from error
+    if not re.fullmatch("[0-9a-f]{64}", export.header.seed or ""):
+        raise Unsound("the header's seed is not 32 bytes in lower-case hexadecimal.", 1)
+    seed = bytes.fromhex(export.header.seed or "")
     revealed = _data_field(export.lines[-1:], "seed")
     if commitment(seed) != _data_field(export.lines[:1], "commitment") and revealed not in (None, seed.hex()):
         raise Unsound("the header's seed is not the one that the match committed to.", 1)
@@ -34,7 +34,9 @@ def _data_field(lines: list[bytes], name: str) -> object:
 
 
 def _entries(export: Export, seed: bytes) -> Iterator[Entry]:
-    header, head = export.header, GENESIS
+    header, head, inherited = export.header, GENESIS, False
+    terms = _data_field(export.lines[:1], "terms")
+    is_fork = isinstance(terms, dict) and terms.get("parent") is not None
     bodies: list[bytes] = []
     hashes: list[str] = []
     for seq, line in enumerate(export.lines, 1):
@@ -48,6 +50,10 @@ def _entries(export: Export, seed: bytes) -> Iterator[Entry]:
         hashes.append(head := link(head, seed, seq, bodies[-1]))
         if claimed != head:
             raise Unsound("it does not match its hash, so it was changed or added.", seq)
+        if len(bodies) == 1:
+            inherited = is_fork and seq > 1 and event.get("inherited", False)
+        if event.get("inherited", False) != inherited:
+            raise Unsound("only the play that a fork begins with can be inherited, in whole commands.", seq)
         if event.get("waits") is not None:
             yield Entry(seq, bodies, hashes)
             bodies, hashes = [], []

@@ -167,7 +167,7 @@ def test_an_unknown_rules_version_excuses_nothing(export, events, rules):
 def test_play_cannot_be_passed_off_as_inherited(export, events):
     prize = first(events, "PrizeSet")
     prize["inherited"] = True
-    assert fault_in(forged(export, events)).seq == prize["seq"] - 1
+    assert fault_in(forged(export, events)).seq == prize["seq"]
 
 
 def test_another_seed_or_pack_is_caught(export, events):

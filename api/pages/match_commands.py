@@ -156,4 +156,4 @@ def _steps() -> list[dict[str, Any]]:
 
 def _once_rolled(match_id: str) -> Reading:
     """Dice take a few milliseconds. Waiting for them spares the page a flicker."""
-    return _reading(match_id).when(lambda record: record.waits.on != "chance", _ROLL_SECONDS)
+    return _reading(match_id).when(lambda now: now.record.waits.on != "chance", _ROLL_SECONDS)

@@ -109,8 +109,11 @@ def view(
 ) -> MatchView:
     """A match as one seat, or a spectator, sees it"""
     now = reading(match_id, seat)
-    if after is not None and wait and (hash is None or now.loaded.holds(after, hash)):
-        now = now.when(lambda record: record.version > after, min(wait, schemas.MAX_WAIT_SECONDS))
+    if after is not None and wait:
+        now = now.when(
+            lambda loaded: loaded.record.version > after or not (hash is None or loaded.holds(after, hash)),
+            min(wait, schemas.MAX_WAIT_SECONDS),
+        )
     return match_view(now) if at is None else past_view(now, at)
 
 

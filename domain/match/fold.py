@@ -64,11 +64,11 @@ def _wait_for(record: MatchRecord, waits: Waits) -> None:
         record.stall = None
     if waits.on == "chance":
         return
-    asked, runs = {}, {}
+    asked, runs, restored_at = {}, {}, record.restored.time if record.restored else None
     for seat, question in waits.questions.items():
         old = record.asked.get(seat)
         is_same = old and old.question == question and record.phase == waits.phase
-        asked[seat] = old if old and is_same else Asked(question, record.version, record.updated)
+        asked[seat] = old if old and is_same else Asked(question, record.version, record.updated, restored_at)
         runs[seat] = record.runs.get(seat, record.version)
     record.asked, record.runs, record.phase = asked, runs, waits.phase
 

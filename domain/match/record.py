@@ -71,6 +71,8 @@ class Asked(Struct, frozen=True):
     """The version at which the seat was asked."""
     started: int
     """When its clock started or was last set. Its deadline already allows for earlier outages."""
+    restored_at: int | None = None
+    """The time of the last restore before the seat was asked."""
 
 
 class Proposal(Struct, frozen=True):
@@ -87,6 +89,15 @@ class Stall(Struct, frozen=True):
 
     why: StallCause
     since: int
+
+
+class Restored(Struct, frozen=True):
+    """A restore from a backup loses versions, and their numbers are then used again."""
+
+    since: int
+    """The version of the first restore."""
+    time: int
+    """The time of the latest."""
 
 
 class Parent(Struct, frozen=True, forbid_unknown_fields=True):
@@ -158,7 +169,7 @@ class MatchRecord(Struct):
     """The seats that the host has offered to someone else, with the version of each offer."""
     paused: bool = False
     stall: Stall | None = None
-    restored: bool = False
+    restored: Restored | None = None
     chat: bool = True
     proposal: Proposal | None = None
     undone: tuple[Span, ...] = ()
@@ -178,7 +189,7 @@ class MatchRecord(Struct):
 
     @property
     def may_be_called_off(self) -> bool:
-        return self.status != "finished" and (self.stall is not None or self.restored)
+        return self.status != "finished" and (self.stall is not None or self.restored is not None)
 
     def seats_of(self, player: str | None) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if player and seat.player == player]
@@ -198,7 +209,9 @@ class MatchRecord(Struct):
 
     def prompt_id(self, seat: int) -> str | None:
         """The id stays valid through rivals' moves and rolls, and is never used again."""
-        return f"{seat}.{self.asked[seat].since}" if seat in self.asked else None
+        if (asked := self.asked.get(seat)) is None:
+            return None
+        return f"{seat}.{asked.since}.{asked.restored_at}" if asked.restored_at else f"{seat}.{asked.since}"
 
     def bots_asked(self) -> list[int]:
         return [seat for seat in self.waits.questions if self.bot_at(seat) and not self.paused]

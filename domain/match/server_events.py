@@ -3,7 +3,7 @@
 from typing import Any
 
 from domain.match.engine_events import EngineEvent
-from domain.match.record import MatchRecord, Stall, StallCause
+from domain.match.record import MatchRecord, Restored, Stall, StallCause
 from domain.pieces.words import listed, who
 
 
@@ -45,7 +45,7 @@ class MatchRestored(EngineEvent, frozen=True):
     """If the match had ended since the backup, its seed is public, and its dice can be foreseen."""
 
     def apply(self, state: MatchRecord) -> None:
-        state.restored = True
+        state.restored = Restored(state.restored.since if state.restored else state.version, state.updated)
 
     def sentence(self, content: Any) -> str:
         return "The match is restored from a backup. Any later moves are lost."

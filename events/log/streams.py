@@ -67,7 +67,7 @@ class Log:
         return (match_id for match_id, _ in self._unfinished())
 
     def idle_ids(self) -> Iterator[str]:
-        """The unfinished matches that wait for no move and no dice: those that are stalled, or not started."""
+        """The unfinished matches that wait for no move and no dice: they are stalled, or not started."""
         return (match_id for match_id, last in self._unfinished() if last.endswith(b'"waits":{}}'))
 
     def _unfinished(self) -> Iterator[tuple[str, bytes]]:

@@ -69,13 +69,13 @@ class Reading:
         """The match as it stands now."""
         return self.reader.read(self.record.id, self.player, self.viewer.seat)
 
-    def when(self, holds: Callable[[MatchRecord], bool], seconds: float) -> "Reading":
+    def when(self, holds: Callable[[Loaded], bool], seconds: float) -> "Reading":
         """The match as soon as something holds of it, or as it stands when the time is up."""
-        if holds(self.record):
+        if holds(self.loaded):
             return self
         deadline = time.monotonic() + seconds
         with self.reader.subscriber.watch(self.record.id) as subscription:
-            while not holds((now := self.again()).record) and time.monotonic() < deadline:
+            while not holds((now := self.again()).loaded) and time.monotonic() < deadline:
                 subscription.wait(deadline - time.monotonic())
         return now
 

@@ -13,7 +13,8 @@ from events.exports.verify import verify
 from events.log.writer import Command
 from projections.views.history import events_after
 from tests.support.changing_game import AN_EVENT_FAILS, FAILS_ON_IMPORT, GAME, installed
-from tests.support.store import StoredMatch
+from tests.support.receivers import Hook
+from tests.support.store import StoredMatch, another_process
 
 HARMS = {
     "is not installed": None,
@@ -173,3 +174,40 @@ def test_a_match_that_ends_meanwhile_is_counted_when_the_game_is_back(site, harm
     site.parts.projector().retry_failed()
     assert site.parts.queries.totals.read(match.loaded.match.game_type).cases("endings") == 1
     verify(read_export(match.export()))
+
+
+def test_commands_that_need_the_game_are_refused_and_store_nothing(site):
+    _, token, start = seat_ada(site)
+    running, finished, commands = start(undo="free"), start().play(99), site.parts.commands
+    first = running.record.version
+    prompt = running.play(1).view(0).prompt.id
+    waiting = commands.new_matches.create(Command.of(running.people[1]), GAME, ["me", "open"])
+    site.restart(None)
+    ada = Visitor(site.parts, token)
+
+    def versions():
+        return {each: site.parts.loader.load(each).record.version for each in site.parts.log.match_ids()}
+
+    before = versions()
+    for path, body in {
+        f"{running.id}/actions": {"seat": 0, "prompt": prompt, "action": {"type": "seal"}},
+        f"{running.id}/rewinds": {"seat": 0, "to": first},
+        f"{waiting.id}/join": {"invite": waiting.invite},
+        f"{finished.id}/rematch": {},
+        f"{finished.id}/forks": {"at": first, "seats": ["me", "me"]},
+    }.items():
+        answer = ada.client.post(f"/api/v1/matches/{path}", json=body, headers=ada.headers)
+        assert (path, answer.status_code, answer.json["code"]) == (path, 409, "game_unavailable")
+    assert versions() == before
+
+
+def test_the_players_are_told_that_the_match_has_stopped(site):
+    match = site.match()
+    site.restart(None)
+    parts = another_process(site.parts, private_webhooks=True)
+    with Hook() as hook:
+        parts.commands.accounts.set_webhook(match.people[1], hook.url)
+        parts.projector().catch_up()
+        for message in parts.outbox.claim_due(60_000):
+            parts.worker_services().delivery.deliver(message)
+        assert [b'"stall"' in body for *_, body in hook.posts] == [True]

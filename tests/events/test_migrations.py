@@ -74,8 +74,8 @@ def test_an_interrupted_migration_can_be_run_again(parts, monkeypatch, stored):
         if len(done) == stored:
             raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Writer, "store", store_then_stop)
+    monkeypatch.setattr(Writer, "store", store_then_stop)
+    with pytest.raises(KeyboardInterrupt):
         open_store(redis)
     assert redis.hget(keys.STORE(), "format") == b"1"
     open_store(redis)

@@ -21,6 +21,7 @@ class Unreadable(Event[Any, Any], frozen=True):
     stored_as: str
     why: str
     data: dict[str, Any]
+    stored_version: int = 1
 
     def apply(self, state: Any) -> None:
         raise ValueError(f"The stored event {self.stored_as} cannot be read: {self.why}")
@@ -33,6 +34,8 @@ class EventTypes:
     def __init__(self, kinds: tuple[type[AnyEvent], ...]) -> None:
         self._kinds = {kind.__name__: kind for kind in kinds}
         self._readers = {name: json_reader(kind) for name, kind in self._kinds.items()}
+        if twice := sorted({kind.__name__ for kind in kinds if self._kinds[kind.__name__] is not kind}):
+            raise TypeError(f"An event's name must be its own, and not the engine's: {', '.join(twice)}")
 
     def read(self, name: str, version: int, stored: Raw) -> AnyEvent:
         kind = self._kinds.get(name)
@@ -44,7 +47,7 @@ class EventTypes:
                 return event
             return from_data(upcast(msgspec.json.decode(stored), version, kind), kind)
         except Exception as error:
-            return Unreadable(name, str(error) or repr(error), msgspec.json.decode(stored))
+            return Unreadable(name, str(error) or repr(error), msgspec.json.decode(stored), version)
 
 
 def event_types_of(game: type[AnyGame] | None) -> EventTypes:

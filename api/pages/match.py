@@ -129,7 +129,7 @@ def _stamp(reading: Reading, chat: Chat) -> str:
     """Changes whenever the page would."""
     record = reading.record
     has_rematch = record.status == "finished" and reading.reader.rematch_of(record.id)
-    return f"{reading.loaded.hash[:12]}-{chat.lines_said(record.id)}{'-again' if has_rematch else ''}"
+    return f"{reading.loaded.hash}-{chat.lines_said(record.id)}{'-again' if has_rematch else ''}"
 
 
 def _personal(reading: Reading) -> dict[str, object]:

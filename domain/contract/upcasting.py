@@ -19,8 +19,8 @@ def schema_version_of(kind: type) -> int:
 def upcast(stored: dict[str, Any], version: int, kind: type) -> dict[str, Any]:
     """An upcaster gets a copy, which it may change."""
     latest = schema_version_of(kind)
-    if version > latest:
-        raise ValueError(f"it has schema version {version}, and the installed code knows up to {latest}")
+    if not 1 <= version <= latest:
+        raise ValueError(f"it has schema version {version}, and the installed code knows 1 to {latest}")
     data = deepcopy(stored) if version < latest else stored
     for old in range(version, latest):
         if upcaster := getattr(kind, "upcasters", {}).get(old):

@@ -132,7 +132,7 @@ class Terms(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     content_version: int = 1
     options_version: int = 1
     has_secrets: bool | None = None
-    """None in a match of engine version 1."""
+    """None if it is not known: in a match of engine version 1, or once the rules have changed."""
     rematch_of: str | None = None
 
 

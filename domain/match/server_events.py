@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from domain.match.engine_events import EngineEvent
 from domain.match.record import MatchRecord, Restored, Stall, StallCause
 from domain.pieces.words import listed, who
@@ -12,6 +14,10 @@ class RulesChanged(EngineEvent, frozen=True):
 
     old: int
     new: int
+
+    def apply(self, state: MatchRecord) -> None:
+        # The new rules may have secrets where the old had none.
+        state.terms = replace(state.terms, has_secrets=state.terms.has_secrets or None)
 
     def sentence(self, content: Any) -> str:
         versions = "" if self.old == self.new else f" from version {self.old} to version {self.new}"

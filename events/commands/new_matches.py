@@ -126,6 +126,7 @@ class NewMatches:
         made, game = now(), rules_for(terms, self.packs.get(terms.content))
         if isinstance(game, MissingGame):
             raise GameUnavailable(game.cause)
+        terms = replace(terms, has_secrets=game.has_secrets)
         draft = LocalMatch(Match.blank(MatchRecord.blank(match_id, terms, made), game, self.new_seed()))
         draft.append(seating.create(draft.match), made)
         for decision, time in seating.inherit(draft.match, *parent) if parent else ():

@@ -45,11 +45,12 @@ class GameTotals:
         if self._redis.hexists(key, mark):
             return
         loaded = self._loader.load(record.id, record.version)
-        match, history = loaded.match, MatchHistory.of(loaded)
+        match = loaded.match
         if match.state is None:
             raise ValueError(
                 "The game's own questions cannot be asked: it is missing, or cannot play the match."
             )
+        history = MatchHistory.of(loaded)
         standing = totals_of(history, match.game, match.state)
         everything = totals_of(history, match.game, match.state, undone=True) if history.undone else standing
         fields = [_field(record.terms.players, company(record), undone) for undone in (False, True)]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from domain.match.record import MatchRecord
+from domain.match.server_events import MatchStalled
 from events.people.accounts import Accounts
 from events.people.outbox import Message, MessageKind, Outbox
 from events.store import clock
@@ -57,7 +58,8 @@ class WantedNotices:
     def handle(self, stored: StoredCommit, generation: str) -> None:
         record = stored.record
         # The outbox forgets what it sent after some weeks, so a rebuild must not notify of old matches.
-        if record.imported or not stored.is_latest or record.updated < clock.now() - _TOO_OLD_MS:
+        happened = record.updated if stored.commit.find(MatchStalled) else record.last_active
+        if record.imported or not stored.is_latest or happened < clock.now() - _TOO_OLD_MS:
             return
         for player, kind, name, time in occasions(record):
             account = self._accounts.find(player)

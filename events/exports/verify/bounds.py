@@ -20,6 +20,8 @@ _SEAT_LISTS = ("seats", "voters", "agreed")
 def check_bounds(commit: Commit, terms: Terms) -> None:
     seats = range(terms.players)
     for seq, event in enumerate(commit.events, commit.first):
+        if seq > commit.first and isinstance(commit.events[seq - commit.first - 1], engine.MatchFinished):
+            raise Unsound("the match had already ended.", seq)
         if isinstance(event, Unreadable) and event.stored_as in _ENGINE_NAMES:
             raise Unsound(f"it cannot be read as {event.stored_as}: {event.why}.", seq)
         if isinstance(event, engine.EngineEvent):

@@ -3,29 +3,30 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import zip_longest
-from typing import Any
 
-import msgspec
-from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from domain.codec import to_data
 from domain.contract.event import AnyEvent
 from domain.contract.refusal import GameUnavailable, Refusal, RulesError
+from domain.contract.upcasting import schema_version_of
 from domain.match import engine_events as engine
-from domain.match import engine_version, fair_dice, play, seating, upkeep
+from domain.match import engine_version, fair_dice, play, seating, undo, upkeep
 from domain.match.actors import entitled_player
 from domain.match.commit import Commit, Decision
 from domain.match.fold import record_after
+from domain.match.line import Change, change_between
 from domain.match.local import LocalMatch
 from domain.match.match import Match
-from domain.match.record import Clocks, MatchRecord, Waits
+from domain.match.record import Clocks, MatchRecord, Terms, Waits
 from domain.match.server_events import UPKEEP, MatchRestored, MatchStalled, RulesChanged
 from domain.match.table_events import SeatHandedOver
 from domain.packs.content import inexact_places, pack_hash
+from domain.plugins.registry import UnknownGame, find_game
 from domain.plugins.stored_rules import rules_for
 from events.exports.format import ExportHeader, Unsound
 from events.exports.verify.bounds import check_bounds
+from events.exports.verify.comparing import is_older_form, of_the_engine, without_scores, without_stall
 from events.exports.verify.deciding import decide_again
 from events.exports.verify.unjudged import Reason, Unjudged
 from events.log.envelope import Entry, decode_commit
@@ -53,6 +54,7 @@ class Replay:
         if not 0 < created.terms.players <= _MOST_SEATS:
             raise Unsound("its number of players is not one that a match can have.", 1)
         check_bounds(commit, created.terms)
+        _check_schema_versions(created.terms)
         record = MatchRecord.blank(created.match, created.terms, commit.time)
         self.local = LocalMatch(Match.blank(record, rules_for(created.terms, header.content), seed))
         self.unjudged: list[Unjudged] = []
@@ -66,9 +68,12 @@ class Replay:
         commit, self._entry = decode_commit(entry, self._event_types), entry
         check_bounds(commit, self.local.match.record.terms)
         try:
+            had_state = self.local.match.state is not None
             if self._check_rules:
                 self._check(commit)
             self.local.add(commit)
+            if self._check_rules and had_state and commit.rules == self.local.match.rules_version:
+                self._check_what_it_led_to(commit)
         except RulesError as error:
             raise Unsound(f"the game's rules failed on it: {error.__cause__!r}.", commit.first) from error
         except Refusal as refusal:
@@ -98,6 +103,16 @@ class Replay:
             self._check_by_rules(commit)
         if commit.engine > 1 and not commit.inherited:
             self._check_facts(commit)
+
+    def _check_what_it_led_to(self, commit: Commit) -> None:
+        """An event in an older form was not compared in full, so the position that it gives must fit."""
+        match, last = self.local.match, self.unjudged[-1] if self.unjudged else None
+        if commit.is_play and match.state is None:
+            raise Unsound("its events cannot be applied.", commit.first)
+        if last and last.reason == "form" and last.first >= commit.first and not commit.find(MatchStalled):
+            now, end = upkeep.as_installed(match), engine.MatchFinished
+            if (now.waits, now.find(end)) != (commit.waits, commit.find(end)):
+                raise Unsound("its events do not lead to the position that it records.", last.first)
 
     def _skip(self, reason: Reason, commit: Commit) -> None:
         self.unjudged.append(Unjudged(reason, commit.first, commit.version))
@@ -148,11 +163,14 @@ class Replay:
         expected: list[AnyEvent] | None = None
         if commit.inherited:
             expected = [cause]
+        elif self._is_own_play_undone(commit):
+            # Whether it showed anything, and so needed consent, was for the rules of that time to say.
+            expected = [*play.close_proposal(match.record), commit.cause]
         elif starts or not commit.is_play:
             # Whether an undo needed consent depends on the game's events, so they must be readable.
             if not (match.state is None and isinstance(commit.cause, _UNDO)):
                 with suppress(GameUnavailable, RulesError):
-                    expected = _of_the_engine(decide_again(self.local, commit).events)
+                    expected = of_the_engine(decide_again(self.local, commit).events)
         elif commit.action.seat in waits.questions if commit.action else waits.on == "chance":
             expected = [
                 cause,
@@ -162,8 +180,18 @@ class Replay:
         else:
             raise Unsound("the match was not waiting for it.", commit.first)
         if expected is not None:
-            found = _of_the_engine(commit.events) if commit.is_play else commit.events
-            self._compare(replace(commit, events=_without_scores(found)), _without_scores(expected))
+            found = of_the_engine(commit.events) if commit.is_play else commit.events
+            self._compare(replace(commit, events=without_scores(found)), without_scores(expected))
+
+    def _is_own_play_undone(self, commit: Commit) -> bool:
+        record, cause = self.local.match.record, commit.cause
+        if not (isinstance(cause, engine.RewindProposed | engine.Rewound) and undo.allows_undo(record)):
+            return False
+        if isinstance(cause, engine.Rewound) and cause.agreed:
+            return False
+        commits = change_between(self.local, record.version, cause.to).commits
+        causes = Change([replace(each, events=each.events[:1]) for each in commits], [])
+        return bool(commits) and not undo.voters(record, cause.seat, causes)
 
     def _check_upkeep(self, commit: Commit) -> None:
         match, cause = self.local.match, commit.cause
@@ -209,7 +237,7 @@ class Replay:
             raise Unsound("the rules wait for something other than it records.", commit.version)
 
     def _compare(self, commit: Commit, expected: Sequence[AnyEvent]) -> None:
-        pairs = zip_longest(_without_stall(commit.events), _without_stall(expected))
+        pairs = zip_longest(without_stall(commit.events), without_stall(expected))
         for seq, (found, wanted) in enumerate(pairs, commit.first):
             if isinstance(found, engine.ActionTaken) and isinstance(wanted, engine.ActionTaken):
                 self.unjudged += [Unjudged("label", seq, seq)] if found.label != wanted.label else []
@@ -220,53 +248,34 @@ class Replay:
                 and isinstance(wanted, SeatHandedOver)
             ):
                 wanted = replace(wanted, why=found.why)
+            if self._ended_without_scores(found, wanted):
+                self.unjudged.append(Unjudged("scores", seq, seq))
+                continue
             if (type(found), to_data(found)) == (type(wanted), to_data(wanted)):
                 continue
-            if not (wanted and type(found) is type(wanted) and self._is_older_form(seq, wanted)):
+            stored = self._entry.bodies[min(seq, self._entry.version) - self._entry.first]
+            if not (wanted and type(found) is type(wanted) and is_older_form(stored, wanted)):
                 instead = f"{type(wanted).__name__} {to_data(wanted)}" if wanted else "nothing"
                 raise Unsound(f"it is not what the rules give here, which is {instead}.", seq)
             self.unjudged.append(Unjudged("form", seq, seq))
 
-    def _is_older_form(self, seq: int, wanted: AnyEvent) -> bool:
-        """Whether the event was upcast, or differs only by fields that were added after it was stored."""
-        body = msgspec.json.decode(self._entry.bodies[seq - self._entry.first])
-        if isinstance(wanted, engine.ActionTaken):
-            kept = {
-                name: value for name, value in wanted.action.items() if name in body["data"].get("action", ())
-            }
-            return bool(body["data"] == to_data(replace(wanted, action=kept)))
-        if isinstance(wanted, engine.EngineEvent):
+    def _ended_without_scores(self, found: AnyEvent | None, wanted: AnyEvent | None) -> bool:
+        """A match that ends in a stall has scores of 0, if its game could not be asked."""
+        if not (isinstance(wanted, engine.MatchFinished) and self.local.match.record.stall):
             return False
-        return body["v"] < wanted.schema_version or _agrees(body["data"], wanted)
+        zeros = (0,) * len(wanted.result.scores)
+        return wanted != found == replace(wanted, result=replace(wanted.result, scores=zeros))
+
+
+def _check_schema_versions(terms: Terms) -> None:
+    """Or a forger could keep every move from being judged, by making the game seem unable to take them."""
+    with suppress(UnknownGame):
+        game = find_game(terms.game)
+        versions = (terms.content_version, game.content_type), (terms.options_version, game.options_type)
+        if not all(1 <= version <= schema_version_of(kind) for version, kind in versions):
+            advice = "If the server's game is newer, upgrade it here."
+            raise Unsound(f"its content or options have a version that the game does not know. {advice}", 1)
 
 
 def _has_changed_since(rule: str, commit: Commit) -> bool:
     return commit.engine < engine_version.LAST_CHANGED.get(rule, 1)
-
-
-def _agrees(stored: Any, wanted: object) -> bool:
-    """Whether each field that was stored, at any depth, has the wanted value."""
-    if isinstance(wanted, Struct) and isinstance(stored, dict) and not wanted.__struct_config__.omit_defaults:
-        fields = to_data(wanted) | dict(zip(wanted.__struct_encode_fields__, astuple(wanted), strict=True))
-        return all(name in fields and _agrees(value, fields[name]) for name, value in stored.items())
-    if isinstance(wanted, list | tuple) and isinstance(stored, list) and len(stored) == len(wanted):
-        return all(map(_agrees, stored, wanted))
-    return bool(stored == to_data(wanted))
-
-
-def _of_the_engine(events: Sequence[AnyEvent]) -> list[AnyEvent]:
-    return [event for event in events if isinstance(event, engine.EngineEvent)]
-
-
-def _without_stall(events: Sequence[AnyEvent]) -> Sequence[AnyEvent]:
-    return events[:-1] if events and isinstance(events[-1], MatchStalled) else events
-
-
-def _without_scores(events: Sequence[AnyEvent]) -> tuple[AnyEvent, ...]:
-    """Only the game's rules can say whether the scores are right."""
-    return tuple(
-        replace(event, result=replace(event.result, scores=()))
-        if isinstance(event, engine.MatchFinished)
-        else event
-        for event in events
-    )

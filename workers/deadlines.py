@@ -13,10 +13,10 @@ def handle_deadline(loader: Loader, writer: MatchWriter, due: Due, uptime: Uptim
     record = loader.load(match_id).record
     # Time counts only up to the web servers' last heartbeat, so nobody is late while they are down.
     now = min(clock.now(), uptime.known_until())
-    if not any(deadline <= now for deadline in record.deadlines().values()):
+    if (deadline := clocks.next_deadline(record)) is None or deadline > now:
         due.postpone("deadline", match_id, clock.now() + BEAT_SECONDS * 1000)
         return
-    outages = uptime.outages_since(min(asked.started for asked in record.asked.values()))
+    outages = uptime.outages_since(min((asked.started for asked in record.asked.values()), default=now))
     writer.execute(
         match_id,
         Command(f"deadline {record.version}"),

@@ -82,6 +82,14 @@ class AlreadyStarted(Conflict):
     code = "match_started"
 
 
+class TooEarly(Conflict):
+    code = "too_early"
+
+
+class RequestLimit(Conflict):
+    code = "request_limit"
+
+
 class LoginTaken(Conflict):
     code = "login_taken"
 

@@ -8,9 +8,9 @@ from domain.match.record import MatchRecord
 _HOST_COMMANDS = (
     engine.MatchCreated,
     engine.MatchAbandoned,
-    table.SeatOffered,
     table.MatchPaused,
-    table.MatchResumed,
+    table.SeatOffered,
+    table.SeatHandedOver,
     table.ChatSwitched,
 )
 
@@ -27,8 +27,12 @@ def entitled_player(record: MatchRecord, decision: Decision, version: int) -> st
     match cause := decision.cause:
         case engine.ChanceResolved() | table.ClockExtended() | engine.ActionTaken(bot=str()):
             return None
-        case engine.SeatTaken() | table.SeatHandedOver():
-            return cause.player or record.terms.host or None
+        case engine.SeatTaken(player=str()) | table.SeatHandedOver(player=str()):
+            return cause.player
+        case table.SeatOffered(why="handed_on") | table.SeatHandedOver(why="handed_on"):
+            pass
+        case engine.SeatTaken() | table.MatchResumed(seat=None):
+            return record.terms.host or None
         case _ if isinstance(cause, _HOST_COMMANDS):
             return record.terms.host or None
     seat = getattr(cause, "seat", None)

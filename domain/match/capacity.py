@@ -9,11 +9,12 @@ from domain.match.commit import Decision
 from domain.match.engine_events import MatchAbandoned, Resigned
 from domain.match.play import RollInFlight
 from domain.match.server_events import MatchCalledOff, MatchRestored
+from domain.match.table_events import MatchClaimed
 
 PositionT = TypeVar("PositionT")
 DecidedT = TypeVar("DecidedT")
 
-_STILL_TAKEN = (Resigned, MatchAbandoned, MatchCalledOff, MatchRestored)
+_STILL_TAKEN = (Resigned, MatchAbandoned, MatchClaimed, MatchCalledOff, MatchRestored)
 
 
 class MatchTooLong(Conflict):

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from domain.match.commit import Decision
-from domain.match.engine_events import Resigned
+from domain.match.engine_events import ProposalClosed, Resigned
 from domain.match.match import Match
-from domain.match.play import FORFEIT, drop_out, without_play
+from domain.match.play import drop_out, without_play
+from domain.match.ranking import FORFEIT
 from domain.match.record import MatchRecord, Span
 from domain.match.table_events import ClockExtended, ClockRanOut
 
@@ -17,7 +18,23 @@ def handle_deadlines(match: Match, now: int, outages: Sequence[Span]) -> Decisio
         until = fair_deadline(match.record, seat, outages)
         if until > now:
             return extend(match, seat, until)
-    return run_out(match, late, now)
+    return run_out(match, late, now) or expire_proposal(match, now)
+
+
+def next_deadline(record: MatchRecord) -> int | None:
+    return min(filter(None, [*record.deadlines().values(), _proposal_expires(record)]), default=None)
+
+
+def _proposal_expires(record: MatchRecord) -> int | None:
+    """It has stopped the clocks, so it cannot stay open for ever."""
+    clock, proposal = record.terms.clock, record.proposal
+    return proposal.time + clock.seconds * 1000 if clock and proposal and not record.paused else None
+
+
+def expire_proposal(match: Match, now: int) -> Decision | None:
+    proposal, expires = match.record.proposal, _proposal_expires(match.record)
+    is_due = expires is not None and expires <= now
+    return without_play(match, ProposalClosed(proposal.id, "expired")) if proposal and is_due else None
 
 
 def fair_deadline(record: MatchRecord, seat: int, outages: Sequence[Span]) -> int:

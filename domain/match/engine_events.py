@@ -8,7 +8,8 @@ from domain.bots import BotName
 from domain.contract.chance import Chance, Dice, Outcome
 from domain.contract.event import Event, Notice, Viewer
 from domain.contract.game import Result
-from domain.match.record import STAND_IN, MatchRecord, Proposal, Seat, Terms
+from domain.match.ranking import starter, with_winners
+from domain.match.record import STAND_IN, MatchRecord, Proposal, Resignation, Seat, Terms
 from domain.pieces.words import counted, listed, who
 
 
@@ -35,9 +36,10 @@ class SeatTaken(EngineEvent, frozen=True):
     player: str | None
     bot: BotName | None
     entropy: str
+    program: bool = False
 
     def apply(self, state: MatchRecord) -> None:
-        state.put_seat(self.seat, Seat(self.player, self.bot))
+        state.put_seat(self.seat, Seat(self.player, self.bot, program=self.program))
         state.entropy += (self.entropy,)
 
     def sentence(self, content: Any) -> str:
@@ -67,8 +69,17 @@ class ActionTaken(EngineEvent, frozen=True):
 
     def apply(self, state: MatchRecord) -> None:
         state.close_prompt(self.seat)
-        if self.bot and self.seat not in state.moved_by_bot:
-            state.moved_by_bot += (self.seat,)
+        if self.bot:
+            if self.seat not in state.moved_by_bot:
+                state.moved_by_bot += (self.seat,)
+            return
+        if self.seat not in state.moved and (start := starter(state, self.seat)) and start.until is None:
+            state.moved += (self.seat,)
+        if state.requests:
+            own = state.seats_of(state.seats[self.seat].player)
+            state.requests = {seat: count for seat, count in state.requests.items() if seat in own}
+        if self.seat in state.offered and state.offered[self.seat].why == "silent":
+            state.withdraw_offer(self.seat)
 
     def seen_by(self, viewer: Viewer) -> Notice[Any] | None:
         return self if viewer.sees(self.seat) else ActionHidden(self.seat)
@@ -103,13 +114,22 @@ class ChanceResolved(EngineEvent, frozen=True):
 
 class Resigned(EngineEvent, frozen=True):
     seat: int
-    why: Literal["resigned", "deleted", "clock"] = "resigned"
+    why: Resignation = "resigned"
 
     def apply(self, state: MatchRecord) -> None:
         state.put_seat(self.seat, replace(state.seats[self.seat], resigned=True, bot=STAND_IN), self.why)
+        if self.seat in state.offered and state.offered[self.seat].why != "replaced":
+            state.withdraw_offer(self.seat)
 
     def sentence(self, content: Any) -> str:
-        return f"{who(self.seat)} {'forfeits' if self.why == 'clock' else 'resigns'}."
+        acts = {
+            "resigned": "resigns",
+            "abandoned": "abandons the match, which counts as their loss",
+            "deleted": "gives up their seat by deleting their account",
+            "clock": "forfeits on time",
+            "silent": "forfeits after a long silence",
+        }
+        return f"{who(self.seat)} {acts[self.why]}."
 
 
 class MatchAbandoned(EngineEvent, frozen=True):
@@ -122,7 +142,8 @@ class MatchFinished(EngineEvent, frozen=True):
     seed: str
 
     def apply(self, state: MatchRecord) -> None:
-        state.status, state.result, state.proposal = "finished", self.result, None
+        # Engine version 1 stored no winner if the game was won from a seat that had been left.
+        state.status, state.result, state.proposal = "finished", with_winners(state, self.result), None
 
     def sentence(self, content: Any) -> str:
         return f"The match is over: {verdict(self.result)}."
@@ -135,6 +156,7 @@ class RewindProposed(EngineEvent, frozen=True):
 
     def apply(self, state: MatchRecord) -> None:
         state.proposal = Proposal(str(state.version), self.seat, self.to, self.voters, (), state.updated)
+        state.count_request(self.seat)
 
     def sentence(self, content: Any) -> str:
         return f"{who(self.seat)} asks to go back to version {self.to}."
@@ -160,13 +182,14 @@ class RewindVoted(EngineEvent, frozen=True):
 
 class ProposalClosed(EngineEvent, frozen=True):
     proposal: str
-    why: Literal["declined", "withdrawn", "lapsed"]
+    why: Literal["declined", "withdrawn", "lapsed", "expired"]
 
     def apply(self, state: MatchRecord) -> None:
-        state.proposal = None
+        state.closed_proposal, state.proposal = state.proposal, None
 
     def sentence(self, content: Any) -> str:
-        return f"The request to go back {'lapses' if self.why == 'lapsed' else 'is ' + self.why}."
+        endings = {"lapsed": "lapses", "expired": "lapses, unanswered"}
+        return f"The request to go back {endings.get(self.why, 'is ' + self.why)}."
 
 
 class Rewound(EngineEvent, frozen=True):
@@ -176,6 +199,8 @@ class Rewound(EngineEvent, frozen=True):
 
     def apply(self, state: MatchRecord) -> None:
         state.asked, state.proposal = {}, None
+        if self.agreed:
+            state.requests = {}
 
     def sentence(self, content: Any) -> str:
         consent = f", agreed by {listed(map(who, self.agreed))}" if self.agreed else ""

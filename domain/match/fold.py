@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from domain.match.commit import Commit
 from domain.match.engine_events import EngineEvent, MatchCreated, Retracted, Rewound
+from domain.match.first_clocks import first_engines_clocks
+from domain.match.table_events import ClockExtended
 from domain.match.line import Change, CommitList, CommitSource, change_between, commit_at, undone_after
 from domain.match.record import Asked, MatchRecord, Waits
 from domain.match.server_events import UPKEEP
@@ -42,8 +44,10 @@ def record_after(start: MatchRecord, commits: Iterable[Commit], earlier: CommitS
             record.last_active = commit.time
         _wait_for(record, commit.waits)
         if clock:
-            record.clocks = commit.clocks or clocks_after(before, record, commit, clock.seconds)
-            _note_clock_starts(before, record)
+            rule = clocks_after if commit.engine > 1 else first_engines_clocks
+            record.clocks = commit.clocks or rule(before, record, commit, clock.seconds)
+            if commit.engine == 1 or commit.find(ClockExtended):
+                _note_clock_starts(before, record)
     return record
 
 

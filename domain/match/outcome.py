@@ -1,14 +1,30 @@
-"""What follows from a match's record: who played it, their places, and whether it is rated.
+"""What follows from a match's record: who played it, and whether it is rated.
 
 None of it is stored, so old matches get the same answers as new ones, with their hashes unchanged.
 """
 
 from typing import Literal
 
-from domain.match.play import ABANDONED
+from domain.match.ranking import ABANDONED, starter
 from domain.match.record import MatchRecord
 
 Company = Literal["people", "mixed", "bots"]
+
+UNRATED = {
+    "abandoned": "The match was ended with no result.",
+    "private": "The match is private.",
+    "imported": "The match was played on another server.",
+    "fork": "The match is a fork.",
+    "own content pack": "The match has a content pack of its own.",
+    "free undo": "Anyone may undo without asking.",
+    "solo": "The match has one player.",
+    "seat changed hands": "The host has replaced a player.",
+    "bots": "A bot has a seat.",
+    "hotseat": "One player has several seats.",
+    "people and programs": "People and programs are rated apart.",
+    "not played": "A player never made a move.",
+    "not finished": "Everyone who began the match has left it.",
+}
 
 
 def is_open_to_all(record: MatchRecord) -> bool:
@@ -20,17 +36,13 @@ def was_played_out(record: MatchRecord) -> bool:
     return record.result is not None and record.result.reason != ABANDONED
 
 
-def holders(record: MatchRecord, seat: int) -> set[str | None]:
-    """Everyone who has held the seat since the start. None is a bot with a seat of its own."""
-    held = (each for each in record.tenures if each.seat == seat)
-    return {each.player for each in held if each.why != "left" and not each.is_stand_in}
-
-
 def sitters(record: MatchRecord) -> list[str]:
-    """For each seat: "person", "bot:NAME", or "person and bot" if both made moves in it."""
+    """For each seat: "person", "program", "bot:NAME", or "person and bot" if both made moves in it."""
 
     def sitter(number: int) -> str:
-        if any(holders(record, number)):
+        if held := [each for each in record.tenures_in_play() if each.seat == number and each.player]:
+            if any(each.program for each in held):
+                return "program"
             return "person and bot" if number in record.moved_by_bot else "person"
         return f"bot:{bot}" if (bot := record.seats[number].bot) else "nobody"
 
@@ -41,36 +53,32 @@ def company(record: MatchRecord) -> Company:
     kinds = set(sitters(record)) - {"nobody"}
     if kinds <= {"person"}:
         return "people"
-    return "bots" if all(each.startswith("bot:") for each in kinds) else "mixed"
+    return "bots" if all(each == "program" or each.startswith("bot:") for each in kinds) else "mixed"
 
 
 def why_unrated(record: MatchRecord) -> str | None:
-    terms, seats = record.terms, record.seats
-    # A stand-in does not count as a bot here, or a losing player could resign to unrate the match.
+    """A key of UNRATED, or "running"."""
+    return "running" if record.status != "finished" else unrated_so_far(record)
+
+
+def unrated_so_far(record: MatchRecord) -> str | None:
+    """What keeps the match from being rated as things stand. Only those who began it are rated."""
+    terms, is_over = record.terms, record.status == "finished"
+    starts = [start for seat in range(terms.players) if (start := starter(record, seat))]
+    idle = [start for start in starts if start.seat not in record.moved]
     reasons = {
-        "running": record.status != "finished",
-        "abandoned": not was_played_out(record),
+        "abandoned": is_over and not was_played_out(record),
         "private": terms.visibility == "private",
         "imported": record.imported,
         "fork": terms.parent is not None,
         "own content pack": terms.pack is not None,
         "free undo": terms.undo == "free",
-        "solo": len(seats) == 1,
-        "seat changed hands": any(len(holders(record, seat)) > 1 for seat in range(len(seats))),
-        "bots": any(seat.player is None for seat in seats),
-        "hotseat": len({seat.player for seat in seats}) < len(seats),
+        "solo": terms.players == 1,
+        "seat changed hands": any(start.why == "replaced" for start in starts),
+        "bots": any(start.player is None for start in starts),
+        "hotseat": len({start.player for start in starts}) < len(starts),
+        "people and programs": len({start.program for start in starts}) > 1,
+        "not played": any(is_over or start.until is not None for start in idle),
+        "not finished": len(starts) == terms.players and all(start.until is not None for start in starts),
     }
     return next((reason for reason, holds in reasons.items() if holds), None)
-
-
-def places(record: MatchRecord) -> list[int]:
-    """From 1: the winners, then the rest by score, then those who left their seat to a bot."""
-    result = record.result
-    assert result is not None
-
-    def merit(number: int) -> tuple[bool, bool, int]:
-        stayed, won = record.seats[number].bot is None, number in result.winners
-        return stayed, stayed and won, result.scores[number] if stayed and not won else 0
-
-    merits = [merit(number) for number in range(len(record.seats))]
-    return [1 + sum(other > own for other in merits) for own in merits]

@@ -24,6 +24,7 @@ from domain.contract.refusal import (
     InvalidRequest,
     NotYourSeat,
     Paused,
+    RequestLimit,
     RulesError,
     StalePrompt,
 )
@@ -38,18 +39,12 @@ from domain.match.engine_events import (
     Resigned,
 )
 from domain.match.match import Match, rules_guard
+from domain.match.ranking import ABANDONED, RESIGNATION, contenders, with_winners
 from domain.match.record import MatchRecord, Waits
 from domain.match.server_events import MatchCalledOff, MatchStalled
 from domain.table import Table
 
-RESIGNATION = "resignation"
-ABANDONED = "abandoned"
-FORFEIT = "forfeit"
-ENGINE_ENDINGS = {
-    RESIGNATION: "The match ended by resignation.",
-    ABANDONED: "The match was abandoned.",
-    FORFEIT: "The clock ran out.",
-}
+MOST_REQUESTS = 3
 
 KeepText = Callable[[str], str | None]
 """Keeps typed text outside the log, and returns the mark that stands for it."""
@@ -77,12 +72,20 @@ def check_still_playing(record: MatchRecord, seat: int) -> None:
     if record.status == "open":
         raise InvalidRequest("The match has not started.")
     if record.seats[seat].resigned:
-        raise NotYourSeat(f"Seat {seat} is no longer yours: you resigned.")
+        raise NotYourSeat(f"Seat {seat} is no longer yours: a bot plays on for you.")
 
 
 def check_unpaused(record: MatchRecord) -> None:
     if record.paused:
         raise Paused("The host has paused the match.")
+
+
+def check_may_request(record: MatchRecord, seat: int) -> None:
+    """Asking to undo, or pausing, stops clocks and sends notices, so neither may be repeated at will."""
+    if record.requests.get(seat, 0) >= MOST_REQUESTS:
+        raise RequestLimit(
+            f"You have asked to undo, or paused, {MOST_REQUESTS} times. You may again once someone else has moved."
+        )
 
 
 def act(
@@ -136,15 +139,10 @@ def resign(match: Match, seat: int, why: Literal["resigned", "deleted"] = "resig
 def drop_out(match: Match, seats: list[int], events: list[AnyEvent], reason: str) -> Decision:
     """Bots play on for these seats, unless that leaves one seat or none."""
     record = match.record
-    left = tuple(seat for seat, each in enumerate(record.seats) if seat not in seats and not each.resigned)
+    left = tuple(contenders(record, leaving=seats))
     if len(left) > 1:
         return without_play(match, *events, *close_proposal(record))
     return end(match, events, Result(left, reason, scores_so_far(match)))
-
-
-def abandon(match: Match) -> Decision:
-    check_unfinished(match.record)
-    return end(match, [MatchAbandoned()], Result((), ABANDONED, scores_so_far(match)))
 
 
 def call_off(match: Match, seat: int) -> Decision:
@@ -169,8 +167,8 @@ def conclude(match: Match, table: Table[Any], events: Iterable[AnyEvent]) -> Dec
     """The decision for events that are already applied to the table. It ends the match, if they do."""
     waiting = table.waiting
     if isinstance(waiting, Result):
-        winners = tuple(seat for seat in waiting.winners if not match.record.seats[seat].resigned)
-        return end(match, events, Result(winners, waiting.reason, tuple(waiting.scores)))
+        result = Result(tuple(waiting.winners), waiting.reason, tuple(waiting.scores))
+        return end(match, events, with_winners(match.record, result))
     if isinstance(waiting, Ask) and (stalled := _stall_at(match, table, waiting)):
         return stall(match, events, stalled)
     return Decision(tuple(events), waits_of(table), match.rules_version)

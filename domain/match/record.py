@@ -13,7 +13,10 @@ Status = Literal["open", "playing", "finished"]
 UndoSetting = Literal["consent", "free", "none"]
 Visibility = Literal["unlisted", "public", "private"]
 StallCause = Literal["no_action", "game_unavailable", "rules_failed"]
-Departure = Literal["left", "resigned", "deleted", "clock", "handed_on", "replaced"]
+Resignation = Literal["resigned", "abandoned", "deleted", "clock", "silent"]
+Handover = Literal["handed_on", "replaced", "silent"]
+"""By the seat's own player; by a host who has no stake in the match; or from a rival who was long silent."""
+Departure = Literal["left", Resignation, Handover]
 Span = tuple[int, int]
 
 STAND_IN: BotName = "standard"
@@ -24,6 +27,8 @@ class Seat(Struct, frozen=True):
     player: str | None = None
     bot: BotName | None = None
     resigned: bool = False
+    program: bool = False
+    """Whether the player's account is marked as a program's."""
 
     @property
     def is_open(self) -> bool:
@@ -45,6 +50,12 @@ class Tenure(Struct, frozen=True):
     until: int | None = None
     why: Departure | None = None
     is_stand_in: bool = False
+    program: bool = False
+
+
+class SeatOffer(Struct, frozen=True):
+    version: int
+    why: Handover
 
 
 class Waits(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -62,7 +73,9 @@ class Clocks(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     stand_ins: tuple[int, ...] = ()
     """The seats whose time ran out. A bot plays for them until the turn passes."""
     time_left: dict[int, int] = {}
-    """What the seat that acted last had left. That is what it gets back if it undoes."""
+    """What seats had left when they last acted. That is what they get back if they undo."""
+    stopped: dict[int, int] = {}
+    """What is left on each clock that a pause or a vote has stopped."""
 
 
 class Asked(Struct, frozen=True):
@@ -70,7 +83,7 @@ class Asked(Struct, frozen=True):
     since: int
     """The version at which the seat was asked."""
     started: int
-    """When its clock started or was last set. Its deadline already allows for earlier outages."""
+    """When its clock started or was last extended. Its deadline already allows for earlier outages."""
     restored_at: int | None = None
     """The time of the last restore before the seat was asked."""
 
@@ -134,6 +147,8 @@ class Terms(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     has_secrets: bool | None = None
     """None if it is not known: in a match of engine version 1, or once the rules have changed."""
     rematch_of: str | None = None
+    held: tuple[str | None, ...] = ()
+    """By seat, the player for whom it is kept."""
 
 
 class MatchRecord(Struct):
@@ -154,6 +169,8 @@ class MatchRecord(Struct):
     status: Status = "open"
     has_board: bool = False
     tenures: tuple[Tenure, ...] = ()
+    moved: tuple[int, ...] = ()
+    """The seats in which the person who started there has made a move, even one since undone."""
     moved_by_bot: tuple[int, ...] = ()
     """The seats in which a bot has made any move."""
     entropy: tuple[str, ...] = ()
@@ -165,13 +182,15 @@ class MatchRecord(Struct):
     runs: dict[int, int] = {}
     """For each seat that is asked, the version at which its unbroken run of prompts began."""
     clocks: Clocks = Clocks()
-    offered: dict[int, int] = {}
-    """The seats that the host has offered to someone else, with the version of each offer."""
+    offered: dict[int, SeatOffer] = {}
+    requests: dict[int, int] = {}
+    """How often each seat has asked to undo, or paused, since another person last moved."""
     paused: bool = False
     stall: Stall | None = None
     restored: Restored | None = None
     chat: bool = True
     proposal: Proposal | None = None
+    closed_proposal: Proposal | None = None
     undone: tuple[Span, ...] = ()
     result: Result | None = None
 
@@ -197,11 +216,27 @@ class MatchRecord(Struct):
     def is_at_table(self, player: str | None) -> bool:
         return player == self.terms.host or bool(self.seats_of(player))
 
+    def seats_held_for(self, player: str | None) -> list[int]:
+        held = enumerate(self.terms.held)
+        return [seat for seat, each in held if player and each == player and self.seats[seat].is_open]
+
+    def tenures_in_play(self) -> list[Tenure]:
+        """All but those of people who left before the start."""
+        return [each for each in self.tenures if each.why != "left"]
+
+    def people(self) -> set[str]:
+        """The host, everyone who holds a seat or has played in one, and those for whom one is kept."""
+        played = (each.player for each in self.tenures_in_play())
+        return set(filter(None, [self.terms.host, *played, *self.terms.held]))
+
     def player_at(self, seat: int, version: int) -> str | None:
-        """The person who held the seat at that version."""
+        tenure = self.tenure_at(seat, version)
+        return tenure.player if tenure else None
+
+    def tenure_at(self, seat: int, version: int) -> Tenure | None:
         held = (each for each in reversed(self.tenures) if each.seat == seat and each.since <= version)
         tenure = next(held, None)
-        return tenure.player if tenure and (tenure.until is None or version < tenure.until) else None
+        return tenure if tenure and (tenure.until is None or version < tenure.until) else None
 
     def is_undone(self, seq: int) -> bool:
         index = bisect_right(self.undone, seq, key=lambda span: span[0])
@@ -227,6 +262,12 @@ class MatchRecord(Struct):
             if not (self.paused or self.is_at_limit or self.bot_at(seat))
         }
 
+    def count_request(self, seat: int) -> None:
+        self.requests = self.requests | {seat: self.requests.get(seat, 0) + 1}
+
+    def withdraw_offer(self, seat: int) -> None:
+        self.offered = {number: offer for number, offer in self.offered.items() if number != seat}
+
     def close_prompt(self, seat: int) -> None:
         self.asked = self.asked.copy()
         self.asked.pop(seat, None)
@@ -239,4 +280,5 @@ class MatchRecord(Struct):
             for each in self.tenures
         )
         if not seat.is_open:
-            self.tenures += (Tenure(number, seat.human, seat.bot, self.version, is_stand_in=seat.resigned),)
+            tenure = Tenure(number, seat.human, seat.bot, self.version, None, None, seat.resigned, seat.program)
+            self.tenures += (tenure,)

@@ -1,6 +1,6 @@
 """The commands that make a match and fill its seats."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from domain.bots import BotName
 from domain.contract.refusal import AlreadyStarted, MatchFull
@@ -21,21 +21,29 @@ def create(blank: Match) -> Decision:
     )
 
 
-def lowest_open_seat(match: Match) -> int:
-    for number, seat in enumerate(match.record.seats):
-        if seat.is_open:
-            check_unfinished(match.record)
-            return number
-    raise MatchFull("Every seat of this match is taken.")
+def lowest_open_seat(match: Match, has_account: Callable[[str], bool]) -> int:
+    """It is one that is kept for nobody, or for someone who has since deleted their account."""
+    record = match.record
+    seats = [number for number, seat in enumerate(record.seats) if seat.is_open]
+    if not seats:
+        raise MatchFull("Every seat of this match is taken.")
+    check_unfinished(record)
+    for seat in seats:
+        held = record.terms.held[seat] if record.terms.held else None
+        if not (held and has_account(held)):
+            return seat
+    raise MatchFull("The open seats are kept for the players of the match before.")
 
 
-def take_seat(match: Match, seat: int, player: str | None, bot: BotName | None, entropy: str) -> Decision:
+def take_seat(
+    match: Match, seat: int, player: str | None, bot: BotName | None, entropy: str, program: bool = False
+) -> Decision:
     """The match starts when its last seat is taken."""
     record = match.record
     check_unfinished(record)
     if not (0 <= seat < len(record.seats) and record.seats[seat].is_open):
         raise MatchFull(f"Seat {seat} is not open.")
-    taken = SeatTaken(seat, player, bot, entropy)
+    taken = SeatTaken(seat, player, bot, entropy, program)
     if sum(each.is_open for each in record.seats) > 1:
         return without_play(match, taken)
     with match.table() as table:
@@ -46,7 +54,7 @@ def take_seat(match: Match, seat: int, player: str | None, bot: BotName | None, 
 def leave(match: Match, seat: int) -> Decision:
     check_unfinished(match.record)
     if match.record.status != "open":
-        raise AlreadyStarted("The match has started. You can resign, or ask the host to hand your seat on.")
+        raise AlreadyStarted("The match has started. You can resign, or hand your seat on.")
     return without_play(match, SeatLeft(seat))
 
 

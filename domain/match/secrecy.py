@@ -21,7 +21,7 @@ def no_such_match() -> NotFound:
 
 def viewer_for(match: Match, player: str | None, seat: int | None) -> Viewer:
     """What this caller may see of the match as it stands, from a seat of theirs or as a spectator."""
-    if match.record.terms.visibility == "private" and not match.record.is_at_table(player):
+    if match.record.terms.visibility == "private" and player not in match.record.people():
         raise no_such_match()
     if seat is not None:
         check_seat(match.record, player, seat)

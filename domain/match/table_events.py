@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from domain.bots import BotName
 from domain.match.engine_events import EngineEvent
-from domain.match.record import MatchRecord, Seat
+from domain.match.record import Handover, MatchRecord, Seat, SeatOffer
 from domain.pieces.words import listed, who
 
 
@@ -15,50 +15,71 @@ class SeatLeft(EngineEvent, frozen=True):
         state.put_seat(self.seat, Seat(), "left")
 
     def sentence(self, content: Any) -> str:
-        return f"The player in seat {self.seat + 1} leaves."
+        return f"{who(self.seat)} leaves."
 
 
 class SeatOffered(EngineEvent, frozen=True):
     seat: int
+    why: Handover = "replaced"
 
     def apply(self, state: MatchRecord) -> None:
-        state.offered = state.offered | {self.seat: state.version}
+        state.offered = state.offered | {self.seat: SeatOffer(state.version, self.why)}
 
     def sentence(self, content: Any) -> str:
-        return f"The host offers seat {self.seat + 1} to someone else."
+        if self.why == "handed_on":
+            return f"{who(self.seat)} offers their seat to someone else."
+        return f"The host offers the seat of {who(self.seat)} to someone else."
 
 
 class SeatHandedOver(EngineEvent, frozen=True):
     seat: int
     player: str | None
     bot: BotName | None
-    why: Literal["handed_on", "replaced"] = "replaced"
-    """Whether the host gave up a seat of their own, or replaced someone else."""
+    why: Handover = "replaced"
+    program: bool = False
 
     def apply(self, state: MatchRecord) -> None:
-        state.put_seat(self.seat, Seat(self.player, self.bot), self.why)
-        state.offered = {seat: version for seat, version in state.offered.items() if seat != self.seat}
+        state.put_seat(self.seat, Seat(self.player, self.bot, program=self.program), self.why)
+        state.withdraw_offer(self.seat)
         state.close_prompt(self.seat)
 
     def sentence(self, content: Any) -> str:
-        return f"Seat {self.seat + 1} is handed to {'a bot' if self.bot else 'someone else'}."
+        holder = "a bot" if self.bot else "someone else"
+        if self.why == "handed_on":
+            return f"{who(self.seat)} hands their seat to {holder}."
+        silence = ", after a long silence" if self.why == "silent" else ""
+        return f"The host hands the seat of {who(self.seat)} to {holder}{silence}."
+
+
+class MatchClaimed(EngineEvent, frozen=True):
+    seat: int
+    seats: tuple[int, ...]
+    """Those that were silent."""
+
+    def sentence(self, content: Any) -> str:
+        return f"{who(self.seat)} claims the match from {listed(map(who, self.seats))}."
 
 
 class MatchPaused(EngineEvent, frozen=True):
     def apply(self, state: MatchRecord) -> None:
         state.paused = True
+        for seat in state.seats_of(state.terms.host):
+            state.count_request(seat)
 
     def sentence(self, content: Any) -> str:
         return "The host pauses the match."
 
 
 class MatchResumed(EngineEvent, frozen=True):
+    seat: int | None = None
+    """None for the host."""
+
     def apply(self, state: MatchRecord) -> None:
         # Clearing `runs` makes each waiting player get a new notice.
         state.paused, state.runs = False, {}
 
     def sentence(self, content: Any) -> str:
-        return "The host resumes the match."
+        return f"{'The host' if self.seat is None else who(self.seat)} resumes the match."
 
 
 class ChatSwitched(EngineEvent, frozen=True):

@@ -1,7 +1,6 @@
-"""The rule for turn clocks: where they stand after a command.
+"""The rule for turn clocks: where they stand after a command. The outcome is stored with the commit.
 
-The outcome is stored with the commit. Engine version 1 stored none, and its commits are read by this rule,
-so keep it for them when you change it.
+No act of your own gives you more time than you had, and no act of a rival's costs you any.
 """
 
 from domain.match.commit import Commit
@@ -12,37 +11,58 @@ from domain.match.table_events import ClockExtended, ClockRanOut, MatchResumed, 
 
 def clocks_after(before: MatchRecord, after: MatchRecord, commit: Commit, seconds: int) -> Clocks:
     """`after` has all of the commit applied but its clocks."""
-    time_left, extended = _time_left(before, commit), commit.find(ClockExtended)
-    is_undo, is_resumed = commit.find(Rewound) or commit.find(Retracted), commit.find(MatchResumed)
+    # Engine version 1 left deadlines standing through a pause, and gave a whole new clock after it.
+    running = {} if before.paused else before.clocks.deadlines
+    had = running | {seat: commit.time + left for seat, left in before.clocks.stopped.items()}
+    extended, undoing, whole = commit.find(ClockExtended), _undoing_alone(before, commit), seconds * 1000
 
     def deadline(seat: int) -> int:
         if extended and extended.seat == seat:
             return extended.until
+        if seat in undoing:
+            back = commit.time + before.clocks.time_left.get(seat, whole)
+            return min(back, had.get(seat, back))
         is_new = after.asked[seat].since == commit.version
-        if not (is_new or is_resumed) and seat in before.clocks.deadlines:
-            return before.clocks.deadlines[seat]
-        # An undo gives back only what was left, or a player could stall by moving and undoing.
-        return commit.time + (time_left[seat] if is_undo and seat in time_left else seconds * 1000)
+        return commit.time + whole if is_new or seat not in had else had[seat]
 
+    deadlines = {seat: deadline(seat) for seat in after.asked}
     return Clocks(
-        {seat: deadline(seat) for seat in after.asked}, _stand_ins(before, after, commit), time_left
+        {seat: time for seat, time in deadlines.items() if not _is_stopped(after, seat)},
+        stand_ins_after(before, after, commit),
+        _time_left(before, after, commit, had),
+        {seat: max(0, time - commit.time) for seat, time in deadlines.items() if _is_stopped(after, seat)},
     )
 
 
-def _time_left(before: MatchRecord, commit: Commit) -> dict[int, int]:
-    earlier = before.clocks.time_left
-    if action := commit.action:
-        if (deadline := before.deadlines().get(action.seat)) is None:
-            return {}
-        left = max(0, deadline - commit.time)
-        return {action.seat: min(left, earlier.get(action.seat, left))}
-    if rewind := commit.find(Rewound):
-        # Nobody loses time by a rival's rewind, or by one that all agreed to.
-        return {seat: left for seat, left in earlier.items() if seat == rewind.seat and not rewind.agreed}
-    return {} if commit.find(ChanceResolved) else earlier
+def _is_stopped(record: MatchRecord, seat: int) -> bool:
+    """A vote stops every clock, but the asker's only the first time, or they could stall by asking."""
+    proposal = record.proposal
+    return record.paused or (proposal is not None and not (proposal.by == seat and record.requests.get(seat, 0) > 1))
 
 
-def _stand_ins(before: MatchRecord, after: MatchRecord, commit: Commit) -> tuple[int, ...]:
+def _undoing_alone(before: MatchRecord, commit: Commit) -> list[int]:
+    if retraction := commit.find(Retracted):
+        return [retraction.seat]
+    rewind = commit.find(Rewound)
+    return before.seats_of(before.seats[rewind.seat].player) if rewind and not rewind.agreed else []
+
+
+def _time_left(before: MatchRecord, after: MatchRecord, commit: Commit, had: dict[int, int]) -> dict[int, int]:
+    """It is kept for as long as the seat could take its action back with nobody's consent."""
+    earlier, action = before.clocks.time_left, commit.action
+    if commit.find(Rewound):
+        return {seat: left for seat, left in earlier.items() if seat in _undoing_alone(before, commit)}
+    if not action and (before.terms.undo == "free" or not commit.find(ChanceResolved)):
+        return earlier
+    may_retract = after.phase is not None and after.phase == before.phase
+    kept = {seat: left for seat, left in earlier.items() if may_retract and seat not in after.asked}
+    if action and not action.bot and action.seat in had:
+        left = max(0, had[action.seat] - commit.time)
+        kept[action.seat] = min(left, earlier.get(action.seat, left))
+    return kept
+
+
+def stand_ins_after(before: MatchRecord, after: MatchRecord, commit: Commit) -> tuple[int, ...]:
     ran_out = commit.find(ClockRanOut)
     seats = {*before.clocks.stand_ins, *(ran_out.seats if ran_out else ())}
     # A stand-in plays until the turn passes. In a solo match it never would, so it makes one move.

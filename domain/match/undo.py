@@ -18,6 +18,7 @@ from domain.match.line import Change, CommitSource, change_between, commit_at, w
 from domain.match.match import RULES_FAILED, Match, rules_guard
 from domain.match.play import (
     RollInFlight,
+    check_may_request,
     check_still_playing,
     check_unpaused,
     close_proposal,
@@ -81,6 +82,7 @@ def rewind(
     if not change.commits or (record.proposal and (record.proposal.by, record.proposal.to) == (seat, to)):
         return None
     if asked := voters(record, seat, change):
+        check_may_request(record, seat)
         return without_play(match, *close_proposal(record), RewindProposed(seat, to, asked))
     return _go_to(match, match.state_at(history, to), [*close_proposal(record), Rewound(seat, to, ())])
 

@@ -6,7 +6,11 @@ from typing import Literal
 
 from domain.contract.refusal import IllegalAction, NotHost, Refusal
 from domain.match import hosting, play, seating, secrecy, undo
-from domain.match.commit import Decision
+from domain.match.commit import Commit, Decision
+from domain.match.silence import Silence, claim
+from events.people.players import Players
+from events.store import clock
+from events.store.uptime import Uptime
 from domain.match.invites import check_invite
 from domain.match.record import MatchRecord
 from domain.pieces.words import in_seat_numbers
@@ -19,28 +23,42 @@ from events.log.writer import Command
 
 
 class MatchCommands:
-    def __init__(self, writer: MatchWriter, players: PlayerCommands) -> None:
+    def __init__(self, writer: MatchWriter, players: PlayerCommands, known: Players, uptime: Uptime) -> None:
         self._writer = writer
         self._players = players
+        self._known = known
+        self._uptime = uptime
 
     def join(
         self, command: Command, match_id: str, invite: str | None, entropy: str | None = None
     ) -> Receipt:
-        """Take the lowest open seat. Someone who has a seat already is told which."""
+        """Take the seats that are kept for you, or the lowest open one. Whoever has a seat is told which."""
+        player = command.player
 
-        def decide(loaded: Loaded) -> Decision | None:
-            offered = check_invite(loaded.match, command.player, invite)
-            if loaded.record.seats_of(command.player):
+        def decide(now: Loaded) -> Decided:
+            if held := now.record.seats_held_for(player):
+                return self.take_seats(now, player, held, entropy)
+            offered = check_invite(now.match, player, invite)
+            if now.record.seats_of(player):
                 return None
             if offered is not None:
-                return hosting.hand_over(loaded.match, offered, command.player, None)
-            seat = seating.lowest_open_seat(loaded.match)
-            return seating.take_seat(loaded.match, seat, command.player, None, fresh_entropy(entropy))
+                return hosting.take_over(now.match, offered, player, self._known.is_program(player))
+            seat = seating.lowest_open_seat(now.match, lambda other: bool(self._known.named(other)))
+            return self.take_seats(now, player, [seat], entropy)
 
         def reply(record: MatchRecord, head: str) -> Receipt:
             return Receipt(record.version, head, seat=record.seats_of(command.player)[0])
 
         return self._writer.execute(match_id, command, decide, reply)
+
+    def take_seats(self, now: Loaded, player: str, seats: list[int], entropy: str | None) -> list[Decision]:
+        match, program, decisions = now.match, self._known.is_program(player), list[Decision]()
+        for seat in seats:
+            if decisions:
+                record = match.record
+                match = match.after([Commit.of(decisions[-1], record.version, record.updated, player)], now.history)
+            decisions.append(seating.take_seat(match, seat, player, None, fresh_entropy(entropy), program))
+        return decisions
 
     def act(self, command: Command, match_id: str, seat: int, prompt: str, action: object) -> Receipt:
         keep_text = cache(lambda text: self._players.keep_text(command.player, text))
@@ -64,25 +82,27 @@ class MatchCommands:
     def leave(self, command: Command, match_id: str, seat: int) -> Receipt:
         return self._as_seat(command, match_id, seat, lambda now: seating.leave(now.match, seat))
 
+    def claim(self, command: Command, match_id: str, seat: int) -> Receipt:
+        return self._as_seat(command, match_id, seat, lambda now: claim(now.match, self._silence(now), seat))
+
     def pause(self, command: Command, match_id: str, paused: bool) -> Receipt:
-        return self._as_host(command, match_id, lambda now: hosting.pause(now.match, paused))
+        rule = hosting.pause if paused else hosting.resume
+        return self._as_seat(command, match_id, None, lambda now: rule(now.match, command.player))
 
     def switch_chat(self, command: Command, match_id: str, on: bool) -> Receipt:
-        return self._as_host(command, match_id, lambda now: hosting.switch_chat(now.match, on))
+        return self._as_seat(command, match_id, None, lambda now: hosting.switch_chat(now.match, command.player, on))
 
     def hand_over(self, command: Command, match_id: str, seat: int, to: str) -> Receipt:
         """`to` is a bot's kind of seat, or "open" for whoever comes with the seat's own invite."""
-        bot = BOT_SEATS.get(to)
 
         def decide(now: Loaded) -> Decision:
-            return (
-                hosting.hand_over(now.match, seat, None, bot) if bot else hosting.offer_seat(now.match, seat)
-            )
+            bot, check_silent = BOT_SEATS.get(to), self._silence(now).check_long
+            return hosting.hand_over(now.match, command.player, seat, bot, check_silent)
 
-        return self._as_host(command, match_id, decide)
+        return self._as_seat(command, match_id, None, decide)
 
     def abandon(self, command: Command, match_id: str) -> Receipt:
-        return self._as_host(command, match_id, lambda now: play.abandon(now.match))
+        return self._as_seat(command, match_id, None, lambda now: hosting.abandon(now.match, command.player))
 
     def withdraw(self, player: str, match_id: str) -> None:
         """For a deleted account. A step that is refused was not needed, or not theirs to take."""
@@ -122,23 +142,19 @@ class MatchCommands:
             command, match_id, seat, lambda now: undo.vote(now.match, now.history, seat, proposal, approve)
         )
 
-    def _as_host(self, command: Command, match_id: str, decide: Decide) -> Receipt:
-        def decide_if_host(loaded: Loaded) -> Decided:
-            secrecy.viewer_for(loaded.match, command.player, None)
-            if command.player != loaded.record.terms.host:
-                raise NotHost("Only the match's host may do that.")
-            return decide(loaded)
-
-        return self._writer.execute(match_id, command, decide_if_host)
+    def _silence(self, now: Loaded) -> Silence:
+        return Silence(now.record, now.history, clock.now(), self._uptime.outages_until_now(now.record.created))
 
     def _as_seat(
         self,
         command: Command,
         match_id: str,
-        seat: int,
+        seat: int | None,
         decide: Decide,
         reply: Reply = plain_reply,
     ) -> Receipt:
+        """With no seat, the caller need only be allowed to see the match, and the rule checks who they are."""
+
         def decide_if_seated(loaded: Loaded) -> Decided:
             secrecy.viewer_for(loaded.match, command.player, seat)
             return decide(loaded)

@@ -29,6 +29,7 @@ from events.log.streams import MatchSecrets
 from events.log.writer import Command
 from events.packs.offered import OfferedPacks
 from events.packs.stored import StoredPacks
+from events.people.players import Players
 from events.store.clock import now
 from events.store.store import Store
 
@@ -55,6 +56,7 @@ class NewMatches:
     offered: OfferedPacks
     loader: Loader
     writer: MatchWriter
+    players: Players
     new_seed: Callable[[], bytes] = secrets.token_bytes
 
     def create(
@@ -105,12 +107,12 @@ class NewMatches:
                 f"A fork has its parent's {len(parent.record.seats)} seats, not {len(seats)}."
             )
         sitters = [
-            _same_seat(parent, number, command.player) if kind == SAME_SEAT else _seat(kind, command.player)
+            self._same_seat(parent, number, command.player) if kind == SAME_SEAT else _seat(kind, command.player)
             for number, kind in enumerate(seats)
         ]
         origin = Parent(parent_id, at, next(parent.history.entries(at)).head)
         # A fork has no clock: people can be seated in it without being asked, and must not lose on time.
-        terms = replace(parent.record.terms, host=command.player, parent=origin, clock=None, rematch_of=None)
+        terms = replace(parent.record.terms, host=command.player, parent=origin, clock=None, rematch_of=None, held=())
         texts = {mark: text for mark, text in parent.secrets.words.items() if mark.startswith("{text:")}
         return self._store_new(command, terms, sitters, entropy, (parent.record, line), texts)
 
@@ -118,6 +120,7 @@ class NewMatches:
         self,
         match_id: str,
         terms: Terms,
+        maker: str,
         seats: Sequence[Seat],
         entropy: str | None,
         parent: tuple[MatchRecord, list[Commit]] | None = None,
@@ -128,15 +131,15 @@ class NewMatches:
             raise GameUnavailable(game.cause)
         terms = replace(terms, has_secrets=game.has_secrets)
         draft = LocalMatch(Match.blank(MatchRecord.blank(match_id, terms, made), game, self.new_seed()))
-        draft.append(seating.create(draft.match), made)
+        draft.append(seating.create(draft.match), made, maker)
         for decision, time in seating.inherit(draft.match, *parent) if parent else ():
             draft.append(decision, time)
         for number, seat in enumerate(seats):
             if not seat.is_open:
-                own = fresh_entropy(entropy) if seat.player == terms.host else ""
-                draft.append(
-                    seating.take_seat(draft.match, number, seat.player, seat.bot, own), made, terms.host
-                )
+                own = fresh_entropy(entropy) if seat.player == maker else ""
+                program = bool(seat.player and self.players.is_program(seat.player))
+                taken = seating.take_seat(draft.match, number, seat.player, seat.bot, own, program)
+                draft.append(taken, made, maker)
         # The pack and the host's account may be on other nodes. Replicas must have them before the match.
         self.store.replicas.confirm_all()
         return draft
@@ -150,13 +153,23 @@ class NewMatches:
         parent: tuple[MatchRecord, list[Commit]] | None = None,
         words: dict[str, str] | None = None,
     ) -> CreatedMatch:
-        draft = self.draft(self.store.match_id_for(command.id), terms, seats, entropy, parent)
+        draft = self.draft(self.store.match_id_for(command.id), terms, command.player, seats, entropy, parent)
         entries = encode_commits(draft.commits, draft.match.seed, GENESIS)
         kept = MatchSecrets(draft.match.seed.hex(), words=words or {})
         answer = self.writer.create(draft.match.record, entries, command, kept)
         if answer is None:
             raise Busy("The match could not be made. Try again with another Idempotency-Key.")
         return self._created(command, answer)
+
+    def _same_seat(self, parent: Loaded, number: int, player: str) -> Seat:
+        """It is left open if its player has deleted their account."""
+        record = parent.record
+        if record.status != "finished" or record.imported or not record.seats_of(player):
+            raise Forbidden("Only a player of a finished match can seat the same players again.")
+        seat = record.seats[number]
+        if seat.player:
+            return Seat(seat.player if self.players.named(seat.player) else None)
+        return Seat(bot=seat.bot)
 
     def _earlier(self, command: Command) -> CreatedMatch | None:
         answer = self.writer.earlier_receipt(self.store.match_id_for(command.id), command)
@@ -172,11 +185,3 @@ def _seat(kind: str, player: str) -> Seat:
     if kind not in SEAT_KINDS:
         raise InvalidRequest(f"A seat is one of: {', '.join(SEAT_KINDS)}.")
     return Seat(player if kind == "me" else None, BOT_SEATS.get(kind))
-
-
-def _same_seat(parent: Loaded, number: int, player: str) -> Seat:
-    record = parent.record
-    if record.status != "finished" or parent.record.imported or not record.seats_of(player):
-        raise Forbidden("Only a player of a finished match can seat the same players again.")
-    seat = record.seats[number]
-    return Seat(seat.player, None if seat.player else seat.bot)

@@ -9,6 +9,8 @@ from domain.contract.refusal import Forbidden
 from domain.match import seating, secrecy
 from domain.match.commit import Commit, Decision
 from domain.match.record import MatchRecord, Seat
+from events.commands.matches import MatchCommands
+from events.people.players import Players
 from events.commands.new_matches import NewMatches, fresh_entropy
 from events.log.chain import GENESIS
 from events.log.draft import Draft, Receipt
@@ -26,9 +28,11 @@ class RematchCommands:
     logs: RematchLogs
     new_matches: NewMatches
     matches: MatchWriter
+    commands: MatchCommands
+    players: Players
 
     def join(self, player: str, match_id: str, entropy: str | None = None) -> Placed:
-        """Everyone moves one seat on."""
+        """It has the same host. Everyone moves one seat on, and that seat is kept for them."""
         loader = self.matches.loader
         parent = loader.load(match_id).match
         secrecy.viewer_for(parent, player, None)
@@ -45,9 +49,12 @@ class RematchCommands:
         self.matches.writer.execute(self.logs, match_id, Command.of(player), make_if_none)
         rematch_id = self.logs.load(match_id).latest or ""
         own = [number for number, seat in enumerate(seats) if seat.player == player]
-        self.matches.execute(
-            rematch_id, Command.of(player), lambda now: _take_seats(now, player, own, entropy)
-        )
+
+        def take_own(now: Loaded) -> list[Decision]:
+            missing = [seat for seat in own if now.record.seats[seat].player != player]
+            return self.commands.take_seats(now, player, missing, entropy)
+
+        self.matches.execute(rematch_id, Command.of(player), take_own)
         return Placed(rematch_id, own[0])
 
     def _new(
@@ -57,12 +64,15 @@ class RematchCommands:
         store = self.logs.store
         ids = (store.match_id_for(f"rematch {parent.id} {so_far.version} {number}") for number in count())
         new_id = next(each for each in ids if store.partition_of(each) == store.partition_of(parent.id))
-        terms = replace(parent.terms, host=player, parent=None, rematch_of=parent.id)
+        known = self.players.names(parent.people())
+        host = parent.terms.host if parent.terms.host in known else player
+        held = tuple(seat.player if seat.player in known else None for seat in seats)
+        terms = replace(parent.terms, host=host, parent=None, rematch_of=parent.id, held=held)
         taken = [
             Seat(player) if seat.player == player else Seat(None, None if seat.player else seat.bot)
             for seat in seats
         ]
-        made = self.new_matches.draft(new_id, terms, taken, entropy)
+        made = self.new_matches.draft(new_id, terms, player, taken, entropy)
         entries, seed = encode_commits(made.commits, made.match.seed, GENESIS), made.match.seed
         named = self.logs.append_for(so_far, new_id, player)
         appends = [
@@ -72,15 +82,3 @@ class RematchCommands:
         return Draft(
             self.logs.receipts_key(parent.id), Receipt(so_far.version + 1, named.entries[-1].head), appends
         )
-
-
-def _take_seats(now: Loaded, player: str, seats: list[int], entropy: str | None) -> list[Decision]:
-    """They are the player's by right, so they need no invite."""
-    match, decisions = now.match, []
-    for seat in seats:
-        if match.record.seats[seat].player != player:
-            decisions.append(taken := seating.take_seat(match, seat, player, None, fresh_entropy(entropy)))
-            match = match.after(
-                [Commit.of(taken, match.record.version, match.record.updated, player)], now.history
-            )
-    return decisions

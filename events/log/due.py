@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, get_args
 
+from domain.match.clocks import next_deadline
 from domain.match.record import MatchRecord
 from domain.match.undo import bots_wait_until
 from events.store import keys
@@ -27,8 +28,8 @@ def due_times(record: MatchRecord) -> Mapping[DueKind, int]:
         due["chance"] = record.updated
     if record.bots_asked():
         due["bot"] = max(record.updated, bots_wait_until(record))
-    if deadlines := record.deadlines():
-        due["deadline"] = min(deadlines.values())
+    if record.terms.clock and (deadline := next_deadline(record)):
+        due["deadline"] = deadline
     return due
 
 

@@ -27,6 +27,11 @@ class Uptime:
         """Every outage before this time is on record."""
         return int(self._redis.get(keys.LAST_HEARTBEAT()) or 0)
 
+    def outages_until_now(self, time: int) -> list[Span]:
+        """Also the gap since the last beat, which a server that has just started may not have recorded yet."""
+        last_beat = self.known_until()
+        return [*self.outages_since(time), *([(last_beat, clock.now())] if last_beat else [])]
+
     def outages_since(self, time: int) -> list[Span]:
         found = self._redis.zrangebyscore(keys.OUTAGES(), time, "+inf", withscores=True)
         return [(int(start), int(end)) for start, end in found]

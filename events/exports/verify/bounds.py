@@ -34,8 +34,12 @@ def check_bounds(commit: Commit, terms: Terms) -> None:
     if not all(seat in seats for seat in commit.waits.questions):
         raise Unsound("it waits for a seat that the match does not have.", commit.version)
     if (clocks := commit.clocks) and not (
-        all(seat in seats for seat in (*clocks.deadlines, *clocks.stand_ins, *clocks.time_left))
-        and all(0 <= time < _LATEST_TIME for time in (*clocks.deadlines.values(), *clocks.time_left.values()))
+        all(seat in seats for seat in (*clocks.deadlines, *clocks.stand_ins, *clocks.time_left, *clocks.stopped))
+        and all(
+            0 <= time < _LATEST_TIME
+            for times in (clocks.deadlines, clocks.time_left, clocks.stopped)
+            for time in times.values()
+        )
     ):
         raise Unsound("its clocks are not ones that the match can have.", commit.version)
     if not 0 <= commit.time < _LATEST_TIME:
@@ -48,6 +52,8 @@ def _fault_of(event: engine.EngineEvent, seq: int, commit: Commit, seats: range)
             return "a match is made only once."
         case engine.MatchCreated(_, terms) if terms.clock and not 0 < terms.clock.seconds < 10**9:
             return "its clock is not one that a match can have."
+        case engine.MatchCreated(_, terms) if len(terms.held) not in (0, len(seats)):
+            return "it keeps seats that the match does not have."
         case engine.ChanceResolved(_, asked, outcome) if not _is_possible(asked, outcome):
             return "its outcome does not fit what was asked."
         case engine.Rewound(_, to) | engine.RewindProposed(_, to) | engine.Retracted(_, to):

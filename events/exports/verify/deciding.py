@@ -2,8 +2,9 @@
 
 from domain.contract.event import AnyEvent
 from domain.contract.refusal import Refusal
-from domain.match import clocks, hosting, play, seating, server_events, table_events, undo
+from domain.match import clocks, hosting, play, seating, server_events, silence, table_events, undo
 from domain.match import engine_events as engine
+from domain.match.actors import actor_of
 from domain.match.commit import Commit, Decision
 from domain.match.local import LocalMatch
 from domain.match.match import Match
@@ -13,7 +14,7 @@ from events.exports.format import Unsound
 def decide_again(local: LocalMatch, commit: Commit) -> Decision:
     if commit.inherited:
         return _inherit(local.match, commit)
-    decision = _command(local, commit.cause) or _table_command(local.match, commit.cause, commit.time)
+    decision = _command(local, commit.cause) or _table_command(local, commit)
     if decision is None:
         raise Unsound("no command could have begun with it then.", commit.first)
     return decision
@@ -22,8 +23,8 @@ def decide_again(local: LocalMatch, commit: Commit) -> Decision:
 def _command(history: LocalMatch, cause: AnyEvent) -> Decision | None:
     match = history.match
     match cause:
-        case engine.SeatTaken(seat, player, bot, entropy):
-            return seating.take_seat(match, seat, player, bot, entropy)
+        case engine.SeatTaken(seat, player, bot, entropy, program):
+            return seating.take_seat(match, seat, player, bot, entropy, program)
         case engine.ActionTaken(seat, action, _, bot) if bot in (
             match.record.seats[seat].bot,
             match.record.bot_at(seat),
@@ -31,10 +32,8 @@ def _command(history: LocalMatch, cause: AnyEvent) -> Decision | None:
             return play.act(match, seat, match.record.prompt_id(seat) or "", action, str, bot)
         case engine.ChanceResolved():
             return play.resolve_chance(match)
-        case engine.Resigned(seat, why) if why != "clock":
+        case engine.Resigned(seat, why) if why in ("resigned", "deleted"):
             return play.resign(match, seat, why)
-        case engine.MatchAbandoned():
-            return play.abandon(match)
         case engine.RewindProposed(seat, to) | engine.Rewound(seat, to):
             return undo.rewind(match, history, seat, to)
         case engine.RewindVoted(seat, approve, proposal):
@@ -44,18 +43,31 @@ def _command(history: LocalMatch, cause: AnyEvent) -> Decision | None:
     return None
 
 
-def _table_command(match: Match, cause: AnyEvent, time: int) -> Decision | None:
-    match cause:
+def _table_command(history: LocalMatch, commit: Commit) -> Decision | None:
+    match, time = history.match, commit.time
+    # An export does not show outages. They could only have made a silence shorter.
+    by, silent = actor_of(match.record, commit), silence.Silence(match.record, history, time)
+    match commit.cause:
+        case engine.MatchAbandoned() | engine.Resigned(why="abandoned"):
+            return hosting.abandon(match, by)
+        case engine.ProposalClosed():
+            return clocks.expire_proposal(match, time)
         case table_events.SeatLeft(seat):
             return seating.leave(match, seat)
         case table_events.SeatOffered(seat):
-            return hosting.offer_seat(match, seat)
-        case table_events.SeatHandedOver(seat, player, bot):
-            return hosting.hand_over(match, seat, player, bot)
-        case table_events.MatchPaused() | table_events.MatchResumed():
-            return hosting.pause(match, isinstance(cause, table_events.MatchPaused))
+            return hosting.hand_over(match, by, seat, None, silent.check_long)
+        case table_events.SeatHandedOver(seat, None, bot):
+            return hosting.hand_over(match, by, seat, bot, silent.check_long)
+        case table_events.SeatHandedOver(seat, str() as player, _, _, program):
+            return hosting.take_over(match, seat, player, program)
+        case table_events.MatchClaimed(seat, seats):
+            return silence.claim(match, silent, seat, among=seats)
+        case table_events.MatchPaused():
+            return hosting.pause(match, by)
+        case table_events.MatchResumed():
+            return hosting.resume(match, by)
         case table_events.ChatSwitched(on):
-            return hosting.switch_chat(match, on)
+            return hosting.switch_chat(match, by, on)
         case server_events.MatchCalledOff(seat):
             return play.call_off(match, seat)
         case table_events.ClockRanOut(seats):

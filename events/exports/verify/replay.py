@@ -18,9 +18,10 @@ from domain.match.fold import record_after
 from domain.match.line import Change, change_between
 from domain.match.local import LocalMatch
 from domain.match.match import Match
+from domain.match.ranking import was_left
 from domain.match.record import Clocks, MatchRecord, Terms, Waits
 from domain.match.server_events import UPKEEP, MatchRestored, MatchStalled, RulesChanged
-from domain.match.table_events import SeatHandedOver
+from domain.match.table_events import SeatHandedOver, SeatOffered
 from domain.packs.content import inexact_places, pack_hash
 from domain.plugins.registry import UnknownGame, find_game
 from domain.plugins.stored_rules import rules_for
@@ -34,6 +35,7 @@ from events.log.event_types import Unreadable, event_types_of
 
 _LONGEST_ID = 64
 _MOST_SEATS = 1000
+_HANDOVERS = (SeatOffered, SeatHandedOver)
 _UNDO = (engine.RewindProposed, engine.RewindVoted, engine.Rewound, engine.Retracted)
 
 
@@ -91,10 +93,22 @@ class Replay:
         if isinstance(cause, engine.ChanceResolved):
             self._check_outcome(commit, cause)
         self._check_versions(commit)
-        if not commit.inherited and _has_changed_since(type(cause).__name__, commit):
+        try:
+            self._judge(commit)
+        except (Unsound, Refusal):
+            if not self._engine_has_changed(commit):
+                raise
             self._skip("engine", commit)
-            return
-        if isinstance(cause, UPKEEP):
+
+    def _engine_has_changed(self, commit: Commit) -> bool:
+        record = self.local.match.record
+        may_end = commit.find(engine.MatchFinished) or commit.find(engine.Resigned)
+        has_leavers = any(was_left(record, seat) for seat in range(len(record.seats)))
+        rules = [type(commit.cause).__name__, *(["winners"] if may_end and has_leavers else [])]
+        return not commit.inherited and any(_has_changed_since(rule, commit) for rule in rules)
+
+    def _judge(self, commit: Commit) -> None:
+        if isinstance(commit.cause, UPKEEP):
             self._check_upkeep(commit)
         elif reason := self._why_not_by_rules(commit):
             self._skip(reason, commit)
@@ -214,8 +228,8 @@ class Replay:
 
     def _check_facts(self, commit: Commit) -> None:
         record = self.local.match.record
-        seated_by_host = isinstance(commit.cause, engine.SeatTaken) and commit.by == record.terms.host
-        if commit.by != entitled_player(record, commit, record.version) and not seated_by_host:
+        seated_by_maker = isinstance(commit.cause, engine.SeatTaken) and commit.by == self.local.commits[0].by
+        if commit.by != entitled_player(record, commit, record.version) and not seated_by_maker:
             raise Unsound("it was given by someone who may not give it.", commit.first)
         if record.terms.clock and _has_changed_since("clocks", commit):
             self._skip("engine", commit)
@@ -242,11 +256,7 @@ class Replay:
             if isinstance(found, engine.ActionTaken) and isinstance(wanted, engine.ActionTaken):
                 self.unjudged += [Unjudged("label", seq, seq)] if found.label != wanted.label else []
                 wanted = replace(wanted, label=found.label)
-            if (
-                commit.engine == 1
-                and isinstance(found, SeatHandedOver)
-                and isinstance(wanted, SeatHandedOver)
-            ):
+            if commit.engine == 1 and isinstance(found, _HANDOVERS) and isinstance(wanted, _HANDOVERS):
                 wanted = replace(wanted, why=found.why)
             if self._ended_without_scores(found, wanted):
                 self.unjudged.append(Unjudged("scores", seq, seq))

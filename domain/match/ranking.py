@@ -1,0 +1,74 @@
+"""Who wins and who is placed where. Those who stayed rank above those who left."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+
+from domain.contract.game import Result
+from domain.match.record import MatchRecord, Tenure
+
+RESIGNATION = "resignation"
+ABANDONED = "abandoned"
+FORFEIT = "forfeit"
+CLAIMED = "claimed"
+ENGINE_ENDINGS = {
+    RESIGNATION: "The match ended by resignation.",
+    ABANDONED: "The match was abandoned.",
+    FORFEIT: "The clock ran out.",
+    CLAIMED: "The match was claimed from a player who had long been silent.",
+}
+
+
+def starter(record: MatchRecord, seat: int) -> Tenure | None:
+    """The tenure of whoever held the seat when the match began."""
+    return next((each for each in record.tenures if each.seat == seat and each.why != "left"), None)
+
+
+def was_left(record: MatchRecord, seat: int) -> bool:
+    """Whether a bot has taken the seat over from a person."""
+    played = (each.player for each in record.tenures_in_play() if each.seat == seat)
+    return record.seats[seat].bot is not None and any(played)
+
+
+def contenders(record: MatchRecord, leaving: Collection[int] = ()) -> list[int]:
+    """The seats that can still win. If everyone has left, it is the bots that were handed a seat."""
+    playing = [seat for seat, each in enumerate(record.seats) if not (each.resigned or seat in leaving)]
+    return [seat for seat in playing if not was_left(record, seat)] or playing
+
+
+def with_winners(record: MatchRecord, result: Result) -> Result:
+    """If only seats that were left would win, the best of the others does."""
+    seats = contenders(record)
+    if result.reason == ABANDONED or len(seats) in (0, len(record.seats)):
+        return result
+    best = max(_score(result, seat) for seat in seats)
+    winners = [seat for seat in result.winners if seat in seats]
+    return replace(result, winners=tuple(winners or (seat for seat in seats if _score(result, seat) == best)))
+
+
+def places(record: MatchRecord) -> list[int] | None:
+    """By seat, from 1: the winners, the others by score, then those who left. None without a result."""
+    result = record.result
+    if result is None or result.reason == ABANDONED:
+        return None
+    seats = contenders(record)
+
+    def merit(seat: int) -> tuple[int, int]:
+        return (2, 0) if seat in result.winners else (1, _score(result, seat)) if seat in seats else (0, 0)
+
+    return _ranks([merit(seat) for seat in range(len(record.seats))])
+
+
+def starters_places(record: MatchRecord) -> list[int]:
+    """As `places`, but of those who began the match: whoever handed a seat on has left, whoever won in it."""
+    starts = [starter(record, seat) for seat in range(len(record.seats))]
+    both = zip(starts, places(record) or (), strict=True)
+    return _ranks([(1, -place) if start and start.until is None else (0, 0) for start, place in both])
+
+
+def _score(result: Result, seat: int) -> int:
+    return result.scores[seat] if result.scores else 0
+
+
+def _ranks(merits: Sequence[tuple[int, int]]) -> list[int]:
+    return [1 + sum(other > own for other in merits) for own in merits]

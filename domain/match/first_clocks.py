@@ -3,7 +3,7 @@
 from domain.match.commit import Commit
 from domain.match.engine_events import ChanceResolved, Retracted, Rewound
 from domain.match.record import Clocks, MatchRecord
-from domain.match.table_events import ClockExtended, ClockRanOut, MatchResumed, SeatHandedOver
+from domain.match.table_events import ClockExtended, MatchResumed
 from domain.match.timing import stand_ins_after
 
 
@@ -37,5 +37,3 @@ def _time_left(before: MatchRecord, commit: Commit) -> dict[int, int]:
         # Nobody loses time by a rival's rewind, or by one that all agreed to.
         return {seat: left for seat, left in earlier.items() if seat == rewind.seat and not rewind.agreed}
     return {} if commit.find(ChanceResolved) else earlier
-
-

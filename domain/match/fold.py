@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from domain.match.commit import Commit
 from domain.match.engine_events import EngineEvent, MatchCreated, Retracted, Rewound
 from domain.match.first_clocks import first_engines_clocks
-from domain.match.table_events import ClockExtended
 from domain.match.line import Change, CommitList, CommitSource, change_between, commit_at, undone_after
 from domain.match.record import Asked, MatchRecord, Waits
 from domain.match.server_events import UPKEEP
+from domain.match.table_events import ClockExtended
 from domain.match.timing import clocks_after
 
 

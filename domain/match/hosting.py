@@ -27,7 +27,9 @@ def host_has_rivals(record: MatchRecord) -> bool:
 
 def abandoning_is_a_loss(record: MatchRecord) -> bool:
     people = [seat for seat, each in enumerate(record.seats) if each.human]
-    has_begun = record.status == "playing" and all(seat in record.moved or _changed_hands(record, seat) for seat in people)
+    has_begun = record.status == "playing" and all(
+        seat in record.moved or _changed_hands(record, seat) for seat in people
+    )
     return has_begun and host_has_rivals(record)
 
 
@@ -72,7 +74,9 @@ def switch_chat(match: Match, by: str | None, on: bool) -> Decision | None:
     return None if match.record.chat == on else without_play(match, ChatSwitched(on))
 
 
-def hand_over(match: Match, by: str | None, seat: int, bot: BotName | None, check_silent: CheckSilent) -> Decision:
+def hand_over(
+    match: Match, by: str | None, seat: int, bot: BotName | None, check_silent: CheckSilent
+) -> Decision:
     """With no bot the seat is offered, and its player keeps it until someone comes with the latest invite."""
     why = right_to_hand_over(match.record, by, seat)
     if why == "silent":

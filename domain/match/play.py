@@ -33,7 +33,6 @@ from domain.match.commit import Decision
 from domain.match.engine_events import (
     ActionTaken,
     ChanceResolved,
-    MatchAbandoned,
     MatchFinished,
     ProposalClosed,
     Resigned,

@@ -280,5 +280,7 @@ class MatchRecord(Struct):
             for each in self.tenures
         )
         if not seat.is_open:
-            tenure = Tenure(number, seat.human, seat.bot, self.version, None, None, seat.resigned, seat.program)
+            tenure = Tenure(
+                number, seat.human, seat.bot, self.version, None, None, seat.resigned, seat.program
+            )
             self.tenures += (tenure,)

@@ -1,6 +1,6 @@
 """The engine's events for running a table: seats that change hands, the host's switches and the clock."""
 
-from typing import Any, Literal
+from typing import Any
 
 from domain.bots import BotName
 from domain.match.engine_events import EngineEvent

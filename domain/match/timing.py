@@ -6,7 +6,7 @@ No act of your own gives you more time than you had, and no act of a rival's cos
 from domain.match.commit import Commit
 from domain.match.engine_events import ChanceResolved, Retracted, Rewound
 from domain.match.record import Clocks, MatchRecord
-from domain.match.table_events import ClockExtended, ClockRanOut, MatchResumed, SeatHandedOver
+from domain.match.table_events import ClockExtended, ClockRanOut, SeatHandedOver
 
 
 def clocks_after(before: MatchRecord, after: MatchRecord, commit: Commit, seconds: int) -> Clocks:
@@ -37,7 +37,9 @@ def clocks_after(before: MatchRecord, after: MatchRecord, commit: Commit, second
 def _is_stopped(record: MatchRecord, seat: int) -> bool:
     """A vote stops every clock, but the asker's only the first time, or they could stall by asking."""
     proposal = record.proposal
-    return record.paused or (proposal is not None and not (proposal.by == seat and record.requests.get(seat, 0) > 1))
+    return record.paused or (
+        proposal is not None and not (proposal.by == seat and record.requests.get(seat, 0) > 1)
+    )
 
 
 def _undoing_alone(before: MatchRecord, commit: Commit) -> list[int]:
@@ -47,7 +49,9 @@ def _undoing_alone(before: MatchRecord, commit: Commit) -> list[int]:
     return before.seats_of(before.seats[rewind.seat].player) if rewind and not rewind.agreed else []
 
 
-def _time_left(before: MatchRecord, after: MatchRecord, commit: Commit, had: dict[int, int]) -> dict[int, int]:
+def _time_left(
+    before: MatchRecord, after: MatchRecord, commit: Commit, had: dict[int, int]
+) -> dict[int, int]:
     """It is kept for as long as the seat could take its action back with nobody's consent."""
     earlier, action = before.clocks.time_left, commit.action
     if commit.find(Rewound):

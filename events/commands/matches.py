@@ -4,15 +4,12 @@ from contextlib import suppress
 from functools import cache
 from typing import Literal
 
-from domain.contract.refusal import IllegalAction, NotHost, Refusal
+from domain.contract.refusal import IllegalAction, Refusal
 from domain.match import hosting, play, seating, secrecy, undo
 from domain.match.commit import Commit, Decision
-from domain.match.silence import Silence, claim
-from events.people.players import Players
-from events.store import clock
-from events.store.uptime import Uptime
 from domain.match.invites import check_invite
 from domain.match.record import MatchRecord
+from domain.match.silence import Silence, claim
 from domain.pieces.words import in_seat_numbers
 from events.commands.new_matches import BOT_SEATS, fresh_entropy
 from events.commands.players import PlayerCommands
@@ -20,6 +17,9 @@ from events.log.draft import Receipt
 from events.log.loader import Loaded
 from events.log.match_writer import Decide, Decided, MatchWriter, Reply, plain_reply
 from events.log.writer import Command
+from events.people.players import Players
+from events.store import clock
+from events.store.uptime import Uptime
 
 
 class MatchCommands:
@@ -56,7 +56,9 @@ class MatchCommands:
         for seat in seats:
             if decisions:
                 record = match.record
-                match = match.after([Commit.of(decisions[-1], record.version, record.updated, player)], now.history)
+                match = match.after(
+                    [Commit.of(decisions[-1], record.version, record.updated, player)], now.history
+                )
             decisions.append(seating.take_seat(match, seat, player, None, fresh_entropy(entropy), program))
         return decisions
 
@@ -90,7 +92,9 @@ class MatchCommands:
         return self._as_seat(command, match_id, None, lambda now: rule(now.match, command.player))
 
     def switch_chat(self, command: Command, match_id: str, on: bool) -> Receipt:
-        return self._as_seat(command, match_id, None, lambda now: hosting.switch_chat(now.match, command.player, on))
+        return self._as_seat(
+            command, match_id, None, lambda now: hosting.switch_chat(now.match, command.player, on)
+        )
 
     def hand_over(self, command: Command, match_id: str, seat: int, to: str) -> Receipt:
         """`to` is a bot's kind of seat, or "open" for whoever comes with the seat's own invite."""
@@ -143,7 +147,9 @@ class MatchCommands:
         )
 
     def _silence(self, now: Loaded) -> Silence:
-        return Silence(now.record, now.history, clock.now(), self._uptime.outages_until_now(now.record.created))
+        return Silence(
+            now.record, now.history, clock.now(), self._uptime.outages_until_now(now.record.created)
+        )
 
     def _as_seat(
         self,

@@ -107,12 +107,16 @@ class NewMatches:
                 f"A fork has its parent's {len(parent.record.seats)} seats, not {len(seats)}."
             )
         sitters = [
-            self._same_seat(parent, number, command.player) if kind == SAME_SEAT else _seat(kind, command.player)
+            self._same_seat(parent, number, command.player)
+            if kind == SAME_SEAT
+            else _seat(kind, command.player)
             for number, kind in enumerate(seats)
         ]
         origin = Parent(parent_id, at, next(parent.history.entries(at)).head)
         # A fork has no clock: people can be seated in it without being asked, and must not lose on time.
-        terms = replace(parent.record.terms, host=command.player, parent=origin, clock=None, rematch_of=None, held=())
+        terms = replace(
+            parent.record.terms, host=command.player, parent=origin, clock=None, rematch_of=None, held=()
+        )
         texts = {mark: text for mark, text in parent.secrets.words.items() if mark.startswith("{text:")}
         return self._store_new(command, terms, sitters, entropy, (parent.record, line), texts)
 

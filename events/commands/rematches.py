@@ -6,12 +6,11 @@ from itertools import count
 from msgspec.structs import replace
 
 from domain.contract.refusal import Forbidden
-from domain.match import seating, secrecy
-from domain.match.commit import Commit, Decision
+from domain.match import secrecy
+from domain.match.commit import Decision
 from domain.match.record import MatchRecord, Seat
 from events.commands.matches import MatchCommands
-from events.people.players import Players
-from events.commands.new_matches import NewMatches, fresh_entropy
+from events.commands.new_matches import NewMatches
 from events.log.chain import GENESIS
 from events.log.draft import Draft, Receipt
 from events.log.envelope import encode_commits
@@ -21,6 +20,7 @@ from events.log.rematches import Rematches, RematchLogs, current_rematch
 from events.log.streams import MatchSecrets
 from events.log.writer import Command
 from events.people.groups import Placed
+from events.people.players import Players
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,10 @@ def check_bounds(commit: Commit, terms: Terms) -> None:
     if not all(seat in seats for seat in commit.waits.questions):
         raise Unsound("it waits for a seat that the match does not have.", commit.version)
     if (clocks := commit.clocks) and not (
-        all(seat in seats for seat in (*clocks.deadlines, *clocks.stand_ins, *clocks.time_left, *clocks.stopped))
+        all(
+            seat in seats
+            for seat in (*clocks.deadlines, *clocks.stand_ins, *clocks.time_left, *clocks.stopped)
+        )
         and all(
             0 <= time < _LATEST_TIME
             for times in (clocks.deadlines, clocks.time_left, clocks.stopped)

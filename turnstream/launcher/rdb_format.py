@@ -10,7 +10,8 @@ from typing import NamedTuple
 _HEADER = re.compile(rb"REDIS\d{4}|VALKEY\d{3}")
 _WRITER = re.compile(rb"\xfa.(redis|valkey)-ver.(\d+\.\d+)", re.DOTALL)
 _END_WITH_NO_CHECKSUM = b"\xff" + bytes(8)
-_REFUSAL = re.compile(rb"Can't handle RDB format version|Wrong signature")
+# Valkey 9's checker passes a foreign or future format, which its server then refuses.
+_REFUSAL = re.compile(rb"Can't handle RDB format version|Wrong signature|(?:Foreign|Future) RDB version")
 
 
 class RdbFormat(NamedTuple):

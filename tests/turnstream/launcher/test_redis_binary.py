@@ -12,6 +12,7 @@ from turnstream.launcher.redis_binary import find_redis
 from turnstream.settings import CannotRun
 
 TOO_OLD = 'echo "[offset 9] Can\'t handle RDB format version 14"; exit 1'
+VALKEY_9 = 'echo "[offset 9] Foreign RDB version 14 detected"'
 
 
 @pytest.fixture
@@ -56,7 +57,9 @@ def opens(folder):
         return redis.get("kept") == b"yes"
 
 
-def test_a_later_redis_on_path_is_used(folder, programs, real):
+@pytest.mark.parametrize("answer", [TOO_OLD, VALKEY_9], ids=["Redis 7", "Valkey 9"])
+def test_a_later_redis_on_path_is_used(folder, programs, real, answer):
+    script(programs[0] / "redis-server", answer)
     (programs[1] / real.name).symlink_to(real)
     assert opens(folder)
 

@@ -14,6 +14,7 @@ from projections.analytics.tables.exporting import export_tables
 from projections.analytics.tables.folder import Folder, connect
 from tests.projections.analytics.test_tables import EVERY_SEQ_ONCE, turnstream, whole
 from tests.projections.club import ask
+from tests.release.fixtures import releases
 from tests.support.tables import everything, layouts_by_table
 from tests.toys.gem_bids import GemBids, PrizeSet
 
@@ -168,6 +169,20 @@ def test_an_export_without_the_game_warns_and_succeeds(club, folder, install, re
     done = turnstream("export", "--parquet", folder.path, "--redis-url", redis_url)
     assert (done.exit_code, "cannot read all the events of 1 match." in done.stderr) == (0, True)
     assert export(club, folder).finished == 0
+
+
+@pytest.mark.parametrize("release", releases(), ids=lambda release: release.name)
+def test_a_releases_tables_lose_no_row_with_every_game_missing(release, install, tmp_path):
+    """Its logs do not say whether a game has secrets, so only the tables know what may be shown."""
+    folder = Folder(release.unpack("tables", tmp_path / "tables"))
+    columns = "COLUMNS('^(match_id|seq|type|seat|face)$')"
+    before = everything(folder, columns)
+    install()
+    data = release.unpack("data", tmp_path / "data")
+    assert turnstream("export", "--parquet", folder.path, "--data-dir", data).exit_code == 0
+    after = everything(folder, columns)
+    assert [table for table, rows in before.items() if not set(rows) <= set(after.get(table, ()))] == []
+    assert set(layouts_by_table(folder).values()) == {1}
 
 
 def test_simulated_matches_outlast_a_broken_upcaster(club, folder, install):

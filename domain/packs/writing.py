@@ -31,7 +31,7 @@ def standard_files(game: type[AnyGame], name: str, sheets: bool) -> Files:
     manifest = (
         "# Players see `name` when they choose a pack.\n"
         + tomli_w.dumps({"game": game.id, "name": name})
-        + "# The version of the game's content that these files are written for.\n"
+        + "# Leave this as it is: it says how to read these files after an upgrade.\n"
         + tomli_w.dumps({"content_version": schema_version_of(game.content_type)})
     )
     return files | {MANIFEST: manifest.encode()}

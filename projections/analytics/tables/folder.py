@@ -85,9 +85,10 @@ class Folder:
         """SQL that reads a table. None if it has no files."""
         if not (files := self.files(table, self.parts() if parts is None else parts)):
             return None
-        # A folder that an earlier version wrote may lack columns, or differ from part to part.
-        found = parquet(files)
-        return f"({no_rows(TABLES[table])} UNION ALL BY NAME FROM {found})" if table in TABLES else found
+        # In a folder that an earlier version wrote, a table may lack columns, and an event type's may vary.
+        if table in TABLES:
+            return f"({no_rows(TABLES[table])} UNION ALL BY NAME FROM {parquet(files)})"
+        return parquet(files, by_name=True)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -131,9 +132,9 @@ def number_of(part: str) -> int:
     return int(part.partition("-")[2])
 
 
-def parquet(files: Iterable[Path]) -> str:
+def parquet(files: Iterable[Path], by_name: bool = False) -> str:
     listed = ", ".join(map(exact, files))
-    return f"read_parquet([{listed}], hive_partitioning = false, union_by_name = true)"
+    return f"read_parquet([{listed}], hive_partitioning = false, union_by_name = {by_name})"
 
 
 def exact(path: Path) -> str:

@@ -9,7 +9,7 @@ from domain.match.record import MatchRecord, Restored, Stall, StallCause
 from domain.pieces.words import listed, who
 
 
-class RulesChanged(EngineEvent, frozen=True):
+class MatchRulesChanged(EngineEvent, frozen=True):
     """The versions are equal if the game's code has changed what it asks without raising its version."""
 
     old: int
@@ -64,5 +64,5 @@ class MatchCalledOff(EngineEvent, frozen=True):
         return f"{who(self.seat)} calls the match off."
 
 
-UPKEEP = (RulesChanged, MatchStalled, MatchRecovered, MatchRestored)
+UPKEEP = (MatchRulesChanged, MatchStalled, MatchRecovered, MatchRestored)
 """Each begins a command that the server gives of its own accord."""

@@ -6,7 +6,7 @@ from domain.contract.refusal import RulesError
 from domain.match.commit import Decision
 from domain.match.match import Match
 from domain.match.play import close_proposal, conclude, stall, without_play
-from domain.match.server_events import MatchRecovered, MatchRestored, MatchStalled, RulesChanged
+from domain.match.server_events import MatchRecovered, MatchRestored, MatchRulesChanged, MatchStalled
 
 
 def review_if_in_doubt(match: Match) -> Decision | None:
@@ -20,7 +20,7 @@ def review(match: Match) -> Decision | None:
     record = match.record
     if record.status != "playing" or record.is_at_limit:
         return None
-    change = RulesChanged(record.rules, match.rules_version)
+    change = MatchRulesChanged(record.rules, match.rules_version)
     decision = as_installed(match)
     stalled = decision.find(MatchStalled)
     if change.old != change.new:

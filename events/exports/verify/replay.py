@@ -19,7 +19,7 @@ from domain.match.line import Change, change_between
 from domain.match.local import LocalMatch
 from domain.match.match import Match
 from domain.match.record import Clocks, MatchRecord, Terms, Waits
-from domain.match.server_events import UPKEEP, MatchRestored, MatchStalled, RulesChanged
+from domain.match.server_events import UPKEEP, MatchRestored, MatchRulesChanged, MatchStalled
 from domain.match.table_events import SeatHandedOver
 from domain.packs.content import inexact_places, pack_hash
 from domain.plugins.registry import UnknownGame, find_game
@@ -135,7 +135,7 @@ class Replay:
         # Or a forger could keep one command from being judged, by calling it older.
         if not commit.inherited and commit.engine < self.local.commits[-1].engine:
             raise Unsound("its engine version is older than the one before it.", commit.first)
-        change = commit.find(RulesChanged) or RulesChanged(record.rules, record.rules)
+        change = commit.find(MatchRulesChanged) or MatchRulesChanged(record.rules, record.rules)
         is_told = (change.old, change.new) == (record.rules, commit.rules)
         if commit.engine > 1 and record.status == "playing" and not (is_told or record.is_at_limit):
             raise Unsound("its rules version differs from the one that the log last named.", commit.first)

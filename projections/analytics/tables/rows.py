@@ -13,7 +13,7 @@ from domain.match.commit import Commit
 from domain.match.engine_events import ActionTaken, ChanceResolved
 from domain.match.outcome import company, sitters, was_played_out, why_unrated
 from domain.match.secrecy import event_for
-from domain.match.server_events import RulesChanged
+from domain.match.server_events import MatchRulesChanged
 from events.log.event_types import Unreadable
 from projections.analytics.match_history import MatchHistory
 from projections.analytics.tables.schema import DRAFTS, omits_defaults
@@ -165,7 +165,7 @@ def _match(history: MatchHistory, source: Source) -> Any:
         rated=not why_unrated(history.record),
         events=record.version,
         rules_versions=sorted(
-            {each.rules for each in history.commits if each.is_play or each.find(RulesChanged)}
+            {each.rules for each in history.commits if each.is_play or each.find(MatchRulesChanged)}
         ),
         complete=is_complete(history),
     )

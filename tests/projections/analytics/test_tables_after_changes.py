@@ -123,7 +123,7 @@ def test_rows_say_under_which_rules_they_were_decided(club, folder, monkeypatch)
         assert dict(ask(folder, f"SELECT {column}, rules_version FROM {table}")) == {3: 1, 1: 1, 2: 2, 4: 2}
     by_version = f"SELECT rules_version, count(*) FROM actions WHERE match_id = '{changed}' GROUP BY 1"
     assert dict(ask(folder, by_version)) == {1: 5, 2: 5}
-    [(change,)] = ask(folder, "SELECT seq FROM engine.RulesChanged")
+    [(change,)] = ask(folder, "SELECT seq FROM engine.MatchRulesChanged")
     first = f"SELECT min(seq) FROM events WHERE match_id = '{changed}' AND rules_version = 2"
     assert ask(folder, first) == [(change,)]
 

@@ -31,7 +31,13 @@ def _record_rematches(store: Store) -> None:
             made = store.match_id_for(f"rematch after {made}")
 
 
-MIGRATIONS: Mapping[int, Callable[[Store], None]] = {1: _record_rematches}
+def _to_format_2(store: Store) -> None:
+    _record_rematches(store)
+    # Who is rated, and who has a match on their lists, are now read from its tenures.
+    store.redis.set(keys.REBUILD_WANTED(), 1)
+
+
+MIGRATIONS: Mapping[int, Callable[[Store], None]] = {1: _to_format_2}
 """Each takes a store from the format that is its key to the next. It must be safe to run twice."""
 
 

@@ -51,6 +51,7 @@ from turnstream.settings import CannotRun, Settings
 from workers.bots import move_due_bot
 from workers.chance import Roller
 from workers.deadlines import handle_deadline
+from workers.departures import Departures
 from workers.jobs import DueHandler, WorkerServices
 from workers.keeper import in_background, sweep
 from workers.notices.delivery import Delivery
@@ -59,6 +60,7 @@ from workers.notices.wanted import WantedNotices
 from workers.notices.webhook import Webhooks
 from workers.projector import Projector
 from workers.queues import Queues, Role
+from workers.rebuild import rebuild_if_asked
 from workers.review import review_running_matches
 
 if TYPE_CHECKING:
@@ -109,7 +111,7 @@ class Parts:
         return QuerySide(
             matches=MatchReader(self.rematch_logs, self.loader, self.subscriber, players, self.packs, signer),
             match_list=MatchList(store, players),
-            groups=Groups(store, self.loader),
+            groups=Groups(store, self.loader, self.rematch_logs),
             players=players,
             accounts=Accounts(store),
             chat=Chat(store, players),
@@ -122,12 +124,14 @@ class Parts:
 
     def _command_side(self, queries: QuerySide) -> CommandSide:
         store, players = self.store, PlayerCommands(self.store, queries.players)
-        matches = MatchCommands(self.writer, players)
-        new_matches = NewMatches(store, self.packs, queries.offered_packs, self.loader, self.writer)
+        matches = MatchCommands(self.writer, players, queries.players, self.uptime)
+        new_matches = NewMatches(
+            store, self.packs, queries.offered_packs, self.loader, self.writer, queries.players
+        )
         return CommandSide(
             matches=matches,
             new_matches=new_matches,
-            rematches=RematchCommands(self.rematch_logs, new_matches, self.writer),
+            rematches=RematchCommands(self.rematch_logs, new_matches, self.writer, matches, queries.players),
             groups=GroupCommands(store, queries.groups, self.loader, new_matches, matches),
             players=players,
             accounts=AccountCommands(store, queries.accounts, players, self.outbox),
@@ -138,7 +142,8 @@ class Parts:
     def projections(self) -> Sequence[Projection]:
         queries = self.queries
         notices = WantedNotices(queries.accounts, self.outbox)
-        return (queries.match_list, notices, queries.totals, queries.ratings, queries.results)
+        departures = Departures(queries.players, self.commands.matches)
+        return (queries.match_list, departures, notices, queries.totals, queries.ratings, queries.results)
 
     def app(self) -> "Flask":
         # Imported here, so that workers start without loading Flask.
@@ -184,6 +189,7 @@ class Parts:
 
     def review(self) -> None:
         review_running_matches(self.log, self.writer)
+        rebuild_if_asked(self.store, self.loader, self.projections)
 
     def projector(self, *projections: Projection) -> Projector:
         return Projector(self.store, self.loader, projections or self.projections)

@@ -11,7 +11,7 @@ from projections.stored.projection import StoredCommit
 
 @dataclass(frozen=True)
 class Departures:
-    """It must be handed each commit after the match list is, so that a deletion is seen by one or the other."""
+    """It must be handed each commit after the match list is. A deletion then finds the match, or this does."""
 
     players: Players
     matches: MatchCommands

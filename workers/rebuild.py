@@ -41,7 +41,13 @@ def rebuild(
     finally:
         for projection in projections:
             generations.expire_unused(store.redis, projection.name)
+    store.redis.delete(keys.REBUILD_WANTED())
     return len(match_ids), failed
+
+
+def rebuild_if_asked(store: Store, loader: Loader, projections: Sequence[Projection]) -> None:
+    if store.redis.exists(keys.REBUILD_WANTED()):
+        rebuild(store, loader, projections)
 
 
 def _record_what_is_due(due: Due, loader: Loader, match_id: str) -> None:

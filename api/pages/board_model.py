@@ -12,7 +12,7 @@ from domain.contract.scene import Scene
 from domain.match import secrecy
 from domain.match.engine_events import verdict
 from domain.match.match import rules_guard
-from domain.match.play import ENGINE_ENDINGS
+from domain.match.ranking import ENGINE_ENDINGS
 from domain.pieces.words import capitalised
 from projections.render.drawing import collect_plays, draw_board
 from projections.views.board import MatchView, match_view
@@ -43,7 +43,7 @@ class BoardModel:
 
     @property
     def verdict(self) -> str:
-        text = verdict(self.view.result) if self.view.result else ""
+        text = verdict(result) if (result := self.reading.record.result) else ""
         return self.reading.wording.fill(capitalised(text))
 
     @property

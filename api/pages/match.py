@@ -15,11 +15,13 @@ from domain.codec import to_json
 from domain.match import secrecy, undo
 from domain.match.invites import check_invite
 from domain.match.line import commit_at
+from domain.match.outcome import UNRATED, unrated_so_far
 from domain.pieces.words import listed
 from events.people.chat import Chat
 from projections.render.wording import Wording
 from projections.views.history import Move, latest_moves, neighbours
 from projections.views.reading import Reading
+from projections.views.table_offers import table_offers
 from projections.views.undo_offers import consequences, may_undo, offers, rewind_offer
 
 routes = Blueprint("match", __name__, url_prefix="/matches/<match_id>")
@@ -58,6 +60,7 @@ def page(match_id: str) -> str:
         rematch=queries().matches.rematch_of(match_id) if finished else None,
         **_personal(reading),
         offers=offers(reading),
+        table=table_offers(reading),
         moves=latest_moves(reading, _MOVES_SHOWN),
         forks=queries().match_list.forks_for(reading.player, match_id) if reading.player and finished else [],
         last_decision=neighbours(reading, reading.record.version)[0] if finished else None,
@@ -78,7 +81,8 @@ def changes(match_id: str) -> Response:
 @routes.get("/join")
 def invitation(match_id: str) -> str:
     loaded = queries().matches.loader.load(match_id)
-    record, offered = loaded.record, check_invite(loaded.match, caller_id(), request.args.get("invite"))
+    record, kept = loaded.record, loaded.record.seats_held_for(caller_id())
+    offered = None if kept else check_invite(loaded.match, caller_id(), request.args.get("invite"))
     has_seat = offered is not None or any(seat.is_open for seat in record.seats)
     return render_template(
         "join.html",
@@ -86,6 +90,7 @@ def invitation(match_id: str) -> str:
         record=record,
         names=Wording.of(loaded, queries().players).plain_names,
         offered=offered,
+        unrated=UNRATED.get(unrated_so_far(record) or ""),
         has_room=has_seat and record.status != "finished",
         seated=bool(record.seats_of(caller_id())),
     )
@@ -135,8 +140,10 @@ def _stamp(reading: Reading, chat: Chat) -> str:
 def _personal(reading: Reading) -> dict[str, object]:
     """Chat, notes and what is new, for someone at the table."""
     record, player, chat = reading.record, reading.player, queries().chat
-    if not player or not record.is_at_table(player):
-        return {"at_table": False}
+    if not player or player not in record.people():
+        return {}
+    if not record.is_at_table(player):
+        return {"notes": chat.notes(player, record.id)}
     said, seen = chat.lines_said(record.id), commands().chat.try_mark_seen(player, record.id, record.version)
     return {
         "at_table": True,

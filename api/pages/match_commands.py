@@ -78,6 +78,11 @@ def resign(match_id: str) -> Response:
     return back_to(match_id, receipt)
 
 
+@routes.post("/claims")
+def claim(match_id: str) -> Response:
+    return back_to(match_id, commands().matches.claim(form_command(), match_id, form_number("seat")))
+
+
 @routes.post("/call-off")
 def call_off(match_id: str) -> Response:
     receipt = commands().matches.call_off(form_command(), match_id, form_number("seat"))

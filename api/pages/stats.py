@@ -11,7 +11,7 @@ from api.pages.forms import checked
 from api.services import game_named, queries
 from api.v1.analytics import GameQuery, UndoneQuery, WhoQuery
 from domain.contract.options import check_players
-from domain.match.play import ENGINE_ENDINGS
+from domain.match.ranking import ENGINE_ENDINGS
 from domain.plugins.registry import installed_games
 from projections.analytics.figure import Figure
 from projections.analytics.game_figures import general_figures, own_figures
@@ -71,6 +71,7 @@ def game(game_id: str) -> str:
         general=general_figures(totals),
         own=own_figures(rules, totals),
         ranks=_ranks(rules.id, _RANKS_ON_A_PAGE),
+        program_ranks=_ranks(game_id, _RANKS_ON_A_PAGE, programs=True),
         query=query,
         csv=partial(url_for, "analytics.game_csv", game_id=rules.id, **query),
     )
@@ -93,5 +94,5 @@ def _query(schema: type[Schema]) -> dict[str, Any]:
     return checked(schema, **{name: request.args.get(name) or None for name in schema().fields})
 
 
-def _ranks(game_id: str, limit: int) -> Figure:
-    return leaderboard(queries().ratings, queries().players, game_id, limit=limit)
+def _ranks(game_id: str, limit: int, programs: bool = False) -> Figure:
+    return leaderboard(queries().ratings, queries().players, game_id, limit=limit, programs=programs)

@@ -43,6 +43,7 @@ class GameQuery(UndoneQuery, WhoQuery):
 class RanksQuery(Schema):
     offset = whole("How many ranks to skip.", strict=False, load_default=0)
     limit = whole("How many to give.", strict=False, load_default=50, validate=validate.Range(1, MOST_RANKS))
+    programs = fields.Boolean(load_default=False, **about("Programs are rated apart from people."))
 
 
 class StatsTable(Struct):
@@ -93,9 +94,11 @@ def _of_player(player_id: str, who: Who) -> list[Figure]:
     return player_figures.player_figures(queries().results, queries().ratings, player, caller_id(), who)
 
 
-def _ranks(game_id: str, offset: int, limit: int) -> Figure:
+def _ranks(game_id: str, offset: int, limit: int, programs: bool) -> Figure:
     ratings = queries().ratings
-    return player_figures.leaderboard(ratings, queries().players, game_named(game_id).id, offset, limit)
+    return player_figures.leaderboard(
+        ratings, queries().players, game_named(game_id).id, offset, limit, programs
+    )
 
 
 @routes.endpoint_for("GET /matches/<match_id>/stats", Stats, query=UndoneQuery)
@@ -138,7 +141,7 @@ def leaderboard(**query: Any) -> StatsTable:
 @routes.endpoint_for("GET /games/<game_id>/leaderboard.csv", _CSV, query=RanksQuery)
 def leaderboard_csv(**query: Any) -> Response:
     """A game's leaderboard as CSV"""
-    return _csv([_ranks(**query)], "leaderboard")
+    return _csv([ranks := _ranks(**query)], ranks.id)
 
 
 @routes.endpoint_for("GET /players/<player_id>/stats", Stats, query=WhoQuery)

@@ -68,13 +68,16 @@ def call_off(match_id: str, seat: int) -> Receipt:
 
 @repeatable("POST /matches/<match_id>/abandon", Receipt, body=schemas.Nothing)
 def abandon(match_id: str) -> Receipt:
-    """As the host, end the match with no winner, or cancel it before the start"""
+    """As the host, end the match with no winner, or cancel it before the start
+
+    Once everyone has moved, a host who plays against others resigns by it instead.
+    """
     return commands().matches.abandon(command(), match_id)
 
 
 @repeatable("POST /matches/<match_id>/pause", Receipt, body=schemas.Switch)
 def pause(match_id: str, on: bool) -> Receipt:
-    """As the host, pause or resume the match and its clocks"""
+    """As the host, pause or resume the match and its clocks. If the host plays, any player may resume"""
     return commands().matches.pause(command(), match_id, on)
 
 
@@ -86,11 +89,23 @@ def switch_chat(match_id: str, on: bool) -> Receipt:
 
 @repeatable("POST /matches/<match_id>/handovers", Receipt, body=schemas.Handover)
 def hand_over(match_id: str, seat: int, to: str) -> Receipt:
-    """As the host, hand a seat to a bot, or offer it to someone else
+    """Hand a seat to a bot, or offer it to someone else
 
-    An offered seat's invite is in the host's view, under `seats`. Whoever joins with it takes the seat.
+    Anyone may hand on their own, and a host who does not play may hand on any. A host who plays gets 409
+    `too_early` for a rival's, until that rival has long been silent. An offered seat's invite is in the view
+    of whoever offered it, under `seats`. Whoever joins with it takes the seat.
     """
     return commands().matches.hand_over(command(), match_id, seat, to)
+
+
+@repeatable("POST /matches/<match_id>/claims", Receipt, body=schemas.OwnSeat)
+def claim(match_id: str, seat: int) -> Receipt:
+    """Claim the match from a player on move who has long been silent
+
+    They forfeit, which ends the match unless several others are left.
+    Before then the answer is 409 `too_early`.
+    """
+    return commands().matches.claim(command(), match_id, seat)
 
 
 @routes.endpoint_for("GET /matches/<match_id>/chat", ChatPage, query=schemas.ChatQuery, token=True)

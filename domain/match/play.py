@@ -83,7 +83,8 @@ def check_may_request(record: MatchRecord, seat: int) -> None:
     """Asking to undo, or pausing, stops clocks and sends notices, so neither may be repeated at will."""
     if record.requests.get(seat, 0) >= MOST_REQUESTS:
         raise RequestLimit(
-            f"You have asked to undo, or paused, {MOST_REQUESTS} times. You may again once someone else has moved."
+            f"You have asked to undo, or paused, {MOST_REQUESTS} times. "
+            "You may do so again once someone else has moved."
         )
 
 

@@ -1,4 +1,4 @@
-"""How long a seat has kept the others waiting, and claiming a match from one that has been silent for long."""
+"""How long a seat has kept the others waiting, and claiming a match from one that is long silent."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

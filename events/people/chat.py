@@ -16,6 +16,8 @@ class ChatLine(Struct, frozen=True):
     time: str
     name: str | None
     text: str | None
+    seat: int | None
+    """The author's, by which two people of one name can be told apart."""
 
 
 class Chat:
@@ -34,7 +36,13 @@ class Chat:
         names = self._players.names({author for _, author, _ in lines})
         texts = self._players.texts([mark for _, _, mark in lines])
         return [
-            ChatLine(number, clock.iso(int(time)), names.get(author), texts.get(mark))
+            ChatLine(
+                number,
+                clock.iso(int(time)),
+                names.get(author),
+                texts.get(mark),
+                next(iter(record.seats_of(author)), None),
+            )
             for number, (time, author, mark) in enumerate(lines, after + 1)
         ]
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from domain.contract.refusal import BadInvite, NotFound
 from events.log.loader import MATCH_ID, Loader
+from events.log.rematches import RematchLogs, current_rematch
 from events.store import keys
 from events.store.store import Store
 
@@ -24,9 +25,10 @@ class Placed(Struct, frozen=True):
 
 
 class Groups:
-    def __init__(self, store: Store, loader: Loader) -> None:
+    def __init__(self, store: Store, loader: Loader, rematches: RematchLogs) -> None:
         self._store = store
         self._loader = loader
+        self._rematches = rematches
 
     def invite(self, group: Group) -> str:
         return self._store.sign("group invite", group.id).hex()[:24]
@@ -47,8 +49,18 @@ class Groups:
             raise BadInvite("That invite is not for these tables. Ask their host for the link again.")
         return group
 
+    def played_at(self, table: str) -> list[str]:
+        """A table's first match, then each rematch. One with another host is not the group's."""
+        found = [self._loader.load(table).record]
+        while found[-1].result and (
+            later := current_rematch(self._loader, self._rematches.load(found[-1].id))
+        ):
+            found.append(self._loader.load(later).record)
+        return [record.id for record in found if record.terms.host == found[0].terms.host]
+
     def seat_of(self, group: Group, player: str | None) -> Placed | None:
-        for match_id in group.matches:
+        """Their latest."""
+        for match_id in (each for table in group.matches for each in reversed(self.played_at(table))):
             for seat in self._loader.load(match_id).record.seats_of(player):
                 return Placed(match_id, seat)
         return None

@@ -9,7 +9,9 @@ from events.store import clock, keys
 from events.store.store import Store
 
 Channel = Literal["mail", "webhook"]
-MessageKind = Literal["turn", "undo", "deadline", "stall", "end", "confirm", "reset"]
+News = Literal["undo_granted", "undo_refused", "timed_out", "forfeit", "seat_offered", "seat_lost", "paused"]
+"""Of something that happened. The other notices are of how a match stands, and lapse when that changes."""
+MessageKind = Literal["turn", "undo", "deadline", "stall", "rematch", "end", News, "confirm", "reset"]
 
 REMEMBERED_SECONDS = 40 * 24 * 3600
 _DUE, _TRIES = keys.OUTBOX(), keys.OUTBOX_TRIES()

@@ -35,6 +35,7 @@ PREFIX = "ts:"
 STORE = Key("ts:store")  # Its format, its number of partitions, and the secret that signs cookies and links
 RESTORING = Key("ts:restoring", can_be_made_again=True)  # Set while a restore is unfinished
 RESTORING_LEASE = Key("ts:restoring:lease", can_be_made_again=True)  # Set while that restore is still running
+REBUILD_WANTED = Key("ts:rebuild-wanted", can_be_made_again=True)  # A migration has outdated the projections
 PACK = Key("ts:pack:%s")  # A content pack, by its hash
 LAST_HEARTBEAT = Key("ts:{uptime}:beat")
 OUTAGES = Key("ts:{uptime}:outages")

@@ -28,7 +28,7 @@ class Uptime:
         return int(self._redis.get(keys.LAST_HEARTBEAT()) or 0)
 
     def outages_until_now(self, time: int) -> list[Span]:
-        """Also the gap since the last beat, which a server that has just started may not have recorded yet."""
+        """Also the gap since the last beat, which a server that has just started has yet to record."""
         last_beat = self.known_until()
         return [*self.outages_since(time), *([(last_beat, clock.now())] if last_beat else [])]
 

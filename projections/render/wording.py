@@ -2,19 +2,21 @@
 
 import re
 import time
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 
 from domain.codec import from_data, to_json
 from domain.contract.scene import ViewT
-from domain.match.record import Seat
+from domain.match.commit import Commit
+from domain.match.record import MatchRecord, Seat
 from domain.pieces.words import MARK, who
 from events.log.loader import Loaded
 from events.people.players import Players
+from events.people.typed_text import reads_as
 
 ERASED = "(erased)"
+_FORMER = "Former player"
 _RECENT_SECONDS = 10
 _BOT_NAMES = {"random": "Random bot", "standard": "Standard bot", "strong": "Strong bot"}
 
@@ -22,36 +24,78 @@ _BOT_NAMES = {"random": "Random bot", "standard": "Standard bot", "strong": "Str
 def seat_names(seats: Sequence[Seat], names: Mapping[str, str]) -> list[str | None]:
     """None for an open seat."""
     return [
-        names.get(seat.player, "Former player") if seat.player else _BOT_NAMES.get(seat.bot or "")
-        for seat in seats
+        names.get(seat.player, _FORMER) if seat.player else _BOT_NAMES.get(seat.bot or "") for seat in seats
     ]
 
 
 def told_apart(names: Sequence[str | None]) -> tuple[str, ...]:
     """Names for sentences, in which no two seats may read alike."""
-    uses = Counter(names)
-    return tuple(
-        name if name and uses[name] == 1 else f"{name or 'Seat'} {number}"
-        for number, name in enumerate(names, 1)
-    )
+    numbered = [f"{name or 'Seat'} {number}" for number, name in enumerate(names, 1)]
+    looks = [reads_as(name or "") for name in names]
+    told = [
+        name if name and looks.count(look) == 1 else own
+        for name, look, own in zip(names, looks, numbered, strict=True)
+    ]
+    # Someone may be called "Ada 1".
+    return tuple(told if len(set(map(reads_as, told))) == len(told) else numbered)
+
+
+def player_mark(player: str) -> str:
+    """Under this, an export's header has the name of a player who no longer has a seat."""
+    return f"{{player:{player}}}"
 
 
 class Wording:
     def __init__(
-        self, names: Sequence[str | None], known: Mapping[str, str], players: Players | None
+        self,
+        names: Sequence[str | None],
+        known: Mapping[str, str],
+        players: Players | None,
+        people: Mapping[str, str] | None = None,
     ) -> None:
+        """`names` is by seat, and `people` by player."""
         self.plain_names = names
         self.names = told_apart(names)
+        self.people = dict(people or {})
         self._players = players
         self._words = {**known, **{who(seat): name for seat, name in enumerate(self.names)}}
 
     @classmethod
     def of(cls, loaded: Loaded, players: Players) -> "Wording":
-        seats, secrets = loaded.record.seats, loaded.secrets
-        if secrets.imported:
-            return cls([secrets.words.get(who(seat)) for seat in range(len(seats))], secrets.words, None)
-        names = players.names({seat.player for seat in seats if seat.player})
-        return cls(seat_names(seats, names), secrets.words, players)
+        record, words = loaded.record, loaded.secrets.words
+        everyone = set(filter(None, [*record.people(), *(each.player for each in record.tenures)]))
+        if not record.imported:
+            people = players.names(everyone)
+            return cls(seat_names(record.seats, people), words, players, people)
+        names = [words.get(who(seat)) for seat in range(len(record.seats))]
+        people = {each: words[player_mark(each)] for each in everyone if player_mark(each) in words}
+        seated = zip(record.seats, names, strict=True)
+        return cls(
+            names, words, None, people | {seat.player: name for seat, name in seated if seat.player and name}
+        )
+
+    def name_of(self, player: str) -> str:
+        if player not in self.people and self._players:
+            self.people[player] = self._players.names([player]).get(player, _FORMER)
+        return self.people.get(player, _FORMER)
+
+    def as_of(self, record: MatchRecord, commit: Commit) -> "Wording":
+        """With each seat named for whoever played it in that command."""
+        by_bot = commit.action.seat if commit.action and commit.action.bot else None
+        has_stand_in = by_bot is not None and record.seats[by_bot].player is not None
+        if commit.inherited or not (has_stand_in or any(each.until for each in record.tenures)):
+            return self
+        names = [self._name_in(record, commit, seat, seat == by_bot) for seat in range(len(record.seats))]
+        return Wording(names, self._words, self._players, self.people)
+
+    def _name_in(self, record: MatchRecord, commit: Commit, seat: int, by_bot: bool) -> str | None:
+        tenure = record.tenure_at(seat, commit.first - 1) or record.tenure_at(seat, commit.version)
+        if tenure is None:
+            return self.plain_names[seat]
+        player = record.player_at(seat, tenure.since - 1) if tenure.is_stand_in else tenure.player
+        if player is None:
+            return _BOT_NAMES.get(tenure.bot or "")
+        return f"{self.name_of(player)}'s stand-in" if by_bot or tenure.is_stand_in else self.name_of(player)
 
     def look_up(self, texts: Iterable[str]) -> dict[str, str]:
         """The words for every mark in these texts, fetched in one trip."""

@@ -151,8 +151,11 @@ class MatchList:
 
 def _lists_of(record: MatchRecord, generation: str) -> list[str]:
     awaited, parent = {record.seats[seat].player for seat in awaited_seats(record)}, record.terms.parent
-    names = [keys.PUBLIC_MATCHES(generation, record.status)] if record.terms.visibility == "public" else []
-    for player in {record.terms.host, *(seat.player for seat in record.seats if seat.player)}:
+    open_seats = [number for number, seat in enumerate(record.seats) if seat.is_open]
+    is_kept = record.terms.held and open_seats and all(record.terms.held[seat] for seat in open_seats)
+    is_listed = record.terms.visibility == "public" and not is_kept
+    names = [keys.PUBLIC_MATCHES(generation, record.status)] if is_listed else []
+    for player in record.people():
         names.append(
             keys.PLAYER_MATCHES(generation, player, "waiting" if player in awaited else record.status)
         )

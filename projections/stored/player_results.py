@@ -1,4 +1,4 @@
-"""The projection behind player pages: the finished matches that each person saw to the end."""
+"""The projection behind player pages: the finished matches that each person played in."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ class PlayerResult(NamedTuple):
     players: int
     company: Company
     won: bool | None
-    """None if the player held several seats, or the match was a fork or had its own content pack."""
+    """None if the player held several seats or was replaced, or the match was a fork or had its own pack."""
     unrated: str | None
 
 
@@ -33,8 +33,11 @@ class PlayerResults:
         record, terms = stored.record, stored.record.terms
         if not (record.result and is_open_to_all(record) and was_played_out(record)) or record.imported:
             return
-        for player in {seat.player for seat in record.seats if seat.player}:
-            seat, *more_seats = record.seats_of(player)
+        tenures = record.tenures_in_play()
+        for player in {each.player for each in tenures if each.player}:
+            own = [each for each in tenures if each.player == player]
+            last, has_several = own[-1], len({each.seat for each in own}) > 1
+            counts = not (has_several or terms.parent or terms.pack or last.why == "replaced")
             result = PlayerResult(
                 match=record.id,
                 game=terms.game,
@@ -42,7 +45,7 @@ class PlayerResults:
                 public=terms.visibility == "public",
                 players=terms.players,
                 company=company(record),
-                won=None if more_seats or terms.parent or terms.pack else seat in record.result.winners,
+                won=(last.until is None and last.seat in record.result.winners) if counts else None,
                 unrated=why_unrated(record),
             )
             self._redis.hset(keys.PLAYER_RESULTS(generation, player), record.id, msgspec.json.encode(result))

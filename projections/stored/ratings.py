@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from domain.match.outcome import places, why_unrated
+from domain.match.outcome import why_unrated
+from domain.match.ranking import starter, starters_places
 from events.store import keys
 from events.store.store import Store
 from projections.stored import generations
@@ -75,35 +76,36 @@ class Ratings:
 
     def __init__(self, store: Store) -> None:
         self._redis: Any = store.redis
-        self._ladders: dict[str, _Ladder] = {}
+        self._ladders: dict[tuple[str, bool], _Ladder] = {}
 
     def handle(self, stored: StoredCommit, generation: str) -> None:
         record = stored.record
         if record.result and not why_unrated(record):
-            rated = Rated(record.id, [seat.player or "" for seat in record.seats], places(record))
-            key = keys.RATED_RESULTS(generation, record.terms.game)
+            starts = [start for seat in range(len(record.seats)) if (start := starter(record, seat))]
+            rated = Rated(record.id, [start.player or "" for start in starts], starters_places(record))
+            key = _key(generation, record.terms.game, starts[0].program)
             self._redis.zadd(key, {msgspec.json.encode(rated): record.updated})
 
-    def standings(self, game_id: str) -> list[RatedPlayer]:
+    def standings(self, game_id: str, programs: bool = False) -> list[RatedPlayer]:
         """Best first."""
-        with self._ladder(game_id) as ladder:
+        with self._ladder(game_id, programs) as ladder:
             found = [
                 RatedPlayer(player, own[-1], len(own)) for player, own in ladder.histories.items() if own
             ]
         return sorted(found, key=lambda each: (-each.rating.shown, each.player))
 
-    def history(self, game_id: str, player: str) -> list[Rating]:
+    def history(self, game_id: str, player: str, program: bool = False) -> list[Rating]:
         """The player's rating after each of their rated matches."""
-        with self._ladder(game_id) as ladder:
+        with self._ladder(game_id, program) as ladder:
             return list(ladder.histories.get(player, ()))
 
     @contextmanager
-    def _ladder(self, game_id: str) -> Iterator[_Ladder]:
+    def _ladder(self, game_id: str, programs: bool) -> Iterator[_Ladder]:
         """Up to date, and locked. After a rebuild it is folded afresh."""
-        key = keys.RATED_RESULTS(generations.current(self._redis, self.name), game_id)
-        ladder = self._ladders.get(game_id)
+        key = _key(generations.current(self._redis, self.name), game_id, programs)
+        ladder = self._ladders.get((game_id, programs))
         if ladder is None or ladder.key != key:
-            ladder = self._ladders[game_id] = _Ladder(key)
+            ladder = self._ladders[game_id, programs] = _Ladder(key)
         with ladder.lock:
             self._catch_up(ladder)
             yield ladder
@@ -125,3 +127,7 @@ class Ratings:
                 for stored in page[len(known) :]:
                     ladder.push(stored)
             time.sleep(0)  # Lets a web worker answer others during a long fold.
+
+
+def _key(generation: str, game_id: str, programs: bool) -> str:
+    return keys.RATED_RESULTS(generation, f"{game_id}:programs" if programs else game_id)

@@ -6,11 +6,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.contract.action import Choice
-from domain.contract.game import Result
 from domain.contract.refusal import RulesError
 from domain.match import secrecy
 from domain.match.invites import invite_for
 from domain.match.match import RULES_FAILED
+from domain.match.outcome import UNRATED, unrated_so_far
+from domain.match.ranking import places
 from domain.match.record import Clock, Parent, StallCause, Status, UndoSetting, Visibility
 from events.store.clock import iso
 from projections.views.reading import Reading
@@ -31,6 +32,17 @@ class SeatView(Struct, frozen=True):
     player: str | None
     deadline: str | None
     invite: str | None
+    program: bool
+    kept_for: str | None
+    """The name of the player for whom an open seat is kept."""
+
+
+class ResultView(Struct, frozen=True):
+    winners: tuple[int, ...]
+    reason: str
+    scores: tuple[int, ...]
+    places: list[int] | None
+    """By seat: 1 is best, and ties share a place. Null if the match was abandoned."""
 
 
 class ProposalView(Struct, frozen=True):
@@ -71,7 +83,10 @@ class MatchView(Struct, frozen=True):
     waiting: WaitingView
     board: Any
     prompt: Prompt | None
-    result: Result | None
+    result: ResultView | None
+    rated: bool
+    """As things stand. A match in which some player never moves will not be."""
+    unrated: str | None
     options: dict[str, Any]
     undo: UndoSetting
     visibility: Visibility
@@ -98,6 +113,7 @@ def match_view(reading: Reading) -> MatchView:
             prompt = _prompt(reading)
     except RulesError as error:
         fault = str(error)
+    result, unrated = record.result, unrated_so_far(record)
     may_invite = record.status == "open" and (reading.own_seats or reading.is_host)
     return MatchView(
         id=record.id,
@@ -111,7 +127,9 @@ def match_view(reading: Reading) -> MatchView:
         waiting=WaitingView(record.waits.on, list(record.waits.questions)),
         board=board,
         prompt=prompt,
-        result=record.result,
+        result=ResultView(result.winners, result.reason, result.scores, places(record)) if result else None,
+        rated=unrated is None,
+        unrated=unrated and UNRATED[unrated],
         options=record.terms.options,
         undo=record.terms.undo,
         visibility=record.terms.visibility,
@@ -145,6 +163,9 @@ def _why_stalled(reading: Reading) -> str | None:
 def _seat(reading: Reading, number: int) -> SeatView:
     record, seat = reading.record, reading.record.seats[number]
     deadline, offer = record.deadlines().get(number), record.offered.get(number)
+    offerer = seat.player if offer and offer.why == "handed_on" else record.terms.host
+    is_offerer = reading.player == offerer
+    held = record.terms.held[number] if record.terms.held and seat.is_open else None
     return SeatView(
         seat=number,
         name=reading.wording.plain_names[number],
@@ -152,7 +173,9 @@ def _seat(reading: Reading, number: int) -> SeatView:
         resigned=seat.resigned,
         player=None if reading.loaded.record.imported else seat.player,
         deadline=iso(deadline) if deadline else None,
-        invite=invite_for(reading.loaded.match.seed, offer) if offer and reading.is_host else None,
+        invite=invite_for(reading.loaded.match.seed, offer.version) if offer and is_offerer else None,
+        program=seat.program,
+        kept_for=reading.wording.people.get(held) if held else None,
     )
 
 

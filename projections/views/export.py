@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from domain.codec import to_json
 from domain.pieces.words import who
 from events.exports.format import ExportHeader, Signature, header_of, whole_lines
+from projections.render.wording import player_mark
 from projections.views.history import entries_after, events_after
 from projections.views.reading import Reading
 
@@ -30,5 +31,8 @@ def _header(reading: Reading, texts_with_marks: Iterable[str]) -> ExportHeader:
         header = header_of(loaded.match, loaded.hash, kept.words, content)
         return replace(header, signature=Signature(*kept.signature) if kept.signature else None)
     names = {who(seat): name for seat, name in enumerate(reading.wording.plain_names) if name}
+    seated = {seat.player for seat in reading.record.seats}
+    others = reading.wording.people.keys() & {each.player for each in reading.record.tenures} - seated
+    names |= {player_mark(player): reading.wording.people[player] for player in sorted(others)}
     header = header_of(loaded.match, loaded.hash, reading.wording.look_up(texts_with_marks) | names, content)
     return reading.reader.signer.signed(header) if header.complete else header

@@ -10,6 +10,8 @@ from projections.views.reading import MatchReader, Reading
 
 
 class TableView(Struct, frozen=True):
+    number: int
+    """From 1. A rematch has the number of the table that it came from."""
     match: str
     status: Status
     paused: bool
@@ -28,13 +30,18 @@ class GroupView(Struct, frozen=True):
 
 
 def group_view(reader: MatchReader, groups: Groups, group: Group) -> GroupView:
-    tables = [_table(reader.read(match_id, group.host)) for match_id in group.matches]
+    tables = [
+        _table(number, reader.read(match_id, group.host))
+        for number, first in enumerate(group.matches, 1)
+        for match_id in groups.played_at(first)
+    ]
     return GroupView(group.id, group.game, groups.invite(group), tables)
 
 
-def _table(reading: Reading) -> TableView:
+def _table(number: int, reading: Reading) -> TableView:
     record = reading.record
     return TableView(
+        number=number,
         match=record.id,
         status=record.status,
         paused=record.paused,

@@ -5,20 +5,34 @@ from itertools import islice, takewhile
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from domain.codec import to_data
 from domain.contract.event import Notice
 from domain.contract.refusal import RulesError
 from domain.match import secrecy
+from domain.match.actors import actor_of
 from domain.match.commit import Commit
+from domain.match.engine_events import MatchFinished
 from domain.match.match import rules_guard
 from domain.match.undo import is_decision
 from events.log.envelope import Entry
 from events.log.event_types import Unreadable
 from events.store import clock
+from projections.render.wording import Wording
 from projections.views.reading import Reading
 
 _BOOKKEEPING = {"ActionTaken", "ActionHidden", "ChanceResolved", "Hidden"}
+
+
+class Actor(Struct, frozen=True):
+    """Who gave a command. `player` is null for a bot, and for a player of another server."""
+
+    player: str | None
+    name: str
+    bot: str | None
+    order: bool = False
+    """Whether a standing order gave it."""
 
 
 class MatchEvent(Struct, frozen=True):
@@ -32,6 +46,8 @@ class MatchEvent(Struct, frozen=True):
     decision: bool
     inherited: bool
     hash: str
+    by: Actor | None
+    """Null for chance, a clock and the server."""
 
 
 class EventPage(Struct, frozen=True):
@@ -65,23 +81,40 @@ class Move(Struct, frozen=True):
         return effects or [event for event in self.events[:1] if event.type != "Hidden"]
 
 
-def sentence(reading: Reading, notice: Notice[Any]) -> str:
+def _sentence(reading: Reading, wording: Wording, notice: Notice[Any]) -> str:
+    if isinstance(notice, MatchFinished):
+        # The record has the winner of an old match that stored none, and names them as they are now.
+        notice, wording = replace(notice, result=reading.record.result or notice.result), reading.wording
     try:
         with rules_guard(reading.record.id):
             match = reading.loaded.match
             text = notice.sentence(None if match.missing else match.game.content)
     except RulesError:
         return f"{type(notice).__name__}."
-    return reading.wording.fill(text)
+    return wording.fill(text)
 
 
 def sentences(reading: Reading, commit: Commit) -> list[str]:
-    return [sentence(reading, secrecy.event_for(reading.viewer, event)) for event in commit.events]
+    wording = reading.wording.as_of(reading.record, commit)
+    return [_sentence(reading, wording, secrecy.event_for(reading.viewer, event)) for event in commit.events]
+
+
+def _actor(reading: Reading, wording: Wording, commit: Commit) -> Actor | None:
+    if (action := commit.action) and action.bot:
+        return Actor(None, wording.plain_names[action.seat] or "", action.bot)
+    player = actor_of(reading.record, commit)
+    return (
+        Actor(None if reading.record.imported else player, reading.wording.name_of(player), None)
+        if player
+        else None
+    )
 
 
 def moves_in(reading: Reading, entries: Iterable[tuple[Entry, Commit]]) -> Iterator[Move]:
     for entry, commit in entries:
         time, undone = clock.iso(commit.time), reading.record.is_undone(commit.version)
+        wording = reading.wording.as_of(reading.record, commit)
+        by = _actor(reading, wording, commit)
         notices = (secrecy.event_for(reading.viewer, event) for event in commit.events)
         yield Move(
             [
@@ -91,11 +124,12 @@ def moves_in(reading: Reading, entries: Iterable[tuple[Entry, Commit]]) -> Itera
                     time=time,
                     seat=getattr(notice, "seat", None),
                     data=notice.data if isinstance(notice, Unreadable) else to_data(notice),
-                    text=sentence(reading, notice),
+                    text=_sentence(reading, wording, notice),
                     undone=undone,
                     decision=seq == commit.version and is_decision(commit),
                     inherited=commit.inherited,
                     hash=entry.hashes[seq - commit.first],
+                    by=by,
                 )
                 for seq, notice in enumerate(notices, commit.first)
             ],

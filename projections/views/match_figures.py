@@ -16,7 +16,6 @@ from domain.contract.game import Result
 from domain.contract.refusal import Conflict, GameUnavailable, RulesError
 from domain.match.engine_events import Rewound
 from domain.match.match import rules_guard
-from domain.match.outcome import holders
 from events.log.loader import Loaded
 from projections.analytics.figure import Column, Figure, Plot, Row, rounded
 from projections.analytics.match_history import MatchHistory, Roll
@@ -219,7 +218,8 @@ def _thinking(history: MatchHistory, names: Sequence[str], undone: bool) -> Figu
             seconds[choice.taken.seat, bool(choice.taken.bot)].append(choice.thinking_ms / 1000)
 
     def name(seat: int, bot: bool) -> str:
-        return f"{names[seat]} (stand-in)" if bot and any(holders(history.record, seat)) else names[seat]
+        was_a_persons = any(each.player for each in history.record.tenures_in_play() if each.seat == seat)
+        return f"{names[seat]} (stand-in)" if bot and was_a_persons else names[seat]
 
     times = [Column(key, key.capitalize(), "seconds") for key in ("total", "median", "longest")]
     return Figure(

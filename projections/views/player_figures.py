@@ -28,8 +28,10 @@ def known_player(players: Players, player_id: str) -> Player:
     raise NotFound("There is no such player.")
 
 
-def leaderboard(ratings: Ratings, players: Players, game_id: str, offset: int = 0, limit: int = 50) -> Figure:
-    standings = ratings.standings(game_id)
+def leaderboard(
+    ratings: Ratings, players: Players, game_id: str, offset: int = 0, limit: int = 50, programs: bool = False
+) -> Figure:
+    standings = ratings.standings(game_id, programs)
 
     def named() -> Iterator[Row]:
         """Whoever has been erased has no name, and takes no rank."""
@@ -41,10 +43,10 @@ def leaderboard(ratings: Ratings, players: Players, game_id: str, offset: int = 
                     yield {"player": player, "name": names[player], **_rating(rating), "matches": matches}
 
     return Figure(
-        "leaderboard",
-        "Leaderboard",
-        f"{_RATING_NOTE} Only matches between people count, and not hotseat play, forks, "
-        "private matches or those with free undo or a content pack of their own.",
+        "programs" if programs else "leaderboard",
+        "Leaderboard of programs" if programs else "Leaderboard",
+        f"{_RATING_NOTE} Only matches between {'programs' if programs else 'people'} count, "
+        "and not hotseat play, forks, private matches or those with free undo or a pack of their own.",
         [
             Column("rank", "Rank"),
             Column("player", "Player id", "hidden"),
@@ -61,7 +63,11 @@ def player_figures(
 ) -> list[Figure]:
     played = results.of(player.id)
     rated = sorted({each.game for each in played if not each.unrated})
-    histories = {game: own for game in rated if (own := ratings.history(game, player.id))}
+    histories = {
+        game: own
+        for game in rated
+        if (own := ratings.history(game, player.id) or ratings.history(game, player.id, program=True))
+    }
     chosen = [each for each in played if who in ("all", each.company)]
     # Whoever has an unlisted match's id may watch it, so only its own player is told.
     listed = [each for each in chosen if each.public or caller == player.id]

@@ -71,7 +71,7 @@ def consequences(reading: Reading, to: int) -> Consequences:
     def shown(commit: Commit) -> str:
         # Who saw something is no secret, even where what they saw is.
         if commit.action:
-            return reading.wording.fill(
+            return reading.wording.as_of(reading.record, commit).fill(
                 f"{who(commit.action.seat)} was shown something that had been hidden."
             )
         chance = commit.events[0]

@@ -11,7 +11,8 @@ sys.modules |= dict.fromkeys(["redis", "rq", "flask", "domain.games"])
 def described(path):
     from domain.codec import to_data
     from domain.match.fold import record_of
-    from domain.match.outcome import places, why_unrated
+    from domain.match.outcome import why_unrated
+    from domain.match.ranking import places
     from events.exports.format import read_export
     from events.exports.verify.chain import read_chain
     from events.log.envelope import decode_commits
@@ -21,7 +22,7 @@ def described(path):
     record = record_of(decode_commits(entries, event_types_of(None)))
     return to_data(record) | {
         "unrated": why_unrated(record),
-        "places": places(record) if record.result.winners else None,
+        "places": places(record),
         "undone": [seq for seq in range(1, record.version + 1) if record.is_undone(seq)],
     }
 

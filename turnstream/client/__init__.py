@@ -97,6 +97,9 @@ class Client:
     def resign(self, match: str, seat: int, *, key: str | None = None) -> Receipt:
         return self._command(match, "/resign", key, seat=seat)
 
+    def claim(self, match: str, seat: int, *, key: str | None = None) -> Receipt:
+        return self._command(match, "/claims", key, seat=seat)
+
     def fork(self, match: str, at: int, seats: Sequence[str], *, key: str | None = None) -> CreatedMatch:
         key = key or _new_key()
         body = {"at": at, "seats": seats, "entropy": _entropy(key)}

@@ -72,6 +72,7 @@ class Result(Struct, frozen=True):
     winners: list[int]
     reason: str
     scores: list[int]
+    places: list[int] | None = None
 
 
 class MatchView(Struct, frozen=True):
@@ -87,6 +88,15 @@ class MatchView(Struct, frozen=True):
     board: Any
     prompt: Prompt | None
     result: Result | None
+    rated: bool = False
+    unrated: str | None = None
+
+
+class Actor(Struct, frozen=True):
+    player: str | None
+    name: str
+    bot: str | None
+    order: bool
 
 
 class MatchEvent(Struct, frozen=True):
@@ -99,3 +109,4 @@ class MatchEvent(Struct, frozen=True):
     undone: bool
     decision: bool
     hash: str
+    by: Actor | None = None

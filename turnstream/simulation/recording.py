@@ -11,7 +11,7 @@ from domain.contract.action import Action
 from domain.contract.game import AnyGame
 from domain.contract.options import options_of
 from domain.contract.refusal import RulesError
-from domain.match import play, seating
+from domain.match import hosting, play, seating
 from domain.match.commit import Commit, Decision
 from domain.match.local import LocalMatch
 from domain.match.match import Match
@@ -98,7 +98,7 @@ class Recording(LocalMatch):
     def export(self) -> bytes:
         """A match that is still running is abandoned first, since only a finished one can be whole."""
         if self.record.status != "finished":
-            self.commit(play.abandon(self.match))
+            self.commit(hosting.abandon(self.match, self.record.terms.host))
         record, entries = self.record, encode_commits(self.commits, self.match.seed, GENESIS)
         people = {seat.player: "Player" for seat in record.seats if seat.player}
         words = {who(seat): name or "" for seat, name in enumerate(seat_names(record.seats, people))}

@@ -11,7 +11,7 @@ from events.people.presence import Presence
 from events.store import clock
 from events.store.connection import REDIS_ERRORS
 from workers.notices.mail import Mailer
-from workers.notices.texts import NoticeText, account_text, match_text
+from workers.notices.texts import NEWS, NoticeText, account_text, match_text
 from workers.notices.wanted import occasions
 from workers.notices.webhook import Webhooks
 
@@ -65,14 +65,15 @@ class Delivery:
             self._send(account, message, account_text(self.accounts, self.site, account, message))
             return None
         loaded = self.loader.load(message.match)
-        still_wanted = (message.player, message.kind, message.occasion) in {
+        is_news = message.kind in NEWS
+        still_wanted = is_news or (message.player, message.kind, message.occasion) in {
             each[:3] for each in occasions(loaded.record)
         }
         if not still_wanted or message.channel not in account.channels:
             return None
         if self.presence.is_watching(message.player, message.match):
-            # A watcher has seen the end. A notice of a turn waits, in case they leave without moving.
-            return None if message.kind == "end" else WATCHING_SECONDS
+            # A watcher has seen what happened. A notice of a turn waits, in case they leave without moving.
+            return None if is_news or message.kind == "end" else WATCHING_SECONDS
         self._send(
             account, message, match_text(self.accounts, self.players, self.site, account, message, loaded)
         )

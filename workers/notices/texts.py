@@ -6,10 +6,27 @@ from domain.match.engine_events import verdict
 from domain.pieces.words import listed
 from events.log.loader import Loaded
 from events.people.accounts import Account, Accounts
-from events.people.outbox import Message
+from events.people.outbox import Message, MessageKind
 from events.people.players import Players
 from events.store import clock
 from projections.render.wording import Wording
+
+NEWS: dict[MessageKind, tuple[str, str]] = {
+    "undo_granted": ("Your undo is granted in {}", "Your request to go back was granted in {}."),
+    "undo_refused": (
+        "Your undo is not granted in {}",
+        "Your request to go back was declined, or has lapsed, in {}.",
+    ),
+    "timed_out": ("Your time ran out in {}", "Your time ran out in {}, and a bot takes that turn for you."),
+    "forfeit": ("You have forfeited in {}", "You did not move in time in {}. A bot plays on in your seat."),
+    "seat_offered": (
+        "Your seat is offered to another in {}",
+        "The host has offered your seat in {} to someone else.",
+    ),
+    "seat_lost": ("You have lost your seat in {}", "The host has handed your seat in {} to someone else."),
+    "paused": ("{} is paused", "The host has paused your match of {}."),
+}
+"""A subject, which names the game, and a text, which names the match."""
 
 
 class NoticeText(NamedTuple):
@@ -33,9 +50,14 @@ def match_text(
     accounts: Accounts, players: Players, site: str, account: Account, message: Message, loaded: Loaded
 ) -> NoticeText:
     record, game, wording = loaded.record, loaded.match.installed.name, Wording.of(loaded, players)
-    others = [name for seat, name in enumerate(wording.names) if record.seats[seat].player != account.id]
+    seats = zip(record.seats, wording.names, strict=True)
+    others = [name for seat, name in seats if seat.player != account.id and not seat.is_open]
     match = f"{game} with {listed(others)}" if others else game
-    if record.result:
+    if message.kind in NEWS:
+        subject, text = NEWS[message.kind][0].format(game), NEWS[message.kind][1].format(match)
+    elif message.kind == "rematch":
+        subject, text = f"A rematch of {game}", f"A seat is kept for you in a rematch of {match}."
+    elif record.result:
         subject, text = (
             f"{game} is over",
             f"Your match of {match} is over: {wording.fill(verdict(record.result))}.",

@@ -1,12 +1,16 @@
-"""Which notices a match calls for, as it stands."""
+"""Which notices a match calls for: of what has just happened, and of how it stands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from domain.contract.event import AnyEvent
+from domain.match.commit import Commit
+from domain.match.engine_events import ProposalClosed, Resigned, Rewound
 from domain.match.record import MatchRecord
 from domain.match.server_events import MatchStalled
+from domain.match.table_events import ClockRanOut, MatchPaused, SeatHandedOver, SeatOffered
 from events.people.accounts import Accounts
-from events.people.outbox import Message, MessageKind, Outbox
+from events.people.outbox import Message, MessageKind, News, Outbox
 from events.store import clock
 from projections.stored.projection import StoredCommit
 
@@ -28,9 +32,7 @@ def occasions(record: MatchRecord) -> Iterator[Occasion]:
         if player := record.seats[seat].human:
             yield Occasion(player, kind, str(name), time)
 
-    if record.status == "finished":
-        for seat in range(len(record.seats)):
-            yield from to(seat, "end", "")
+    yield from _at_either_end(record)
     if record.stall:
         for seat in range(len(record.seats)):
             yield from to(seat, "stall", record.stall.since)
@@ -46,6 +48,46 @@ def occasions(record: MatchRecord) -> Iterator[Occasion]:
         yield from to(seat, "deadline", deadline, deadline - min(whole // 4, 24 * _HOUR_MS))
 
 
+def _at_either_end(record: MatchRecord) -> Iterator[Occasion]:
+    """Whoever chose to leave is told neither of the end nor of the seat that was kept for them."""
+    if record.status == "finished":
+        for tenure in record.tenures_in_play():
+            if tenure.player and tenure.why in (None, "clock", "silent"):
+                yield Occasion(tenure.player, "end", "", record.updated)
+    elif record.status == "open":
+        for player in {each for each in record.terms.held if each and record.seats_held_for(each)}:
+            if not any(tenure.player == player for tenure in record.tenures):
+                yield Occasion(player, "rematch", "", record.updated)
+
+
+def news(record: MatchRecord, commit: Commit) -> Iterator[Occasion]:
+    """What this command did to someone other than whoever gave it. `record` is as it left the match."""
+
+    def affected(event: AnyEvent) -> tuple[News, Sequence[int]] | None:
+        match event:
+            case Rewound() if event.agreed:
+                return "undo_granted", [event.seat]
+            case ProposalClosed() if record.closed_proposal:
+                return "undo_refused", [record.closed_proposal.by]
+            case ClockRanOut() if not commit.find(Resigned):
+                return "timed_out", event.seats
+            case Resigned(why="clock" | "silent"):
+                return "forfeit", [event.seat]
+            case SeatOffered() | SeatHandedOver() if event.why != "handed_on":
+                return "seat_offered" if isinstance(event, SeatOffered) else "seat_lost", [event.seat]
+            case MatchPaused():
+                return "paused", range(len(record.seats))
+        return None
+
+    # The notice of the end says enough. Engine version 1 had no such notices, and they would now be late.
+    if record.result or commit.engine == 1:
+        return
+    for kind, seats in filter(None, map(affected, commit.events)):
+        for player in {record.player_at(seat, commit.first - 1) for seat in seats} - {commit.by}:
+            if player:
+                yield Occasion(player, kind, str(commit.version), commit.time)
+
+
 class WantedNotices:
     """Follows the feed, and puts each notice in the outbox once."""
 
@@ -59,9 +101,10 @@ class WantedNotices:
         record = stored.record
         # The outbox forgets what it sent after some weeks, so a rebuild must not notify of old matches.
         happened = record.updated if stored.commit.find(MatchStalled) else record.last_active
-        if record.imported or not stored.is_latest or happened < clock.now() - _TOO_OLD_MS:
+        if record.imported or happened < clock.now() - _TOO_OLD_MS:
             return
-        for player, kind, name, time in occasions(record):
+        standing = occasions(record) if stored.is_latest else ()
+        for player, kind, name, time in (*news(record, stored.commit), *standing):
             account = self._accounts.find(player)
             for channel in account.channels if account else ():
                 self._outbox.add(Message(player, channel, kind, name, record.id), time)

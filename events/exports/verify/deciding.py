@@ -50,8 +50,8 @@ def _table_command(history: LocalMatch, commit: Commit) -> Decision | None:
     match commit.cause:
         case engine.MatchAbandoned() | engine.Resigned(why="abandoned"):
             return hosting.abandon(match, by)
-        case engine.ProposalClosed():
-            return clocks.expire_proposal(match, time)
+        case server_events.MatchCalledOff(seat):
+            return play.call_off(match, seat)
         case table_events.SeatLeft(seat):
             return seating.leave(match, seat)
         case table_events.SeatOffered(seat):
@@ -68,8 +68,13 @@ def _table_command(history: LocalMatch, commit: Commit) -> Decision | None:
             return hosting.resume(match, by)
         case table_events.ChatSwitched(on):
             return hosting.switch_chat(match, by, on)
-        case server_events.MatchCalledOff(seat):
-            return play.call_off(match, seat)
+    return _timed_command(match, commit.cause, time)
+
+
+def _timed_command(match: Match, cause: AnyEvent, time: int) -> Decision | None:
+    match cause:
+        case engine.ProposalClosed():
+            return clocks.expire_proposal(match, time)
         case table_events.ClockRanOut(seats):
             return clocks.run_out(match, list(seats), time)
         case table_events.ClockExtended(seat, until):

@@ -6,7 +6,8 @@ from openskill.models import PlackettLuce
 
 from domain.contract.refusal import NotFound
 from domain.match import hosting
-from domain.match.outcome import places, why_unrated
+from domain.match.outcome import why_unrated
+from domain.match.ranking import places
 from events.store import keys
 from projections.stored.ratings import Ratings
 from projections.views.player_figures import known_player, leaderboard, player_figures

@@ -1,0 +1,37 @@
+"""What a viewer may do about seats and the match as a whole, so that a page offers only what will work."""
+
+from contextlib import suppress
+
+from msgspec import Struct
+
+from domain.contract.refusal import Refusal
+from domain.match import hosting
+from domain.match.silence import Silence
+from events.store import clock
+from projections.views.reading import Reading
+
+
+class TableOffers(Struct, frozen=True):
+    claim_from: list[int]
+    hand_over: list[int]
+    may_resume: bool
+    is_host_in_charge: bool
+    """False for a host who has left a match that others still play."""
+    abandoning_is_a_loss: bool
+
+
+def table_offers(reading: Reading) -> TableOffers:
+    record, player, seat = reading.record, reading.player, reading.viewer.seat
+    silence, hand_over = Silence(record, reading.loaded.history, clock.now()), []
+    is_playing = any(record.seats[each].human for each in reading.own_seats)
+    for number in range(len(record.seats)) if reading.is_host else reading.own_seats:
+        with suppress(Refusal):
+            if hosting.right_to_hand_over(record, player, number) != "silent" or silence.is_long(number):
+                hand_over.append(number)
+    return TableOffers(
+        claim_from=silence.rivals_of(seat) if seat is not None and is_playing and not record.result else [],
+        hand_over=hand_over,
+        may_resume=record.paused and hosting.may_resume(record, player),
+        is_host_in_charge=reading.is_host and (is_playing or not hosting.host_has_rivals(record)),
+        abandoning_is_a_loss=hosting.abandoning_is_a_loss(record),
+    )

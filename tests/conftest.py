@@ -5,6 +5,7 @@ from playwright.sync_api import sync_playwright
 
 from events.store.connection import connect
 from tests.support.browser import Visitors, launch
+from tests.support.days import passing
 from tests.support.plug_ins import PlugIn
 from tests.support.receivers import Mailbox
 from tests.support.server import Server
@@ -92,3 +93,10 @@ def visitors(browser, server):
     yield opened
     opened.close()
     assert opened.errors == []
+
+
+@pytest.fixture
+def days(parts, monkeypatch):
+    """The time stands still, until the test lets it pass."""
+    with passing(parts, monkeypatch) as time:
+        yield time

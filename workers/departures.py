@@ -11,7 +11,7 @@ from projections.stored.projection import StoredCommit
 
 @dataclass(frozen=True)
 class Departures:
-    """It must be handed each commit after the match list is. A deletion then finds the match, or this does."""
+    """It must follow the match list in order. Then either the deletion finds the match, or this does."""
 
     players: Players
     matches: MatchCommands

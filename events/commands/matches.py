@@ -159,7 +159,7 @@ class MatchCommands:
         decide: Decide,
         reply: Reply = plain_reply,
     ) -> Receipt:
-        """With no seat, the caller need only be allowed to see the match, and the rule checks who they are."""
+        """With no seat, the caller need only be able to see the match: the rule checks who they are."""
 
         def decide_if_seated(loaded: Loaded) -> Decided:
             secrecy.viewer_for(loaded.match, command.player, seat)

@@ -68,7 +68,7 @@ def test_changing_or_removing_a_pack_changes_no_match_nor_its_fork_or_rematch(si
     ada, bo = first.play(99).people
     fork = parts.commands.new_matches.fork(Command.of(ada), first.id, at, ["same", "same"]).id
     rematch = parts.commands.rematches.join(bo, first.id).match
-    parts.commands.matches.abandon(Command.of(bo), rematch)
+    parts.commands.matches.abandon(Command.of(ada), rematch)
     for match in (first, StoredMatch(parts, fork, [ada, bo]).play(99), StoredMatch(parts, rematch, [bo])):
         assert (cards_of(match)[-1], match.view().pack.name) == ("99", "Our pack")
     assert cards_of(second.play(99))[-1] == "77"

@@ -100,7 +100,9 @@ def test_the_host_sees_no_secrets_and_hands_a_seat_on_but_not_to_an_insider(serv
     assert ok(ada.person.post(f"{path}/join", invite))["seat"] == 0
     assert ok(newcomer.post(f"{path}/join", invite))["seat"] == 1
     assert Seat(newcomer, made["id"], 1).view()["board"]["players"][1]["hand"] == hand
-    assert bo.get().status_code == bo.person.post(f"{path}/join", invite).status_code == 404
+    assert refusal(bo.get()) == (403, "not_your_seat")
+    assert refusal(bo.person.post(f"{path}/join", invite)) == (403, "bad_invite")
+    assert [player["hand"] for player in ok(bo.person.get(path))["board"]["players"]] == [None, None]
     for command, body in [("pause", {"on": True}), ("pause", {"on": False}), ("chat-switch", {"on": False})]:
         ok(host.post(f"{path}/{command}", body))
     ok(host.post(f"{path}/handovers", {"seat": 1, "to": "bot:random"}))

@@ -49,8 +49,8 @@ def _sound(game_id):
             match.commit(undo.rewind(match.match, match, 0, start))
             if match.record.proposal:
                 match.commit(undo.vote(match.match, match, 1, match.record.proposal.id, True))
-    for paused in (True, False):
-        match.commit(hosting.pause(match.match, paused))
+    for rule in (hosting.pause, hosting.resume):
+        match.commit(rule(match.match, match.record.terms.host))
     match.commit(play.resign(match.match, 1))
     return match.export()
 

@@ -4,13 +4,13 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 import httpx
 import psutil
 
-from events.commands.new_matches import NewMatches
 from events.log.writer import Command
 from tests.support.addresses import FromOwnAddress
 from tests.support.http import PATIENCE, Site, until
@@ -86,10 +86,7 @@ class Server(Site):
 
     def seeded_match(self, host, game, seats, seed, **terms):
         """A match whose dice a test can foresee, if all who join give the same entropy each time."""
-        parts = self.parts
-        new_matches = NewMatches(
-            parts.store, parts.packs, parts.queries.offered_packs, parts.loader, parts.writer, lambda: seed
-        )
+        new_matches = replace(self.parts.commands.new_matches, new_seed=lambda: seed)
         return new_matches.create(Command.of(host.id), game, seats, **{"entropy": "", **terms})
 
 

@@ -1,49 +1,14 @@
-from dataclasses import replace
 
 import pytest
-from freezegun import freeze_time
 
 from domain.contract.refusal import Paused
 from domain.match.record import Clock
 from events.exports.format import read_export
 from events.exports.verify import verify
 from events.log.writer import Command
-from events.store import clock, uptime
+from events.store import clock
+from tests.support.days import MINUTE
 from tests.support.store import StoredMatch, another_process
-
-MINUTE = 60
-
-
-class Days:
-    """Time that passes with the server up, or down."""
-
-    def __init__(self, parts, frozen):
-        self.parts, self.frozen = parts, frozen
-        parts.uptime.beat()
-
-    def match(self, on_expiry="forfeit", players=2):
-        return StoredMatch.start(self.parts, players=players, clock=Clock(10 * MINUTE, on_expiry)).roll()
-
-    def up(self, seconds):
-        for step in [MINUTE] * (seconds // MINUTE) + [seconds % MINUTE]:
-            self.frozen.tick(step)
-            self.parts.uptime.beat()
-        self.work()
-
-    def down(self, seconds):
-        self.frozen.tick(seconds)
-        self.work()
-
-    def work(self):
-        for kind in ("deadline", "bot", "chance"):
-            replace(self.parts.worker_services(), listening_seconds=0).drain(kind)
-
-
-@pytest.fixture
-def days(parts, monkeypatch):
-    monkeypatch.setattr(uptime, "_LONGEST_GAP_MS", MINUTE * 1000)
-    with freeze_time("2030-01-01") as frozen:
-        yield Days(parts, frozen)
 
 
 def test_a_player_forfeits_when_the_time_is_up_and_not_before(days):

@@ -87,7 +87,9 @@ def test_an_undo_request_a_near_deadline_and_the_end_each_get_a_notice(parts, ma
     before = post.match.record.version
     post.send()
     post.match.act(1)
-    post.match.do("rewind", 0, before)
+    proposal = post.match.do("rewind", 0, before).proposal
+    post.send()
+    post.match.vote(1, proposal, approve=False)
     post.send()
     time.tick(18 * 3600 - 1)
     assert len(post.send()) == 2
@@ -127,7 +129,7 @@ def test_i_am_told_again_when_a_paused_match_resumes(parts, mailbox):
     post.send()
     for paused in (True, False):
         post.parts.commands.matches.pause(Command.of(post.match.people[0]), post.match.id, paused)
-    assert post.send() == ["Your turn in Gem Bids"] * 2
+    assert post.send() == ["Your turn in Gem Bids", "Gem Bids is paused", "Your turn in Gem Bids"]
 
 
 def test_a_mail_that_fails_is_tried_again(parts, mailbox, time):

@@ -107,8 +107,9 @@ def test_the_state_after_a_rewind_is_the_state_then_and_no_entry_ever_changes(
                 done[step] += bool(getattr(model, step)())
                 model.observe()
         match = model.match
-        if match.record.status == "playing":
-            parts.commands.matches.abandon(Command.of(match.people[0]), match.id)
+        for seat in range(len(match.people)):
+            if match.record.status == "playing" and match.record.seats[seat].human:
+                match.do("resign", seat)
         cold = another_process(parts).loader
         for version in rng.sample(list(model.states), 10):
             assert cold.at(cold.load(match.id), version).match.state == model.states[version]

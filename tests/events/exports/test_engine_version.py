@@ -16,7 +16,7 @@ TODAY = engine_version.ENGINE_VERSION
 @pytest.fixture
 def handed_over(parts, monkeypatch):
     match = StoredMatch.start(parts).play(2)
-    parts.commands.matches.hand_over(Command.of(match.people[0]), match.id, 1, "bot:random")
+    parts.commands.matches.hand_over(Command.of(match.people[1]), match.id, 1, "bot:random")
     match.do("resign", 0)
     copy = Copy.of(match.export())
 

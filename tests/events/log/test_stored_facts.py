@@ -49,13 +49,13 @@ def test_deadlines_are_stored_and_a_new_rule_for_clocks_does_not_move_them(parts
 
 def test_tenures_say_who_held_a_seat_when_and_why_that_ended(parts):
     match, commands = StoredMatch.start(parts, players=3), parts.commands
-    ada, bo, _ = match.people
+    bo = match.people[1]
     joined, di = match.record.tenures[1].since, commands.players.create("Di")[0].id
-    commands.matches.hand_over(Command.of(ada), match.roll().id, 1, "open")
-    handed = commands.matches.join(Command.of(di), match.id, match.view(0).seats[1].invite).version
+    commands.matches.hand_over(Command.of(bo), match.roll().id, 1, "open")
+    handed = commands.matches.join(Command.of(di), match.id, match.view(1).seats[1].invite).version
     resigned = commands.matches.resign(Command.of(di), match.id, 1).version
     assert tenures(match, 1) == [
-        (bo, joined, handed, "replaced"),
+        (bo, joined, handed, "handed_on"),
         (di, handed, resigned, "resigned"),
         ("standard", resigned, None, None),
     ]

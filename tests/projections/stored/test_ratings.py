@@ -5,11 +5,11 @@ import pytest
 from openskill.models import PlackettLuce
 
 from domain.contract.refusal import NotFound
-from domain.match import hosting
 from domain.match.outcome import why_unrated
 from domain.match.ranking import places
 from events.store import keys
 from projections.stored.ratings import Ratings
+from projections.views.board import match_view
 from projections.views.player_figures import known_player, leaderboard, player_figures
 from tests.projections.club import by_id, rows
 from tests.support.store import last_commit
@@ -65,15 +65,15 @@ def test_a_fork_with_the_same_players_is_not_rated(club):
     assert rows(ranks(club.project()), "matches") == [(1,), (1,)]
 
 
-def test_a_seat_that_changes_hands_unrates_the_match_and_counts_for_its_last_holder(club):
-    match = club.start("Ada Bo", rounds=1)
-    club.decide(match, hosting.offer_seat, 1)
-    club.decide(match, hosting.hand_over, 1, club.ids["Cy"], None)
+def test_a_seat_handed_on_before_its_player_moved_unrates_the_match_and_counts_for_its_last_holder(club):
+    match, commands = club.start("Ada Bo", rounds=1), club.parts.commands.matches
+    commands.hand_over(club.by("Bo"), match, 1, "open")
+    invite = match_view(club.queries.matches.read(match, club.ids["Bo"])).seats[1].invite
+    commands.join(club.by("Cy"), match, invite)
     club.round(match, 1, 1)
-    assert rows(career(club.project(), "Cy", "Cy")["matches"], "won unrated") == [
-        (True, "seat changed hands")
-    ]
-    assert career(club, "Bo", "Bo")["matches"].rows == ranks(club).rows == []
+    assert rows(career(club.project(), "Cy", "Cy")["matches"], "won unrated") == [(True, "not played")]
+    assert rows(career(club, "Bo", "Bo")["matches"], "won") == [(False,)]
+    assert ranks(club).rows == []
 
 
 def test_an_import_touches_no_rating_and_no_player_page(club):
@@ -88,8 +88,9 @@ def test_an_import_touches_no_rating_and_no_player_page(club):
 
 def test_whoever_resigns_comes_last_however_well_the_stand_in_does(club):
     match = club.start("Ada Bo Cy")
+    club.roll(match, 6, 0).bids(match)
     club.parts.commands.matches.resign(club.by("Ada"), match, 0)
-    club.round(match, 6, 0)
+    club.go_on(match)
     club.round(match, 1, 2)
     assert (why_unrated(record(club, match)), places(record(club, match))) == (None, [3, 2, 1])
 

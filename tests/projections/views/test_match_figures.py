@@ -1,6 +1,6 @@
 import pytest
 
-from domain.match import clocks, hosting
+from domain.match import clocks
 from domain.match.record import Clock
 from projections.analytics.turning_points import largest_turns
 from projections.views.match_figures import MatchRunning, match_figures
@@ -76,9 +76,9 @@ def test_undone_play_is_left_out_unless_asked_for(club):
 def test_a_pause_is_nobodys_thinking(club):
     match = club.start("Ada Bo", rounds=1)
     club.roll(match, 1).now += 10_000
-    club.decide(match, hosting.pause, True)
+    club.parts.commands.matches.pause(club.by("Ada"), match, True)
     club.now += 3_600_000
-    club.decide(match, hosting.pause, False)
+    club.parts.commands.matches.pause(club.by("Ada"), match, False)
     club.bids(match).go_on(match)
     assert rows(figures(club, match)["thinking"], "longest") == [(11,), (14,)]
 

@@ -3,6 +3,9 @@
 import unicodedata
 
 from domain.contract.refusal import InvalidRequest
+from events.people.look_alikes import skeleton, visible
+
+MAX_NAME_LENGTH = 40
 
 # These characters could reverse the writing direction of the text that follows a name.
 _DIRECTION_CONTROLS = {*range(0x202A, 0x202F), *range(0x2066, 0x206A)}
@@ -14,9 +17,17 @@ def one_line(text: str, what: str, most: int) -> str:
     return _within(line, what, most)
 
 
+def checked_name(name: str) -> str:
+    line = one_line(name, "A name", MAX_NAME_LENGTH)
+    # A mark with no letter to sit on, or a format character, shows next to nothing.
+    if all(char == " " or unicodedata.category(char) in ("Mn", "Me", "Cf") for char in visible(line)):
+        raise InvalidRequest("A name cannot be blank.")
+    return line
+
+
 def reads_as(name: str) -> str:
     """The same for two names that a reader could take for each other."""
-    return unicodedata.normalize("NFKC", name).casefold()
+    return skeleton(visible(name))
 
 
 def paragraphs(text: str, what: str, most: int) -> str:

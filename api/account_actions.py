@@ -2,6 +2,7 @@
 
 from flask import request
 
+from api.auth import caller_token_id
 from api.services import commands, queries, services
 from domain.contract.refusal import InvalidRequest
 from events.people.accounts import Account, folded_login
@@ -14,14 +15,14 @@ def address() -> str:
     return request.remote_addr or ""
 
 
-def sign_up(name: str, label: str, new_id: str | None = None) -> tuple[Player, str]:
+def sign_up(name: str, label: str, new_id: str | None = None, program: bool = False) -> tuple[Player, str]:
     services().limiter.count("sign-ups", address())
-    return commands().players.create(name, label, new_id)
+    return commands().players.create(name, label, new_id, program)
 
 
-def sign_in(login: str, password: str) -> Account:
-    count_password_try(login)
-    return queries().accounts.authenticate(login, password)
+def sign_in(login_or_address: str, password: str) -> Account:
+    count_password_try(login_or_address)
+    return queries().accounts.authenticate(login_or_address, password)
 
 
 def count_password_try(login: str) -> None:
@@ -30,40 +31,30 @@ def count_password_try(login: str) -> None:
     services().limiter.count("sign-ins to one login", folded_login(login), address())
 
 
-def set_login(player: str, own_token: str, login: str, password: str, current_password: str = "") -> None:
-    """A changed password signs out every other device and program."""
-    before = queries().accounts.get(player)
-    count_password_try(before.login or player)
-    commands().accounts.set_login(player, login, password, current_password)
-    if before.login:
-        commands().players.revoke_all(player, but=own_token)
-
-
-def renew_resume_link(player: str, own_token: str) -> None:
-    """Other devices are signed out, or whoever used the old link could read the new one."""
-    commands().players.revoke_all(player, but=own_token)
-    commands().accounts.renew_resume_link(player)
+def set_login(player: str, login: str, password: str, current_password: str = "", email: str = "") -> None:
+    if email:
+        _count_mail(player)
+    count_password_try(queries().accounts.get(player).login or player)
+    commands().accounts.set_login(player, login, password, current_password, email, caller_token_id())
 
 
 def set_email(player: str, email: str, current_password: str) -> None:
     if email:
-        _check_mail_is_sent()
-        services().limiter.count("mails", player)
+        _count_mail(player)
     count_password_try(queries().accounts.get(player).login or player)
-    commands().accounts.set_email(player, email, current_password)
+    commands().accounts.set_email(player, email, current_password, caller_token_id())
 
 
-def set_webhook(player: str, url: str) -> None:
+def checked_webhook(url: str) -> str:
     if url:
         services().webhooks.destination(url)
-    commands().accounts.set_webhook(player, url)
+    return url
 
 
-def ask_reset(login: str) -> None:
-    _check_mail_is_sent()
+def ask_reset(login_or_address: str, going_to: str = "") -> None:
     services().limiter.count("sign-ins", address())
-    services().limiter.count("mails", "reset", folded_login(login))
-    commands().accounts.ask_reset(login)
+    _count_mail("reset", folded_login(login_or_address))
+    commands().accounts.ask_reset(login_or_address, going_to)
 
 
 def delete_account(player: str, current_password: str) -> None:
@@ -83,6 +74,7 @@ def _withdraw(player: str) -> None:
             commands().matches.withdraw(player, match.id)
 
 
-def _check_mail_is_sent() -> None:
+def _count_mail(*whose: str) -> None:
     if not services().sends_mail:
         raise InvalidRequest("This server sends no mail. Its operator can set TURNSTREAM_SMTP_URL.")
+    services().limiter.count("mails", *whose)

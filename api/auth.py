@@ -6,6 +6,7 @@ from flask import g, request, session
 
 from api.services import queries, services
 from domain.contract.refusal import Unauthorized
+from events.people.accounts import Account
 from events.people.players import Player, token_id
 
 # Another site can make a browser post with its cookie. So the API takes the cookie only for these methods,
@@ -35,6 +36,12 @@ def required_caller_id() -> str:
 
 def required_caller() -> Player:
     return caller() or _refuse()
+
+
+def own_account() -> Account:
+    account = queries().accounts.get(required_caller_id())
+    # Checked after reading, or a device that is being signed out could read the new private link.
+    return account if queries().players.has_token(account.id, caller_token_id()) else _refuse()
 
 
 def _refuse() -> NoReturn:

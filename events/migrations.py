@@ -1,5 +1,6 @@
 """Opens a store: sets up a new one, or brings an older one up to today's format."""
 
+import re
 import secrets
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -31,7 +32,19 @@ def _record_rematches(store: Store) -> None:
             made = store.match_id_for(f"rematch after {made}")
 
 
-MIGRATIONS: Mapping[int, Callable[[Store], None]] = {1: _record_rematches}
+def _index_addresses(store: Store) -> None:
+    """Format 1 could not find a player by their address."""
+    for key in store.redis.scan_iter(keys.PROFILE.pattern, count=1000):
+        if address := store.redis.hget(key, "confirmed_email"):
+            store.redis.sadd(keys.of_address(address.decode()), *re.findall(keys.PROFILE.regex, key.decode()))
+
+
+def _to_format_2(store: Store) -> None:
+    _record_rematches(store)
+    _index_addresses(store)
+
+
+MIGRATIONS: Mapping[int, Callable[[Store], None]] = {1: _to_format_2}
 """Each takes a store from the format that is its key to the next. It must be safe to run twice."""
 
 

@@ -130,7 +130,7 @@ class Parts:
             rematches=RematchCommands(self.rematch_logs, new_matches, self.writer),
             groups=GroupCommands(store, queries.groups, self.loader, new_matches, matches),
             players=players,
-            accounts=AccountCommands(store, queries.accounts, players, self.outbox),
+            accounts=AccountCommands(store, queries.accounts, self.outbox),
             chat=ChatCommands(store, queries.chat, players, self.subscriber),
         )
 

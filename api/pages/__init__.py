@@ -6,6 +6,7 @@ from flask_wtf.csrf import CSRFProtect
 
 from api.auth import caller, count_command
 from api.pages import account, audit, games, groups, home, match, match_commands, new_match, sign_in, stats
+from api.pages.onward import sign_in_link, this_page
 from api.services import absolute
 from domain.pieces.words import counted, listed
 from domain.plugins.registry import game_name
@@ -22,6 +23,8 @@ def register(app: Flask) -> None:
         "seat_badge": seat_badge,
         "absolute": absolute,
         "game_name": game_name,
+        "sign_in_link": sign_in_link,
+        "this_page": this_page,
     }
     app.jinja_env.filters |= {"counted": counted, "listed": listed, "qr_code": qr_code, "duration": duration}
     for module in _MODULES:

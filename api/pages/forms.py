@@ -10,11 +10,12 @@ from marshmallow import Schema
 from werkzeug import Response
 
 from api import account_actions
-from api.auth import caller, remember, required_caller
-from api.services import services
+from api.auth import caller, caller_token_id, remember, required_caller
+from api.pages.onward import this_page
+from api.services import commands, services
 from domain.contract.refusal import InvalidRequest, Refusal, TooMany
 from events.log.writer import Command
-from events.people.players import Player
+from events.people.players import UNNAMED, Player
 
 BROWSER = "A browser"
 
@@ -32,7 +33,7 @@ def shows_refusals(view: Page) -> Page:
             if request.method != "POST" or isinstance(refusal, TooMany):
                 raise
             flash(str(refusal), "bad")
-            return redirect(request.script_root + request.full_path.removesuffix("?"), 303)
+            return redirect(request.script_root + this_page(), 303)
 
     return guarded
 
@@ -74,7 +75,9 @@ def caller_or_new_guest() -> Player:
         # A double click sends two requests with no token. Both must make the same guest.
         nonce = field("nonce") or secrets.token_hex(8)
         new_id = services().store.sign("guest", session["csrf_token"], nonce).hex()[:16]
-        remember(*account_actions.sign_up(request.form.get("name", "Guest"), BROWSER, new_id))
+        remember(*account_actions.sign_up(request.form.get("name", UNNAMED), BROWSER, new_id))
+    elif required_caller().is_unnamed and "name" in request.form:
+        commands().players.rename(required_caller().id, field("name"), caller_token_id())
     return required_caller()
 
 

@@ -6,10 +6,13 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from api import account_actions
-from api.auth import caller, caller_token_id, forget, remember
+from api.auth import caller, caller_id, caller_token_id, forget, own_account, remember
 from api.pages.forms import BROWSER, field, shows_refusals
+from api.pages.onward import going_to, local_path, onward, sign_in_link
 from api.services import commands, queries
-from events.people.accounts import Account
+from api.v1.players import Me, describe
+from domain.contract.refusal import NotFound, Unauthorized
+from events.people.accounts import Account, DeadLink
 from events.people.players import Player
 
 routes = Blueprint("sign_in", __name__)
@@ -17,13 +20,19 @@ routes = Blueprint("sign_in", __name__)
 unguarded = Blueprint("unsubscribe", __name__)
 
 
+@routes.app_template_global()
+def is_guest() -> bool:
+    player = caller()
+    account = player and queries().accounts.find(player.id)
+    return bool(account and not account.login)
+
+
 @routes.get("/sign-in")
 def form() -> Response | str:
-    player = caller()
-    if player and "next" in request.args:
-        return _onward()
-    is_guest = player and not queries().accounts.get(player.id).login
-    return render_template("account/sign_in.html", is_guest=is_guest)
+    # A mail's link leads here, and may be opened on a device where someone else is playing.
+    if caller() and going_to() and not is_guest() and _is_own_match(going_to()):
+        return onward(going_to())
+    return render_template("account/sign_in.html", going_to=going_to(), left_behind=_left_behind())
 
 
 @routes.post("/sign-in")
@@ -44,7 +53,7 @@ def sign_out() -> Response:
 def resume(link: str) -> Response | str:
     account = queries().accounts.follow(link, "resume")
     if request.method != "POST":
-        return _asking("Welcome back", f"Carry on as {account.name}")
+        return render_template("account/resume.html", account=account, left_behind=_left_behind(account))
     return _enter(account)
 
 
@@ -52,19 +61,30 @@ def resume(link: str) -> Response | str:
 @shows_refusals
 def ask_reset() -> Response | str:
     if request.method != "POST":
-        return render_template("account/reset.html", has_link=False)
-    account_actions.ask_reset(field("login"))
-    flash("If that login has a confirmed address, a link is on its way. It works for an hour.", "good")
-    return redirect(url_for("sign_in.form"), 303)
+        return render_template("account/reset.html", account=None)
+    account_actions.ask_reset(field("login"), going_to())
+    flash("If that account has a confirmed address, a link is on its way. It works for an hour.", "good")
+    return redirect(sign_in_link(), 303)
 
 
 @routes.route("/reset/<link>", methods=["GET", "POST"])
 @shows_refusals
 def reset(link: str) -> Response | str:
     if request.method == "POST":
-        return _enter(commands().accounts.reset_password(link, field("password")))
-    queries().accounts.follow(link, "reset")
-    return render_template("account/reset.html", has_link=True)
+        return _enter(_reset_once(link, field("password")), field("going_to"))
+    account = queries().accounts.follow(link, "reset")
+    return render_template("account/reset.html", account=account, left_behind=_left_behind(account))
+
+
+def _reset_once(link: str, password: str) -> Account:
+    try:
+        return commands().accounts.reset_password(link, password)
+    except DeadLink as dead:
+        # The second request of a double click holds the password that the first has set, so it signs in.
+        try:
+            return account_actions.sign_in(queries().accounts.owner_of_link(link, "reset").login, password)
+        except Unauthorized:
+            raise dead from None
 
 
 @routes.route("/confirm/<link>", methods=["GET", "POST"])
@@ -82,7 +102,7 @@ def unsubscribe(link: str) -> str:
     account = queries().accounts.follow(link, "unsubscribe")
     if request.method != "POST":
         return _asking("Stop notices by mail", "Unsubscribe")
-    commands().accounts.set_mail_notices(account.id, False)
+    commands().accounts.set_preferences(account.id, mail_notices=False)
     return _asking("You will get no more notices by mail", None)
 
 
@@ -91,13 +111,20 @@ def _asking(title: str, button: str | None) -> str:
     return render_template("account/ask.html", title=title, button=button)
 
 
-def _enter(account: Account) -> Response:
-    remember(Player(account.id, account.name), commands().players.sign_in(account.id, BROWSER))
-    return _onward()
+def _enter(account: Account, path: str = "") -> Response:
+    remember(Player(account.id, account.name), commands().players.sign_in(account, BROWSER))
+    return onward(local_path(path) or going_to())
 
 
-def _onward() -> Response:
-    """To `next`, if that is a plain path on this site."""
-    wanted = request.args.get("next", "")
-    is_local = re.fullmatch(r"(/[a-z0-9-]+)+(\?[a-z0-9=&]*)?", wanted)
-    return redirect(request.script_root + wanted if is_local else url_for("home.mine"), 303)
+def _left_behind(entering: Account | None = None) -> Me | None:
+    """Whoever this browser is now, if entering the account would put an end to that."""
+    player = caller()
+    return describe(own_account()) if player and not (entering and entering.id == player.id) else None
+
+
+def _is_own_match(path: str) -> bool:
+    found = re.fullmatch(r"/matches/([a-z0-9]+)", path)
+    try:
+        return bool(found and queries().matches.read(found[1], caller_id()).record.is_at_table(caller_id()))
+    except NotFound:
+        return False

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from api import account_actions
-from api.auth import caller_token_id, required_caller
+from api.auth import caller_token_id, own_account, required_caller
 from api.services import absolute, commands, queries
 from api.v1 import schemas
 from api.v1.routing import Routes
@@ -24,6 +24,7 @@ class PlayerWithToken(Struct):
 class Me(Struct):
     id: str
     name: str
+    program: bool
     login: str | None
     resume_link: str | None
     email: str | None
@@ -47,6 +48,7 @@ def describe(account: Account) -> Me:
     return Me(
         id=account.id,
         name=account.name,
+        program=account.program,
         login=account.login or None,
         resume_link=None if account.login else resume,
         email=account.email or None,
@@ -58,25 +60,23 @@ def describe(account: Account) -> Me:
 
 
 def _signed_in(account: Account) -> PlayerWithToken:
-    return PlayerWithToken(
-        account.id, account.name, commands().players.sign_in(account.id, "Signed in by API")
-    )
+    return PlayerWithToken(account.id, account.name, commands().players.sign_in(account, "Signed in by API"))
 
 
 def _me() -> Me:
-    return describe(queries().accounts.get(required_caller().id))
+    return describe(own_account())
 
 
 @routes.endpoint_for("POST /players", PlayerWithToken, body=schemas.NewPlayer, statuses=(201,), token=False)
-def create_player(name: str) -> PlayerWithToken:
+def create_player(name: str, program: bool) -> PlayerWithToken:
     """Make a guest"""
-    player, token = account_actions.sign_up(name, "First token")
+    player, token = account_actions.sign_up(name, "First token", program=program)
     return PlayerWithToken(player.id, player.name, token)
 
 
 @routes.endpoint_for("POST /sessions", PlayerWithToken, body=schemas.SignIn, statuses=(201,), token=False)
 def sign_in(login: str, password: str) -> PlayerWithToken:
-    """Sign in, for a new token"""
+    """Sign in by login or confirmed address, for a new token"""
     return _signed_in(account_actions.sign_in(login, password))
 
 
@@ -98,7 +98,7 @@ def sign_out() -> None:
 def ask_reset(login: str) -> None:
     """Have a reset link mailed
 
-    The answer is the same whether or not the login exists and has a confirmed address.
+    The answer is the same whether or not any account has that login or confirmed address.
     """
     account_actions.ask_reset(login)
 
@@ -125,12 +125,8 @@ def me() -> Me:
 def change(name: str | None = None, mail_notices: bool | None = None, webhook: str | None = None) -> Me:
     """Change your name, or how you get notices"""
     player = required_caller().id
-    if name is not None:
-        commands().players.rename(player, name)
-    if webhook is not None:
-        account_actions.set_webhook(player, webhook)
-    if mail_notices is not None:
-        commands().accounts.set_mail_notices(player, mail_notices)
+    url = webhook and account_actions.checked_webhook(webhook)
+    commands().accounts.set_preferences(player, name, mail_notices, url, caller_token_id())
     return _me()
 
 
@@ -140,7 +136,7 @@ def set_login(**body: Any) -> Me:
 
     A change revokes your other tokens.
     """
-    account_actions.set_login(required_caller().id, caller_token_id(), **body)
+    account_actions.set_login(required_caller().id, **body)
     return _me()
 
 
@@ -154,7 +150,7 @@ def set_email(email: str, current_password: str) -> Me:
 @routes.endpoint_for("POST /me/resume-link", Me, body=schemas.Nothing)
 def renew_resume_link() -> Me:
     """Replace a guest's private link, which revokes your other tokens"""
-    account_actions.renew_resume_link(required_caller().id, caller_token_id())
+    commands().accounts.renew_resume_link(required_caller().id, caller_token_id())
     return _me()
 
 
@@ -176,7 +172,7 @@ def tokens() -> Tokens:
 @routes.endpoint_for("POST /me/tokens", NewToken, body=schemas.TokenLabel, statuses=(201,))
 def make_token(label: str) -> NewToken:
     """Make a token. It is shown only this once"""
-    token = commands().players.new_token(required_caller().id, label)
+    token = commands().players.new_token(required_caller().id, label, caller_token_id())
     return NewToken(token_id(token), token)
 
 

@@ -192,10 +192,13 @@ class LobbyQuery(Paging):
 
 class NewPlayer(Schema):
     name = fields.String(required=True, **about("At most 40 characters. It need not be unique."))
+    program = Flag(load_default=False, **about("True marks the account as a program's, for good."))
 
 
 class Login(Schema):
-    login = fields.String(required=True, validate=_SHORT, **about("Letter case does not matter."))
+    login = fields.String(
+        required=True, validate=_SHORT, **about("Or a confirmed address. In any letter case.")
+    )
 
 
 class SignIn(Login):
@@ -207,7 +210,7 @@ class CurrentPassword(Schema):
 
 
 class NewLogin(SignIn, CurrentPassword):
-    pass
+    login = fields.String(required=True, validate=_SHORT, **about("Letter case does not matter."))
 
 
 class NewEmail(CurrentPassword):

@@ -2,14 +2,17 @@
 
 import re
 import secrets
+from contextlib import suppress
 
-from email_validator import EmailNotValidError, validate_email
+from msgspec.structs import replace
 
-from domain.contract.refusal import InvalidRequest, LoginTaken
-from events.commands.players import PlayerCommands
+from domain.contract.refusal import Forbidden, InvalidRequest, Unauthorized
+from events.commands.account_pointers import AccountPointers
+from events.commands.account_steps import AccountChanged, AccountSteps, Step
 from events.people import passwords
-from events.people.accounts import Account, Accounts, folded_login
-from events.people.outbox import Message, Outbox
+from events.people.accounts import Account, Accounts, DeadLink, checked_address, folded_login
+from events.people.outbox import Message, MessageKind, Outbox
+from events.people.typed_text import checked_name
 from events.store import keys
 from events.store.store import Store
 
@@ -17,77 +20,128 @@ _LOGIN = re.compile(r"[\w.@+-]{3,64}")
 
 
 class AccountCommands:
-    def __init__(self, store: Store, accounts: Accounts, players: PlayerCommands, outbox: Outbox) -> None:
-        self._redis = store.redis
-        self._accounts = accounts
-        self._players = players
-        self._outbox = outbox
+    """Each change is one step. `asked_by` is the id of the caller's token."""
 
-    def set_login(self, player: str, login: str, password: str, current_password: str = "") -> None:
-        account, login = self._accounts.get(player), folded_login(login)
+    def __init__(self, store: Store, accounts: Accounts, outbox: Outbox) -> None:
+        self._accounts = accounts
+        self._outbox = outbox
+        self._steps = AccountSteps(store)
+        self._pointers = AccountPointers(store, accounts)
+
+    def set_login(
+        self,
+        player: str,
+        login: str,
+        password: str,
+        current_password: str = "",
+        email: str = "",
+        asked_by: str = "",
+    ) -> None:
+        """A changed password signs out every other device and program. A first login may bring an address."""
+        login, address = folded_login(login), checked_address(email) if email else ""
+        try:
+            self._set_login(self._accounts.get(player), login, password, current_password, address, asked_by)
+        except (Forbidden, AccountChanged):
+            # The first request of a double click has already done it.
+            now = self._accounts.get(player)
+            is_done = now.login == login and address in ("", now.email)
+            if not (is_done and now.login and passwords.matches(now.password_hash, password)):
+                raise
+
+    def _set_login(
+        self, account: Account, login: str, password: str, current_password: str, address: str, asked_by: str
+    ) -> None:
         self._accounts.check_password(account, current_password)
         if not _LOGIN.fullmatch(login):
             raise InvalidRequest("A login has 3 to 64 letters, digits or any of . @ + - _, and no spaces.")
-        hashed = passwords.hashed(password)
-        if self._redis.set(keys.LOGIN(login), player, nx=True, get=True) not in (None, player.encode()):
-            raise LoginTaken("Someone else has that login.")
-        self._save(player, login=login, password_hash=hashed)
+        fields = {"login": login, "password_hash": passwords.hashed(password)}
+        if address and not account.login:
+            fields["email"] = address
+        step = Step(expects=account.credentials, asked_by=asked_by, signs_out=bool(account.login))
+        with self._pointers.taking_login(account.id, login):
+            self._save(account.id, step, **fields)
         if account.login not in ("", login):
-            self._redis.delete(keys.LOGIN(account.login))
+            self._pointers.settle_login(account.id, account.login)
+        if "email" in fields:
+            self._mail(account.id, "confirm")
 
-    def ask_reset(self, login: str) -> None:
-        account = self._accounts.with_login(login)
-        if account and account.email_confirmed:
-            self._outbox.add(Message(account.id, "mail", "reset", secrets.token_hex(4)))
+    def ask_reset(self, login_or_address: str, going_to: str = "") -> None:
+        for account in self._accounts.known_as(login_or_address):
+            if account.email_confirmed:
+                with suppress(Unauthorized):
+                    self._save(account.id, Step(), after_reset=going_to)
+                    self._mail(account.id, "reset")
 
     def reset_password(self, link: str, password: str) -> Account:
-        account = self._accounts.follow(link, "reset")
-        self._save(account.id, password_hash=passwords.hashed(password))
-        self._players.revoke_all(account.id)
-        return account
+        account, hashed = self._accounts.follow(link, "reset"), passwords.hashed(password)
+        step = Step(expects=account.credentials, signs_out=True)
+        try:
+            self._save(account.id, step, password_hash=hashed, after_reset="")
+        except AccountChanged:
+            raise DeadLink from None
+        return replace(account, password_hash=hashed)
 
-    def renew_resume_link(self, player: str) -> None:
-        self._save(player, resume_nonce=secrets.token_hex(8))
+    def renew_resume_link(self, player: str, asked_by: str) -> None:
+        """Other devices are signed out, or whoever used the old link could read the new one."""
+        self._save(player, Step(asked_by=asked_by, signs_out=True), resume_nonce=secrets.token_hex(8))
 
-    def set_email(self, player: str, email: str, current_password: str) -> None:
+    def set_email(self, player: str, email: str, current_password: str, asked_by: str = "") -> None:
         """Whoever controls the address can reset the password, so changing it takes the password."""
         account = self._accounts.get(player)
         if not account.login:
             raise InvalidRequest("Add a login and a password first, so that a mail's link can sign you in.")
         self._accounts.check_password(account, current_password)
-        address = _checked_email(email) if email else ""
-        confirmed = address if address == account.confirmed_email else ""
-        self._save(player, email=address, confirmed_email=confirmed)
+        address, old = checked_address(email) if email else "", account.confirmed_email
+        confirmed = address if address == old else ""
+        step = Step(
+            expects={"password_hash": account.password_hash, "confirmed_email": old}, asked_by=asked_by
+        )
+        self._save(player, step, email=address, confirmed_email=confirmed)
+        if old:
+            self._pointers.settle_address(player, old)
         if address and not confirmed:
-            self._outbox.add(Message(player, "mail", "confirm", secrets.token_hex(4)))
+            self._mail(player, "confirm")
 
     def confirm_email(self, link: str) -> None:
         account = self._accounts.follow(link, "confirm")
-        self._save(account.id, confirmed_email=account.email)
+        try:
+            with self._pointers.taking_address(account.id, account.email):
+                self._save(account.id, Step(expects={"email": account.email}), confirmed_email=account.email)
+        except AccountChanged:
+            raise DeadLink from None
 
-    def set_mail_notices(self, player: str, on: bool) -> None:
-        self._save(player, mail_notices=str(on).lower())
+    def set_preferences(
+        self,
+        player: str,
+        name: str | None = None,
+        mail_notices: bool | None = None,
+        webhook: str | None = None,
+        asked_by: str = "",
+    ) -> None:
+        """What is None stays as it is."""
+        fields = {}
+        if name is not None:
+            fields["name"] = checked_name(name)
+        if mail_notices is not None:
+            fields["mail_notices"] = str(mail_notices).lower()
+        if webhook is not None:
+            fields |= {"webhook": webhook, "webhook_secret": secrets.token_hex(24) if webhook else ""}
+        self._save(player, Step(asked_by=asked_by), **fields)
 
-    def set_webhook(self, player: str, url: str) -> None:
-        self._save(player, webhook=url, webhook_secret=secrets.token_hex(24) if url else "")
+    def set_webhook(self, player: str, url: str, asked_by: str = "") -> None:
+        self.set_preferences(player, webhook=url, asked_by=asked_by)
 
     def erase(self, player: str) -> None:
         """The log keeps only the id, so every match still verifies."""
-        account = self._accounts.get(player)
-        if account.login:
-            self._redis.delete(keys.LOGIN(account.login))
-        self._players.revoke_all(player)
-        self._redis.delete(*(key(player) for key in keys.OF_A_PLAYER))
+        while account := self._accounts.find(player):
+            # If either changes meanwhile, there is another pointer to drop.
+            pointed_at = {"login": account.login, "confirmed_email": account.confirmed_email}
+            with suppress(AccountChanged, Unauthorized):
+                self._steps.take(player, Step(expects=pointed_at, erases=True))
+                self._pointers.drop_all(account)
 
-    def _save(self, player: str, **fields: str) -> None:
-        self._redis.hset(keys.PROFILE(player), mapping=fields)
+    def _save(self, player: str, step: Step, **fields: str) -> None:
+        self._steps.take(player, replace(step, writes={keys.PROFILE(player): fields}))
 
-
-def _checked_email(email: str) -> str:
-    try:
-        found = validate_email(
-            email.strip(), check_deliverability=False, allow_smtputf8=False, test_environment=True
-        )
-    except EmailNotValidError as error:
-        raise InvalidRequest(f"That is not an e-mail address: {error}") from error
-    return found.ascii_email or found.normalized
+    def _mail(self, player: str, kind: MessageKind) -> None:
+        self._outbox.add(Message(player, "mail", kind, secrets.token_hex(4)))

@@ -4,6 +4,7 @@ from redis import ResponseError
 
 from domain.contract.refusal import Forbidden, IdempotencyMismatch, InvalidRequest
 from domain.match.record import MatchRecord
+from events.commands.account_steps import AccountSteps, Step
 from events.commands.players import PlayerCommands
 from events.log.live import Subscriber
 from events.log.writer import Command
@@ -36,6 +37,7 @@ class ChatCommands:
         self._chat = chat
         self._players = players
         self._subscriber = subscriber
+        self._steps = AccountSteps(store)
         self._say = store.redis.register_script(_SAY)
 
     def say(self, command: Command, record: MatchRecord, text: str) -> int:
@@ -61,7 +63,8 @@ class ChatCommands:
         return bytes(answer)
 
     def keep_notes(self, player: str, match_id: str, text: str) -> None:
-        self._redis.hset(keys.NOTES(player), match_id, paragraphs(text, "Notes", MAX_NOTES_LENGTH))
+        notes = paragraphs(text, "Notes", MAX_NOTES_LENGTH)
+        self._steps.take(player, Step(writes={keys.NOTES(player): {match_id: notes}}))
 
     def try_mark_seen(self, player: str, match_id: str, version: int) -> int:
         """For a page, which must still be shown when Redis is too full to take the write."""
@@ -74,5 +77,5 @@ class ChatCommands:
         """Returns the version that was last seen before."""
         before = self._chat.last_seen(player, match_id)
         if version > before:
-            self._redis.hset(keys.SEEN(player), match_id, version)
+            self._steps.take(player, Step(writes={keys.SEEN(player): {match_id: str(version)}}))
         return before

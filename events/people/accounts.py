@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Literal
 
 import msgspec
+from email_validator import EmailNotValidError, validate_email
 from itsdangerous import BadData, URLSafeTimedSerializer
 from msgspec import Struct
 
@@ -16,6 +17,12 @@ from events.store.store import Store
 
 Purpose = Literal["resume", "confirm", "reset", "unsubscribe"]
 _LINK_SECONDS: dict[Purpose, int] = {"confirm": 7 * 24 * 3600, "reset": 3600}
+_ACCOUNTS_TRIED_BY_ADDRESS = 4
+
+
+class DeadLink(InvalidRequest):
+    def __init__(self) -> None:
+        super().__init__("This link has expired, or has been used or replaced.")
 
 
 class Account(Struct, frozen=True, kw_only=True):
@@ -31,6 +38,14 @@ class Account(Struct, frozen=True, kw_only=True):
     webhook: str = ""
     webhook_secret: str = ""
     resume_nonce: str = ""
+    program: bool = False
+    after_reset: str = ""
+    """The page that they were going to when they asked for a reset link."""
+
+    @property
+    def credentials(self) -> dict[str, str]:
+        """The fields on which a password or a link rests. What either allows must expect them unchanged."""
+        return {"password_hash": self.password_hash, "resume_nonce": self.resume_nonce, "email": self.email}
 
     @property
     def email_confirmed(self) -> bool:
@@ -58,15 +73,32 @@ class Accounts:
             return account
         raise Unauthorized("This account has been deleted.")
 
-    def authenticate(self, login: str, password: str) -> Account:
-        account = self.with_login(login)
-        # An unknown login takes as long to refuse as a wrong password.
-        if (
-            passwords.matches(account.password_hash if account else passwords.decoy_hash(), password)
-            and account
-        ):
-            return account
-        raise Unauthorized("The login or the password is wrong.")
+    def authenticate(self, login_or_address: str, password: str) -> Account:
+        # The same number of hashes is always checked, so that the time taken tells a stranger nothing.
+        tries = _ACCOUNTS_TRIED_BY_ADDRESS if "@" in login_or_address else 1
+        known = self.known_as(login_or_address)[:tries]
+        opened = [account for account in known if passwords.matches(account.password_hash, password)]
+        for _ in range(tries - len(known)):
+            passwords.matches(passwords.decoy_hash(), password)
+        if not opened:
+            raise Unauthorized("The login, address or password is wrong.")
+        if len(opened) > 1 and opened[0].login != folded_login(login_or_address):
+            logins = ", ".join(sorted(account.login for account in opened))
+            raise Unauthorized(f"Several accounts have that address and password. Use a login: {logins}.")
+        return opened[0]
+
+    def known_as(self, login_or_address: str) -> list[Account]:
+        """The account with this login, then those that have confirmed this address. A login may hold an @."""
+        by_login = [account] if (account := self.with_login(login_or_address)) else []
+        return list({each.id: each for each in by_login + self._with_address(login_or_address)}.values())
+
+    def _with_address(self, address: str) -> list[Account]:
+        try:
+            key = keys.of_address(checked_address(address))
+        except InvalidRequest:
+            return []
+        found = (self.find(player.decode()) for player in sorted(self._redis.smembers(key)))
+        return [each for each in found if each and keys.of_address(each.confirmed_email) == key]
 
     def check_password(self, account: Account, password: str) -> None:
         """A guest has none to check."""
@@ -77,12 +109,21 @@ class Accounts:
         return self._signer(purpose).dumps([account.id, self._link_stamp(account, purpose)])
 
     def follow(self, link: str, purpose: Purpose) -> Account:
+        account, stamp = self._read_link(link, purpose)
+        if stamp != self._link_stamp(account, purpose):
+            raise DeadLink
+        return account
+
+    def owner_of_link(self, link: str, purpose: Purpose) -> Account:
+        """Also of a link that has been used, so this allows nothing."""
+        return self._read_link(link, purpose)[0]
+
+    def _read_link(self, link: str, purpose: Purpose) -> tuple[Account, str]:
         with suppress(BadData):
             player, stamp = self._signer(purpose).loads(link, max_age=_LINK_SECONDS.get(purpose))
-            account = self.find(player)
-            if account and stamp == self._link_stamp(account, purpose):
-                return account
-        raise InvalidRequest("This link has expired, or has been used or replaced.")
+            if account := self.find(player):
+                return account, stamp
+        raise DeadLink
 
     def _link_stamp(self, account: Account, purpose: Purpose) -> str:
         """A link expires when this changes: a reset link once used, a guest's once they have a password."""
@@ -103,3 +144,13 @@ class Accounts:
 
 def folded_login(login: str) -> str:
     return unicodedata.normalize("NFKC", login).casefold().strip()
+
+
+def checked_address(address: str) -> str:
+    try:
+        found = validate_email(
+            address.strip(), check_deliverability=False, allow_smtputf8=False, test_environment=True
+        )
+    except EmailNotValidError as error:
+        raise InvalidRequest(f"That is not an e-mail address: {error}") from error
+    return found.ascii_email or found.normalized

@@ -9,10 +9,17 @@ from msgspec import Struct
 from events.store import keys
 from events.store.store import Store
 
+UNNAMED = "Guest"
+"""The name of someone who began to play without being asked for one."""
+
 
 class Player(Struct, frozen=True):
     id: str
     name: str
+
+    @property
+    def is_unnamed(self) -> bool:
+        return self.name == UNNAMED
 
 
 def token_id(token: str) -> str:
@@ -40,15 +47,16 @@ class Players:
         return bool(self._redis.hget(keys.PROFILE(player), "program") == b"true")
 
     def owner_of(self, token: str) -> str | None:
-        player = self._batcher.call("GET", keys.TOKEN(token_id(token)))
-        return player.decode() if player else None
+        hashed = token_id(token)
+        player = self._batcher.call("GET", keys.TOKEN(hashed))
+        return player.decode() if player and self.has_token(player.decode(), hashed) else None
 
     def tokens(self, player: str) -> list[Token]:
         kept = (msgspec.json.decode(each, type=Token) for each in self._redis.hvals(keys.TOKENS(player)))
         return sorted(kept, key=lambda token: token.created)
 
     def has_token(self, player: str, hashed: str) -> bool:
-        return bool(self._redis.hexists(keys.TOKENS(player), hashed))
+        return bool(self._batcher.call("HEXISTS", keys.TOKENS(player), hashed))
 
     def names(self, players: Collection[str]) -> dict[str, str]:
         return self._read({player: (keys.PROFILE(player), "name") for player in players})

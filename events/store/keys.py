@@ -4,6 +4,7 @@ A part in braces is a hash tag: Redis Cluster keeps keys with the same tag on on
 may use them together.
 """
 
+import hashlib
 import re
 from dataclasses import dataclass
 
@@ -59,8 +60,12 @@ TEXTS = Key("ts:player:{%s}:texts")  # Chat lines and other typed text
 NOTES = Key("ts:player:{%s}:notes")
 SEEN = Key("ts:player:{%s}:seen")  # The version that they last saw of each match
 OF_A_PLAYER = (PROFILE, TOKENS, TEXTS, NOTES, SEEN)
+ERASED = Key("ts:player:{%s}:erased")  # All that a deletion leaves, so that the id is never used again
+
+# Pointers to players. Each counts only while the player's own keys agree with it.
 LOGIN = Key("ts:login:%s")  # The player who has this login
 TOKEN = Key("ts:token:%s")  # The player whose token has this hash
+ADDRESS = Key("ts:address:%s")  # The players who have confirmed the mail address that has this hash
 
 # Groups of tables
 GROUP = Key("ts:group:%s")
@@ -92,6 +97,7 @@ SNAPSHOTS = Key("ts:cache:snapshots:%s:%s", can_be_made_again=True)  # By match 
 REVIEWED = Key("ts:cache:reviewed", can_be_made_again=True)  # The code that running matches were last held to
 WATCHING = Key("ts:cache:watching:%s", can_be_made_again=True)  # A player's open streams
 BOT_THINKING = Key("ts:cache:thinking:%s", can_be_made_again=True)  # A worker has taken this match's bot
+LOGIN_LOCK = Key("ts:cache:login:%s", can_be_made_again=True)  # Held while a login changes hands
 REPLICA_PROBE = Key("ts:cache:replicated:%s", can_be_made_again=True)  # Written so that WAIT has a write
 
 # In the queues' Redis, beside RQ's own keys
@@ -105,6 +111,10 @@ CHANNEL = Key("ts:live:%s", can_be_made_again=True)
 ALL = tuple(each for each in list(globals().values()) if isinstance(each, Key))
 
 _MADE_AGAIN = re.compile("|".join(each.regex for each in ALL if each.can_be_made_again))
+
+
+def of_address(address: str) -> str:
+    return ADDRESS(hashlib.sha256(address.lower().encode()).hexdigest())
 
 
 def can_be_made_again(key: str) -> bool:

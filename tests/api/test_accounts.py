@@ -9,6 +9,7 @@ from events.exports.verify import verify
 from tests.support.http import Person, Site, ok, refusal, until
 from tests.support.receivers import Hook
 from tests.support.store import another_process
+from turnstream import Client
 
 PASSWORD = "correct horse"
 
@@ -112,7 +113,8 @@ def test_tokens_are_made_and_revoked_by_their_owner_alone(server):
 
 def test_signing_in_at_the_limit_of_tokens_drops_the_oldest_sign_in(parts):
     player, kept = parts.commands.players.create("Ada")
-    tokens = [parts.commands.players.sign_in(player.id, "A browser") for _ in range(MAX_TOKENS + 1)]
+    account = parts.queries.accounts.get(player.id)
+    tokens = [parts.commands.players.sign_in(account, "A browser") for _ in range(MAX_TOKENS + 1)]
     assert len(parts.queries.players.tokens(player.id)) == MAX_TOKENS
     assert parts.queries.players.owner_of(kept) == parts.queries.players.owner_of(tokens[-1]) == player.id
 
@@ -231,3 +233,17 @@ def test_a_mail_scanner_that_looks_at_a_link_changes_nothing(parts):
         for look in (pages.head, pages.get):
             assert look(f"/{purpose}/{accounts.link(before, purpose)}").status_code == 200
     assert accounts.get(player) == before
+
+
+def test_a_programs_account_is_marked(server):
+    with Client.guest(server.url, "Dicey", program=True) as client:
+        me = client.request("GET", "/me")
+    assert me["program"] is server.parts.queries.players.is_program(me["id"]) is True
+    assert ok(server.person().get("/me"))["program"] is False
+    assert server.nobody.post("/players", {"name": "Dicey", "program": "yes"}).status_code == 422
+
+
+def test_preferences_are_saved_together_or_not_at_all(server):
+    ada = server.person()
+    assert ada.send("PATCH", "/me", {"name": "Eve", "webhook": "ftp://hooks.example"}).status_code == 422
+    assert ok(ada.get("/me"))["name"] == "Ada"

@@ -17,6 +17,12 @@ def another_process(parts, **settings):
     return Parts(replace(parts.settings, **settings), parts.store, parts.queues.redis)
 
 
+def confirm_address(parts, player, address, password):
+    accounts = parts.queries.accounts
+    parts.commands.accounts.set_email(player, address, password)
+    parts.commands.accounts.confirm_email(accounts.link(accounts.get(player), "confirm"))
+
+
 def roll_all(parts, match_id):
     while "chance" in due_times(parts.loader.load(match_id).record):
         Roller(parts.loader, parts.writer).roll_for(match_id)

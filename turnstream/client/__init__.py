@@ -45,10 +45,12 @@ class Client:
         self._transport = Transport(url, patience)
 
     @classmethod
-    def guest(cls, url: str, name: str, *, patience: float = 60) -> Self:
-        """A new player. Keep its `token` to come back as the same one."""
+    def guest(cls, url: str, name: str, *, program: bool = False, patience: float = 60) -> Self:
+        """A new player. Keep its `token` to come back as the same one. `program` marks it as no person."""
         client = cls(url, patience=patience)
-        client.token = client._request_as(_Guest, "POST", "/players", {"name": name}).token
+        # Left out unless true, since an older server refuses a field that it does not know.
+        body = {"name": name, "program": True} if program else {"name": name}
+        client.token = client._request_as(_Guest, "POST", "/players", body).token
         return client
 
     @property

@@ -34,8 +34,9 @@ return found
 """
 _ENTRIES_A_PIECE = 500
 _GROUPS = (keys.GROUPS_OF_HOST, keys.GROUP)
+_POINTERS = (keys.LOGIN, keys.TOKEN, keys.ADDRESS)
 _READ_WITH_THEIR_OWNER = re.compile(
-    "|".join(key.regex for key in (*_GROUPS, *keys.OF_A_MATCH, *keys.OF_A_PLAYER, keys.LOGIN, keys.TOKEN))
+    "|".join(key.regex for key in (*_GROUPS, *keys.OF_A_MATCH, *keys.OF_A_PLAYER, *_POINTERS))
 )
 
 Progress = Callable[[Sequence[str], str], Iterable[str]]
@@ -76,7 +77,7 @@ class Backup:
             yield from self._read([key(partition, match_id) for key in keys.OF_A_MATCH])
 
     def _players(self) -> Iterator[Piece]:
-        """Logins and tokens are written from each player's own record, so that the two always agree."""
+        """Pointers are written from each player's own record, so that the two always agree."""
         for key in self._progress(sorted(self._scan(keys.PROFILE.pattern)), "players"):
             player = re.findall(keys.PROFILE.regex, key)[0]
             read = self._read([part(player) for part in keys.OF_A_PLAYER])
@@ -87,6 +88,8 @@ class Backup:
             indexes = [keys.TOKEN(hashed) for hashed in tokens]
             indexes += [keys.LOGIN(profile["login"])] if profile.get("login") else []
             yield from (Piece(index.encode(), "string", [[player.encode()]]) for index in indexes)
+            if address := profile.get("confirmed_email"):
+                yield Piece(keys.of_address(address).encode(), "set", [[player.encode()]])
 
     def _read(self, names: Sequence[str]) -> Iterator[Piece]:
         for key, (kind, expiry, flat) in zip(names, self._read_at_once(names), strict=True):

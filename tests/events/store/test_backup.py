@@ -18,7 +18,7 @@ from events.store.backup.taking import Backup
 from events.store.connection import connect
 from events.store.format import FORMAT, UnusableStore
 from events.store.keys import Key, can_be_made_again
-from tests.support.store import StoredMatch
+from tests.support.store import StoredMatch, confirm_address
 from turnstream.settings import Settings
 from turnstream.wiring import Parts
 
@@ -69,6 +69,7 @@ def furnish(parts):
     match = StoredMatch.start(parts, options={"rounds": 99}).play(3)
     ada = match.people[0]
     parts.commands.accounts.set_login(ada, f"ada-{ada}", "correct horse")
+    confirm_address(parts, ada, "ada@example.org", "correct horse")
     parts.commands.chat.say(Command.of(ada), match.record, "Grüße\u2028🎲")
     parts.commands.chat.keep_notes(ada, match.id, "line\nline")
     parts.commands.groups.create(Command.of(ada), 2, "gem-bids", ["open", "open"])
@@ -132,7 +133,8 @@ def test_a_backup_fits_together_whatever_happens_between_its_reads(parts, elsewh
     def meddle():
         match.play(1)
         parts.commands.accounts.set_login(bo, f"login{next(numbers)}", "")
-        parts.commands.players.revoke_all(bo)
+        for token in parts.queries.players.tokens(bo):
+            parts.commands.players.revoke(bo, token.id)
         parts.commands.players.new_token(bo, "new")
         next(others)()
 

@@ -1,0 +1,58 @@
+"""Changes a player's keys in one atomic step, and only while the account exists."""
+
+from collections.abc import Mapping
+from importlib.resources import files
+
+import msgspec
+from msgspec import Struct
+
+from domain.contract.refusal import Busy, Unauthorized
+from events.store import keys
+from events.store.store import Store
+
+_SCRIPT = files(__package__).joinpath("account_step.lua").read_text()
+
+
+class Step(Struct, frozen=True, kw_only=True):
+    writes: Mapping[str, Mapping[str, str]] = {}
+    """The fields to set, by key."""
+    asked_by: str = ""
+    """The id of the token that asks for this, if one does. It must not have been revoked meanwhile."""
+    expects: Mapping[str, str] = {}
+    """The fields of the profile on which the decision rested."""
+    most_tokens: int = 0
+    """If not 0, the player must have fewer tokens than this."""
+    signs_out: bool = False
+    """Revokes every token but the one that asks."""
+    creates: bool = False
+    erases: bool = False
+
+
+class AccountChanged(Busy):
+    def __init__(self) -> None:
+        super().__init__("The account was changed at the same moment. Try again.")
+
+
+class NoRoomForToken(Exception):
+    pass
+
+
+class AccountSteps:
+    def __init__(self, store: Store) -> None:
+        self._redis = store.redis
+        self._script = store.redis.register_script(_SCRIPT)
+
+    def take(self, player: str, step: Step) -> None:
+        names = [key(player) for key in (*keys.OF_A_PLAYER, keys.ERASED)]
+        outcome, *revoked = (each.decode() for each in self._script(names, [msgspec.json.encode(step)]))
+        match outcome:
+            case "deleted":
+                raise Unauthorized("This account has been deleted.")
+            case "signed out":
+                raise Unauthorized("You have been signed out.")
+            case "changed":
+                raise AccountChanged
+            case "full":
+                raise NoRoomForToken
+        if revoked:
+            self._redis.delete(*map(keys.TOKEN, revoked))

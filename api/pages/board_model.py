@@ -9,7 +9,6 @@ from domain.codec import to_json
 from domain.contract.action import Choice
 from domain.contract.refusal import RulesError
 from domain.contract.scene import Scene
-from domain.match import secrecy
 from domain.match.engine_events import verdict
 from domain.match.match import rules_guard
 from domain.match.play import ENGINE_ENDINGS
@@ -69,17 +68,3 @@ def board_model(reading: Reading, arguments: Mapping[str, str], playable: bool =
         return BoardModel(
             reading, view, Markup(), "The board could not be drawn. The match can go on.", choices
         )
-
-
-def seat_to_show(reading: Reading, wanted: int | None) -> tuple[int | None, int | None]:
-    """The seat whose view to show or else, at a shared screen with secrets, the seat to hand over to."""
-    own = reading.own_seats
-    if len(own) < 2:
-        return next(iter(own), None), None
-    record = reading.record
-    asked = [seat for seat in record.waits.questions if seat in own and record.seats[seat].human]
-    if wanted in own and (wanted in asked or not asked):
-        return wanted, None
-    following = (asked or own)[0]
-    hand_over = record.status == "playing" and secrecy.holds_secrets(reading.loaded.match)
-    return (None, following) if hand_over else (following, None)

@@ -6,10 +6,11 @@ from itertools import groupby
 
 from flask import Blueprint, Response, render_template, request
 
-from api.auth import caller_id
+from api.auth import caller, caller_id
 from api.event_stream import event_stream
-from api.pages.board_model import board_model, seat_to_show
+from api.pages.board_model import board_model
 from api.pages.forms import number
+from api.pages.shared_screen import needs_cover, screen_for, uncover_link
 from api.services import commands, queries
 from domain.codec import to_json
 from domain.match import secrecy, undo
@@ -46,15 +47,18 @@ def named(seats: Iterable[int], names: Sequence[str]) -> str:
 @routes.get("")
 def page(match_id: str) -> str:
     spectator = queries().matches.read(match_id, caller_id())
-    seat, hand_over_to = seat_to_show(spectator, number(request.args, "seat"))
-    reading = spectator.from_seat(seat)
+    screen = screen_for(spectator)
+    reading = spectator.from_seat(screen.seat)
     finished = reading.record.status == "finished"
     return _render(
         "match/play.html",
         reading,
         model=board_model(reading, request.args),
         stamp=_stamp(reading, queries().chat),
-        hand_over_to=hand_over_to,
+        screen=screen,
+        hand_over_to=screen.hand_over_to,
+        uncover_link=uncover_link,
+        asks_name="part" not in request.args and _is_unnamed_in_company(reading),
         rematch=queries().matches.rematch_of(match_id) if finished else None,
         **_personal(reading),
         offers=offers(reading),
@@ -98,10 +102,12 @@ def replay(match_id: str) -> str:
     at = wanted or neighbours(now, 0)[1] or now.record.version
     all_open = finished and "open" in request.args
     then = now.with_hindsight(at) if all_open else now.at(at)
-    version, seat = then.record.version, now.viewer.seat
+    # A shared screen watches as a spectator, but may still go back.
+    asker = now.from_seat(_first_still_playing(now)) if needs_cover(now) else now
+    version, seat = then.record.version, asker.viewer.seat
     commit = commit_at(now.loaded.history, version)
     is_decision = bool(commit and undo.is_decision(commit))
-    offer = rewind_offer(now, seat, version) if seat is not None and is_decision and may_undo(now) else None
+    offer = rewind_offer(now, seat, version) if seat is not None and is_decision and may_undo(asker) else None
     return _render(
         "match/replay.html",
         now,
@@ -121,8 +127,22 @@ def reading_from_own_seat(match_id: str) -> Reading:
     """From the seat that is named, or the caller's only one. A shared screen watches as a spectator."""
     reading = queries().matches.read(match_id, caller_id(), number(request.args, "seat"))
     own = reading.own_seats
-    keeps_secrets = len(own) > 1 and secrecy.holds_secrets(reading.loaded.match)
-    return reading.from_seat(own[0]) if own and reading.viewer.seat is None and not keeps_secrets else reading
+    if needs_cover(reading):
+        return reading.from_seat(None)
+    return reading.from_seat(own[0]) if own and reading.viewer.seat is None else reading
+
+
+def _first_still_playing(reading: Reading) -> int | None:
+    return next((seat for seat in reading.own_seats if reading.record.seats[seat].human), None)
+
+
+def _is_unnamed_in_company(reading: Reading) -> bool:
+    """Whether the caller has given no name, at a table that others have joined or can join."""
+    record, player = reading.record, caller()
+    if not (player and player.is_unnamed and record.is_at_table(player.id)):
+        return False
+    others = any(seat.is_open or seat.player not in (None, player.id) for seat in record.seats)
+    return others or bool(record.offered) or record.terms.visibility == "public"
 
 
 def _stamp(reading: Reading, chat: Chat) -> str:

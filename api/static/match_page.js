@@ -5,6 +5,7 @@ import { showTimes } from "./site.js";
 
 export const matchElement = document.getElementById("match");
 export const address = new URL(location.href);
+export const sentWithRedraw = new Headers();
 
 let selected = null;
 let latestRequest = 0;
@@ -44,7 +45,7 @@ export function asPart(url) {
 export function redraw() {
   const request = ++latestRequest;
   return whileBusy(async () => {
-    const text = await fetch(asPart(address)).then((response) => (response.ok ? response.text() : null)).catch(() => null);
+    const text = await fetch(asPart(address), { headers: sentWithRedraw }).then((response) => (response.ok ? response.text() : null)).catch(() => null);
     if (text !== null && request === latestRequest) show(text);
     return text !== null;
   });

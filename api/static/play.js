@@ -1,4 +1,5 @@
 // The match page: posts moves without leaving it, and follows the live stream.
+import { questionAboutOthersMove } from "./cover.js";
 import { keepReceipts } from "./kept_receipts.js";
 import { address, asPart, clearPicks, controlAt, matchElement, redraw, showConnected, toast, whileBusy } from "./match_page.js";
 
@@ -103,7 +104,7 @@ matchElement.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.hasAttribute("data-leaves")) return;
   event.preventDefault();
-  post(form, new FormData(form, event.submitter), form.dataset.confirm);
+  post(form, new FormData(form, event.submitter), form.dataset.confirm ?? questionAboutOthersMove(form));
 });
 
 // At a shared screen the server picks the seat, starting from the one that is showing.

@@ -1,0 +1,61 @@
+"""Which seat a match's page shows, and the cover of a screen that several seats share.
+
+No address takes the cover off twice, so a reload, Back or a bookmark shows nothing secret. The page's script
+says in a header which seat has been uncovered. With no script, the cover's link holds a ticket for one use.
+"""
+
+import re
+import secrets
+from dataclasses import dataclass
+
+from flask import request, session, url_for
+
+from api.pages.forms import number
+from domain.match import secrecy
+from projections.views.reading import Reading
+
+
+@dataclass(frozen=True)
+class Screen:
+    seat: int | None
+    """The seat whose view is shown."""
+    hand_over_to: int | None = None
+    """The seat that is asked, while the screen is covered."""
+    may_uncover: tuple[int, ...] = ()
+    is_uncovered: bool = False
+
+
+def needs_cover(reading: Reading) -> bool:
+    return len(reading.own_seats) > 1 and secrecy.holds_secrets(reading.loaded.match)
+
+
+def screen_for(reading: Reading) -> Screen:
+    own, record, wanted = reading.own_seats, reading.record, number(request.args, "seat")
+    asked = [seat for seat in record.waits.questions if seat in own and record.seats[seat].human]
+    choices = asked or own
+    following = wanted if wanted in choices else next(iter(choices), None)
+    if not needs_cover(reading) or record.status == "open":
+        return Screen(following)
+    seat, since = _uncovered(record.version)
+    # A seat stays uncovered through its turn and its dice. A look out of turn lasts until the next move.
+    if seat in choices and (asked or record.waits.on == "chance" or since == record.version):
+        return Screen(seat, is_uncovered=True)
+    if asked and following is not None:
+        return Screen(None, following, (following,))
+    return Screen(None, None, tuple(own))
+
+
+def uncover_link(match_id: str, seat: int) -> str:
+    ticket = session.setdefault("uncover", secrets.token_hex(8))
+    return url_for("match.page", match_id=match_id, seat=seat, uncover=ticket)
+
+
+def _uncovered(version: int) -> tuple[int | None, int | None]:
+    """The seat whose player has said that they have the screen, and the version at which they did."""
+    if "part" in request.args:
+        found = re.fullmatch(r"([0-9]{1,3}) ([0-9]{1,15})", request.headers.get("Turnstream-Uncovered", ""))
+        return (int(found[1]), int(found[2])) if found else (None, None)
+    if "uncover" in session and request.args.get("uncover") == session["uncover"]:
+        del session["uncover"]
+        return number(request.args, "seat"), version
+    return None, None

@@ -4,22 +4,40 @@ import email
 import email.policy
 import re
 import socket
+import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import quote
 
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
 
 from tests.support.http import PATIENCE, until
 
+SMTP_LOGIN = (b"post@example.org", b"p@ss/w:rd")
+
 
 class Mailbox:
-    def __init__(self):
+    """With a certificate, it takes mail only after STARTTLS and a login."""
+
+    def __init__(self, certificate=None):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
-        self.url, self.mails, self.is_down = f"smtp://127.0.0.1:{port}", [], False
+        self.url, self.mails, self.logins, self.is_down = f"smtp://127.0.0.1:{port}", [], [], False
+        guards = {}
+        if certificate:
+            certificate.configure_cert(context := ssl.create_default_context(ssl.Purpose.CLIENT_AUTH))
+            guards = {"tls_context": context, "require_starttls": True}
+            guards |= {"authenticator": self._authenticate, "auth_required": True}
+            login = ":".join(quote(part, safe="") for part in SMTP_LOGIN)
+            self.url = f"smtp+starttls://{login}@127.0.0.1:{port}"
         self._controller = Controller(
-            self, "127.0.0.1", port, server_hostname="localhost", ready_timeout=PATIENCE
+            self, "127.0.0.1", port, server_hostname="localhost", ready_timeout=PATIENCE, **guards
         )
+
+    def _authenticate(self, server, session, envelope, mechanism, given):
+        self.logins.append(given.login)
+        return AuthResult(success=tuple(given) == SMTP_LOGIN, handled=False)
 
     def __enter__(self):
         self._controller.start()

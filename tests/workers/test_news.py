@@ -16,7 +16,7 @@ from workers.rebuild import rebuild
 
 @pytest.fixture
 def told(parts):
-    """Gives each player a webhook. Then, for each, the texts that were posted to it, but for those of turns."""
+    """For each player, the kinds of notice that reach their webhook, but for those of turns."""
     hooked = another_process(parts, private_webhooks=True)
 
     def told(match):

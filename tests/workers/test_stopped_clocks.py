@@ -67,7 +67,10 @@ def test_requests_have_a_limit_until_someone_else_moves(match):
     assert match.do("rewind", 0, match.before).proposal
 
 
-def test_a_retraction_gives_back_only_what_was_left_even_after_a_rival_has_acted(days, match):
+def test_a_retraction_gives_back_only_what_was_left_even_after_a_rival_has_acted(days):
+    match = days.match()
+    match.act(0)
+    days.up(9 * MINUTE)
     sealed = match.act(0, -1).version
     match.act(1)
     match.do("retract", 0, sealed)

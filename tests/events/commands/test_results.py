@@ -211,7 +211,8 @@ def test_neither_a_pause_nor_an_outage_counts_as_silence(days, waiting):
     waiting.do("claim", 0)
 
 
-def test_moving_and_undoing_does_not_put_off_a_claim(days, waiting):
+def test_moving_and_undoing_does_not_put_off_a_claim(days):
+    waiting = StoredMatch.start(days.parts).play(2)
     days.quietly(6 * DAY)
     waiting.do("retract", 1, waiting.act(1).version)
     days.quietly(DAY)

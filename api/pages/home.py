@@ -7,6 +7,7 @@ from werkzeug import Response
 
 from api.auth import caller_id
 from api.pages.forms import number
+from api.pages.onward import sign_in_link
 from api.services import queries
 from domain.match.record import Status
 from domain.plugins.registry import installed_games
@@ -41,7 +42,7 @@ def lobby() -> str:
 def mine() -> Response | str:
     player, offset = caller_id(), number(request.args, "offset") or 0
     if player is None:
-        return redirect(url_for("sign_in.form", next="/me/matches"))
+        return redirect(sign_in_link())
     matches = queries().match_list.of_player(player, None, offset, _A_PAGE)
     later = offset + _A_PAGE if len(matches) == _A_PAGE else None
     return render_template(
@@ -53,7 +54,9 @@ def mine() -> Response | str:
 def next_match() -> Response:
     """The match that has waited longest, other than the one that the player is in."""
     player = caller_id()
-    waiting = queries().match_list.of_player(player, "waiting", limit=2) if player else []
+    if player is None:
+        return redirect(sign_in_link())
+    waiting = queries().match_list.of_player(player, "waiting", limit=2)
     for match in waiting:
         if match.id != request.args.get("after"):
             return redirect(url_for("match.page", match_id=match.id))

@@ -30,9 +30,8 @@ function putOffCovering() {
 
 /** What to ask before this form takes back a move of someone else at the screen. */
 export function questionAboutOthersMove(form) {
-  const isShared = isUncovered() || matchElement.querySelector("[data-uncovers]");
-  if (!isShared || form.id !== "undo" || form.elements.seat.value === matchElement.dataset.seat) return undefined;
-  return "This takes back the last move made at this screen, which may not be yours. Does its player agree?";
+  const isOthers = isUncovered() && form.id === "undo" && form.elements.seat.value !== matchElement.dataset.seat;
+  return isOthers ? "This takes back another seat's move. Does its player agree?" : "";
 }
 
 matchElement.addEventListener("click", (event) => {

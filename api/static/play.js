@@ -104,7 +104,8 @@ matchElement.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.hasAttribute("data-leaves")) return;
   event.preventDefault();
-  post(form, new FormData(form, event.submitter), form.dataset.confirm ?? questionAboutOthersMove(form));
+  const question = `${questionAboutOthersMove(form)} ${form.dataset.confirm ?? ""}`.trim();
+  post(form, new FormData(form, event.submitter), question);
 });
 
 // At a shared screen the server picks the seat, starting from the one that is showing.

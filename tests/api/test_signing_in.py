@@ -104,6 +104,13 @@ def test_sign_in_leads_to_no_other_site(parts, app, goal):
     assert answer.location == "/me/matches"
 
 
+@pytest.mark.parametrize("goal", ["/me", "/me/matches?offset=40", "/me/next"])
+def test_a_page_of_ones_own_is_returned_to_after_sign_in(parts, app, goal):
+    member(parts, "ada")
+    device = Device(app)
+    assert device.post(device.get(goal).location, login="ada", password=PASSWORD).location == goal
+
+
 def test_an_invite_and_a_private_match_are_returned_to_after_sign_in(parts, app):
     match = StoredMatch.start(parts, visibility="private")
     member(parts, "bob", player=match.people[1])

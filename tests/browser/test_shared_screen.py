@@ -49,8 +49,17 @@ def test_no_address_reload_or_back_shows_a_hand(visitors, seats):
     assert not shows_a_hand(page)
     page.goto(f"{match}?seat=0")
     assert not shows_a_hand(page)
-    for path in ("?seat=0&part=1", "/replay?seat=1&open=1&at=", "/audit?seat=0"):
+    for path in ("?seat=0&part=1", "/replay?seat=1&open=1", "/audit?seat=0"):
         assert "is dealt" not in page.request.get(match + path).text()
+
+
+def test_a_covered_screens_replay_can_still_go_back(visitors, seats):
+    home, _ = seats
+    at = home.view()["version"]
+    home.act()
+    page = visitors.open(f"/matches/{home.match}/replay?seat=0&at={at}", home.person)
+    expect(page.locator("#rewind")).to_be_visible()
+    assert not shows_a_hand(page)
 
 
 def test_with_no_script_the_covers_link_works_once(visitors, seats):

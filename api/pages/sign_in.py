@@ -91,7 +91,7 @@ def _reset_once(link: str, password: str) -> Account:
 def confirm(link: str) -> Response | str:
     account = queries().accounts.follow(link, "confirm")
     if request.method != "POST":
-        return _asking("Confirm your address", f"Send notices to {account.email}")
+        return _asking("Confirm your address", f"Send notices to {account.latest_email}")
     commands().accounts.confirm_email(link)
     flash("Your address is confirmed.", "good")
     return redirect(url_for("home.front"), 303)

@@ -29,6 +29,7 @@ class Me(Struct):
     resume_link: str | None
     email: str | None
     email_confirmed: bool
+    pending_email: str | None
     mail_notices: bool
     webhook: str | None
     webhook_secret: str | None
@@ -53,6 +54,7 @@ def describe(account: Account) -> Me:
         resume_link=None if account.login else resume,
         email=account.email or None,
         email_confirmed=account.email_confirmed,
+        pending_email=account.pending_email or None,
         mail_notices=account.mail_notices,
         webhook=account.webhook or None,
         webhook_secret=account.webhook_secret or None,
@@ -142,7 +144,7 @@ def set_login(**body: Any) -> Me:
 
 @routes.endpoint_for("PUT /me/email", Me, body=schemas.NewEmail)
 def set_email(email: str, current_password: str) -> Me:
-    """Set your address. It gets notices once it is confirmed"""
+    """Set your address. It gets notices, and replaces a confirmed one, once it is confirmed"""
     account_actions.set_email(required_caller().id, email, current_password)
     return _me()
 

@@ -54,7 +54,7 @@ class AccountCommands:
         self._accounts.check_password(account, current_password)
         if not _LOGIN.fullmatch(login):
             raise InvalidRequest("A login has 3 to 64 letters, digits or any of . @ + - _, and no spaces.")
-        fields = {"login": login, "password_hash": passwords.hashed(password)}
+        fields = {"login": login, "password_hash": passwords.hashed(password), "pending_email": ""}
         if address and not account.login:
             fields["email"] = address
         step = Step(expects=account.credentials, asked_by=asked_by, signs_out=bool(account.login))
@@ -76,7 +76,7 @@ class AccountCommands:
         account, hashed = self._accounts.follow(link, "reset"), passwords.hashed(password)
         step = Step(expects=account.credentials, signs_out=True)
         try:
-            self._save(account.id, step, password_hash=hashed, after_reset="")
+            self._save(account.id, step, password_hash=hashed, after_reset="", pending_email="")
         except AccountChanged:
             raise DeadLink from None
         return replace(account, password_hash=hashed)
@@ -92,23 +92,29 @@ class AccountCommands:
             raise InvalidRequest("Add a login and a password first, so that a mail's link can sign you in.")
         self._accounts.check_password(account, current_password)
         address, old = checked_address(email) if email else "", account.confirmed_email
-        confirmed = address if address == old else ""
-        step = Step(
-            expects={"password_hash": account.password_hash, "confirmed_email": old}, asked_by=asked_by
-        )
-        self._save(player, step, email=address, confirmed_email=confirmed)
+        if old and address not in ("", old):
+            # The confirmed address is kept meanwhile, so that a slip of the keys shuts nobody out.
+            fields = {"pending_email": address}
+        else:
+            fields = {"email": address, "confirmed_email": old if address else "", "pending_email": ""}
+        expects = {"password_hash": account.password_hash, "confirmed_email": old}
+        self._save(player, Step(expects=expects, asked_by=asked_by), **fields)
         if old:
             self._pointers.settle_address(player, old)
-        if address and not confirmed:
+        if address not in ("", old):
             self._mail(player, "confirm")
 
     def confirm_email(self, link: str) -> None:
         account = self._accounts.follow(link, "confirm")
-        try:
-            with self._pointers.taking_address(account.id, account.email):
-                self._save(account.id, Step(expects={"email": account.email}), confirmed_email=account.email)
-        except AccountChanged:
-            raise DeadLink from None
+        new, old = account.latest_email, account.confirmed_email
+        step = Step(expects={"email": account.email, "pending_email": account.pending_email})
+        with suppress(AccountChanged), self._pointers.taking_address(account.id, new):
+            self._save(account.id, step, email=new, confirmed_email=new, pending_email="")
+        # The other request of a double click may have done it.
+        if self._accounts.get(account.id).confirmed_email != new:
+            raise DeadLink
+        if old:
+            self._pointers.settle_address(account.id, old)
 
     def set_preferences(
         self,

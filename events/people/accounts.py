@@ -34,6 +34,8 @@ class Account(Struct, frozen=True, kw_only=True):
     password_hash: str = ""
     email: str = ""
     confirmed_email: str = ""
+    pending_email: str = ""
+    """Takes the place of a confirmed address once it is confirmed itself."""
     mail_notices: bool = True
     webhook: str = ""
     webhook_secret: str = ""
@@ -50,6 +52,10 @@ class Account(Struct, frozen=True, kw_only=True):
     @property
     def email_confirmed(self) -> bool:
         return bool(self.email) and self.email == self.confirmed_email
+
+    @property
+    def latest_email(self) -> str:
+        return self.pending_email or self.email
 
     @property
     def channels(self) -> list[Channel]:
@@ -130,6 +136,7 @@ class Accounts:
         facts = {
             "resume": [account.resume_nonce, account.password_hash],
             "reset": [account.email, account.password_hash],
+            "confirm": [account.latest_email],
         }
         return self._store.sign(*facts.get(purpose, [account.email])).hex()[:12]
 

@@ -53,6 +53,17 @@ def test_mail_goes_over_starttls_with_a_login(parts, mailbox):
     assert parts.queries.accounts.get(bo).email_confirmed
 
 
+def test_a_confirmed_address_is_kept_until_the_new_one_is_confirmed(parts, mailbox):
+    bo, accounts, new = ask_to_confirm(parts), parts.commands.accounts, "new@example.org"
+    confirm_address(parts, bo, ADDRESS, "a password")
+    accounts.set_email(bo, new, "a password")
+    accounts.ask_reset(ADDRESS)
+    send_due(parts, mailbox.url)
+    assert (len(mailbox.of(ADDRESS, "Reset")), mailbox.of(new, "Reset")) == (1, [])
+    accounts.confirm_email(mailbox.link(new, "Confirm").rpartition("/")[2])
+    assert [len(parts.queries.accounts.known_as(each)) for each in (ADDRESS, new)] == [0, 1]
+
+
 def test_no_mail_goes_with_a_wrong_login_or_in_the_clear(parts, mailbox):
     bo = ask_to_confirm(parts)
     for url in (mailbox.url.replace("//", "//not-"), mailbox.url.replace("+starttls", "")):

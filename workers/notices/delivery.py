@@ -83,4 +83,4 @@ class Delivery:
         if message.channel == "webhook":
             self.webhooks.send(account.webhook, account.webhook_secret, message, notice)
         elif self.mailer and account.email:
-            self.mailer.send(account.email, notice)
+            self.mailer.send(account.latest_email if message.kind == "confirm" else account.email, notice)

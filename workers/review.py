@@ -42,6 +42,8 @@ def _on_each(
     for match_id in match_ids:
         try:
             writer.execute(match_id, Command.of(""), lambda now: decide(now.match))
+            if stall := writer.loader.load(match_id).record.stall:
+                logger.warning("Match %s has stalled (%s). `upgrade-check` says more.", match_id, stall.why)
         except REDIS_ERRORS:
             raise
         except Exception as error:

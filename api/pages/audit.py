@@ -27,6 +27,7 @@ def page(match_id: str) -> str:
         "audit.html",
         record=reading.record,
         head=reading.loaded.hash,
+        key=queries().matches.signer.public_key,
         game=reading.loaded.match.installed,
         names=reading.wording.names,
         seat=reading.viewer.seat,

@@ -40,6 +40,7 @@ class _StoredSummary(Struct, array_like=True):
     waiting: list[int]
     result: Result | None
     parent: str | None
+    stalled: bool = False
 
 
 class ListedMatch(Struct, frozen=True):
@@ -53,6 +54,7 @@ class ListedMatch(Struct, frozen=True):
     waiting: list[int]
     result: Result | None
     parent: str | None
+    stalled: bool
 
 
 def awaited_seats(record: MatchRecord) -> list[int]:
@@ -86,6 +88,7 @@ class MatchList:
             waiting=awaited_seats(record),
             result=record.result,
             parent=record.terms.parent.id if record.terms.parent else None,
+            stalled=record.stall is not None,
         )
         names = [keys.LISTED_MATCH(generation, record.id), *_lists_of(record, generation)]
         self._update_lists(
@@ -144,6 +147,7 @@ class MatchList:
                 waiting=each.waiting,
                 result=each.result,
                 parent=each.parent,
+                stalled=each.stalled,
             )
             for each in stored
         ]

@@ -137,8 +137,7 @@ def past_view(reading: Reading, version: int) -> MatchView:
 def _why_stalled(reading: Reading) -> str | None:
     record, missing = reading.record, reading.loaded.match.missing
     if missing:
-        then = "It can be drawn again" if record.result else "Its clocks stop, and it goes on"
-        return f"{missing.cause} Nothing is lost. {then} once the server's operator has mended that."
+        return f"{missing.cause} The match is safe, and no clock runs. Ask the operator to mend that."
     return _STALLS[record.stall.why] if record.stall else None
 
 

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from domain.match.upkeep import note_restore
+from events.log.writer import Command
 from tests.browser.test_accessibility import grave_faults
 from tests.release.fixtures import releases
 from tests.support.browser import await_turn, fits_its_window, idle, screenshot, version
@@ -112,6 +114,7 @@ def test_swapped_names_break_the_signature_or_show_another_key(visitors, finishe
     page, copy = audit(visitors, finished), Copy.of(finished.export()).swap_names()
     assert "Not sound. The signature does not fit" in check_file(page, copy.saved())
     assert "played by Bo, Ada" in check_file(page, copy.sign(bytes(32)).saved())
+    assert "its names may be false" in page.inner_text("#check-result .banner.caution")
     assert "by another key" in page.inner_text(".unproved")
     assert "signed" not in page.inner_text(".proved")
 
@@ -173,6 +176,19 @@ def test_a_record_that_was_rewritten_lacks_the_receipt(visitors, finished):
     assert "Not sound. The receipt for event 12" in press_check(page)
 
 
+def test_moves_that_a_restore_lost_are_named_as_such(server, visitors):
+    ada, _ = server.match()
+    restored_at = ada.settled()["version"] + 1
+    server.parts.writer.execute(ada.match, Command.of(""), lambda now: note_restore(now.match))
+    ok(ada.post("/call-off"))
+    page = audit(visitors, ada)
+    keep(page, ada.match, f"{restored_at}:{'a' * 64}")
+    assert f"restored from a backup at event {restored_at}, and lacks 1 move" in press_check(page)
+    assert SOUND in page.inner_text("#check-result .banner.caution")
+    keep(page, ada.match, f"{restored_at - 1}:{'a' * 64}")
+    assert "Not sound" in press_check(page)
+
+
 def test_a_running_match_must_hold_every_receipt_but_an_earlier_file_need_not(server, visitors):
     ada, _ = server.match()
     ada.settled()
@@ -226,7 +242,9 @@ def test_the_saved_page_works_from_disk_with_no_network(server, visitors, finish
     receipts.fill("a" * 64)
     assert page.inner_text("#check-result") == ""
     assert "is not in this record" in press_check(page)
-    receipts.fill("a" * 63)
+    receipts.fill(copy.events[3]["hash"][:10])
+    assert "Checked 1 receipt" in press_check(page)
+    receipts.fill("a" * 9)
     assert "is not a receipt" in press_check(page)
     receipts.fill("")
     choose(page, copy.swap_names().saved())

@@ -71,6 +71,8 @@ def verify(file: BinaryIO, receipts: tuple[str, ...], key: str | None) -> None:
             raise click.BadParameter(cause, param_hint="--receipt")
     try:
         found = _read(file)
+        if not found.header.complete:
+            raise CannotRun("It cannot be checked yet: the match was still running when it was exported.")
         verified, signature = verify_export(found), found.header.signature
         if key and not (signature and signature.key == key.strip().lower()):
             raise Unsound("It is not signed with that key.")
@@ -89,7 +91,7 @@ def verify(file: BinaryIO, receipts: tuple[str, ...], key: str | None) -> None:
     if signature is None:
         click.echo("It is unsigned: nothing shows where it came from, and its names are not covered.")
     else:
-        advice = "" if key else " Compare that with the server's key, or give it as --key."
+        advice = "" if key else " Compare that with the server's key, on its audit page, or give it as --key."
         click.echo(f"Its events and names are signed with the key {signature.key}.{advice}")
     for caveat in verified.caveats:
         click.echo(caveat)

@@ -5,13 +5,16 @@ from typing import Literal
 
 from domain.codec import clone
 from domain.contract.event import Viewer
+from domain.contract.questions import Finished, questions_of
 from domain.match.commit import Commit
 from domain.match.engine_events import EngineEvent
 from domain.match.match import Match
+from domain.match.outcome import was_played_out
 from events.exports.format import ExportHeader, Unsound
 from events.exports.verify.replay import Replay
 from events.log.envelope import Entry, decode_commit
 from events.log.event_types import Unreadable, event_types_of
+from projections.analytics.match_history import MatchHistory
 
 Cause = Literal["terms", "unreadable", "apply", "showing", "older_code", "outcome", "state"]
 
@@ -23,7 +26,11 @@ class Incompatible(Exception):
 
 
 def reopened(
-    header: ExportHeader, seed: bytes, entries: Iterator[Entry], check_rules: bool = True
+    header: ExportHeader,
+    seed: bytes,
+    entries: Iterator[Entry],
+    check_rules: bool = True,
+    check_questions: bool = False,
 ) -> Iterator[Match]:
     """The match after each command. Those of today's rules version are decided again.
 
@@ -49,6 +56,8 @@ def reopened(
             raise Incompatible("apply", f"An `apply` raises after the undo at event {commit.first}.")
         yield (match := replay.local.match)
     _check_view(match)
+    if check_questions:
+        _check_questions(match, replay.local.commits)
 
 
 def _check_readable(match: Match, commit: Commit) -> None:
@@ -86,3 +95,15 @@ def _check_view(match: Match) -> None:
     except Exception as error:
         how = f"After event {match.record.version}, `view` raises {error!r}."
         raise Incompatible("showing", how) from error
+
+
+def _check_questions(match: Match, commits: list[Commit]) -> None:
+    if not (match.record.result and was_played_out(match.record)):
+        return
+    events = MatchHistory(commits, match.record).game_events()
+    finished = Finished(match.game.content, match.state, match.record.result, events)
+    for question in questions_of(type(match.game)):
+        try:
+            list(question.answers(finished))
+        except Exception as error:
+            raise Incompatible("showing", f"The question `{question.id}` raises {error!r}.") from error

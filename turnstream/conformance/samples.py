@@ -63,7 +63,7 @@ class Samples:
         match = None
         try:
             # The whole chain first, so that a damaged file is not blamed on the game.
-            for match in reopened(export.header, seed, iter(list(entries))):
+            for match in reopened(export.header, seed, iter(list(entries)), check_questions=True):
                 if checkpoint := by_version.get(match.record.version):
                     checkpoint.check(match)
         except Incompatible as fault:

@@ -16,7 +16,8 @@ export function findings(report, server) {
   }
 }
 
-function sound({ events, rolls, inheritedRolls, receipts, key }, server) {
+function sound(report, server) {
+  const { events, rolls, inheritedRolls, receipts, key } = report;
   const isOurs = key !== null && key === server.key;
   const proved = [
     `All ${counted(events, "event")} fit their hashes, in order, from the start of the match to its end.`,
@@ -33,7 +34,14 @@ function sound({ events, rolls, inheritedRolls, receipts, key }, server) {
     "That the seed stayed secret. The server's operator knew it, and whoever knows it can foresee the dice.",
     "Who sent each move. Players do not sign their moves.",
   ];
-  return { tone: "good", title: "The record and the dice are sound.", proved: proved.filter(Boolean), unproved: unproved.filter(Boolean) };
+  const doubts = [!isOurs && `But the file is not known to be signed by ${server.name}, so its names may be false.`, restore(report)].filter(Boolean);
+  const headline = { tone: doubts.length ? "caution" : "good", title: "The record and the dice are sound.", detail: doubts.join(" ") };
+  return { ...headline, proved: proved.filter(Boolean), unproved: unproved.filter(Boolean) };
+}
+
+function restore({ restoredAt, lostReceipts }) {
+  const lost = lostReceipts > 0 ? `, and lacks ${counted(lostReceipts, "move")} that you have a receipt for` : "";
+  return restoredAt && `The match was restored from a backup at event ${restoredAt}${lost}. The dice from there on may have been known.`;
 }
 
 function doubtOfOrigin(key, server) {
@@ -43,13 +51,15 @@ function doubtOfOrigin(key, server) {
   return `${doubt} It is signed${server.key ? "" : ","} ${whose}, and anyone can make a key. The file's key is \`${key}\`.`;
 }
 
-function unfinished({ receipts, laterReceipts }) {
+function unfinished(report) {
+  const { receipts, laterReceipts, lostReceipts } = report;
   const sentences = [
+    restore(report),
     receipts > 0 && `${receiptsChecked(receipts)} The hashes themselves cannot be worked out until the seed is out.`,
     laterReceipts > 0 && `${counted(laterReceipts, "receipt")} could not be found, and may be newer than this file.`,
-    receipts + laterReceipts === 0 && "There were no receipts to check.",
+    receipts + laterReceipts + lostReceipts === 0 && "There were no receipts to check.",
   ];
-  return { tone: "", title: "The match has not ended in this record. The full check comes at the end.", detail: sentences.filter(Boolean).join(" ") };
+  return { tone: report.restoredAt ? "caution" : "", title: "The match has not ended in this record. The full check comes at the end.", detail: sentences.filter(Boolean).join(" ") };
 }
 
 const receiptsChecked = (count) => `Checked ${counted(count, "receipt")} of yours: ${count === 1 ? "it is" : "all are"} in the record.`;

@@ -7,7 +7,7 @@ const server = { name: `the server at ${form.dataset.server}`, key: form.dataset
 
 function prepare() {
   const { receipts, strays } = fromText(document.getElementById("check-receipts").value);
-  if (strays.length) throw new Error(`“${strays[0].slice(0, 80)}” is not a receipt. A receipt is 64 digits and letters from a to f.`);
+  if (strays.length) throw new Error(`“${strays[0].slice(0, 80)}” is not a receipt. A receipt is 10 to 64 digits and letters from a to f.`);
   return { file: document.getElementById("check-file").files[0], server, receiptsFor: () => receipts };
 }
 

@@ -18,15 +18,17 @@ export async function verify(file, { receiptsFor = () => [], isLatest = false, o
   try {
     header = checkedHeader((await lines.next()).value);
     const search = new ReceiptSearch(receiptsFor(header.match));
+    let restoredAt = null;
     const walk = async (...takers) => {
       for await (const event of lines) {
+        if (event.type === "MatchRestored") restoredAt ??= count + 1;
         for (const taker of [...takers, search]) taker.take(event);
         onProgress(++count, header.events);
       }
     };
     const found = header.complete ? await checkFinished(header, walk) : await checkUnfinished(walk);
-    const receipts = checkReceipts(search, header.complete || isLatest ? Infinity : count);
-    return { match: header.match, events: count, ...found, ...receipts };
+    const receipts = checkReceipts(search, header.complete || isLatest ? Infinity : count, restoredAt);
+    return { match: header.match, events: count, restoredAt, ...found, ...receipts };
   } catch (error) {
     const unsound = (reason, seq) => ({ verdict: "unsound", match: header.match, reason, seq });
     if (error instanceof Unsound) return unsound(error.message, error.seq);
@@ -73,13 +75,15 @@ function signerOf({ signature, head, match, words }) {
   throw new Unsound("The signature does not fit: the names, the record or the signature itself changed after the file was signed.");
 }
 
-/** A receipt for an event after `reach` may be newer than the file, so its absence shows nothing. */
-function checkReceipts(search, reach) {
+/** A receipt for an event after `reach` may be newer than the file, and one from a restore on may be of a lost move. */
+function checkReceipts(search, reach, restoredAt) {
   const { found, missing } = search.results();
-  const broken = missing.filter(({ version }) => (version ?? Infinity) <= reach);
-  if (!broken.length) return { receipts: found.length, laterReceipts: missing.length };
+  const isLost = ({ version }) => restoredAt !== null && version >= restoredAt;
+  const lostReceipts = missing.filter(isLost).length;
+  const broken = missing.filter((receipt) => !isLost(receipt) && (receipt.version ?? Infinity) <= reach);
+  if (!broken.length) return { receipts: found.length, laterReceipts: missing.length - lostReceipts, lostReceipts };
   const { hash, version } = broken[0];
   const which = `${version ? `The receipt for event ${version}` : "The receipt"}, which begins ${hash.slice(0, 10)}, is not in this record`;
   const others = broken.length > 1 ? `, nor ${broken.length === 2 ? "is 1 other" : `are ${broken.length - 1} others`}` : "";
-  throw new Unsound(`${which}${others}. Either the record was changed or partly lost after you played, or the receipt is from another match.`);
+  throw new Unsound(`${which}${others}. Either the record was changed or partly lost after you played, or the receipt is from another match.${restoredAt ? ` The record says that it was restored from a backup at event ${restoredAt}.` : ""}`);
 }

@@ -8,13 +8,13 @@ from domain.match.line import merged
 Reason = Literal["game", "rules", "engine", "form", "stall", "scores", "restore", "inherited", "label"]
 
 _CAVEATS: dict[Reason, str] = {
-    "game": "Their game cannot play {} commands here, so their legality and effects could not be checked.",
+    "game": "Without a working game, the legality and effects of {} commands could not be checked.",
     "rules": "The rules version differs for {} commands, so their legality and effects could not be checked.",
     "engine": "The engine's own rule for {} commands has since changed, so they could not be checked.",
     "form": "{} events were stored in an older form, which today's rules cannot confirm in full.",
     "stall": "The server said that its game could not go on, which cannot be checked.",
     "scores": "The match ended while its game could not go on, so its scores are given as 0.",
-    "restore": "The match was restored from a backup. Its seed may have been known from then on.",
+    "restore": "The match was restored from a backup. Its dice may have been known from then on.",
     "inherited": "A fork inherited {} rolls and draws, which only its parent's export can prove.",
     "label": "{} actions are labelled in other words than today's rules would use.",
 }

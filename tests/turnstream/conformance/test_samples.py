@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import sys
 
 import pytest
 
@@ -162,3 +163,15 @@ def test_two_games_may_share_a_folder(bluff, kept):
 def test_the_function_for_tests_writes_nothing(bluff):
     check_game(find_game("bluff"), players=2)
     assert not (bluff.folder / "samples").exists()
+
+
+def test_a_question_that_fails_on_a_sample_is_named(bluff, kept):
+    (bluff.folder / "questions.py").write_text(
+        "from turnstream import questions\n\n\n"
+        '@questions.share("Bids", by="Bid", of="Held")\n'
+        "def held_bids(match):\n"
+        "    yield questions.Answer(match.state.renamed)\n"
+    )
+    bluff.import_again()
+    assert "The question `held_bids` raises AttributeError" in check(exit_code=1)
+    del sys.modules["bluff.questions"]

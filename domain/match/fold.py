@@ -5,6 +5,7 @@ from copy import copy
 
 from msgspec.structs import replace
 
+from domain.match import repeats
 from domain.match.commit import Commit
 from domain.match.engine_events import EngineEvent, MatchCreated, Retracted, Rewound
 from domain.match.first_clocks import first_engines_clocks
@@ -33,16 +34,20 @@ def record_after(start: MatchRecord, commits: Iterable[Commit], earlier: CommitS
             record.has_board = commit.is_play
         if commit.inherited:
             continue
-        before = copy(record) if clock else record
+        before, was_asked = copy(record) if clock else record, record.asked
         record.updated, record.rules = commit.time, commit.rules
         for event in commit.events:
             if isinstance(event, EngineEvent):
                 event.apply(record)
                 if type(event) is Rewound or type(event) is Retracted:
-                    record.undone = undone_after(record.undone, _undone_by(event, commit, earlier))
+                    change = _undone_by(event, commit, earlier)
+                    record.undone = undone_after(record.undone, change)
+                    repeats.note_undo(record, event, change)
         if record.result or not isinstance(commit.events[0], UPKEEP):
             record.last_active = commit.time
         _wait_for(record, commit.waits)
+        if record.taken_back:
+            repeats.note_commit(record, commit, was_asked)
         if clock:
             rule = clocks_after if commit.engine > 1 else first_engines_clocks
             record.clocks = commit.clocks or rule(before, record, commit, clock.seconds)

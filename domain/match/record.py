@@ -185,6 +185,10 @@ class MatchRecord(Struct):
     offered: dict[int, SeatOffer] = {}
     requests: dict[int, int] = {}
     """How often each seat has asked to undo, or paused, since another person last moved."""
+    taken_back: dict[int, int] = {}
+    """How many of its moves each seat has undone alone, and has yet to make again."""
+    repeats: dict[int, tuple[int, ...]] = {}
+    """The versions of each seat's moves, in its present turn, that only made up for such moves."""
     paused: bool = False
     stall: Stall | None = None
     restored: Restored | None = None
@@ -261,6 +265,9 @@ class MatchRecord(Struct):
             for seat, deadline in self.clocks.deadlines.items()
             if not (self.paused or self.is_at_limit or self.bot_at(seat))
         }
+
+    def is_repeat(self, seat: int, version: int) -> bool:
+        return version in self.repeats.get(seat, ())
 
     def count_request(self, seat: int) -> None:
         self.requests = self.requests | {seat: self.requests.get(seat, 0) + 1}

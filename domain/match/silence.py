@@ -51,7 +51,7 @@ class Silence:
         return [other for other in self.record.asked if other not in own and self.is_long(other)]
 
     def _length(self, seat: int) -> int:
-        """The time for which the seat has been asked since its last move that stands.
+        """The time for which the seat has been asked since its last move that stands and was no repeat.
 
         Outages, pauses, and votes that it waited for do not count.
         """
@@ -78,10 +78,13 @@ class Silence:
 
     def _starts_afresh(self, commit: Commit, seat: int) -> bool:
         if action := commit.action:
-            return action.seat == seat and not action.bot and not self.record.is_undone(commit.version)
+            counts = not (
+                self.record.is_undone(commit.version) or self.record.is_repeat(seat, commit.version)
+            )
+            return action.seat == seat and not action.bot and counts
         if rewind := commit.find(Rewound):
-            # Or a player could put off a claim for ever, by moving and undoing.
-            return bool(rewind.agreed) or rewind.seat != seat
+            # Or a player could put off a claim for ever, against themselves or a third, by undoing alone.
+            return bool(rewind.agreed) or (rewind.seat != seat and self.record.terms.undo == "free")
         handed = commit.find(SeatHandedOver)
         return bool(commit.find(MatchRestored) or (handed and handed.seat == seat))
 

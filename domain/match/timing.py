@@ -22,7 +22,7 @@ def clocks_after(before: MatchRecord, after: MatchRecord, commit: Commit, second
         if seat in undoing:
             back = commit.time + before.clocks.time_left.get(seat, whole)
             return min(back, had.get(seat, back))
-        is_new = after.asked[seat].since == commit.version
+        is_new = after.asked[seat].since == commit.version and not after.is_repeat(seat, commit.version)
         return commit.time + whole if is_new or seat not in had else had[seat]
 
     deadlines = {seat: deadline(seat) for seat in after.asked}

@@ -31,7 +31,7 @@ def note_commit(record: MatchRecord, commit: Commit, was_asked: Collection[int])
     """`record` has the commit applied. `was_asked` are the seats that were asked before it."""
     undo = commit.find(Rewound) or commit.find(Retracted)
     _forget(record, set(record.asked) - set(was_asked) - ({undo.seat} if undo else set()))
-    if handed := commit.find(SeatHandedOver):
+    if (handed := commit.find(SeatHandedOver)) and handed.gives_new_time:
         _forget(record, [handed.seat])
     action = commit.action
     if not (action and not action.bot and record.taken_back.get(seat := action.seat)):

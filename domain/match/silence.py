@@ -86,7 +86,7 @@ class Silence:
             # Or a player could put off a claim for ever, against themselves or a third, by undoing alone.
             return bool(rewind.agreed) or (rewind.seat != seat and self.record.terms.undo == "free")
         handed = commit.find(SeatHandedOver)
-        return bool(commit.find(MatchRestored) or (handed and handed.seat == seat))
+        return bool(commit.find(MatchRestored) or (handed and handed.seat == seat and handed.gives_new_time))
 
 
 def claim(match: Match, silence: Silence, seat: int, among: Collection[int] | None = None) -> Decision:

@@ -38,6 +38,11 @@ class SeatHandedOver(EngineEvent, frozen=True):
     why: Handover = "replaced"
     program: bool = False
 
+    @property
+    def gives_new_time(self) -> bool:
+        """Not if the seat's own player chose it, or two accounts could pass it back and forth for ever."""
+        return self.why != "handed_on"
+
     def apply(self, state: MatchRecord) -> None:
         state.put_seat(self.seat, Seat(self.player, self.bot, program=self.program), self.why)
         state.withdraw_offer(self.seat)

@@ -15,6 +15,7 @@ def clocks_after(before: MatchRecord, after: MatchRecord, commit: Commit, second
     running = {} if before.paused else before.clocks.deadlines
     had = running | {seat: commit.time + left for seat, left in before.clocks.stopped.items()}
     extended, undoing, whole = commit.find(ClockExtended), _undoing_alone(before, commit), seconds * 1000
+    handed = commit.find(SeatHandedOver)
 
     def deadline(seat: int) -> int:
         if extended and extended.seat == seat:
@@ -22,7 +23,8 @@ def clocks_after(before: MatchRecord, after: MatchRecord, commit: Commit, second
         if seat in undoing:
             back = commit.time + before.clocks.time_left.get(seat, whole)
             return min(back, had.get(seat, back))
-        is_new = after.asked[seat].since == commit.version and not after.is_repeat(seat, commit.version)
+        goes_on = after.is_repeat(seat, commit.version) or (handed and not handed.gives_new_time)
+        is_new = after.asked[seat].since == commit.version and not goes_on
         return commit.time + whole if is_new or seat not in had else had[seat]
 
     deadlines = {seat: deadline(seat) for seat in after.asked}

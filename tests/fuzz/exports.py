@@ -14,6 +14,7 @@ from events.exports.importing import import_match
 from events.exports.verify import verify
 from tests.events.exports.second_verifier import chained
 from tests.fuzz.mutations import spoil_bytes, spoil_data
+from tests.support.store import last_commit
 from turnstream.simulation.recording import Recording
 
 
@@ -28,7 +29,7 @@ class Site:
     def read(self, match, record, rng):
         """A match whose rules fail may say so, with a code of its own."""
         for projection in self._projections:
-            projection.update(self.parts.loader.load(match))
+            projection.handle(last_commit(self.parts.loader.load(match)), "")
         at = rng.randint(1, record.version)
         api = [f"/api/v1/matches/{match}{path}" for path in ("", f"?at={at}", "/events", "/export", "/stats")]
         for path in [*api, f"/matches/{match}{rng.choice(['', '/audit', f'/replay?at={at}'])}"]:

@@ -3,6 +3,7 @@
 from typing import Literal, get_args
 
 from domain.contract.game import AnyGame
+from domain.contract.refusal import GameUnavailable
 from domain.match.outcome import Company, company, is_open_to_all
 from events.log.loader import Loader
 from events.store import keys
@@ -47,7 +48,7 @@ class GameTotals:
         loaded = self._loader.load(record.id, record.version)
         match = loaded.match
         if match.state is None:
-            raise ValueError(
+            raise GameUnavailable(
                 "The game's own questions cannot be asked: it is missing, or cannot play the match."
             )
         history = MatchHistory.of(loaded)

@@ -5,7 +5,7 @@ import json
 from contextlib import suppress
 from functools import cache
 
-from domain.contract.refusal import Refusal
+from domain.contract.refusal import GameUnavailable, Refusal
 from domain.match import hosting, play, undo
 from domain.packs.content import pack_hash
 from domain.plugins.registry import find_game
@@ -29,7 +29,10 @@ class Site:
     def read(self, match, record, rng):
         """A match whose rules fail may say so, with a code of its own."""
         for projection in self._projections:
-            projection.handle(last_commit(self.parts.loader.load(match)), "")
+            try:
+                projection.handle(last_commit(self.parts.loader.load(match)), "")
+            except GameUnavailable:
+                assert self.parts.loader.load(match).match.state is None
         at = rng.randint(1, record.version)
         api = [f"/api/v1/matches/{match}{path}" for path in ("", f"?at={at}", "/events", "/export", "/stats")]
         for path in [*api, f"/matches/{match}{rng.choice(['', '/audit', f'/replay?at={at}'])}"]:

@@ -56,12 +56,18 @@ def _time_left(
 ) -> dict[int, int]:
     """It is kept for as long as the seat could take its action back with nobody's consent."""
     earlier, action = before.clocks.time_left, commit.action
-    if commit.find(Rewound):
-        return {seat: left for seat, left in earlier.items() if seat in _undoing_alone(before, commit)}
-    if not action and (before.terms.undo == "free" or not commit.find(ChanceResolved)):
+    rewind, undoing = commit.find(Rewound), _undoing_alone(before, commit)
+    if rewind and rewind.agreed:
+        return {}
+    if not (action or rewind) and (before.terms.undo == "free" or not commit.find(ChanceResolved)):
         return earlier
     may_retract = after.phase is not None and after.phase == before.phase
-    kept = {seat: left for seat, left in earlier.items() if may_retract and seat not in after.asked}
+    asked_anew = after.asked.keys() - before.asked.keys()
+    kept = {
+        seat: left
+        for seat, left in earlier.items()
+        if seat in undoing or (may_retract and seat not in asked_anew)
+    }
     if action and not action.bot and action.seat in had:
         left = max(0, had[action.seat] - commit.time)
         kept[action.seat] = min(left, earlier.get(action.seat, left))

@@ -134,9 +134,14 @@ class Parts:
             rematches=RematchCommands(self.rematch_logs, new_matches, self.writer, matches, queries.players),
             groups=GroupCommands(store, queries.groups, self.loader, new_matches, matches),
             players=players,
-            accounts=AccountCommands(store, queries.accounts, self.outbox),
+            accounts=AccountCommands(store, queries.accounts, self.outbox, self._notify_of_waiting),
             chat=ChatCommands(store, queries.chat, players, self.subscriber),
         )
+
+    def _notify_of_waiting(self, player: str) -> None:
+        notices = WantedNotices(self.queries.accounts, self.outbox)
+        for match in self.queries.match_list.of_player(player, "waiting"):
+            notices.catch_up(player, self.loader.load(match.id).record)
 
     @property
     def projections(self) -> Sequence[Projection]:

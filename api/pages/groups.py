@@ -9,6 +9,7 @@ from api.services import commands, queries
 from api.v1 import schemas
 from domain.contract.game import AnyGame
 from domain.match.match import MissingGame
+from domain.match.outcome import UNRATED, unrated_so_far
 from events.people.groups import Group
 from projections.views.group_view import group_view
 
@@ -27,7 +28,11 @@ def invitation(group_id: str) -> Response | str:
     group = queries().groups.invited(group_id, request.args.get("invite"))
     if placed := queries().groups.seat_of(group, caller_id()):
         return redirect(url_for("match.page", match_id=placed.match))
-    return render_template("join.html", game=_game_of(group), names=[], has_room=True)
+    record = queries().matches.loader.load(group.matches[-1]).record
+    unrated = UNRATED.get(unrated_so_far(record) or "")
+    return render_template(
+        "join.html", game=_game_of(group), record=record, unrated=unrated, names=[], has_room=True
+    )
 
 
 @routes.post("/join")

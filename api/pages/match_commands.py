@@ -134,7 +134,8 @@ def say(match_id: str) -> Response:
 
 @routes.post("/notes")
 def keep_notes(match_id: str) -> Response:
-    commands().chat.keep_notes(required_caller().id, _reading(match_id).record.id, field("text"))
+    player, was = required_caller().id, request.form.get("was")
+    commands().chat.keep_notes(player, _reading(match_id).record.id, field("text"), was)
     return back_to(match_id)
 
 

@@ -5,6 +5,11 @@ function beforeNodeMorphed(live, fresh) {
   // Most of a board is unchanged, and comparing it is much faster than morphing it.
   if (live.isEqualNode(fresh)) return false;
   if (live.id !== fresh.id) return true;
+  if (live.dataset?.startOf) {
+    // It holds the text that a field began from, and must keep that while the field has unsaved changes.
+    const typed = document.getElementById(live.dataset.startOf).value.trim();
+    return [live.value, fresh.value].includes(typed);
+  }
   if (live.localName === "details") fresh.open = live.open;
   if (live.hasAttribute?.("data-panzoom")) fresh.setAttribute("viewBox", live.getAttribute("viewBox"));
   return true;

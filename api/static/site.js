@@ -53,7 +53,8 @@ const plainTitle = document.title;
 function showCount(count) {
   Object.assign(counter, { textContent: count, hidden: !count });
   document.title = count ? `(${count}) ${plainTitle}` : plainTitle;
-  document.getElementById("next-match")?.toggleAttribute("hidden", !count);
+  const next = document.getElementById("next-match");
+  next?.toggleAttribute("hidden", count <= Number(next.dataset.beyond));
 }
 
 if (counter) {

@@ -120,7 +120,7 @@ def match_csv(table: str, **query: Any) -> Response:
 def game_stats(**query: Any) -> Stats:
     """A game's figures over its finished matches
 
-    Private matches, forks and matches with a content pack of their own are left out.
+    Private matches, forks and matches with a content pack or options of their own are left out.
     The figures follow the log, and may be a moment behind it.
     """
     return Stats.of(_of_game(**query))

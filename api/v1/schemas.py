@@ -128,7 +128,11 @@ class Switch(Schema):
 
 class Handover(Schema):
     seat = whole("Any seat of the match.", required=True)
-    to = fields.String(load_default="open", validate=validate.OneOf(["open", *BOT_SEATS]))
+    to = fields.String(
+        load_default="open",
+        validate=validate.OneOf(["open", "nobody", *BOT_SEATS]),
+        **about("`nobody` withdraws an offer."),
+    )
 
 
 class Version(Schema):
@@ -137,6 +141,10 @@ class Version(Schema):
 
 class Words(Schema):
     text = fields.String(required=True)
+
+
+class NewNotes(Words):
+    was = fields.String(**about("What you began from. If that has changed, both texts are kept."))
 
 
 class ChatQuery(Schema):

@@ -126,10 +126,10 @@ def notes(match_id: str) -> Notes:
     return Notes(queries().chat.notes(required_caller().id, reading(match_id, None).record.id))
 
 
-@routes.endpoint_for("PUT /matches/<match_id>/notes", None, body=schemas.Words)
-def keep_notes(match_id: str, text: str) -> None:
+@routes.endpoint_for("PUT /matches/<match_id>/notes", None, body=schemas.NewNotes)
+def keep_notes(match_id: str, text: str, was: str | None = None) -> None:
     """Replace your notes, with at most 5,000 characters"""
-    commands().chat.keep_notes(required_caller().id, reading(match_id, None).record.id, text)
+    commands().chat.keep_notes(required_caller().id, reading(match_id, None).record.id, text, was)
 
 
 @routes.endpoint_for("GET /matches/<match_id>/seen", Seen, token=True)

@@ -26,6 +26,10 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
     schema_version: ClassVar[int] = 1
     upcasters: ClassVar[Mapping[int, Upcaster]] = {}
 
+    def make_a_standard_match(self) -> bool:
+        """Only such a match is rated, and counted in the game's figures."""
+        return self == type(self)()
+
 
 class Ask(Struct, frozen=True):
     """The seats that must decide, each with a short name for its question.

@@ -10,6 +10,7 @@ _HOST_COMMANDS = (
     engine.MatchAbandoned,
     table.MatchPaused,
     table.SeatOffered,
+    table.SeatOfferWithdrawn,
     table.SeatHandedOver,
     table.ChatSwitched,
 )
@@ -29,7 +30,9 @@ def entitled_player(record: MatchRecord, decision: Decision, version: int) -> st
             return None
         case engine.SeatTaken(player=str()) | table.SeatHandedOver(player=str()):
             return cause.player
-        case table.SeatOffered(why="handed_on") | table.SeatHandedOver(why="handed_on"):
+        case table.SeatOffered() | table.SeatOfferWithdrawn() | table.SeatHandedOver() if (
+            cause.why == "handed_on"
+        ):
             pass
         case engine.SeatTaken() | table.MatchResumed(seat=None):
             return record.terms.host or None

@@ -9,12 +9,11 @@ from domain.match.commit import Decision
 from domain.match.engine_events import MatchAbandoned, Resigned
 from domain.match.play import RollInFlight
 from domain.match.server_events import MatchCalledOff, MatchRestored
-from domain.match.table_events import MatchClaimed
 
 PositionT = TypeVar("PositionT")
 DecidedT = TypeVar("DecidedT")
 
-_STILL_TAKEN = (Resigned, MatchAbandoned, MatchClaimed, MatchCalledOff, MatchRestored)
+_STILL_TAKEN = (Resigned, MatchAbandoned, MatchCalledOff, MatchRestored)
 
 
 class MatchTooLong(Conflict):
@@ -23,7 +22,7 @@ class MatchTooLong(Conflict):
     def __init__(self) -> None:
         super().__init__(
             f"A match holds at most {record.MAX_EVENTS:,} events, and this one has no room for more. "
-            "Its players can still resign, and its host can abandon it."
+            "Its players can still resign, or call it off."
         )
 
 

@@ -78,7 +78,7 @@ class ActionTaken(EngineEvent, frozen=True):
         if state.requests:
             own = state.seats_of(state.seats[self.seat].player)
             state.requests = {seat: count for seat, count in state.requests.items() if seat in own}
-        if self.seat in state.offered and state.offered[self.seat].why == "silent":
+        if self.seat in state.offered and _is_a_rivals_offer(state, self.seat):
             state.withdraw_offer(self.seat)
 
     def seen_by(self, viewer: Viewer) -> Notice[Any] | None:
@@ -216,6 +216,12 @@ class Retracted(EngineEvent, frozen=True):
 
     def sentence(self, content: Any) -> str:
         return f"{who(self.seat)} takes back their last action."
+
+
+def _is_a_rivals_offer(record: MatchRecord, seat: int) -> bool:
+    """Engine version 1 let a host who plays offer a rival's seat at any time, and did not say why."""
+    hosts_seats = record.seats_of(record.terms.host)
+    return record.offered[seat].why != "handed_on" and bool(hosts_seats) and seat not in hosts_seats
 
 
 def verdict(result: Result) -> str:

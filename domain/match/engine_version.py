@@ -4,16 +4,17 @@ ENGINE_VERSION = 2
 """Version 1 did not store who gave a command, the clocks, or why a seat changed hands."""
 
 LAST_CHANGED: dict[str, int] = {
+    "ClockRanOut": 2,
     "MatchAbandoned": 2,
     "MatchPaused": 2,
+    "Resigned": 2,
     "RewindProposed": 2,
     "SeatHandedOver": 2,
     "SeatOffered": 2,
-    "winners": 2,
 }
 """For each command whose rule has changed, by the name of its first event: the version that changed it.
 
-When you change who may give a command, or what events it gives, raise ENGINE_VERSION and add it here. The
+When you change who may give a command, or when, raise ENGINE_VERSION and add it here. The
 verifier then names older uses that do not fit as not judged, where it would have called them forged. The rule
-that sets deadlines is "clocks", and the one for who can still win once a seat is left is "winners".
+that sets deadlines is "clocks".
 """

@@ -10,9 +10,16 @@ from domain.match.commit import Decision
 from domain.match.engine_events import MatchAbandoned, Resigned
 from domain.match.match import Match
 from domain.match.play import check_unfinished, close_proposal, without_play
-from domain.match.ranking import ABANDONED, RESIGNATION, was_left
+from domain.match.ranking import ABANDONED, CLAIMED, RESIGNATION, was_left
 from domain.match.record import Handover, MatchRecord
-from domain.match.table_events import ChatSwitched, MatchPaused, MatchResumed, SeatHandedOver, SeatOffered
+from domain.match.table_events import (
+    ChatSwitched,
+    MatchPaused,
+    MatchResumed,
+    SeatHandedOver,
+    SeatOffered,
+    SeatOfferWithdrawn,
+)
 
 CheckSilent = Callable[[int], None]
 """Raises TooEarly, unless the seat has long been silent."""
@@ -83,7 +90,28 @@ def hand_over(
         check_silent(seat)
     if bot is None:
         return without_play(match, SeatOffered(seat, why))
-    return without_play(match, SeatHandedOver(seat, None, bot, why), *close_proposal(match.record))
+    handed, holder = SeatHandedOver(seat, None, bot, why), match.record.seats[seat].player
+    if why == "replaced" or all(each.human in (None, holder) for each in match.record.seats):
+        return without_play(match, handed, *close_proposal(match.record))
+    # As after a resignation, a rival who can no longer lose need not play on.
+    return play.drop_out(match, [seat], [handed], CLAIMED if why == "silent" else RESIGNATION)
+
+
+def offerer(record: MatchRecord, seat: int) -> str | None:
+    offer = record.offered.get(seat)
+    if offer is None:
+        return None
+    return record.seats[seat].player if offer.why == "handed_on" else record.terms.host
+
+
+def withdraw_offer(match: Match, by: str | None, seat: int) -> Decision | None:
+    record = match.record
+    if seat not in record.offered:
+        return None
+    if by != offerer(record, seat):
+        raise Forbidden("Only whoever offered the seat can withdraw the offer.")
+    _check_playing(record)
+    return without_play(match, SeatOfferWithdrawn(seat, record.offered[seat].why))
 
 
 def right_to_hand_over(record: MatchRecord, by: str | None, seat: int) -> Handover:
@@ -93,9 +121,12 @@ def right_to_hand_over(record: MatchRecord, by: str | None, seat: int) -> Handov
     _check_playing(record, seat)
     if is_own:
         return "handed_on"
-    if host_has_rivals(record) and was_left(record, seat):
+    if not host_has_rivals(record):
+        return "replaced"
+    _seats_in_play(record, by)
+    if was_left(record, seat):
         raise Forbidden("A host who plays cannot choose who takes a seat that was given up.")
-    return "silent" if host_has_rivals(record) and record.seats[seat].human else "replaced"
+    return "silent" if record.seats[seat].human else "replaced"
 
 
 def take_over(match: Match, seat: int, player: str, program: bool = False) -> Decision:

@@ -146,7 +146,7 @@ def drop_out(match: Match, seats: list[int], events: list[AnyEvent], reason: str
 
 
 def call_off(match: Match, seat: int) -> Decision:
-    """Any player may end a match that has stalled, or whose dice a restore may have given away."""
+    """Any player may end a match that has stalled or is full, or whose dice a restore may have given away."""
     check_unfinished(match.record)
     if match.record.seats[seat].resigned:
         check_still_playing(match.record, seat)

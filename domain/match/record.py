@@ -146,6 +146,8 @@ class Terms(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     options_version: int = 1
     has_secrets: bool | None = None
     """None if it is not known: in a match of engine version 1, or once the rules have changed."""
+    has_own_options: bool = False
+    """Engine version 1 did not record this, so its matches count as standard."""
     rematch_of: str | None = None
     held: tuple[str | None, ...] = ()
     """By seat, the player for whom it is kept."""
@@ -212,7 +214,7 @@ class MatchRecord(Struct):
 
     @property
     def may_be_called_off(self) -> bool:
-        return self.status != "finished" and (self.stall is not None or self.restored is not None)
+        return self.status != "finished" and bool(self.stall or self.restored or self.is_at_limit)
 
     def seats_of(self, player: str | None) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if player and seat.player == player]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from domain.contract.refusal import TooEarly
 from domain.match import play
 from domain.match.commit import Commit, Decision
-from domain.match.engine_events import ProposalClosed, Resigned, RewindProposed, Rewound
+from domain.match.engine_events import ProposalClosed, Resigned, RewindProposed, RewindVoted, Rewound
 from domain.match.line import CommitSource
 from domain.match.match import Match
 from domain.match.ranking import CLAIMED
@@ -34,8 +34,8 @@ class Silence:
     def is_long(self, seat: int) -> bool:
         record = self.record
         is_old_enough = record.started is not None and self.now - record.started >= self.limit
-        is_awaited = seat in record.asked and record.seats[seat].human is not None
-        return is_old_enough and is_awaited and self._length(seat) >= self.limit
+        is_awaited = seat in record.asked and record.seats[seat].human and not record.is_at_limit
+        return bool(is_old_enough and is_awaited) and self._length(seat) >= self.limit
 
     def check_long(self, seat: int) -> None:
         if not self.is_long(seat):
@@ -53,7 +53,7 @@ class Silence:
     def _length(self, seat: int) -> int:
         """The time for which the seat has been asked since its last move that stands and was no repeat.
 
-        Outages, pauses, and votes that it waited for do not count.
+        Outages, pauses, and votes that it waited for or that stopped its clock do not count.
         """
         spans: list[Span] = []
         stops, is_paused = list(self.outages), self.record.paused
@@ -70,7 +70,7 @@ class Silence:
                         is_paused = isinstance(event, MatchResumed)
                     case ProposalClosed():
                         vote_end = until
-                    case RewindProposed() if event.seat == seat:
+                    case RewindProposed() | RewindVoted() if event.seat == seat or self.record.terms.clock:
                         stops.append((until, vote_end))
             if self._starts_afresh(commit, seat):
                 break

@@ -31,6 +31,18 @@ class SeatOffered(EngineEvent, frozen=True):
         return f"The host offers the seat of {who(self.seat)} to someone else."
 
 
+class SeatOfferWithdrawn(EngineEvent, frozen=True):
+    seat: int
+    why: Handover
+    """As in the offer."""
+
+    def apply(self, state: MatchRecord) -> None:
+        state.withdraw_offer(self.seat)
+
+    def sentence(self, content: Any) -> str:
+        return f"The seat of {who(self.seat)} is no longer on offer."
+
+
 class SeatHandedOver(EngineEvent, frozen=True):
     seat: int
     player: str | None

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -22,7 +23,10 @@ _LOGIN = re.compile(r"[\w.@+-]{3,64}")
 class AccountCommands:
     """Each change is one step. `asked_by` is the id of the caller's token."""
 
-    def __init__(self, store: Store, accounts: Accounts, outbox: Outbox) -> None:
+    def __init__(
+        self, store: Store, accounts: Accounts, outbox: Outbox, on_new_channel: Callable[[str], None]
+    ) -> None:
+        self._on_new_channel = on_new_channel
         self._accounts = accounts
         self._outbox = outbox
         self._steps = AccountSteps(store)
@@ -54,7 +58,7 @@ class AccountCommands:
         self._accounts.check_password(account, current_password)
         if not _LOGIN.fullmatch(login):
             raise InvalidRequest("A login has 3 to 64 letters, digits or any of . @ + - _, and no spaces.")
-        fields = {"login": login, "password_hash": passwords.hashed(password), "pending_email": ""}
+        fields = {"login": login, "password_hash": passwords.hashed(password)} | _unconfirmed_dropped(account)
         if address and not account.login:
             fields["email"] = address
         step = Step(expects=account.credentials, asked_by=asked_by, signs_out=bool(account.login))
@@ -62,7 +66,7 @@ class AccountCommands:
             self._save(account.id, step, **fields)
         if account.login not in ("", login):
             self._pointers.settle_login(account.id, account.login)
-        if "email" in fields:
+        if fields.get("email"):
             self._mail(account.id, "confirm")
 
     def ask_reset(self, login_or_address: str, going_to: str = "") -> None:
@@ -76,7 +80,9 @@ class AccountCommands:
         account, hashed = self._accounts.follow(link, "reset"), passwords.hashed(password)
         step = Step(expects=account.credentials, signs_out=True)
         try:
-            self._save(account.id, step, password_hash=hashed, after_reset="", pending_email="")
+            self._save(
+                account.id, step, password_hash=hashed, after_reset="", **_unconfirmed_dropped(account)
+            )
         except AccountChanged:
             raise DeadLink from None
         return replace(account, password_hash=hashed)
@@ -115,6 +121,7 @@ class AccountCommands:
             raise DeadLink
         if old:
             self._pointers.settle_address(account.id, old)
+        self._on_new_channel(account.id)
 
     def set_preferences(
         self,
@@ -133,6 +140,8 @@ class AccountCommands:
         if webhook is not None:
             fields |= {"webhook": webhook, "webhook_secret": secrets.token_hex(24) if webhook else ""}
         self._save(player, Step(asked_by=asked_by), **fields)
+        if mail_notices or webhook:
+            self._on_new_channel(player)
 
     def set_webhook(self, player: str, url: str, asked_by: str = "") -> None:
         self.set_preferences(player, webhook=url, asked_by=asked_by)
@@ -151,3 +160,8 @@ class AccountCommands:
 
     def _mail(self, player: str, kind: MessageKind) -> None:
         self._outbox.add(Message(player, "mail", kind, secrets.token_hex(4)))
+
+
+def _unconfirmed_dropped(account: Account) -> dict[str, str]:
+    """Whoever knew the old password may have given the address, and could still confirm it."""
+    return {"pending_email": ""} if account.email_confirmed else {"pending_email": "", "email": ""}

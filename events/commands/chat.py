@@ -62,8 +62,12 @@ class ChatCommands:
         self._subscriber.announce(record.id)
         return bytes(answer)
 
-    def keep_notes(self, player: str, match_id: str, text: str) -> None:
-        notes = paragraphs(text, "Notes", MAX_NOTES_LENGTH)
+    def keep_notes(self, player: str, match_id: str, text: str, was: str | None = None) -> None:
+        """`was` is what the writer began from. If another device has saved since, both texts are kept."""
+        notes, stored = paragraphs(text, "Notes", MAX_NOTES_LENGTH), self._chat.notes(player, match_id)
+        if was is not None and stored != paragraphs(was, "Notes", MAX_NOTES_LENGTH) and stored not in notes:
+            both = stored if notes in stored else f"{stored}\n\n{notes}"
+            notes = paragraphs(both, "With those from your other device, notes", MAX_NOTES_LENGTH)
         self._steps.take(player, Step(writes={keys.NOTES(player): {match_id: notes}}))
 
     def try_mark_seen(self, player: str, match_id: str, version: int) -> int:

@@ -97,9 +97,11 @@ class MatchCommands:
         )
 
     def hand_over(self, command: Command, match_id: str, seat: int, to: str) -> Receipt:
-        """`to` is a bot's kind of seat, or "open" for whoever comes with the seat's own invite."""
+        """`to` is a bot's kind of seat, "open" to offer the seat, or "nobody" to withdraw that offer."""
 
-        def decide(now: Loaded) -> Decision:
+        def decide(now: Loaded) -> Decision | None:
+            if to == "nobody":
+                return hosting.withdraw_offer(now.match, command.player, seat)
             bot, check_silent = BOT_SEATS.get(to), self._silence(now).check_long
             return hosting.hand_over(now.match, command.player, seat, bot, check_silent)
 
@@ -118,11 +120,11 @@ class MatchCommands:
             elif player == record.terms.host:
                 self.pause(Command.of(player), match_id, False)
         for seat in record.seats_of(player):
+            # Both are tried, since the match may start meanwhile.
             with suppress(Refusal):
-                if is_open:
-                    self.leave(Command.of(player), match_id, seat)
-                else:
-                    self.resign(Command.of(player), match_id, seat, "deleted")
+                self.leave(Command.of(player), match_id, seat)
+            with suppress(Refusal):
+                self.resign(Command.of(player), match_id, seat, "deleted")
 
     def retract(self, command: Command, match_id: str, seat: int, of: int) -> Receipt:
         return self._as_seat(

@@ -51,11 +51,13 @@ class RematchCommands:
         own = [number for number, seat in enumerate(seats) if seat.player == player]
 
         def take_own(now: Loaded) -> list[Decision]:
+            # A rematch of store format 1 kept no seats, so its link may have given them another.
             missing = [seat for seat in own if now.record.seats[seat].player != player]
-            return self.commands.take_seats(now, player, missing, entropy)
+            is_seated = len(now.record.seats_of(player)) >= len(own)
+            return [] if is_seated else self.commands.take_seats(now, player, missing, entropy)
 
         self.matches.execute(rematch_id, Command.of(player), take_own)
-        return Placed(rematch_id, own[0])
+        return Placed(rematch_id, next(iter(loader.load(rematch_id).record.seats_of(player)), own[0]))
 
     def _new(
         self, so_far: Rematches, parent: MatchRecord, seats: list[Seat], player: str, entropy: str | None
@@ -65,8 +67,10 @@ class RematchCommands:
         ids = (store.match_id_for(f"rematch {parent.id} {so_far.version} {number}") for number in count())
         new_id = next(each for each in ids if store.partition_of(each) == store.partition_of(parent.id))
         known = self.players.names(parent.people())
-        host = parent.terms.host if parent.terms.host in known else player
-        held = tuple(seat.player if seat.player in known else None for seat in seats)
+        held, host = tuple(seat.player if seat.player in known else None for seat in seats), parent.terms.host
+        # A host who played and handed their seat on must not come back with a teacher's powers.
+        has_left = host not in held and any(each.player == host for each in parent.tenures_in_play())
+        host = player if has_left or host not in known else host
         terms = replace(parent.terms, host=host, parent=None, rematch_of=parent.id, held=held)
         taken = [
             Seat(player) if seat.player == player else Seat(None, None if seat.player else seat.bot)

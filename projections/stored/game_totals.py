@@ -39,8 +39,9 @@ class GameTotals:
     def handle(self, stored: StoredCommit, generation: str) -> None:
         record = stored.record
         # A fork starts from a position that someone picked, and would count its parent's play again.
-        # A match with another content pack is not comparable.
-        if not (is_open_to_all(record) and record.terms.parent is None and record.terms.pack is None):
+        # A match with another content pack, or other options, is not comparable.
+        terms = record.terms
+        if not is_open_to_all(record) or terms.parent or terms.pack is not None or terms.has_own_options:
             return
         key, mark = keys.GAME_TOTALS(generation, record.terms.game), f"match:{record.id}"
         if self._redis.hexists(key, mark):

@@ -21,11 +21,11 @@ SHELVES: tuple[Shelf, ...] = get_args(Shelf)
 # Puts one match on its lists, and takes it off those where it no longer belongs. An older
 # version never replaces a newer, so projectors may overlap and repeat.
 _UPDATE_LISTS = """
-local match, version, summary, time = unpack(ARGV, 1, 4)
+local match, version, summary = unpack(ARGV, 1, 3)
 local old = redis.call('HMGET', KEYS[1], 'version', 'lists')
 if old[1] and tonumber(old[1]) > tonumber(version) then return end
 for list in string.gmatch(old[2] or '', '%S+') do redis.call('ZREM', list, match) end
-for i = 2, #KEYS do redis.call('ZADD', KEYS[i], time, match) end
+for i = 2, #KEYS do redis.call('ZADD', KEYS[i], ARGV[i + 2], match) end
 redis.call('HSET', KEYS[1], 'version', version, 'summary', summary, 'lists', table.concat(KEYS, ' ', 2))
 """
 
@@ -41,6 +41,8 @@ class _StoredSummary(Struct, array_like=True):
     result: Result | None
     parent: str | None
     stalled: bool = False
+    paused: bool = False
+    cancelled: bool = False
 
 
 class ListedMatch(Struct, frozen=True):
@@ -55,6 +57,9 @@ class ListedMatch(Struct, frozen=True):
     result: Result | None
     parent: str | None
     stalled: bool
+    paused: bool
+    cancelled: bool
+    """It was ended before it began."""
 
 
 def awaited_seats(record: MatchRecord) -> list[int]:
@@ -89,10 +94,13 @@ class MatchList:
             result=record.result,
             parent=record.terms.parent.id if record.terms.parent else None,
             stalled=record.stall is not None,
+            paused=record.paused and not record.result,
+            cancelled=_was_cancelled(record),
         )
-        names = [keys.LISTED_MATCH(generation, record.id), *_lists_of(record, generation)]
+        lists = _lists_of(record, generation)
         self._update_lists(
-            names, [record.id, record.version, msgspec.json.encode(summary), record.last_active]
+            [keys.LISTED_MATCH(generation, record.id), *lists],
+            [record.id, record.version, msgspec.json.encode(summary), *lists.values()],
         )
 
     def of_player(
@@ -148,20 +156,28 @@ class MatchList:
                 result=each.result,
                 parent=each.parent,
                 stalled=each.stalled,
+                paused=each.paused,
+                cancelled=each.cancelled,
             )
             for each in stored
         ]
 
 
-def _lists_of(record: MatchRecord, generation: str) -> list[str]:
-    awaited, parent = {record.seats[seat].player for seat in awaited_seats(record)}, record.terms.parent
+def _lists_of(record: MatchRecord, generation: str) -> dict[str, int]:
+    """Each with the time by which the match is sorted there."""
     open_seats = [number for number, seat in enumerate(record.seats) if seat.is_open]
     is_kept = record.terms.held and open_seats and all(record.terms.held[seat] for seat in open_seats)
-    is_listed = record.terms.visibility == "public" and not is_kept
-    names = [keys.PUBLIC_MATCHES(generation, record.status)] if is_listed else []
+    is_listed = record.terms.visibility == "public" and not (is_kept or _was_cancelled(record))
+    lists = {keys.PUBLIC_MATCHES(generation, record.status): record.last_active} if is_listed else {}
     for player in record.people():
-        names.append(
-            keys.PLAYER_MATCHES(generation, player, "waiting" if player in awaited else record.status)
-        )
-        names += [keys.PLAYER_FORKS(generation, player, parent.id)] if parent else []
-    return sorted(names)
+        awaited = [seat for seat in awaited_seats(record) if record.seats[seat].player == player]
+        asked = [record.asked[seat].started for seat in awaited if seat in record.asked]
+        shelf = keys.PLAYER_MATCHES(generation, player, "waiting" if awaited else record.status)
+        lists[shelf] = min(asked, default=record.last_active)
+        if parent := record.terms.parent:
+            lists[keys.PLAYER_FORKS(generation, player, parent.id)] = record.last_active
+    return lists
+
+
+def _was_cancelled(record: MatchRecord) -> bool:
+    return record.status == "finished" and record.started is None

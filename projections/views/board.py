@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from domain.contract.action import Choice
 from domain.contract.refusal import RulesError
 from domain.match import secrecy
+from domain.match.hosting import offerer
 from domain.match.invites import invite_for
 from domain.match.match import RULES_FAILED
 from domain.match.outcome import UNRATED, unrated_so_far
@@ -162,8 +163,7 @@ def _why_stalled(reading: Reading) -> str | None:
 def _seat(reading: Reading, number: int) -> SeatView:
     record, seat = reading.record, reading.record.seats[number]
     deadline, offer = record.deadlines().get(number), record.offered.get(number)
-    offerer = seat.player if offer and offer.why == "handed_on" else record.terms.host
-    is_offerer = reading.player == offerer
+    is_offerer = reading.player == offerer(record, number)
     held = record.terms.held[number] if record.terms.held and seat.is_open else None
     return SeatView(
         seat=number,

@@ -1,4 +1,3 @@
-
 import pytest
 
 from domain.contract.refusal import Paused

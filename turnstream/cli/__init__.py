@@ -22,6 +22,7 @@ _MODULES = {
     "backup": "store",
     "restore": "store",
     "upgrade-check": "upgrade",
+    "admin": "admin",
     "export": "exports",
     "verify": "exports",
     "import": "exports",

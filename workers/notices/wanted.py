@@ -104,7 +104,14 @@ class WantedNotices:
         if record.imported or happened < clock.now() - _TOO_OLD_MS:
             return
         standing = occasions(record) if stored.is_latest else ()
-        for player, kind, name, time in (*news(record, stored.commit), *standing):
+        self._add(record, (*news(record, stored.commit), *standing))
+
+    def catch_up(self, player: str, record: MatchRecord) -> None:
+        """For someone who has just turned notices on."""
+        self._add(record, [each for each in occasions(record) if each.player == player])
+
+    def _add(self, record: MatchRecord, wanted: Sequence[Occasion]) -> None:
+        for player, kind, name, time in wanted:
             account = self._accounts.find(player)
             for channel in account.channels if account else ():
                 self._outbox.add(Message(player, channel, kind, name, record.id), time)

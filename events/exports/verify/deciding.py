@@ -38,6 +38,8 @@ def _command(history: LocalMatch, cause: AnyEvent) -> Decision | None:
             return undo.rewind(match, history, seat, to)
         case engine.RewindVoted(seat, approve, proposal):
             return undo.vote(match, history, seat, proposal, approve)
+        case server_events.MatchCalledOff(seat):
+            return play.call_off(match, seat)
         case engine.Retracted(seat, of):
             return undo.retract(match, history, seat, of)
     return None
@@ -50,12 +52,12 @@ def _table_command(history: LocalMatch, commit: Commit) -> Decision | None:
     match commit.cause:
         case engine.MatchAbandoned() | engine.Resigned(why="abandoned"):
             return hosting.abandon(match, by)
-        case server_events.MatchCalledOff(seat):
-            return play.call_off(match, seat)
         case table_events.SeatLeft(seat):
             return seating.leave(match, seat)
         case table_events.SeatOffered(seat):
             return hosting.hand_over(match, by, seat, None, silent.check_long)
+        case table_events.SeatOfferWithdrawn(seat):
+            return hosting.withdraw_offer(match, by, seat)
         case table_events.SeatHandedOver(seat, None, bot):
             return hosting.hand_over(match, by, seat, bot, silent.check_long)
         case table_events.SeatHandedOver(seat, str() as player, _, _, program):

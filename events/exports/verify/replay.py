@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from domain.codec import to_data
 from domain.contract.event import AnyEvent
+from domain.contract.game import Result
 from domain.contract.refusal import GameUnavailable, Refusal, RulesError
 from domain.contract.upcasting import schema_version_of
 from domain.match import engine_events as engine
@@ -18,10 +19,10 @@ from domain.match.fold import record_after
 from domain.match.line import Change, change_between
 from domain.match.local import LocalMatch
 from domain.match.match import Match
-from domain.match.ranking import was_left
+from domain.match.ranking import ABANDONED, with_winners
 from domain.match.record import Clocks, MatchRecord, Terms, Waits
 from domain.match.server_events import UPKEEP, MatchRestored, MatchRulesChanged, MatchStalled
-from domain.match.table_events import SeatHandedOver, SeatOffered
+from domain.match.table_events import ClockRanOut, SeatHandedOver, SeatOffered
 from domain.packs.content import inexact_places, pack_hash
 from domain.plugins.registry import UnknownGame, find_game
 from domain.plugins.stored_rules import rules_for
@@ -101,11 +102,20 @@ class Replay:
             self._skip("engine", commit)
 
     def _engine_has_changed(self, commit: Commit) -> bool:
-        record = self.local.match.record
-        may_end = commit.find(engine.MatchFinished) or commit.find(engine.Resigned)
-        has_leavers = any(was_left(record, seat) for seat in range(len(record.seats)))
-        rules = [type(commit.cause).__name__, *(["winners"] if may_end and has_leavers else [])]
-        return not commit.inherited and any(_has_changed_since(rule, commit) for rule in rules)
+        """Only who could give the command is excused. It still may not play, nor name a winner."""
+        match, cause = self.local.match, commit.cause
+        if commit.inherited or not _has_changed_since(type(cause).__name__, commit):
+            return False
+        if isinstance(cause, engine.MatchAbandoned) and (ending := commit.find(engine.MatchFinished)):
+            no_result = engine.MatchFinished(Result((), ABANDONED, ending.result.scores), match.seed.hex())
+            return commit.events == (cause, no_result)
+        beside = (
+            (engine.ProposalClosed, engine.Resigned)
+            if isinstance(cause, ClockRanOut)
+            else engine.ProposalClosed
+        )
+        others = [event for event in commit.events if event is not cause and not isinstance(event, beside)]
+        return not others and commit.waits == match.record.waits
 
     def _judge(self, commit: Commit) -> None:
         if isinstance(commit.cause, UPKEEP):
@@ -258,6 +268,9 @@ class Replay:
                 wanted = replace(wanted, label=found.label)
             if commit.engine == 1 and isinstance(found, _HANDOVERS) and isinstance(wanted, _HANDOVERS):
                 wanted = replace(wanted, why=found.why)
+            if commit.engine == 1 and commit.is_play and isinstance(found, engine.MatchFinished):
+                # It stored no winner if the game was won from a seat that had been left.
+                found = replace(found, result=with_winners(self.local.match.record, found.result))
             if self._ended_without_scores(found, wanted):
                 self.unjudged.append(Unjudged("scores", seq, seq))
                 continue

@@ -5,6 +5,9 @@ import json
 import pytest
 
 from domain.contract.refusal import Forbidden, NotHost, NotYourSeat, TooEarly
+from domain.match.invites import invite_for
+from domain.match.outcome import UNRATED
+from domain.match.record import Clock
 from events.exports.format import read_export
 from events.exports.importing import import_match
 from events.exports.verify import verify
@@ -240,3 +243,78 @@ def test_playing_on_leaves_the_seat_of_a_deleted_rival_open(parts):
     parts.commands.accounts.erase(match.people[1])
     fork = parts.commands.new_matches.fork(Command.of(match.people[0]), match.id, 11, ["same", "same"])
     assert [seat.is_open for seat in parts.loader.load(fork.id).record.seats] == [False, True]
+
+
+def test_handing_your_seat_to_a_bot_does_not_make_a_lone_rival_play_on(parts):
+    match = begun(parts)
+    give(match, 0, "hand_over", 0, "bot:strong")
+    assert (match.view().result.places, ranking(parts), is_sound(match)) == ([2, 1], ["Bo", "Ada"], True)
+
+
+def test_a_seated_host_cannot_put_a_bot_in_the_seat_of_a_rival_who_plays(parts):
+    with pytest.raises(TooEarly):
+        give(begun(parts), 0, "hand_over", 1, "bot:standard")
+
+
+def test_a_host_who_has_left_cannot_replace_the_silent(days):
+    match = begun(days.parts, 3)
+    match.do("resign", 0)
+    days.quietly(8 * DAY)
+    with pytest.raises(Forbidden, match="You have left"):
+        give(match, 0, "hand_over", 1, "bot:random")
+
+
+def test_a_vote_that_stops_your_clock_is_not_your_silence(days):
+    match = StoredMatch.start(days.parts, players=3, clock=Clock(7 * DAY, "forfeit")).roll()
+    before = match.record.version
+    match.act(2), match.act(1)
+    days.quietly(3 * DAY)
+    match.vote(1, match.do("rewind", 0, before).proposal)
+    days.quietly(5 * DAY)
+    with pytest.raises(TooEarly):
+        match.do("claim", 0)
+
+
+def test_nobody_is_silent_in_a_match_that_is_full(days, waiting, monkeypatch):
+    monkeypatch.setattr("domain.match.record.MAX_EVENTS", waiting.record.version)
+    days.quietly(8 * DAY)
+    assert refuses_to_act_against_bo(waiting)
+    waiting.do("call_off", 1)
+    assert not waiting.view().rated
+
+
+def test_an_offer_can_be_withdrawn_by_whoever_made_it(parts):
+    match = begun(parts)
+    give(match, 1, "hand_over", 1, "open")
+    invite = match.view(1).seats[1].invite
+    with pytest.raises(Forbidden):
+        give(match, 0, "hand_over", 1, "nobody")
+    give(match, 1, "hand_over", 1, "nobody")
+    with pytest.raises(Forbidden, match="invite"):
+        parts.commands.matches.join(Command.of(parts.commands.players.create("Eve")[0].id), match.id, invite)
+    assert is_sound(match.play(99))
+
+
+def test_each_player_gets_one_seat_in_a_rematch_by_button_or_link(parts):
+    match = StoredMatch.start(parts, players=3).play(99)
+    ada, bo, cy = match.people
+    rematch = StoredMatch(parts, parts.commands.rematches.join(ada, match.id).match, match.people)
+    parts.commands.matches.join(Command.of(cy), rematch.id, invite_for(rematch.loaded.match.seed))
+    for player in (cy, bo, ada):
+        parts.commands.rematches.join(player, match.id)
+    assert [seat.player for seat in rematch.record.seats] == [bo, cy, ada]
+
+
+def test_a_host_who_handed_their_seat_on_does_not_host_the_rematch(parts):
+    match = begun(parts)
+    hand_to_newcomer(match, 0)
+    rematch = parts.commands.rematches.join(match.play(99).people[1], match.id).match
+    assert parts.loader.load(rematch).record.terms.host == match.people[1]
+
+
+def test_only_the_standard_options_are_rated_and_counted(parts):
+    assert StoredMatch.start(parts, "celestian", options={"round_limit": 100}).view().rated
+    match = StoredMatch.start(parts, "celestian", options={"round_limit": 1}).play(99)
+    assert (match.record.status, match.view().unrated) == ("finished", UNRATED["own options"])
+    parts.projector().catch_up()
+    assert parts.queries.totals.read(match.loaded.match.game_type).cases("endings") == 0

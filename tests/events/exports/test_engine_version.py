@@ -7,6 +7,7 @@ from domain.match import engine_version, hosting
 from events.exports.format import Unsound, read_export
 from events.exports.verify import verify
 from events.log.writer import Command
+from tests.release.fixtures import releases
 from tests.support.forgeries import Copy
 from tests.support.store import StoredMatch
 
@@ -15,7 +16,7 @@ TODAY = engine_version.ENGINE_VERSION
 
 @pytest.fixture
 def handed_over(parts, monkeypatch):
-    match = StoredMatch.start(parts).play(2)
+    match = StoredMatch.start(parts, players=3).play(2)
     parts.commands.matches.hand_over(Command.of(match.people[1]), match.id, 1, "bot:random")
     match.do("resign", 0)
     copy = Copy.of(match.export())
@@ -57,3 +58,14 @@ def test_a_match_of_a_later_engine_asks_for_an_upgrade(handed_over):
     handed_over.own("SeatHandedOver")[0]["engine"] = TODAY + 2
     with pytest.raises(Unsound, match="If the server is newer, upgrade"):
         verify(read_export(handed_over.rechain().saved()))
+
+
+def test_a_changed_rule_excuses_no_forged_result():
+    release = next(each for each in releases() if each.name == "72c1805")
+    copy = Copy.of(release.export("rated"))
+    end, kept = copy.events[-1], copy.own("ActionTaken")[2]["seq"] - 1
+    paused = {"type": "MatchPaused", "v": 1, "time": end["time"], "data": {}}
+    copy.events[kept:] = [paused, end]
+    with pytest.raises(Unsound) as fault:
+        verify(read_export(copy.rechain().saved()))
+    assert fault.value.seq == kept + 2

@@ -23,6 +23,9 @@ class Content(Struct, frozen=True):
 class GemOptions(Options, frozen=True):
     rounds: Annotated[int, Meta(ge=1, le=500, title="Rounds")] = 3
 
+    def make_a_standard_match(self):
+        return True
+
 
 class Player(Struct):
     hand: list[str] = []

@@ -19,6 +19,8 @@ def ada(parts):
     player, token = parts.commands.players.create("Ada")
     pages = parts.app().test_client()
     pages.environ_base["HTTP_AUTHORIZATION"], pages.id = f"Bearer {token}", player.id
+    with pages.session_transaction() as session:
+        session["token"] = token
     return pages
 
 

@@ -24,7 +24,7 @@ UNRATED = {
     "hotseat": "One player has several seats.",
     "people and programs": "People and programs are rated apart.",
     "not played": "A player never made a move.",
-    "not finished": "Everyone who began the match has left it.",
+    "all left": "Nobody stayed to finish the match.",
 }
 
 
@@ -81,6 +81,6 @@ def unrated_so_far(record: MatchRecord) -> str | None:
         "hotseat": len({start.player for start in starts}) < len(starts),
         "people and programs": len({start.program for start in starts}) > 1,
         "not played": any(is_over or start.until is not None for start in idle),
-        "not finished": len(starts) == terms.players and all(start.until is not None for start in starts),
+        "all left": record.started is not None and not any(seat.human for seat in record.seats),
     }
     return next((reason for reason, holds in reasons.items() if holds), None)

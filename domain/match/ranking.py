@@ -60,10 +60,14 @@ def places(record: MatchRecord) -> list[int] | None:
 
 
 def starters_places(record: MatchRecord) -> list[int]:
-    """As `places`, but of those who began the match: whoever handed a seat on has left, whoever won in it."""
-    starts = [starter(record, seat) for seat in range(len(record.seats))]
-    both = zip(starts, places(record) or (), strict=True)
-    return _ranks([(1, -place) if start and start.until is None else (0, 0) for start, place in both])
+    """As `places`, but of those who began the match. Whoever handed a seat on has left, whoever won in it.
+
+    If they all have, the last to leave ranks first: the others had lost by then.
+    """
+    ends = [start.until for seat in range(len(record.seats)) if (start := starter(record, seat))]
+    last = None if None in ends else max(end for end in ends if end)
+    both = zip(ends, places(record) or (), strict=True)
+    return _ranks([(1, -place) if end == last else (0, 0) for end, place in both])
 
 
 def _score(result: Result, seat: int) -> int:

@@ -16,6 +16,8 @@ class TableView(Struct, frozen=True):
     status: Status
     paused: bool
     names: list[str | None]
+    kept_for: list[str | None]
+    """By seat, or empty if none is kept."""
     waiting: list[int]
     winners: list[int]
     updated: str
@@ -46,6 +48,7 @@ def _table(number: int, reading: Reading) -> TableView:
         status=record.status,
         paused=record.paused,
         names=list(reading.wording.plain_names),
+        kept_for=[reading.wording.people.get(each or "") for each in record.terms.held],
         waiting=list(record.asked),
         winners=list(record.result.winners) if record.result else [],
         updated=clock.iso(record.last_active),

@@ -6,6 +6,9 @@ from msgspec import Struct
 
 from domain.contract.refusal import Refusal
 from domain.match import hosting
+from domain.match.outcome import unrated_so_far
+from domain.match.play import MOST_REQUESTS
+from domain.match.ranking import starter
 from domain.match.silence import Silence
 from events.store import clock
 from projections.views.reading import Reading
@@ -18,6 +21,11 @@ class TableOffers(Struct, frozen=True):
     is_host_in_charge: bool
     """False for a host who has left a match that others still play."""
     abandoning_is_a_loss: bool
+    leaving_is_a_loss: bool
+    has_handed_on: bool
+    starters_replaced: list[str]
+    """The names of those who began the match in a seat that another now holds."""
+    may_request: bool
 
 
 def table_offers(reading: Reading) -> TableOffers:
@@ -28,10 +36,18 @@ def table_offers(reading: Reading) -> TableOffers:
         with suppress(Refusal):
             if hosting.right_to_hand_over(record, player, number) != "silent" or silence.is_long(number):
                 hand_over.append(number)
+    starts = [start for number in range(len(record.seats)) if (start := starter(record, number))]
+    gone = [start.player for start in starts if start.player and not record.seats_of(start.player)]
+    counts = unrated_so_far(record) is None and len(record.moved) == len(record.seats)
     return TableOffers(
         claim_from=silence.rivals_of(seat) if seat is not None and is_playing and not record.result else [],
         hand_over=hand_over,
         may_resume=record.paused and hosting.may_resume(record, player),
         is_host_in_charge=reading.is_host and (is_playing or not hosting.host_has_rivals(record)),
         abandoning_is_a_loss=hosting.abandoning_is_a_loss(record),
+        leaving_is_a_loss=counts and any(start.player == player and not start.until for start in starts),
+        has_handed_on=not reading.own_seats
+        and any(player and each.player == player for each in record.tenures_in_play()),
+        starters_replaced=list(map(reading.wording.name_of, gone)),
+        may_request=seat is not None and record.requests.get(seat, 0) < MOST_REQUESTS,
     )

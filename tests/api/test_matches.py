@@ -137,7 +137,12 @@ def test_resigning_ends_a_match_of_two(server):
     ada, bo = server.match()
     prompt = bo.settled()["prompt"]
     ok(ada.post("/resign"))
-    assert bo.view()["result"] == {"winners": [1], "reason": "resignation", "scores": [0, 0]}
+    assert bo.view()["result"] == {
+        "winners": [1],
+        "reason": "resignation",
+        "scores": [0, 0],
+        "places": [2, 1],
+    }
     assert refusal(bo.post("/actions", prompt=prompt["id"], action={})) == (409, "match_finished")
 
 

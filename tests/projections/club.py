@@ -81,6 +81,9 @@ class Club:
         player = None if record.bot_at(seat) else record.seats[seat].player
         return self.parts.writer.execute(match, Command.of(player or ""), decide).version
 
+    def decide(self, match, command, *arguments):
+        self.parts.writer.execute(match, Command.of(""), lambda now: command(now.match, *arguments))
+
     def by(self, name):
         return Command.of(self.ids[name])
 

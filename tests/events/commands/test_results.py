@@ -87,6 +87,13 @@ def test_handing_on_a_seat_is_a_loss_whoever_then_wins_in_it(parts):
     assert (match.view().rated, ranking(parts), is_sound(match)) == (True, ["Bo", "Ada"], True)
 
 
+def test_the_loss_stands_even_if_the_rival_then_resigns_to_the_newcomer(parts):
+    match = begun(parts)
+    hand_to_newcomer(match, 0)
+    match.do("resign", 1)
+    assert (match.view().result.winners, ranking(parts)) == ((0,), ["Bo", "Ada"])
+
+
 def test_a_match_that_somebody_never_played_is_not_rated(parts):
     match = StoredMatch.start(parts).roll()
     assert (match.view().rated, match.view().unrated) == (True, None)
@@ -100,7 +107,7 @@ def test_a_match_that_nobody_finished_is_not_rated(days):
     match = days.match()
     match.act(0), match.act(1)
     days.up(10 * MINUTE)
-    assert (match.view().unrated, ranking(days.parts)) == ("Everyone who began the match has left it.", [])
+    assert (match.view().unrated, ranking(days.parts)) == ("Nobody stayed to finish the match.", [])
 
 
 def test_programs_are_marked_and_rated_apart(parts):

@@ -27,6 +27,11 @@ def changes(path, was, now):
         return [f"{path}: the status was {old_status} and is {status}"]
     if status >= 400:
         old = {"code": old["code"]}
+    elif path.startswith("/me/matches"):
+        new = new | {"matches": _without_seats_left(old["matches"], new["matches"])}
+    elif path.startswith("/players/"):
+        table = new["tables"]["matches"]
+        table["rows"] = _without_seats_left(old["tables"]["matches"]["rows"], table["rows"])
     return [f"{path}: {each}" for each in _differences(old, new, (), MAY_CHANGE.get(_kind(path), ()))]
 
 
@@ -42,6 +47,17 @@ def without_restore(answer, marks):
     if before := marks.get((str(answer.get("id")), str(answer.get("version")))):
         answer = answer | {"version": before["seq"], "hash": before["hash"]}
     return {name: without_restore(value, marks) for name, value in answer.items()}
+
+
+def _without_seats_left(old, new):
+    """The first release took a match off the lists of a player whose seat was handed on."""
+    known = {each.get("id") or each["match"] for each in old}
+    return [
+        each
+        for each in new
+        if (each.get("id") or each["match"]) in known
+        or not (each.get("you") == [] or each.get("unrated") == "seat changed hands")
+    ]
 
 
 def _kind(path):

@@ -49,8 +49,11 @@ def record_after(start: MatchRecord, commits: Iterable[Commit], earlier: CommitS
         if record.taken_back:
             repeats.note_commit(record, commit, was_asked)
         if clock:
-            rule = clocks_after if commit.engine > 1 else first_engines_clocks
-            record.clocks = commit.clocks or rule(before, record, commit, clock.seconds)
+            record.clocks = commit.clocks or (
+                clocks_after(before, record, commit, clock.seconds, earlier)
+                if commit.engine > 1
+                else first_engines_clocks(before, record, commit, clock.seconds)
+            )
             if commit.engine == 1 or commit.find(ClockExtended):
                 _note_clock_starts(before, record)
     return record

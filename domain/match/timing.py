@@ -5,11 +5,14 @@ No act of your own gives you more time than you had, and no act of a rival's cos
 
 from domain.match.commit import Commit
 from domain.match.engine_events import ChanceResolved, Retracted, Rewound
+from domain.match.line import CommitSource, change_between, commit_at
 from domain.match.record import Clocks, MatchRecord
 from domain.match.table_events import ClockExtended, ClockRanOut, SeatHandedOver
 
 
-def clocks_after(before: MatchRecord, after: MatchRecord, commit: Commit, seconds: int) -> Clocks:
+def clocks_after(
+    before: MatchRecord, after: MatchRecord, commit: Commit, seconds: int, earlier: CommitSource
+) -> Clocks:
     """`after` has all of the commit applied but its clocks."""
     # Engine version 1 left deadlines standing through a pause, and gave a whole new clock after it.
     running = {} if before.paused else before.clocks.deadlines
@@ -21,7 +24,8 @@ def clocks_after(before: MatchRecord, after: MatchRecord, commit: Commit, second
         if extended and extended.seat == seat:
             return extended.until
         if seat in undoing:
-            back = commit.time + before.clocks.time_left.get(seat, whole)
+            left = before.clocks.time_left.get(seat, whole)
+            back = commit.time + min([left, *_left_when_rewound_to(commit, seat, earlier)])
             return min(back, had.get(seat, back))
         goes_on = after.is_repeat(seat, commit.version) or (handed and not handed.gives_new_time)
         is_new = after.asked[seat].since == commit.version and not goes_on
@@ -49,6 +53,20 @@ def _undoing_alone(before: MatchRecord, commit: Commit) -> list[int]:
         return [retraction.seat]
     rewind = commit.find(Rewound)
     return before.seats_of(before.seats[rewind.seat].player) if rewind and not rewind.agreed else []
+
+
+def _left_when_rewound_to(commit: Commit, seat: int, earlier: CommitSource) -> list[int]:
+    """What the seat had at the first move that it rewinds. `time_left` does not reach back to past turns."""
+    rewind = commit.find(Rewound)
+    undone = change_between(earlier, commit.first - 1, rewind.to).taken_back if rewind else []
+    own = [each for each in undone if each.action and each.action.seat == seat and not each.action.bot]
+    first = min(own, key=lambda each: each.first, default=None)
+    then = commit_at(earlier, first.first - 1) if first else None
+    if not (first and then and then.clocks):
+        return []
+    if seat in then.clocks.deadlines:
+        return [max(0, then.clocks.deadlines[seat] - first.time)]
+    return [then.clocks.stopped[seat]] if seat in then.clocks.stopped else []
 
 
 def _time_left(

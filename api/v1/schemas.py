@@ -128,7 +128,11 @@ class Switch(Schema):
 
 class Handover(Schema):
     seat = whole("Any seat of the match.", required=True)
-    to = fields.String(load_default="open", validate=validate.OneOf(["open", *BOT_SEATS]))
+    to = fields.String(
+        load_default="open",
+        validate=validate.OneOf(["open", "nobody", *BOT_SEATS]),
+        **about("`nobody` withdraws an offer."),
+    )
 
 
 class Version(Schema):
@@ -137,6 +141,10 @@ class Version(Schema):
 
 class Words(Schema):
     text = fields.String(required=True)
+
+
+class NewNotes(Words):
+    was = fields.String(**about("What you began from. If that has changed, both texts are kept."))
 
 
 class ChatQuery(Schema):
@@ -192,10 +200,13 @@ class LobbyQuery(Paging):
 
 class NewPlayer(Schema):
     name = fields.String(required=True, **about("At most 40 characters. It need not be unique."))
+    program = Flag(load_default=False, **about("True marks the account as a program's, for good."))
 
 
 class Login(Schema):
-    login = fields.String(required=True, validate=_SHORT, **about("Letter case does not matter."))
+    login = fields.String(
+        required=True, validate=_SHORT, **about("Or a confirmed address. In any letter case.")
+    )
 
 
 class SignIn(Login):
@@ -207,7 +218,7 @@ class CurrentPassword(Schema):
 
 
 class NewLogin(SignIn, CurrentPassword):
-    pass
+    login = fields.String(required=True, validate=_SHORT, **about("Letter case does not matter."))
 
 
 class NewEmail(CurrentPassword):

@@ -3,6 +3,7 @@
 from typing import Literal, get_args
 
 from domain.contract.game import AnyGame
+from domain.contract.refusal import GameUnavailable
 from domain.match.outcome import Company, company, is_open_to_all
 from events.log.loader import Loader
 from events.store import keys
@@ -38,8 +39,9 @@ class GameTotals:
     def handle(self, stored: StoredCommit, generation: str) -> None:
         record = stored.record
         # A fork starts from a position that someone picked, and would count its parent's play again.
-        # A match with another content pack is not comparable.
-        if not (is_open_to_all(record) and record.terms.parent is None and record.terms.pack is None):
+        # A match with another content pack, or other options, is not comparable.
+        terms = record.terms
+        if not is_open_to_all(record) or terms.parent or terms.pack is not None or terms.has_own_options:
             return
         key, mark = keys.GAME_TOTALS(generation, record.terms.game), f"match:{record.id}"
         if self._redis.hexists(key, mark):
@@ -47,7 +49,7 @@ class GameTotals:
         loaded = self._loader.load(record.id, record.version)
         match = loaded.match
         if match.state is None:
-            raise ValueError(
+            raise GameUnavailable(
                 "The game's own questions cannot be asked: it is missing, or cannot play the match."
             )
         history = MatchHistory.of(loaded)

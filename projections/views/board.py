@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from domain.contract.action import Choice
 from domain.contract.refusal import RulesError
 from domain.match import secrecy
+from domain.match.hosting import offerer
 from domain.match.invites import invite_for
 from domain.match.match import RULES_FAILED
 from domain.match.outcome import UNRATED, unrated_so_far
@@ -155,16 +156,14 @@ def past_view(reading: Reading, version: int) -> MatchView:
 def _why_stalled(reading: Reading) -> str | None:
     record, missing = reading.record, reading.loaded.match.missing
     if missing:
-        then = "It can be drawn again" if record.result else "Its clocks stop, and it goes on"
-        return f"{missing.cause} Nothing is lost. {then} once the server's operator has mended that."
+        return f"{missing.cause} The match is safe, and no clock runs. Ask the operator to mend that."
     return _STALLS[record.stall.why] if record.stall else None
 
 
 def _seat(reading: Reading, number: int) -> SeatView:
     record, seat = reading.record, reading.record.seats[number]
     deadline, offer = record.deadlines().get(number), record.offered.get(number)
-    offerer = seat.player if offer and offer.why == "handed_on" else record.terms.host
-    is_offerer = reading.player == offerer
+    is_offerer = reading.player == offerer(record, number)
     held = record.terms.held[number] if record.terms.held and seat.is_open else None
     return SeatView(
         seat=number,

@@ -14,6 +14,7 @@ WEIGHTS = {
     "resume": 2,
     "hand_over": 1.2,
     "offer": 2,
+    "withdraw": 0.3,
     "join": 3,
     "leave": 0.3,
     "claim": 3,
@@ -41,6 +42,7 @@ _PATHS = {
     "resume": "pause",
     "hand_over": "handovers",
     "offer": "handovers",
+    "withdraw": "handovers",
     "claim": "claims",
 }
 
@@ -61,6 +63,7 @@ def choose_kind(run):
         weights["vote"] += 20
     if table.status == "playing" and any(seat.offered_by for seat in table.seats):
         weights["join"] += 6
+        weights["withdraw"] += 3
     if any(table.is_long_silent(number) for number in range(len(table.seats))):
         weights |= {kind: weights[kind] + 5 for kind in ("claim", "offer", "hand_over")}
     return run.random.choices(list(weights), list(weights.values()))[0]
@@ -97,6 +100,8 @@ def _likely_callers(run, kind):
             return [table.seats[n].person for n in table.view["waiting"]["seats"] if table.seats[n].person]
         case "retract" | "rewind" if run.random.random() < 0.7:
             return [move.person for move in table.moves[-1:] if move.person] or table.people
+        case "withdraw":
+            return [table.host, *(seat.offered_by for seat in table.seats if seat.offered_by)]
         case "abandon" | "pause":
             return [table.host]
         case "resume" | "hand_over" | "offer" | "delete":
@@ -123,6 +128,9 @@ def _body(run, kind, caller, seat):
             if caller is table.host and random.random() < 0.7:
                 seat = random.choice([*table.view["waiting"]["seats"], random.randrange(len(table.seats))])
             return {"seat": seat, "to": "open" if kind == "offer" else "bot:random"}
+        case "withdraw":
+            offered = [number for number, each in enumerate(table.seats) if each.offered_by]
+            return {"seat": random.choice(offered or [seat]), "to": "nobody"}
         case "join":
             invites = table.invites[-1:] if random.random() < 0.8 else [None, *table.invites]
             return {"invite": invite} if (invite := random.choice(invites)) else {}

@@ -26,7 +26,8 @@ def follow_wait(table, length):
     proposal = table.view["proposal"]
     for number in table.view["waiting"]["seats"]:
         seat = table.seats[number]
-        if not table.view["paused"] and not (proposal and proposal["by"] == number):
+        waits_for_vote = proposal and (table.clock or number not in proposal["waiting"])
+        if not table.view["paused"] and not waits_for_vote:
             seat.waited += length
         if table.clock_runs(number):
             seat.least_time, seat.most_time = (
@@ -75,6 +76,10 @@ def _leave(table, step, event):
 def _offer(table, step, event):
     seat = table.seats[event["seat"]]
     seat.offered_by, seat.moved_since_offer = step.caller, False
+
+
+def _withdraw_offer(table, step, event):
+    table.seats[event["seat"]].offered_by = None
 
 
 def _hand_over(table, step, event):
@@ -152,6 +157,7 @@ _NOTES = {
     "SeatLeft": _leave,
     "MatchStarted": start,
     "SeatOffered": _offer,
+    "SeatOfferWithdrawn": _withdraw_offer,
     "SeatHandedOver": _hand_over,
     "Resigned": _resign,
     "ActionTaken": _act,

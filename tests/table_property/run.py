@@ -258,7 +258,9 @@ class Run:
         self.site.pass_time(1000)
         asker = self.random.choice(holders)
         placed = self.api.need("POST", f"{parent.path}/rematch", asker, {}).json
-        host = asker if parent.host.is_deleted else parent.host
+        # A host who lost their seat would come back with the powers of one who does not play.
+        has_left = parent.host_has_played and parent.seat_of(parent.host) is None
+        host = asker if parent.host.is_deleted or has_left else parent.host
         seen = self.api.send("GET", f"/matches/{placed['match']}", host)
         if seen.status_code != 200 or not seen.json["hosting"]:
             self.report("a_rematch_keeps_its_host", f"{host} does not host it")

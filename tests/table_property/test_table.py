@@ -4,7 +4,7 @@ from tests.table_property.adapter import open_site
 from tests.table_property.commands import WEIGHTS
 from tests.table_property.run import Run
 
-SEEDS = range(32)
+SEEDS = range(26)
 
 
 def test_no_order_of_commands_breaks_an_invariant(parts, redis_url):

@@ -34,6 +34,12 @@ def a_seat_is_taken_over_only_by_an_offer_that_stands(table, step):
             yield "the host took it"
 
 
+def only_whoever_made_an_offer_withdraws_it(table, step):
+    for event in step.all("SeatOfferWithdrawn"):
+        if (offerer := table.seats[event["seat"]].offered_by) is not step.caller:
+            yield f"the offer was by {offerer}"
+
+
 def a_host_who_does_not_play_keeps_every_power(table, step):
     is_teacher = step.caller is table.host and not table.host.is_deleted and not table.host_has_played
     is_power = step.kind in ("abandon", "pause", "resume", "hand_over", "offer")
@@ -88,6 +94,7 @@ ON_COMMAND = [
     only_the_host_runs_the_table,
     a_host_who_plays_cannot_take_a_rivals_seat,
     a_seat_is_taken_over_only_by_an_offer_that_stands,
+    only_whoever_made_an_offer_withdraws_it,
     a_host_who_does_not_play_keeps_every_power,
     any_player_may_resume_a_seated_hosts_pause,
     nothing_is_undone_without_the_consent_that_it_needs,

@@ -3,11 +3,13 @@
 import pytest
 
 from domain.contract.refusal import RequestLimit
+from domain.match.record import Clock
 from events.exports.format import read_export
 from events.exports.verify import verify
 from events.log.writer import Command
 from events.store import clock
 from tests.support.days import MINUTE
+from tests.support.store import StoredMatch
 
 
 def minutes_left(match):
@@ -74,4 +76,32 @@ def test_a_retraction_gives_back_only_what_was_left_even_after_a_rival_has_acted
     sealed = match.act(0, -1).version
     match.act(1)
     match.do("retract", 0, sealed)
+    assert minutes_left(match)[0] == 1
+
+
+def test_repeating_a_move_that_you_undid_earns_no_new_clock(days):
+    match = days.match()
+    days.up(4 * MINUTE)
+    match.do("retract", 0, match.act(0).version)
+    days.up(5 * MINUTE)
+    match.act(0)
+    assert minutes_left(match)[0] == 1
+
+
+def test_a_rivals_undo_does_not_wipe_what_you_had_left(days):
+    match = days.match()
+    match.act(0)
+    days.up(9 * MINUTE)
+    sealed = match.act(0, -1).version
+    match.do("retract", 1, match.act(1).version)
+    match.do("retract", 0, sealed)
+    assert minutes_left(match)[0] == 1
+
+
+def test_a_lone_rewind_to_an_earlier_turn_gives_the_time_that_you_had_then(days):
+    match = StoredMatch.start(days.parts, clock=Clock(10 * MINUTE, "forfeit"), undo="free").roll()
+    before = match.record.version
+    days.up(9 * MINUTE)
+    match.play(5)
+    match.do("rewind", 0, before)
     assert minutes_left(match)[0] == 1

@@ -13,7 +13,7 @@ def why_unrated(table):
         "its terms": table.terms["undo"] == "free" or table.terms["visibility"] == "private",
         "a seat that no person began in": not all(seat.starter for seat in seats),
         "a starter who never moved": not all(seat.starter_moved for seat in seats),
-        "all starters having left": all(seat.starter_left for seat in seats),
+        "everyone having left": not table.people,
         "a starter whom the host replaced": any(seat.starter_replaced for seat in seats),
         "having been abandoned": is_abandoned(table.view),
     }
@@ -38,7 +38,9 @@ def a_rated_match_counts_and_whoever_left_it_loses(table, run):
     if why_unrated(table):
         return
     both = zip(table.seats, merits(table), strict=True)
-    places = ranks([(0, 0) if seat.starter_left else merit for seat, merit in both])
+    # If every starter has left, the last to do so outlasted the others.
+    last = max(s.starter_left_at for s in table.seats) if all(s.starter_left for s in table.seats) else ()
+    places = ranks([merit if seat.starter_left_at == last else (-1, 0) for seat, merit in both])
     histories = [run.ratings[seat.starter] for seat in table.seats]
     rated = _MODEL.rate([history[-1:] or [_MODEL.rating()] for history in histories], ranks=places)
     for history, team in zip(histories, rated, strict=True):

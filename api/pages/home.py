@@ -23,6 +23,11 @@ def waiting_count() -> int:
     return queries().match_list.count(player, "waiting") if player else 0
 
 
+@routes.app_template_global()
+def next_waiting(other_than: str | None) -> str | None:
+    return queries().match_list.next_waiting(caller_id(), other_than)
+
+
 @routes.get("/")
 def front() -> str:
     player = caller_id()
@@ -56,16 +61,13 @@ def next_match() -> Response:
     player = caller_id()
     if player is None:
         return redirect(sign_in_link())
-    waiting = queries().match_list.of_player(player, "waiting", limit=2)
-    for match in waiting:
-        if match.id != request.args.get("after"):
-            return redirect(url_for("match.page", match_id=match.id))
-    return redirect(url_for("home.mine"))
+    match_id = next_waiting(request.args.get("after"))
+    return redirect(url_for("match.page", match_id=match_id) if match_id else url_for("home.mine"))
 
 
 @routes.get("/me/waiting")
 def waiting() -> dict[str, int]:
-    return {"count": waiting_count()}
+    return {"count": waiting_count(), "has_next": bool(next_waiting(request.args.get("after")))}
 
 
 @routes.get("/api")

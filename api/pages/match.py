@@ -20,7 +20,6 @@ from domain.match.outcome import UNRATED, unrated_so_far
 from domain.pieces.words import listed
 from events.people.chat import Chat
 from projections.render.wording import Wording
-from projections.stored.match_list import awaited_seats
 from projections.views.history import Move, latest_moves, neighbours
 from projections.views.reading import Reading
 from projections.views.table_offers import table_offers
@@ -66,7 +65,6 @@ def page(match_id: str) -> str:
         **_personal(reading),
         offers=offers(reading),
         table=table_offers(reading),
-        awaited_seats=awaited_seats,
         moves=latest_moves(reading, _MOVES_SHOWN),
         forks=queries().match_list.forks_for(reading.player, match_id) if reading.player and finished else [],
         last_decision=neighbours(reading, reading.record.version)[0] if finished else None,

@@ -8,7 +8,7 @@ function beforeNodeMorphed(live, fresh) {
   if (live.dataset?.startOf) {
     // It holds the text that a field began from, and must keep that while the field has unsaved changes.
     const typed = document.getElementById(live.dataset.startOf).value.trim();
-    return [live.value, fresh.value].includes(typed);
+    return [live, fresh].some(({ value }) => value.trim() === typed);
   }
   if (live.localName === "details") fresh.open = live.open;
   if (live.hasAttribute?.("data-panzoom")) fresh.setAttribute("viewBox", live.getAttribute("viewBox"));

@@ -22,7 +22,12 @@ function confirmed(question) {
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));
 }
 
-function accepted(form) {
+function accepted(form, fields) {
+  // What was saved is no longer an edit, so the next drawing may replace it with what the server kept.
+  for (const start of form.querySelectorAll("[data-start-of]")) {
+    const field = document.getElementById(start.dataset.startOf);
+    start.value = field.defaultValue = fields.get(field.name);
+  }
   if (form.dataset.done) return toast(form.dataset.done, "good");
   form.reset();
   if (form.hasAttribute("data-aside")) return;
@@ -38,7 +43,7 @@ async function post(form, fields, question) {
     try {
       const response = await fetch(url, { method: "POST", body: new URLSearchParams(fields) });
       keepReceipts(matchElement.dataset.id, response.headers.get("Turnstream-Receipts"));
-      if (response.ok) accepted(form);
+      if (response.ok) accepted(form, fields);
       else toast((await response.json()).detail);
     } catch {
       toast("The server did not answer. If the board does not change, try again.");

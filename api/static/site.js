@@ -53,13 +53,18 @@ const plainTitle = document.title;
 function showCount(count) {
   Object.assign(counter, { textContent: count, hidden: !count });
   document.title = count ? `(${count}) ${plainTitle}` : plainTitle;
-  const next = document.getElementById("next-match");
-  next?.toggleAttribute("hidden", count <= Number(next.dataset.beyond));
+}
+
+async function refreshCount() {
+  const next = () => document.getElementById("next-match");
+  const { count, has_next: hasNext } = await (await fetch(counter.dataset.from + (next()?.search ?? ""))).json();
+  showCount(count ?? 0);
+  next()?.toggleAttribute("hidden", !hasNext);
 }
 
 if (counter) {
   let soon;
-  const refresh = () => fetch(counter.dataset.from).then((response) => response.json()).then(({ count }) => showCount(count ?? 0), () => {});
+  const refresh = () => refreshCount().catch(() => {});
   showCount(Number(counter.textContent));
   setInterval(refresh, COUNT_MS);
   // The list of matches follows the log, a moment behind it.

@@ -118,6 +118,15 @@ class MatchList:
     def count(self, player: str, shelf: Shelf) -> int:
         return int(self._redis.zcard(keys.PLAYER_MATCHES(self._generation(), player, shelf)))
 
+    def next_waiting(self, player: str | None, other_than: str | None) -> str | None:
+        """The match that has waited longest for the player."""
+        ids = (
+            self._redis.zrange(keys.PLAYER_MATCHES(self._generation(), player, "waiting"), 0, 1)
+            if player
+            else []
+        )
+        return next((each for each in map(bytes.decode, ids) if each != other_than), None)
+
     def public(
         self, player: str | None, status: Status, offset: int = 0, limit: int = 50
     ) -> list[ListedMatch]:

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.browser import Visitors, await_turn, idle, screenshot
-from tests.support.http import ok
+from tests.support.http import ok, until
 
 
 def play_any(page):
@@ -142,3 +142,19 @@ def test_playing_against_the_computer_is_one_click_from_the_front_page(visitors)
     page.locator("#celestian").get_by_role("button", name="Play against the computer").click()
     play_any(page)
     expect(page.locator("#history .move").first).to_contain_text("Standard bot")
+
+
+def test_notes_saved_on_another_device_meanwhile_are_kept_and_shown(server, visitors):
+    ada, bo = server.match()
+    page, path = visitors.at(ada), f"/matches/{ada.match}"
+    page.click("#notes summary")
+    page.fill("#notes-text", "laptop")
+    ok(ada.person.send("PUT", f"{path}/notes", {"text": "phone"}))
+    ok(bo.person.post(f"{path}/chat", {"text": "This draws the page again."}))
+    page.wait_for_selector("#chat-1")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#notes-text")).to_have_value("phone\n\nlaptop")
+    idle(page)
+    page.fill("#notes-text", "tidied")
+    page.get_by_role("button", name="Save").click()
+    until(lambda: ok(ada.person.get(f"{path}/notes"))["text"] == "tidied")

@@ -104,6 +104,7 @@ def try_commands(ada, bo, seat, as_form):
     give(bo, "join")
     give(bo, "leave", seat=1)
     give(ada, "handovers", seat=0, to="open")
+    give(bo, "claims", seat=1)
     # Whichever comes first and is taken ends the match.
     endings = [("call-off", {"seat": 0}), ("resign", {"seat": 0}), ("abandon", {})]
     for name, body in reversed(endings) if as_form else endings:

@@ -94,3 +94,8 @@ def test_a_link_to_confirm_an_address_does_not_outlive_a_new_password(parts, ada
     link = parts.queries.accounts.link(parts.queries.accounts.get(ada.id), "confirm")
     accounts.set_login(ada.id, "ada", "a new password", "stolen password")
     assert ada.post("/api/v1/email-confirmations", json={"link": link}).status_code == 422
+
+
+def test_no_seat_is_chosen_for_a_host_who_may_hand_on_several(parts, ada):
+    page = ada.get(f"/matches/{new(parts, ada, 'bot:random').id}").text
+    assert '<select name="handed" required><option value="">Choose a seat</option>' in page

@@ -34,6 +34,11 @@ class Settings:
     log_format: LogFormat = "text"
     log_requests: bool = False
 
+    @property
+    def site(self) -> str:
+        """The address for links that are sent to players."""
+        return self.public_url or f"http://{self.host}:{self.port}"
+
     def environment(self) -> dict[str, str]:
         """The settings as a child process takes them. A command line would show passwords to other users."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}

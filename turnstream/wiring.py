@@ -180,9 +180,15 @@ class Parts:
             "deadline": partial(handle_deadline, loader, writer, self.due, self.uptime),
         }
         mailer = Mailer(settings.smtp_url, settings.mail_from) if settings.smtp_url else None
-        site = settings.public_url or f"http://{settings.host}:{settings.port}"
         delivery = Delivery(
-            self.outbox, loader, queries.accounts, queries.players, self.presence, site, mailer, self.webhooks
+            self.outbox,
+            loader,
+            queries.accounts,
+            queries.players,
+            self.presence,
+            settings.site,
+            mailer,
+            self.webhooks,
         )
         return WorkerServices(loader, self.subscriber, self.due, roller, self.queues, handlers, delivery)
 

@@ -28,8 +28,7 @@ CheckSilent = Callable[[int], None]
 def host_has_rivals(record: MatchRecord) -> bool:
     """Whether the host has played, even if they have since left, and another person is still playing."""
     host = record.terms.host
-    has_played = any(each.player == host for each in record.tenures_in_play())
-    return has_played and any(seat.human not in (None, host) for seat in record.seats)
+    return record.has_played(host) and any(seat.human not in (None, host) for seat in record.seats)
 
 
 def abandoning_is_a_loss(record: MatchRecord) -> bool:

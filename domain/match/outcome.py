@@ -5,7 +5,7 @@ None of it is stored, so old matches get the same answers as new ones, with thei
 
 from typing import Literal
 
-from domain.match.ranking import ABANDONED, starter
+from domain.match.ranking import ABANDONED, starters
 from domain.match.record import MatchRecord
 
 Company = Literal["people", "mixed", "bots"]
@@ -65,7 +65,7 @@ def why_unrated(record: MatchRecord) -> str | None:
 def unrated_so_far(record: MatchRecord) -> str | None:
     """What keeps the match from being rated as things stand. Only those who began it are rated."""
     terms, is_over = record.terms, record.status == "finished"
-    starts = [start for seat in range(terms.players) if (start := starter(record, seat))]
+    starts = starters(record)
     idle = [start for start in starts if start.seat not in record.moved]
     reasons = {
         "abandoned": is_over and not was_played_out(record),

@@ -24,6 +24,11 @@ def starter(record: MatchRecord, seat: int) -> Tenure | None:
     return next((each for each in record.tenures if each.seat == seat and each.why != "left"), None)
 
 
+def starters(record: MatchRecord) -> list[Tenure]:
+    """By seat. A seat that nobody has taken is left out."""
+    return [start for seat in range(len(record.seats)) if (start := starter(record, seat))]
+
+
 def was_left(record: MatchRecord, seat: int) -> bool:
     """Whether a bot has taken the seat over from a person."""
     played = (each.player for each in record.tenures_in_play() if each.seat == seat)
@@ -64,7 +69,7 @@ def starters_places(record: MatchRecord) -> list[int]:
 
     If they all have, the last to leave ranks first: the others had lost by then.
     """
-    ends = [start.until for seat in range(len(record.seats)) if (start := starter(record, seat))]
+    ends = [start.until for start in starters(record)]
     last = None if None in ends else max(end for end in ends if end)
     both = zip(ends, places(record) or (), strict=True)
     return _ranks([(1, -place) if end == last else (0, 0) for end, place in both])

@@ -230,6 +230,9 @@ class MatchRecord(Struct):
         """All but those of people who left before the start."""
         return [each for each in self.tenures if each.why != "left"]
 
+    def has_played(self, player: str | None) -> bool:
+        return player is not None and any(each.player == player for each in self.tenures_in_play())
+
     def people(self) -> set[str]:
         """The host, everyone who holds a seat or has played in one, and those for whom one is kept."""
         played = (each.player for each in self.tenures_in_play())

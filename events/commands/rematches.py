@@ -69,7 +69,7 @@ class RematchCommands:
         known = self.players.names(parent.people())
         held, host = tuple(seat.player if seat.player in known else None for seat in seats), parent.terms.host
         # A host who played and handed their seat on must not come back with a teacher's powers.
-        has_left = host not in held and any(each.player == host for each in parent.tenures_in_play())
+        has_left = host not in held and parent.has_played(host)
         host = player if has_left or host not in known else host
         terms = replace(parent.terms, host=host, parent=None, rematch_of=parent.id, held=held)
         taken = [

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from domain.match.outcome import why_unrated
-from domain.match.ranking import starter, starters_places
+from domain.match.ranking import starters, starters_places
 from events.store import keys
 from events.store.store import Store
 from projections.stored import generations
@@ -81,7 +81,7 @@ class Ratings:
     def handle(self, stored: StoredCommit, generation: str) -> None:
         record = stored.record
         if record.result and not why_unrated(record):
-            starts = [start for seat in range(len(record.seats)) if (start := starter(record, seat))]
+            starts = starters(record)
             rated = Rated(record.id, [start.player or "" for start in starts], starters_places(record))
             key = _key(generation, record.terms.game, starts[0].program)
             self._redis.zadd(key, {msgspec.json.encode(rated): record.updated})

@@ -8,7 +8,7 @@ from domain.contract.refusal import Refusal
 from domain.match import hosting
 from domain.match.outcome import unrated_so_far
 from domain.match.play import MOST_REQUESTS
-from domain.match.ranking import starter
+from domain.match.ranking import starters
 from domain.match.silence import Silence
 from events.store import clock
 from projections.views.reading import Reading
@@ -36,7 +36,7 @@ def table_offers(reading: Reading) -> TableOffers:
         with suppress(Refusal):
             if hosting.right_to_hand_over(record, player, number) != "silent" or silence.is_long(number):
                 hand_over.append(number)
-    starts = [start for number in range(len(record.seats)) if (start := starter(record, number))]
+    starts = starters(record)
     gone = [start.player for start in starts if start.player and not record.seats_of(start.player)]
     counts = unrated_so_far(record) is None and len(record.moved) == len(record.seats)
     return TableOffers(
@@ -46,8 +46,7 @@ def table_offers(reading: Reading) -> TableOffers:
         is_host_in_charge=reading.is_host and (is_playing or not hosting.host_has_rivals(record)),
         abandoning_is_a_loss=hosting.abandoning_is_a_loss(record),
         leaving_is_a_loss=counts and any(start.player == player and not start.until for start in starts),
-        has_handed_on=not reading.own_seats
-        and any(player and each.player == player for each in record.tenures_in_play()),
+        has_handed_on=not reading.own_seats and record.has_played(player),
         starters_replaced=list(map(reading.wording.name_of, gone)),
         may_request=seat is not None and record.requests.get(seat, 0) < MOST_REQUESTS,
     )

@@ -21,5 +21,4 @@ def reset_link(settings: Settings, login: str) -> None:
         account = parts.queries.accounts.with_login(login)
         if account is None:
             raise CannotRun(f"Nobody has the login {login[:70]!r}.")
-        site = settings.public_url or f"http://{settings.host}:{settings.port}"
-        click.echo(f"{site}/reset/{parts.queries.accounts.link(account, 'reset')}")
+        click.echo(f"{settings.site}/reset/{parts.queries.accounts.link(account, 'reset')}")

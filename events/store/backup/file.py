@@ -6,19 +6,24 @@ The first is a `BackupHeader` and the last an `End`, which has the SHA-256 of al
 
 import gzip
 import hashlib
+import os
 import zlib
 from collections.abc import Iterable, Iterator
-from typing import IO, Literal
+from typing import IO, Annotated, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 VERSION = 1
+MAX_RECORD_BYTES = 64 * 2**20
+MAX_ROWS = 1_000_000
+MAX_UNPACKING = 300
+"""How many times its own size a file may unpack to, beyond one record. Gzip's level 3 stays below it."""
 
 _NAME = b"turnstream-backup "
 _GZIP = b"\x1f\x8b"
 _LENGTH_BYTES = 4
-_LONGEST_RECORD = 2**29
 
 KeyType = Literal["string", "hash", "list", "set", "zset", "stream"]
 
@@ -33,15 +38,15 @@ class BackupHeader(Struct, frozen=True, tag="header"):
 
 
 class Piece(Struct, frozen=True, tag="piece"):
-    """A key's value or, of a stream, the next part of it. `expires` is in milliseconds since 1970.
+    """A key's value or, of a stream or a huge key, the next part of it.
 
     A row is a string, a list's or a set's member, a field and its value, a score and its member, or a stream
-    entry's id with its fields and values.
+    entry's id with its fields and values. `expires` is in milliseconds since 1970.
     """
 
     key: bytes
     kind: KeyType
-    rows: list[list[bytes]]
+    rows: Annotated[list[Annotated[list[bytes], Meta(max_length=100)]], Meta(max_length=MAX_ROWS)]
     expires: int | None = None
 
 
@@ -64,8 +69,21 @@ def write(file: IO[bytes], header: BackupHeader, pieces: Iterable[Piece]) -> Non
 
         put(b"%s%d\n" % (_NAME, VERSION) + _framed(header))
         for piece in pieces:
-            put(_framed(piece))
+            for record in _within_limits(piece):
+                put(record)
         put(_framed(End(digest.hexdigest())))
+
+
+def _within_limits(piece: Piece) -> Iterator[bytes]:
+    """Halves a piece until the reader will take it. A list is restored from one piece."""
+    record, half = _framed(piece), len(piece.rows) // 2
+    if len(record) <= MAX_RECORD_BYTES and len(piece.rows) <= MAX_ROWS:
+        yield record
+    elif half and piece.kind != "list":
+        for rows in (piece.rows[:half], piece.rows[half:]):
+            yield from _within_limits(replace(piece, rows=rows))
+    else:
+        raise BadBackup(f"cannot hold the key {piece.key!r}, which is too large")
 
 
 def _framed(record: Struct) -> bytes:
@@ -77,6 +95,7 @@ class Reader:
     """Reads a backup, even one that was unzipped. It is known to be whole only after its last piece."""
 
     def __init__(self, file: IO[bytes]) -> None:
+        self._bytes_left = MAX_RECORD_BYTES + MAX_UNPACKING * file.seek(0, os.SEEK_END)
         file.seek(0)
         start = file.read(len(_GZIP))
         file.seek(0)
@@ -110,12 +129,12 @@ class Reader:
 
     def _next(self) -> BackupHeader | Piece | End:
         length = int.from_bytes(self._exactly(_LENGTH_BYTES))
-        if length > _LONGEST_RECORD:
-            raise BadBackup("is damaged: a record's length is impossible")
+        if length > MAX_RECORD_BYTES:
+            raise BadBackup(f"is damaged: a record may be at most {MAX_RECORD_BYTES // 2**20} MB")
         try:
             return _decoder.decode(self._exactly(length))
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise BadBackup("is damaged: a record cannot be read") from error
+            raise BadBackup(f"is damaged: a record cannot be read ({error!s:.100})") from error
 
     def _exactly(self, size: int) -> bytes:
         if len(data := self._read(size)) < size:
@@ -129,5 +148,8 @@ class Reader:
             raise BadBackup("is cut short") from error
         except (gzip.BadGzipFile, zlib.error) as error:
             raise BadBackup(f"is damaged: it cannot be unzipped ({error})") from error
+        self._bytes_left -= len(data)
+        if self._bytes_left < 0:
+            raise BadBackup(f"is damaged: it unpacks to more than {MAX_UNPACKING} times its size")
         self._digest.update(data)
         return data

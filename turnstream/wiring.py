@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from redis import AuthenticationError
@@ -109,7 +109,9 @@ class Parts:
         # Derived from the store's secret, so the key is in every backup.
         signer = Signer(store.sign("export signing key"))
         return QuerySide(
-            matches=MatchReader(self.rematch_logs, self.loader, self.subscriber, players, self.packs, signer),
+            matches=MatchReader(
+                self.rematch_logs, self.loader, self.subscriber, players, self.packs, signer, self.uptime
+            ),
             match_list=MatchList(store, players),
             groups=Groups(store, self.loader, self.rematch_logs),
             players=players,
@@ -138,15 +140,17 @@ class Parts:
             chat=ChatCommands(store, queries.chat, players, self.subscriber),
         )
 
+    @cached_property
+    def _notices(self) -> WantedNotices:
+        return WantedNotices(self.queries.accounts, self.outbox)
+
     def _notify_of_waiting(self, player: str) -> None:
-        notices = WantedNotices(self.queries.accounts, self.outbox)
         for match in self.queries.match_list.of_player(player, "waiting"):
-            notices.catch_up(player, self.loader.load(match.id).record)
+            self._notices.catch_up(player, self.loader.load(match.id).record)
 
     @property
     def projections(self) -> Sequence[Projection]:
-        queries = self.queries
-        notices = WantedNotices(queries.accounts, self.outbox)
+        queries, notices = self.queries, self._notices
         departures = Departures(queries.players, self.commands.matches)
         return (queries.match_list, departures, notices, queries.totals, queries.ratings, queries.results)
 

@@ -128,6 +128,7 @@ class Resigned(EngineEvent, frozen=True):
             "deleted": "gives up their seat by deleting their account",
             "clock": "forfeits on time",
             "silent": "forfeits after a long silence",
+            "filled": "forfeits, for filling the match's history to its limit",
         }
         return f"{who(self.seat)} {acts[self.why]}."
 

@@ -11,11 +11,13 @@ RESIGNATION = "resignation"
 ABANDONED = "abandoned"
 FORFEIT = "forfeit"
 CLAIMED = "claimed"
+FILLED = "filled"
 ENGINE_ENDINGS = {
     RESIGNATION: "The match ended by resignation.",
     ABANDONED: "The match was abandoned.",
     FORFEIT: "The clock ran out.",
     CLAIMED: "The match was claimed from a player who had long been silent.",
+    FILLED: "One player filled the match's history to its limit. The others are placed as they stood.",
 }
 
 
@@ -41,9 +43,9 @@ def contenders(record: MatchRecord, leaving: Collection[int] = ()) -> list[int]:
     return [seat for seat in playing if not was_left(record, seat)] or playing
 
 
-def with_winners(record: MatchRecord, result: Result) -> Result:
+def with_winners(record: MatchRecord, result: Result, leaving: Collection[int] = ()) -> Result:
     """If only seats that were left would win, the best of the others does."""
-    seats = contenders(record)
+    seats = contenders(record, leaving)
     if result.reason == ABANDONED or len(seats) in (0, len(record.seats)):
         return result
     best = max(_score(result, seat) for seat in seats)

@@ -13,7 +13,7 @@ Status = Literal["open", "playing", "finished"]
 UndoSetting = Literal["consent", "free", "none"]
 Visibility = Literal["unlisted", "public", "private"]
 StallCause = Literal["no_action", "game_unavailable", "rules_failed"]
-Resignation = Literal["resigned", "abandoned", "deleted", "clock", "silent"]
+Resignation = Literal["resigned", "abandoned", "deleted", "clock", "silent", "filled"]
 Handover = Literal["handed_on", "replaced", "silent"]
 """By the seat's own player; by a host who has no stake in the match; or from a rival who was long silent."""
 Departure = Literal["left", Resignation, Handover]

@@ -31,11 +31,15 @@ class Silence:
         clock = self.record.terms.clock
         return max(LONG_SILENCE_MS, clock.seconds * 1000 if clock else 0)
 
+    @property
+    def is_possible(self) -> bool:
+        """Whether the match is old enough for anyone to have been long silent."""
+        return self.record.started is not None and self.now - self.record.started >= self.limit
+
     def is_long(self, seat: int) -> bool:
         record = self.record
-        is_old_enough = record.started is not None and self.now - record.started >= self.limit
         is_awaited = seat in record.asked and record.seats[seat].human and not record.is_at_limit
-        return bool(is_old_enough and is_awaited) and self._length(seat) >= self.limit
+        return bool(self.is_possible and is_awaited) and self._length(seat) >= self.limit
 
     def check_long(self, seat: int) -> None:
         if not self.is_long(seat):

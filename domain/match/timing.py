@@ -19,6 +19,8 @@ def clocks_after(
     had = running | {seat: commit.time + left for seat, left in before.clocks.stopped.items()}
     extended, undoing, whole = commit.find(ClockExtended), _undoing_alone(before, commit), seconds * 1000
     handed = commit.find(SeatHandedOver)
+    # Undoing your own moves asks a rival nothing new. A new clock would put off their forfeit to a third.
+    is_own_undo = bool(undoing) and after.terms.undo != "free"
 
     def deadline(seat: int) -> int:
         if extended and extended.seat == seat:
@@ -27,7 +29,9 @@ def clocks_after(
             left = before.clocks.time_left.get(seat, whole)
             back = commit.time + min([left, *_left_when_rewound_to(commit, seat, earlier)])
             return min(back, had.get(seat, back))
-        goes_on = after.is_repeat(seat, commit.version) or (handed and not handed.gives_new_time)
+        goes_on = (
+            is_own_undo or after.is_repeat(seat, commit.version) or (handed and not handed.gives_new_time)
+        )
         is_new = after.asked[seat].since == commit.version and not goes_on
         return commit.time + whole if is_new or seat not in had else had[seat]
 

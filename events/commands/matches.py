@@ -5,7 +5,7 @@ from functools import cache
 from typing import Literal
 
 from domain.contract.refusal import IllegalAction, Refusal
-from domain.match import hosting, play, seating, secrecy, undo
+from domain.match import capacity, hosting, play, seating, secrecy, undo
 from domain.match.commit import Commit, Decision
 from domain.match.invites import check_invite
 from domain.match.record import MatchRecord
@@ -18,7 +18,6 @@ from events.log.loader import Loaded
 from events.log.match_writer import Decide, Decided, MatchWriter, Reply, plain_reply
 from events.log.writer import Command
 from events.people.players import Players
-from events.store import clock
 from events.store.uptime import Uptime
 
 
@@ -79,7 +78,9 @@ class MatchCommands:
         return self._as_seat(command, match_id, seat, lambda now: play.resign(now.match, seat, why))
 
     def call_off(self, command: Command, match_id: str, seat: int) -> Receipt:
-        return self._as_seat(command, match_id, seat, lambda now: play.call_off(now.match, seat))
+        return self._as_seat(
+            command, match_id, seat, lambda now: capacity.call_off(now.match, now.history, seat)
+        )
 
     def leave(self, command: Command, match_id: str, seat: int) -> Receipt:
         return self._as_seat(command, match_id, seat, lambda now: seating.leave(now.match, seat))
@@ -149,9 +150,7 @@ class MatchCommands:
         )
 
     def _silence(self, now: Loaded) -> Silence:
-        return Silence(
-            now.record, now.history, clock.now(), self._uptime.outages_until_now(now.record.created)
-        )
+        return self._uptime.silence(now.record, now.history)
 
     def _as_seat(
         self,

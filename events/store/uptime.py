@@ -1,6 +1,8 @@
 """Records outages, so that turn clocks can give back the time when nobody could play."""
 
-from domain.match.record import Span
+from domain.match.line import CommitSource
+from domain.match.record import MatchRecord, Span
+from domain.match.silence import Silence
 from events.store import clock, keys
 from events.store.store import Store
 
@@ -31,6 +33,13 @@ class Uptime:
         """Also the gap since the last beat, which a server that has just started has yet to record."""
         last_beat = self.known_until()
         return [*self.outages_since(time), *([(last_beat, clock.now())] if last_beat else [])]
+
+    def silence(self, record: MatchRecord, history: CommitSource) -> Silence:
+        """How long the match's seats have been silent by now, with the outages left out."""
+        silence = Silence(record, history, clock.now())
+        if not silence.is_possible:
+            return silence
+        return Silence(record, history, silence.now, self.outages_until_now(record.created))
 
     def outages_since(self, time: int) -> list[Span]:
         found = self._redis.zrangebyscore(keys.OUTAGES(), time, "+inf", withscores=True)

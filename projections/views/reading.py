@@ -14,6 +14,7 @@ from events.log.loader import Loaded, Loader
 from events.log.rematches import RematchLogs, current_rematch
 from events.packs.stored import StoredPacks
 from events.people.players import Players
+from events.store.uptime import Uptime
 from projections.render.wording import RecentWording, Wording
 
 HEARTBEAT_SECONDS = 15
@@ -28,6 +29,7 @@ class MatchReader:
     players: Players
     packs: StoredPacks
     signer: Signer
+    uptime: Uptime
 
     def read(self, match_id: str, player: str | None, seat: int | None = None) -> "Reading":
         """The match as it stands, from one of the player's seats or as a spectator."""

@@ -9,8 +9,6 @@ from domain.match import hosting
 from domain.match.outcome import unrated_so_far
 from domain.match.play import MOST_REQUESTS
 from domain.match.ranking import starters
-from domain.match.silence import Silence
-from events.store import clock
 from projections.views.reading import Reading
 
 
@@ -30,7 +28,7 @@ class TableOffers(Struct, frozen=True):
 
 def table_offers(reading: Reading) -> TableOffers:
     record, player, seat = reading.record, reading.player, reading.viewer.seat
-    silence, hand_over = Silence(record, reading.loaded.history, clock.now()), []
+    silence, hand_over = reading.reader.uptime.silence(record, reading.loaded.history), []
     is_playing = any(record.seats[each].human for each in reading.own_seats)
     for number in range(len(record.seats)) if reading.is_host else reading.own_seats:
         with suppress(Refusal):

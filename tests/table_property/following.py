@@ -47,6 +47,8 @@ def _ask(table, step, number, taken_back):
     if undid and step.kind != "vote" and step.seat == number:
         had = [move.time_left for move in taken_back if move.seat == number and move.person][:1]
         seat.least_time, seat.most_time = 0, min([*had, seat.most_time if was_asked else table.clock])
+    elif undid and step.kind != "vote" and was_asked and table.terms["undo"] != "free":
+        pass
     elif step.all("Rewound"):
         seat.least_time, seat.most_time = seat.least_time if was_asked else 0, table.clock
     elif not was_asked or any(_is_new_decision(table, event, number) for event in step.events):

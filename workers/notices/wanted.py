@@ -52,7 +52,7 @@ def _at_either_end(record: MatchRecord) -> Iterator[Occasion]:
     """Whoever chose to leave is told neither of the end nor of the seat that was kept for them."""
     if record.status == "finished":
         for tenure in record.tenures_in_play():
-            if tenure.player and tenure.why in (None, "clock", "silent"):
+            if tenure.player and tenure.why in (None, "clock", "silent", "filled"):
                 yield Occasion(tenure.player, "end", "", record.updated)
     elif record.status == "open":
         for player in {each for each in record.terms.held if each and record.seats_held_for(each)}:

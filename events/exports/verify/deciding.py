@@ -2,7 +2,7 @@
 
 from domain.contract.event import AnyEvent
 from domain.contract.refusal import Refusal
-from domain.match import clocks, hosting, play, seating, server_events, silence, table_events, undo
+from domain.match import capacity, clocks, hosting, play, seating, server_events, silence, table_events, undo
 from domain.match import engine_events as engine
 from domain.match.actors import actor_of
 from domain.match.commit import Commit, Decision
@@ -39,7 +39,7 @@ def _command(history: LocalMatch, cause: AnyEvent) -> Decision | None:
         case engine.RewindVoted(seat, approve, proposal):
             return undo.vote(match, history, seat, proposal, approve)
         case server_events.MatchCalledOff(seat):
-            return play.call_off(match, seat)
+            return capacity.call_off(match, history, seat)
         case engine.Retracted(seat, of):
             return undo.retract(match, history, seat, of)
     return None

@@ -15,6 +15,7 @@ from events.log.writer import Command
 from projections.render.wording import told_apart
 from projections.views.board import match_view
 from projections.views.history import events_after
+from projections.views.table_offers import table_offers
 from tests.projections.club import Club
 from tests.support.days import DAY, MINUTE
 from tests.support.store import StoredMatch
@@ -288,6 +289,36 @@ def test_nobody_is_silent_in_a_match_that_is_full(days, waiting, monkeypatch):
     assert refuses_to_act_against_bo(waiting)
     waiting.do("call_off", 1)
     assert not waiting.view().rated
+
+
+@pytest.mark.parametrize("caller", [0, 1])
+def test_whoever_fills_a_rated_match_forfeits_when_it_is_called_off(parts, monkeypatch, caller):
+    match = begun(parts, 3)
+    for turn in range(120):
+        give(match, 0, "switch_chat", turn % 2 == 1)
+    monkeypatch.setattr("domain.match.record.MAX_EVENTS", match.record.version)
+    match.do("call_off", caller)
+    view = match.view()
+    assert (view.result.reason, view.result.places, view.rated) == ("filled", [3, 1, 1], True)
+    assert ranking(parts)[-1] == "Ada"
+    assert is_sound(match)
+
+
+def test_the_page_offers_no_claim_for_a_silence_that_was_an_outage(days, waiting):
+    days.down(8 * DAY)
+    assert table_offers(waiting.reading(0)).claim_from == []
+    days.parts.uptime.beat()
+    days.quietly(8 * DAY)
+    assert table_offers(waiting.reading(0)).claim_from == [1]
+
+
+def test_undoing_your_own_move_gives_no_rival_a_new_clock(days):
+    match = days.match(players=3)
+    days.up(4 * MINUTE)
+    before, deadlines = match.record.version, match.record.deadlines()
+    match.act(0)
+    match.do("rewind", 0, before)
+    assert match.record.deadlines() == deadlines
 
 
 def test_an_offer_can_be_withdrawn_by_whoever_made_it(parts):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from redis import AuthenticationError
 
+from events.commands.account_steps import AccountSteps
 from events.commands.accounts import AccountCommands
 from events.commands.chat import ChatCommands
 from events.commands.groups import GroupCommands
@@ -193,6 +194,7 @@ class Parts:
             settings.site,
             mailer,
             self.webhooks,
+            AccountSteps(self.store),
         )
         return WorkerServices(loader, self.subscriber, self.due, roller, self.queues, handlers, delivery)
 

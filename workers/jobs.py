@@ -3,8 +3,10 @@
 import logging
 import time
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from typing import Any
 
@@ -21,6 +23,7 @@ from events.store import clock, keys
 from events.store.connection import REDIS_ERRORS, connect
 from workers.chance import Roller
 from workers.notices.delivery import Delivery
+from workers.notices.senders import Senders
 from workers.queues import LISTENING_SECONDS, Queues, Role
 
 logger = logging.getLogger(__name__)
@@ -42,6 +45,10 @@ class WorkerServices:
     handlers: Mapping[DueKind, DueHandler]
     delivery: Delivery
     listening_seconds: float = LISTENING_SECONDS
+
+    @cached_property
+    def senders(self) -> Senders:
+        return Senders(self.delivery.deliver)
 
     def drain(self, kind: DueKind) -> None:
         self.queues.job_started(kind)
@@ -109,7 +116,7 @@ def drain(kind: DueKind) -> None:
 
 
 def deliver(key: str) -> None:
-    _services.get().delivery.deliver(Message.from_key(key))
+    _services.get().senders.add(Message.from_key(key))
 
 
 class _Worker(SimpleWorker):
@@ -121,7 +128,8 @@ def work(services: WorkerServices, role: Role, queue_url: str, burst: bool = Fal
     """Run an RQ worker on this role's queue. It has a connection of its own, whose timeout RQ changes."""
     _services.set(services)
     worker = _Worker([services.queues.name(role)], connection=connect(queue_url), serializer=JSONSerializer)
-    worker.work(burst=burst, logging_level="WARNING")
+    with closing(services.senders):
+        worker.work(burst=burst, logging_level="WARNING")
 
 
 def wait_until_writable(redis: Any) -> None:

@@ -33,6 +33,8 @@ class Me(Struct):
     mail_notices: bool
     webhook: str | None
     webhook_secret: str | None
+    mail_problem: str | None
+    webhook_problem: str | None
 
 
 class Tokens(Struct):
@@ -58,6 +60,8 @@ def describe(account: Account) -> Me:
         mail_notices=account.mail_notices,
         webhook=account.webhook or None,
         webhook_secret=account.webhook_secret or None,
+        mail_problem=account.mail_problem or None,
+        webhook_problem=account.webhook_problem or None,
     )
 
 

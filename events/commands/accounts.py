@@ -104,7 +104,7 @@ class AccountCommands:
         else:
             fields = {"email": address, "confirmed_email": old if address else "", "pending_email": ""}
         expects = {"password_hash": account.password_hash, "confirmed_email": old}
-        self._save(player, Step(expects=expects, asked_by=asked_by), **fields)
+        self._save(player, Step(expects=expects, asked_by=asked_by), mail_problem="", **fields)
         if old:
             self._pointers.settle_address(player, old)
         if address not in ("", old):
@@ -139,7 +139,10 @@ class AccountCommands:
             fields["mail_notices"] = str(mail_notices).lower()
         if webhook is not None:
             fields |= {"webhook": webhook, "webhook_secret": secrets.token_hex(24) if webhook else ""}
+            fields |= {"webhook_problem": "", "webhook_stopped": "false"}
         self._save(player, Step(asked_by=asked_by), **fields)
+        if webhook:
+            self._outbox.release((player, "webhook"))
         if mail_notices or webhook:
             self._on_new_channel(player)
 

@@ -39,6 +39,10 @@ class Account(Struct, frozen=True, kw_only=True):
     mail_notices: bool = True
     webhook: str = ""
     webhook_secret: str = ""
+    webhook_stopped: bool = False
+    mail_problem: str = ""
+    webhook_problem: str = ""
+    """Why the latest notice was given up, until one gets through."""
     resume_nonce: str = ""
     program: bool = False
     after_reset: str = ""
@@ -60,7 +64,7 @@ class Account(Struct, frozen=True, kw_only=True):
     @property
     def channels(self) -> list[Channel]:
         mail: list[Channel] = ["mail"] if self.email_confirmed and self.mail_notices else []
-        return [*mail, "webhook"] if self.webhook else mail
+        return [*mail, "webhook"] if self.webhook and not self.webhook_stopped else mail
 
 
 class Accounts:

@@ -12,6 +12,8 @@ Channel = Literal["mail", "webhook"]
 News = Literal["undo_granted", "undo_refused", "timed_out", "forfeit", "seat_offered", "seat_lost", "paused"]
 """Of something that happened. The other notices are of how a match stands, and lapse when that changes."""
 MessageKind = Literal["turn", "undo", "deadline", "stall", "rematch", "end", News, "confirm", "reset"]
+Recipient = tuple[str, Channel]
+"""A player, and the way to them."""
 
 REMEMBERED_SECONDS = 40 * 24 * 3600
 _DUE, _TRIES = keys.OUTBOX(), keys.OUTBOX_TRIES()
@@ -22,6 +24,24 @@ _CLAIM = """
 local due = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIMIT', 0, 100)
 for _, message in ipairs(due) do redis.call('ZADD', KEYS[1], ARGV[2], message) end
 return due
+"""
+_BEGIN = """
+local due, sending, held_back, message = KEYS[1], KEYS[2], KEYS[3], ARGV[1]
+if not redis.call('ZSCORE', due, message) then return 0 end
+for _, key in ipairs({sending, held_back}) do
+  local free_at = redis.call('GET', key)
+  if free_at and tonumber(free_at) > tonumber(ARGV[2]) then
+    redis.call('ZADD', due, free_at, message)
+    return 0
+  end
+end
+redis.call('SET', sending, ARGV[3], 'PX', ARGV[4])
+redis.call('ZADD', due, ARGV[3], message)
+return 1
+"""
+_PUT_OFF = """
+redis.call('ZADD', KEYS[1], 'XX', ARGV[2], ARGV[1])
+redis.call('DEL', KEYS[2])
 """
 
 
@@ -38,6 +58,10 @@ class Message(Struct, frozen=True, array_like=True):
     def key(self) -> str:
         return msgspec.json.encode(self).decode()
 
+    @property
+    def recipient(self) -> Recipient:
+        return self.player, self.channel
+
     @classmethod
     def from_key(cls, key: str | bytes) -> "Message":
         return msgspec.json.decode(key, type=cls)
@@ -48,6 +72,8 @@ class Outbox:
         self._redis = store.redis
         self._add = store.redis.register_script(_ADD)
         self._claim = store.redis.register_script(_CLAIM)
+        self._begin = store.redis.register_script(_BEGIN)
+        self._put_off = store.redis.register_script(_PUT_OFF)
 
     def add(self, message: Message, when: int | None = None) -> None:
         """Adding the same message again does nothing, even after it was sent."""
@@ -61,11 +87,23 @@ class Outbox:
     def holds(self, message: Message) -> bool:
         return self._redis.zscore(_DUE, message.key) is not None
 
+    def begin(self, message: Message, lease_ms: int) -> bool:
+        """Whether the caller may send it: not if it is done, under way elsewhere, or held back."""
+        names = [_DUE, keys.OUTBOX_SENDING(message.key), keys.OUTBOX_HELD_BACK(*message.recipient)]
+        return bool(self._begin(names, [message.key, clock.now(), clock.now() + lease_ms, lease_ms]))
+
+    def hold_back(self, recipient: Recipient, until: int) -> None:
+        self._redis.set(keys.OUTBOX_HELD_BACK(*recipient), until, px=max(1, until - clock.now()))
+
+    def release(self, recipient: Recipient) -> None:
+        self._redis.delete(keys.OUTBOX_HELD_BACK(*recipient))
+
     def put_off(self, message: Message, until: int) -> None:
-        self._redis.zadd(_DUE, {message.key: until}, xx=True)
+        self._put_off([_DUE, keys.OUTBOX_SENDING(message.key)], [message.key, until])
 
     def count_failure(self, message: Message) -> int:
         return int(self._redis.hincrby(_TRIES, message.key))
 
     def done(self, message: Message) -> None:
-        self._redis.pipeline(transaction=False).zrem(_DUE, message.key).hdel(_TRIES, message.key).execute()
+        batch = self._redis.pipeline(transaction=False).zrem(_DUE, message.key).hdel(_TRIES, message.key)
+        batch.delete(keys.OUTBOX_SENDING(message.key)).execute()

@@ -76,6 +76,8 @@ GROUPS_OF_HOST = Key("ts:groups-of:%s")
 OUTBOX = Key("ts:{outbox}:due")
 OUTBOX_TRIES = Key("ts:{outbox}:tries")
 OUTBOX_ADDED = Key("ts:{outbox}:added:%s")  # Keeps a notice from being added twice
+OUTBOX_SENDING = Key("ts:{outbox}:sending:%s", can_be_made_again=True)  # A worker is sending this message
+OUTBOX_HELD_BACK = Key("ts:{outbox}:held:%s:%s", can_be_made_again=True)  # A webhook has asked for a pause
 
 # Projections. All the keys of one begin with PROJECTION(its name). A rebuild writes a new generation of them
 # beside the one in use, so the next part of each is its generation: empty text, or a random word and a colon.

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from events.commands.players import MAX_TOKENS
 from events.exports.format import read_export
 from events.exports.verify import verify
+from events.store import keys
 from tests.support.http import Person, Site, ok, refusal, until
 from tests.support.receivers import Hook
 from tests.support.store import another_process
@@ -165,6 +167,25 @@ def test_a_webhook_that_does_not_answer_delays_no_move_and_no_roll(server):
         assert ada.settled()["board"]["round"] == 1
         assert json.loads(hook.posts[0][2])["notice"]["kind"] == "turn"
         ok(bo.person.send("PATCH", "/me", {"webhook": ""}))
+
+
+TRIES = "*sign-ins*"
+
+
+def test_checking_a_password_holds_up_no_other_request(own_server):
+    person = with_login(own_server.person())
+    profile, redis = keys.PROFILE(person.id), own_server.parts.store.redis
+    redis.hset(profile, "password_hash", redis.hget(profile, "password_hash").replace(b"t=2", b"t=2000"))
+    counted = sum(map(int, redis.mget(redis.keys(TRIES))))
+    with ThreadPoolExecutor() as pool:
+        signing_in = pool.submit(sign_in, own_server, person.login)
+        # The try is counted just before the hashing, which takes longer than this test.
+        until(lambda: sum(map(int, redis.mget(redis.keys(TRIES)))) > counted)
+        for _ in range(20):
+            ok(own_server.nobody.get("/games"))
+        assert not signing_in.done()
+        for child in own_server.children("--listening-on"):
+            child.kill()
 
 
 def site_of(parts, **settings):

@@ -1,5 +1,6 @@
 """A real SMTP server and a real webhook receiver, on loopback."""
 
+import asyncio
 import email
 import email.policy
 import re
@@ -20,31 +21,41 @@ SMTP_LOGIN = (b"post@example.org", b"p@ss/w:rd")
 class Mailbox:
     """With a certificate, it takes mail only after STARTTLS and a login."""
 
-    def __init__(self, certificate=None):
+    def __init__(self, certificate=None, login=SMTP_LOGIN):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         self.url, self.mails, self.logins, self.is_down = f"smtp://127.0.0.1:{port}", [], [], False
-        guards = {}
+        self.login, self.answers, self.may_answer = login, {}, threading.Event()
+        """`answers` has the replies, by command, that differ from a willing server's."""
+        self.may_answer.set()
+        guards = {"authenticator": self._authenticate, "auth_require_tls": bool(certificate)}
         if certificate:
             certificate.configure_cert(context := ssl.create_default_context(ssl.Purpose.CLIENT_AUTH))
-            guards = {"tls_context": context, "require_starttls": True}
-            guards |= {"authenticator": self._authenticate, "auth_required": True}
-            login = ":".join(quote(part, safe="") for part in SMTP_LOGIN)
-            self.url = f"smtp+starttls://{login}@127.0.0.1:{port}"
+            guards |= {"tls_context": context, "require_starttls": True, "auth_required": True}
+            quoted = ":".join(quote(part, safe="") for part in login)
+            self.url = f"smtp+starttls://{quoted}@127.0.0.1:{port}"
         self._controller = Controller(
             self, "127.0.0.1", port, server_hostname="localhost", ready_timeout=PATIENCE, **guards
         )
 
     def _authenticate(self, server, session, envelope, mechanism, given):
         self.logins.append(given.login)
-        return AuthResult(success=tuple(given) == SMTP_LOGIN, handled=False)
+        return AuthResult(success=tuple(given) == self.login, handled=False)
 
     def __enter__(self):
         self._controller.start()
         return self
 
     def __exit__(self, *_):
+        self.may_answer.set()
         self._controller.stop()
+
+    async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
+        envelope.rcpt_tos.append(address)
+        return self.answers.get("RCPT", "250 OK")
+
+    async def handle_QUIT(self, server, session, envelope):  # noqa: N802
+        return self.answers.get("QUIT", "221 Bye")
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802 - aiosmtpd's name
         if self.is_down:
@@ -52,7 +63,10 @@ class Mailbox:
         self.mails.append(
             (envelope.rcpt_tos, email.message_from_bytes(envelope.content, policy=email.policy.SMTP))
         )
-        return "250 OK"
+        self.latest_bytes = envelope.content
+        while not self.may_answer.is_set():
+            await asyncio.sleep(0.01)
+        return self.answers.get("DATA", "250 OK")
 
     def of(self, address, subject=""):
         return [mail for to, mail in self.mails if address in to and subject in mail["Subject"]]
@@ -68,6 +82,7 @@ class Hook:
     def __init__(self):
         hook, self.posts, self.status, self.may_answer = self, [], 204, threading.Event()
         self.may_answer.set()
+        self.headers = {"Location": "/elsewhere"}
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
@@ -76,7 +91,8 @@ class Hook:
                 )
                 hook.may_answer.wait(PATIENCE)
                 self.send_response(hook.status)
-                self.send_header("Location", "/elsewhere")
+                for header in hook.headers.items():
+                    self.send_header(*header)
                 self.end_headers()
 
             def log_message(self, *_):

@@ -1,13 +1,24 @@
 """Mail through a real SMTP server that demands STARTTLS and a login."""
 
+import smtplib
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
 import pytest
 import trustme
 from freezegun import freeze_time
+from redis import ConnectionError
 
 from domain.match.record import Clock
-from events.people.outbox import Message
+from events.people.outbox import Message, Outbox
+from events.store import clock, keys
+from tests.support.http import until
 from tests.support.receivers import Mailbox
 from tests.support.store import StoredMatch, another_process, confirm_address
+from turnstream.cli.options import smtp_url
+from workers.notices.delivery import RETRY_SECONDS
+from workers.notices.mail import Mailer
+from workers.notices.texts import NoticeText
 from workers.notices.wanted import WantedNotices
 
 ADDRESS, HOUR = "bo@example.org", 3600
@@ -24,6 +35,13 @@ def authority(tmp_path, monkeypatch):
 @pytest.fixture
 def mailbox(authority):
     with Mailbox(authority.issue_cert("127.0.0.1")) as own:
+        yield own
+
+
+@pytest.fixture
+def plain():
+    """It has no TLS, and would take a login even so."""
+    with Mailbox() as own:
         yield own
 
 
@@ -64,13 +82,122 @@ def test_a_confirmed_address_is_kept_until_the_new_one_is_confirmed(parts, mailb
     assert [len(parts.queries.accounts.known_as(each)) for each in (ADDRESS, new)] == [0, 1]
 
 
-def test_no_mail_goes_with_a_wrong_login_or_in_the_clear(parts, mailbox):
-    bo = ask_to_confirm(parts)
-    for url in (mailbox.url.replace("//", "//not-"), mailbox.url.replace("+starttls", "")):
-        parts.outbox.add(message := Message(bo, "mail", "confirm", url[:20]))
-        send_due(parts, url)
-        assert parts.outbox.holds(message)
-    assert mailbox.mails == []
+def test_a_mail_waits_while_the_operators_login_is_wrong(parts, mailbox, caplog):
+    parts.outbox.add(message := Message(ask_to_confirm(parts), "mail", "confirm", "again"))
+    send_due(parts, mailbox.url.replace("//", "//not-"))
+    assert (parts.outbox.holds(message), mailbox.mails) == (True, [])
+    assert "refused this server's login (535)" in caplog.text
+
+
+def test_a_login_never_goes_in_the_clear(parts, mailbox, plain, time, caplog):
+    ask_to_confirm(parts)
+    send_due(parts, plain.url.replace("//", "//post:secret@"))
+    assert plain.logins == plain.mails == []
+    assert "does not offer STARTTLS" in caplog.text
+    time.tick(RETRY_SECONDS[0])
+    send_due(parts, mailbox.url.replace("+starttls", ""))
+    assert len(mailbox.mails) == 1
+
+
+@pytest.mark.parametrize("password", ["a/b?c#d@e:[f] 100%/", "pässwört 密"])
+def test_a_password_is_typed_as_it_is(parts, authority, password):
+    ask_to_confirm(parts)
+    with Mailbox(authority.issue_cert("127.0.0.1"), (b"post@example.org", password.encode())) as own:
+        typed = f"smtp+starttls://post@example.org:{password}@{own.url.rpartition('@')[2]}"
+        # A child process reads the option again.
+        send_due(parts, smtp_url(smtp_url(typed)))
+    assert len(own.mails) == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"), [("RCPT", "refused the address (550)"), ("DATA", "refused the mail (550)")]
+)
+def test_a_5xx_is_given_up_and_the_player_is_told_until_a_mail_gets_through(parts, plain, command, cause):
+    bo, plain.answers = ask_to_confirm(parts), {command: f"550 No such user as {ADDRESS}"}
+    send_due(parts, plain.url)
+    assert parts.store.redis.zcard(keys.OUTBOX()) == 0
+    assert parts.queries.accounts.get(bo).mail_problem.endswith(f"UTC: the mail server {cause}.")
+    plain.answers = {}
+    parts.outbox.add(Message(bo, "mail", "confirm", "again"))
+    send_due(parts, plain.url)
+    assert parts.queries.accounts.get(bo).mail_problem == ""
+
+
+def test_a_421_on_quit_does_not_send_the_mail_again(parts, plain, time):
+    ask_to_confirm(parts)
+    plain.answers = {"QUIT": "421 Closing"}
+    for _ in range(2):
+        send_due(parts, plain.url)
+        time.tick(HOUR)
+    assert len(plain.mails) == 1
+
+
+def test_a_slow_answer_to_the_data_is_waited_for_and_no_other_worker_sends_it(
+    parts, plain, time, monkeypatch
+):
+    timeouts, read = [], smtplib.SMTP.getreply
+    monkeypatch.setattr(smtplib.SMTP, "getreply", lambda own: timeouts.append(own.sock.timeout) or read(own))
+    ask_to_confirm(parts)
+    plain.may_answer.clear()
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(send_due, parts, plain.url)
+        until(lambda: plain.mails)
+        assert min(timeouts) >= 300
+        assert timeouts[-1] >= 600
+        time.tick(600)
+        parts.store.redis.zadd(
+            keys.OUTBOX(), dict.fromkeys(parts.store.redis.zrange(keys.OUTBOX(), 0, -1), 0)
+        )
+        second = pool.submit(send_due, parts, plain.url)
+        until(lambda: second.done() or plain.mails[1:])
+        plain.may_answer.set()
+        first.result()
+    time.tick(HOUR)
+    send_due(parts, plain.url)
+    assert len(plain.mails) == 1
+
+
+def test_a_mail_is_not_sent_again_because_redis_was_away_just_after(parts, plain, time, monkeypatch):
+    faults, done = [ConnectionError()], Outbox.done
+
+    def failing_once(outbox, message):
+        if faults:
+            raise faults.pop()
+        done(outbox, message)
+
+    monkeypatch.setattr(Outbox, "done", failing_once)
+    monkeypatch.setattr("workers.notices.delivery.time", SimpleNamespace(sleep=time.tick))
+    ask_to_confirm(parts)
+    for _ in range(2):
+        send_due(parts, plain.url)
+        time.tick(HOUR)
+    assert (faults, len(plain.mails)) == ([], 1)
+
+
+def test_each_try_has_the_same_message_id_and_each_mail_its_own(parts, plain, time):
+    bo, plain.answers = ask_to_confirm(parts), {"DATA": "451 Later"}
+    send_due(parts, plain.url)
+    time.tick(RETRY_SECONDS[0])
+    parts.outbox.add(Message(bo, "mail", "confirm", "again"), clock.now() + 1)
+    time.tick(1)
+    send_due(parts, plain.url)
+    first, again, other = (mail["Message-ID"] for _, mail in plain.mails)
+    assert first == again != other
+
+
+@pytest.mark.parametrize("site", ["https://bücher.example", "http://site"])
+def test_lines_are_short_and_ascii_and_links_are_whole(plain, site):
+    link = f"{site}/unsubscribe/{'x' * 120}"
+    notice = NoticeText("Your turn in " + "星" * 60, "With " + "李" * 400 + "\n.\n", link, link)
+    Mailer(plain.url, "Zoë's club <club@example.org>").send(
+        ADDRESS, Message("bo", "mail", "turn", ""), notice
+    )
+    ((_, mail),), lines = plain.mails, plain.latest_bytes.decode("ascii").split("\r\n")
+    in_ascii = link.replace("bücher", "xn--bcher-kva")
+    assert [line for line in lines if len(line) > 76] == [f"List-Unsubscribe: <{in_ascii}>"]
+    assert (mail["Subject"], mail["From"].addresses[0].display_name) == (notice.subject, "Zoë's club")
+    assert mail.get_content().replace("\r", "").startswith(f"{notice.text}\n\n{link}\n")
+    assert ("List-Unsubscribe-Post" in mail) == site.startswith("https")
 
 
 def test_the_login_is_not_given_to_a_server_that_is_not_trusted(parts, authority):

@@ -13,9 +13,10 @@ from tests.support.receivers import Hook, Mailbox
 from tests.support.store import StoredMatch
 from turnstream.wiring import Parts
 from workers.notices.delivery import RETRY_SECONDS, WATCHING_SECONDS
+from workers.notices.failures import Undeliverable
 from workers.notices.texts import NoticeText
 from workers.notices.wanted import WantedNotices
-from workers.notices.webhook import Undeliverable, Webhooks
+from workers.notices.webhook import Webhooks
 from workers.rebuild import rebuild
 
 ADDRESS = "bo@example.org"
@@ -149,6 +150,7 @@ def test_a_webhook_that_keeps_failing_is_given_up(parts, mailbox, hook, time):
         time.tick(seconds)
         post.send()
     assert len(hook.posts) == len(RETRY_SECONDS) + 1
+    assert post.parts.queries.accounts.get(post.bo).webhook_problem.endswith("the webhook answered 500.")
 
 
 def test_names_stay_text_in_mail_and_signed_webhooks(parts, mailbox, hook):

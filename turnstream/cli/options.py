@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import wraps
 from pathlib import Path
 from typing import Any, get_args
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import click
 
@@ -25,6 +25,13 @@ def _url_of(*schemes: str) -> Callable[[str], str]:
         raise click.BadParameter(f"it must be {' or '.join(f'{scheme}://HOST' for scheme in schemes)}")
 
     return url
+
+
+def smtp_url(typed: str) -> str:
+    """The login runs to the last @, so that a password may hold / ? # or @ as it is."""
+    scheme, _, rest = typed.partition("://")
+    login, at, host = rest.rpartition("@")
+    return _url_of("smtp", "smtp+starttls", "smtps")(f"{scheme}://{quote(login, safe=':%')}{at}{host}")
 
 
 def size(typed: str) -> str:
@@ -49,7 +56,7 @@ _OPTIONS: dict[str, tuple[Callable[[str], object], str]] = {
     ),
     "rate_limits": (click.BOOL, "`off` lifts them, for load tests."),
     "smtp_url": (
-        _url_of("smtp", "smtp+starttls", "smtps"),
+        smtp_url,
         "Such as smtp+starttls://USER:PASSWORD@HOST. With none, no mail is sent.",
     ),
     "mail_from": (click.STRING, "The sender of mail."),

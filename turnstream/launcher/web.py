@@ -15,6 +15,7 @@ from turnstream.settings import CannotRun, Settings
 
 _BACKLOG = 2048
 _RELEASE_SECONDS = 1.0
+_HASHING_THREADS = 2
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -75,8 +76,13 @@ class WebServer(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Any:
         # Imported here, in the worker, after gevent has patched sockets and threads.
+        from gevent.threadpool import ThreadPool
+
+        from events.people import passwords
         from turnstream.wiring import Parts
 
+        # Argon2 lets go of the GIL, so in a real thread it holds up no other request.
+        passwords.run_with(ThreadPool(_HASHING_THREADS).apply)
         parts = Parts.wire(self._settings, patience=20)
         parts.start_heartbeat()
         app = parts.app()

@@ -1,15 +1,20 @@
-"""Delivers one message from the outbox, if it is still wanted, and tries again later if it fails."""
+"""Delivers one message from the outbox, if it is still wanted, and tries again later if that may help."""
 
 import logging
+import time
+from contextlib import suppress
 from dataclasses import dataclass
 
+from domain.contract.refusal import InvalidRequest, Unauthorized
+from events.commands.account_steps import AccountChanged, AccountSteps, Step
 from events.log.loader import Loader
 from events.people.accounts import Account, Accounts
-from events.people.outbox import Message, Outbox
+from events.people.outbox import Channel, Message, Outbox
 from events.people.players import Players
 from events.people.presence import Presence
-from events.store import clock
+from events.store import clock, keys
 from events.store.connection import REDIS_ERRORS
+from workers.notices.failures import NotNow, Undeliverable, WebhookGone
 from workers.notices.mail import Mailer
 from workers.notices.texts import NEWS, NoticeText, account_text, match_text
 from workers.notices.wanted import occasions
@@ -19,6 +24,8 @@ logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = (10, 60, 300, 1800, 7200, 21600)
 WATCHING_SECONDS = 20
+SENDING_SECONDS: dict[Channel, int] = {"mail": 1800, "webhook": 120}
+"""Longer than a try can take. A message whose worker was killed is sent again after this."""
 
 
 @dataclass(frozen=True)
@@ -31,36 +38,54 @@ class Delivery:
     site: str
     mailer: Mailer | None
     webhooks: Webhooks
+    steps: AccountSteps
 
     def deliver(self, message: Message) -> None:
-        outbox = self.outbox
-        if not outbox.holds(message):
+        if not self.outbox.begin(message, SENDING_SECONDS[message.channel] * 1000):
             return
-        try:
-            again_in = self._attempt(message)
-        except REDIS_ERRORS:
-            raise
-        except Exception as error:
-            failures = outbox.count_failure(message)
-            again_in = RETRY_SECONDS[failures - 1] if failures <= len(RETRY_SECONDS) else None
-            # The error's message could quote an address, or a webhook's secret path.
-            logger.warning(
-                "A %s to %s failed (try %d): %s",
-                message.channel,
-                message.player,
-                failures,
-                type(error).__name__,
-            )
+        again_in: float | None = None
+        if account := self.accounts.find(message.player):
+            try:
+                again_in = self._attempt(account, message)
+            except REDIS_ERRORS:
+                raise
+            except Exception as error:
+                again_in = self._failed(account, message, _as_failure(error))
         if again_in:
-            outbox.put_off(message, clock.now() + again_in * 1000)
+            self.outbox.put_off(message, clock.now() + round(again_in * 1000))
         else:
-            outbox.done(message)
+            self.outbox.done(message)
 
-    def _attempt(self, message: Message) -> int | None:
+    def _failed(self, account: Account, message: Message, failure: Undeliverable) -> float | None:
+        """Returns the seconds to wait, or None if the message is given up."""
+        tries = self.outbox.count_failure(message)
+        logger.warning("A %s to %s failed (try %d): %s", message.channel, message.player, tries, failure)
+        if isinstance(failure, NotNow):
+            if failure.seconds:
+                self.outbox.hold_back(message.recipient, clock.now() + round(failure.seconds * 1000))
+            if tries <= len(RETRY_SECONDS):
+                return failure.seconds or RETRY_SECONDS[tries - 1]
+        when = clock.iso(clock.now())[:16].replace("T", " ")
+        what = "A mail" if message.channel == "mail" else "A notice"
+        problem = f"{what} was given up on {when} UTC: {failure}."
+        if isinstance(failure, WebhookGone):
+            problem += " No more are posted until you save the webhook again."
+        self._tell(account, message.channel, problem, stops=isinstance(failure, WebhookGone))
+        return None
+
+    def _tell(self, account: Account, channel: Channel, problem: str, stops: bool = False) -> None:
+        """Shown with the account, unless the player has meanwhile given another address."""
+        if channel == "mail":
+            fields = {"mail_problem": problem}
+            expects = {"email": account.email, "pending_email": account.pending_email}
+        else:
+            fields = {"webhook_problem": problem, "webhook_stopped": str(stops).lower()}
+            expects = {"webhook_secret": account.webhook_secret}
+        with suppress(AccountChanged, Unauthorized):
+            self.steps.take(account.id, Step(writes={keys.PROFILE(account.id): fields}, expects=expects))
+
+    def _attempt(self, account: Account, message: Message) -> int | None:
         """Returns the seconds to wait, if now is not the time."""
-        account = self.accounts.find(message.player)
-        if account is None:
-            return None
         if not message.match:
             self._send(account, message, account_text(self.accounts, self.site, account, message))
             return None
@@ -83,4 +108,25 @@ class Delivery:
         if message.channel == "webhook":
             self.webhooks.send(account.webhook, account.webhook_secret, message, notice)
         elif self.mailer and account.email:
-            self.mailer.send(account.latest_email if message.kind == "confirm" else account.email, notice)
+            address = account.latest_email if message.kind == "confirm" else account.email
+            self.mailer.send(address, message, notice)
+        self._record_as_sent(message)
+        if account.webhook_problem if message.channel == "webhook" else account.mail_problem:
+            self._tell(account, message.channel, "")
+
+    def _record_as_sent(self, message: Message) -> None:
+        """Waits for Redis if it is away, or the message would be sent again."""
+        for _ in range(SENDING_SECONDS[message.channel]):
+            with suppress(*REDIS_ERRORS):
+                self.outbox.done(message)
+                return
+            time.sleep(1)
+
+
+def _as_failure(error: Exception) -> Undeliverable:
+    if isinstance(error, Undeliverable):
+        return error
+    if isinstance(error, InvalidRequest):
+        return NotNow(str(error)[0].lower() + str(error)[1:].rstrip("."))
+    # Any other message could quote an address, or a webhook's secret path.
+    return NotNow(f"this server could not send it ({type(error).__name__})")

@@ -1,12 +1,17 @@
 """What the API and the pages both do to an account, with the rate limits that go with it."""
 
+from contextlib import suppress
+
 from flask import request
 
 from api.auth import caller_token_id
 from api.services import commands, queries, services
-from domain.contract.refusal import InvalidRequest
+from domain.contract.refusal import Forbidden, InvalidRequest, Refusal
+from domain.match.hosting import offerer
+from events.log.writer import Command
 from events.people.accounts import Account, folded_login
 from events.people.players import Player
+from projections.stored.match_list import Shelf
 
 _ALL = 10_000
 
@@ -15,9 +20,9 @@ def address() -> str:
     return request.remote_addr or ""
 
 
-def sign_up(name: str, label: str, new_id: str | None = None, program: bool = False) -> tuple[Player, str]:
+def sign_up(name: str, label: str, form: str | None = None, program: bool = False) -> tuple[Player, str]:
     services().limiter.count("sign-ups", address())
-    return commands().players.create(name, label, new_id, program)
+    return commands().players.create(name, label, form, program)
 
 
 def sign_in(login_or_address: str, password: str) -> Account:
@@ -34,8 +39,50 @@ def count_password_try(login: str) -> None:
 def set_login(player: str, login: str, password: str, current_password: str = "", email: str = "") -> None:
     if email:
         _count_mail(player)
-    count_password_try(queries().accounts.get(player).login or player)
+    before = queries().accounts.get(player)
+    count_password_try(before.login or player)
+    if not before.login:
+        _check_not_delegated(player)
     commands().accounts.set_login(player, login, password, current_password, email, caller_token_id())
+    if before.login:
+        _withdraw_offers(player)
+
+
+def _check_not_delegated(player: str) -> None:
+    """Its holder could go on signing in with the password after the guest had revoked the token."""
+    own = [each.id for each in queries().players.tokens(player) if not each.delegated]
+    if own and caller_token_id() not in own:
+        raise Forbidden("A token that was made for a program cannot add a login. Use the one that made it.")
+
+
+def reset_password(link: str, password: str) -> Account:
+    account = commands().accounts.reset_password(link, password)
+    _withdraw_offers(account.id)
+    return account
+
+
+def renew_resume_link(player: str) -> None:
+    commands().accounts.renew_resume_link(player, caller_token_id())
+    _withdraw_offers(player)
+
+
+def revoke(player: str, token_id: str) -> None:
+    commands().tokens.revoke(player, token_id, caller_token_id())
+    _withdraw_offers(player)
+
+
+def _withdraw_offers(player: str) -> None:
+    """A token that has been revoked may have read the invite to an offered seat, and so to its secrets."""
+    for match_id in _matches_of(player, "waiting", "playing"):
+        with suppress(Refusal):
+            record = queries().matches.loader.load(match_id).record
+            for seat in (seat for seat in record.offered if offerer(record, seat) == player):
+                commands().matches.hand_over(Command.of(player), match_id, seat, "nobody")
+
+
+def _matches_of(player: str, *shelves: Shelf) -> list[str]:
+    lists = queries().match_list
+    return [match.id for shelf in shelves for match in lists.of_player(player, shelf, limit=_ALL)]
 
 
 def set_email(player: str, email: str, current_password: str) -> None:
@@ -58,9 +105,9 @@ def ask_reset(login_or_address: str, going_to: str = "") -> None:
 
 
 def delete_account(player: str, current_password: str) -> None:
-    account = queries().accounts.get(player)
-    count_password_try(account.login or player)
-    queries().accounts.check_password(account, current_password)
+    count_password_try(queries().accounts.get(player).login or player)
+    commands().accounts.begin_deletion(player, current_password, caller_token_id())
+    _withdraw_offers(player)
     # Before, so that a crash leaves no match waiting. After, for any match that was joined meanwhile.
     _withdraw(player)
     commands().accounts.erase(player)
@@ -69,9 +116,8 @@ def delete_account(player: str, current_password: str) -> None:
 
 def _withdraw(player: str) -> None:
     """A match that is not on their lists yet is dealt with by workers/departures.py."""
-    for shelf in ("open", "waiting", "playing"):
-        for match in queries().match_list.of_player(player, shelf, limit=_ALL):
-            commands().matches.withdraw(player, match.id)
+    for match_id in _matches_of(player, "open", "waiting", "playing"):
+        commands().matches.withdraw(player, match_id)
 
 
 def _count_mail(*whose: str) -> None:

@@ -7,7 +7,7 @@ from flask import g, request, session
 from api.services import queries, services
 from domain.contract.refusal import Unauthorized
 from events.people.accounts import Account
-from events.people.players import Player, token_id
+from events.people.players import Player, Token, token_id
 
 # Another site can make a browser post with its cookie. So the API takes the cookie only for these methods,
 # and the pages check a CSRF token.
@@ -38,10 +38,17 @@ def required_caller() -> Player:
     return caller() or _refuse()
 
 
-def own_account() -> Account:
+def own_account() -> tuple[Account, Token]:
+    """The caller's account, and the token that they have sent."""
     account = queries().accounts.get(required_caller_id())
-    # Checked after reading, or a device that is being signed out could read the new private link.
-    return account if queries().players.has_token(account.id, caller_token_id()) else _refuse()
+    # Read second, or a device that is being signed out could read the new private link.
+    return account, queries().players.token(account.id, caller_token_id()) or _refuse()
+
+
+def check_still_signed_in() -> None:
+    """For a request that has waited, during which its token may have been revoked."""
+    if (player := caller_id()) and not queries().players.has_token(player, caller_token_id()):
+        _refuse()
 
 
 def _refuse() -> NoReturn:
@@ -55,8 +62,12 @@ def remember(player: Player, token: str) -> None:
     g.caller, g.caller_id, g.token = player, player.id, token
 
 
-def forget() -> None:
-    session.clear()
+def forget(keep_forms: bool = False) -> None:
+    """Unless they are kept, the forms that this browser was sent stop working."""
+    if keep_forms:
+        del session["token"]
+    else:
+        session.clear()
     g.caller = g.caller_id = None
 
 

@@ -27,11 +27,17 @@ def event_stream(start: Reading, to_messages: ToMessages) -> Response:
     """`to_messages` turns the match, each time that it may have changed, into messages."""
     player, connection = start.player, request.environ.get("gunicorn.socket")
     token, presence, players = caller_token_id(), services().presence, queries().players
+    # Where a token shows more than a visitor may see, it is checked before every message.
+    has_hand = start.viewer.seat is not None and not start.viewer.all_open
+    shows_more = has_hand or start.record.terms.visibility == "private"
 
     def readings() -> Iterator[Reading]:
         with presence.watching(player, start.record.id) as renew, closing(start.follow()) as following:
             for reading in following:
-                if _has_hung_up(connection) or (player and renew() and not players.has_token(player, token)):
+                must_check = renew() or shows_more
+                if _has_hung_up(connection) or (
+                    player and must_check and not players.has_token(player, token)
+                ):
                     return
                 yield reading
 

@@ -16,6 +16,7 @@ from events.commands.new_matches import NewMatches
 from events.commands.players import PlayerCommands
 from events.commands.rematches import RematchCommands
 from events.commands.side import CommandSide
+from events.commands.tokens import TokenCommands
 from events.exports.signing import Signer
 from events.log.append import Appender
 from events.log.due import Due, DueKind
@@ -137,6 +138,7 @@ class Parts:
             rematches=RematchCommands(self.rematch_logs, new_matches, self.writer, matches, queries.players),
             groups=GroupCommands(store, queries.groups, self.loader, new_matches, matches),
             players=players,
+            tokens=TokenCommands(store, queries.players),
             accounts=AccountCommands(store, queries.accounts, self.outbox, self._notify_of_waiting),
             chat=ChatCommands(store, queries.chat, players, self.subscriber),
         )

@@ -6,6 +6,7 @@ from flask_wtf.csrf import CSRFProtect
 
 from api.auth import caller, count_command
 from api.pages import account, audit, games, groups, home, match, match_commands, new_match, sign_in, stats
+from api.pages.forms import check_whose_form
 from api.pages.onward import sign_in_link, this_page
 from api.services import absolute
 from domain.pieces.words import counted, listed
@@ -29,7 +30,9 @@ def register(app: Flask) -> None:
     app.jinja_env.filters |= {"counted": counted, "listed": listed, "qr_code": qr_code, "duration": duration}
     for module in _MODULES:
         app.register_blueprint(module.routes)
-        app.before_request_funcs.setdefault(module.routes.name, []).extend([csrf.protect, count_command])
+        # The second request of a double click on "Sign in" may already come from the new player.
+        checks = [csrf.protect, count_command, *([] if module is sign_in else [check_whose_form])]
+        app.before_request_funcs.setdefault(module.routes.name, []).extend(checks)
     app.register_blueprint(sign_in.unguarded)
     # Last, since its macros see only the globals that exist by now.
     app.jinja_env.globals["parts"] = app.jinja_env.get_template("parts.html").module

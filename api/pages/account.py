@@ -6,11 +6,11 @@ from flask import Blueprint, flash, redirect, render_template, url_for
 from werkzeug import Response
 
 from api import account_actions
-from api.auth import caller, caller_token_id, forget, own_account, required_caller
+from api.auth import caller, caller_token_id, forget, required_caller
 from api.pages.forms import field, shows_refusals
 from api.pages.onward import going_to, onward
 from api.services import commands, queries, services
-from api.v1.players import describe
+from api.v1.players import describe_caller
 from domain.contract.refusal import NotFound, Unauthorized
 
 routes = Blueprint("account", __name__, url_prefix="/me")
@@ -44,10 +44,13 @@ _CHANGES: dict[str, tuple[Callable[[str], object], str]] = {
     "mail": (_mail, "That is saved."),
     "webhook": (_webhook, "Your webhook is saved."),
     "resume": (
-        lambda player: commands().accounts.renew_resume_link(player, caller_token_id()),
+        account_actions.renew_resume_link,
         "The old link no longer works, and your other devices are signed out.",
     ),
-    "revoke": (lambda player: commands().players.revoke(player, field("token")), "The token is revoked."),
+    "revoke": (
+        lambda player: account_actions.revoke(player, field("token")),
+        "The token is revoked, with all that came from it.",
+    ),
 }
 
 
@@ -58,7 +61,7 @@ def page(new_token: str | None = None) -> Response | str:
         return redirect(url_for("sign_in.form", next="/me"))
     return render_template(
         "account/page.html",
-        account=describe(own_account()),
+        account=describe_caller(),
         tokens=queries().players.tokens(player.id),
         own_token=caller_token_id(),
         new_token=new_token,
@@ -74,7 +77,7 @@ def change() -> Response | str:
         return _delete()
     player = required_caller().id
     if what == "token":
-        return page(commands().players.new_token(player, field("label"), caller_token_id()))
+        return page(commands().tokens.new_token(player, field("label"), caller_token_id()))
     if what not in _CHANGES:
         raise NotFound("The account page has no such form.")
     carry_out, done = _CHANGES[what]

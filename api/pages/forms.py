@@ -1,7 +1,8 @@
 """Reading the pages' forms."""
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
@@ -10,12 +11,13 @@ from marshmallow import Schema
 from werkzeug import Response
 
 from api import account_actions
-from api.auth import caller, caller_token_id, remember, required_caller
+from api.auth import caller, caller_id, caller_token_id, forget, remember, required_caller
 from api.pages.onward import this_page
-from api.services import commands, services
-from domain.contract.refusal import InvalidRequest, Refusal, TooMany
+from api.services import commands, queries
+from domain.contract.refusal import Busy, Forbidden, InvalidRequest, Refusal, TooMany
 from events.log.writer import Command
 from events.people.players import UNNAMED, Player
+from events.people.typed_text import checked_name
 
 BROWSER = "A browser"
 
@@ -70,15 +72,44 @@ def entropy() -> str | None:
     return request.form.get("entropy") or None
 
 
-def caller_or_new_guest() -> Player:
-    if not caller():
+def check_whose_form() -> None:
+    """A form names the player for whom it was drawn. It must not act for whoever has the browser since."""
+    if request.method == "POST" and field("player") and caller_id() not in (None, field("player")):
+        raise _someone_else()
+
+
+@contextmanager
+def caller_or_new_guest() -> Iterator[Player]:
+    """If the command is refused, neither a new guest nor the name that came with the form is kept."""
+    player, name, players = caller(), request.form.get("name"), commands().players
+    is_first = False
+    gives_name = player is not None and name is not None and checked_name(name) != player.name
+    if player is None and not field("player"):
         # A double click sends two requests with no token. Both must make the same guest.
-        nonce = field("nonce") or secrets.token_hex(8)
-        new_id = services().store.sign("guest", session["csrf_token"], nonce).hex()[:16]
-        remember(*account_actions.sign_up(request.form.get("name", UNNAMED), BROWSER, new_id))
-    elif required_caller().is_unnamed and "name" in request.form:
-        commands().players.rename(required_caller().id, field("name"), caller_token_id())
-    return required_caller()
+        form = f"{session['csrf_token']} {field('nonce') or secrets.token_hex(8)}"
+        # If the form has made its guest before, they may have played since, and must be kept.
+        is_first = not queries().players.named(players.guest_of(form))
+        remember(*account_actions.sign_up(UNNAMED if name is None else name, BROWSER, form))
+    elif gives_name and not required_caller().is_unnamed:
+        raise _someone_else()
+    elif gives_name:
+        players.rename(required_caller().id, field("name"), caller_token_id())
+    try:
+        yield required_caller()
+    except Busy:
+        # The command may have been stored even so.
+        raise
+    except Refusal:
+        if is_first:
+            players.discard(required_caller().id)
+            forget(keep_forms=True)
+        elif gives_name:
+            players.rename(required_caller().id, UNNAMED)
+        raise
+
+
+def _someone_else() -> Forbidden:
+    return Forbidden(f"This browser is now playing as {required_caller().name}. Load the page again.")
 
 
 def form_command() -> Command:

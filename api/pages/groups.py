@@ -38,7 +38,8 @@ def invitation(group_id: str) -> Response | str:
 @routes.post("/join")
 def join(group_id: str) -> Response:
     body = checked(schemas.Joining, invite=request.form.get("invite"), entropy=entropy())
-    placed = commands().groups.join(caller_or_new_guest().id, group_id, **body)
+    with caller_or_new_guest() as player:
+        placed = commands().groups.join(player.id, group_id, **body)
     return redirect(url_for("match.page", match_id=placed.match), 303)
 
 

@@ -27,8 +27,8 @@ _ROLL_SECONDS = 1.0
 @routes.post("/join")
 def join(match_id: str) -> Response:
     body = checked(schemas.Joining, invite=request.form.get("invite") or None, entropy=entropy())
-    caller_or_new_guest()
-    commands().matches.join(form_command(), match_id, **body)
+    with caller_or_new_guest():
+        commands().matches.join(form_command(), match_id, **body)
     return back_to(match_id)
 
 

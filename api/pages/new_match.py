@@ -59,12 +59,12 @@ def create(game_id: str) -> Response:
         clock={"seconds": seconds, "on_expiry": field("on_expiry")} if seconds else None,
         entropy=entropy(),
     )
-    services().limiter.count("new matches", caller_or_new_guest().id)
-    if is_group:
-        return redirect(
-            url_for("groups.page", group_id=commands().groups.create(form_command(), **terms).id), 303
-        )
-    return _open(commands().new_matches.create(form_command(), **terms))
+    with caller_or_new_guest() as player:
+        services().limiter.count("new matches", player.id)
+        if is_group:
+            group = commands().groups.create(form_command(), **terms)
+            return redirect(url_for("groups.page", group_id=group.id), 303)
+        return _open(commands().new_matches.create(form_command(), **terms))
 
 
 @routes.get("/matches/<match_id>/fork")
@@ -79,8 +79,9 @@ def fork_form(match_id: str) -> str:
 @routes.post("/matches/<match_id>/fork")
 def fork(match_id: str) -> Response:
     body = checked(schemas.NewFork, at=form_number("at"), seats=_seats(), entropy=entropy())
-    services().limiter.count("new matches", caller_or_new_guest().id)
-    return _open(commands().new_matches.fork(form_command(), match_id, **body))
+    with caller_or_new_guest() as player:
+        services().limiter.count("new matches", player.id)
+        return _open(commands().new_matches.fork(form_command(), match_id, **body))
 
 
 def _seats() -> list[str]:

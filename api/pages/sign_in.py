@@ -6,11 +6,11 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from api import account_actions
-from api.auth import caller, caller_id, caller_token_id, forget, own_account, remember
+from api.auth import caller, caller_id, caller_token_id, forget, remember
 from api.pages.forms import BROWSER, field, shows_refusals
 from api.pages.onward import going_to, local_path, onward, sign_in_link
 from api.services import commands, queries
-from api.v1.players import Me, describe
+from api.v1.players import Me, describe_caller
 from domain.contract.refusal import NotFound, Unauthorized
 from events.people.accounts import Account, DeadLink
 from events.people.players import Player
@@ -43,10 +43,9 @@ def sign_in() -> Response:
 
 @routes.post("/sign-out")
 def sign_out() -> Response:
-    if player := caller():
-        commands().players.revoke(player.id, caller_token_id())
+    _end_token()
     forget()
-    return redirect(url_for("home.front"), 303)
+    return onward(going_to(), "home.front")
 
 
 @routes.route("/resume/<link>", methods=["GET", "POST"])
@@ -54,7 +53,7 @@ def resume(link: str) -> Response | str:
     account = queries().accounts.follow(link, "resume")
     if request.method != "POST":
         return render_template("account/resume.html", account=account, left_behind=_left_behind(account))
-    return _enter(account)
+    return _enter_with(*commands().tokens.resume(link, BROWSER))
 
 
 @routes.route("/reset", methods=["GET", "POST"])
@@ -78,7 +77,7 @@ def reset(link: str) -> Response | str:
 
 def _reset_once(link: str, password: str) -> Account:
     try:
-        return commands().accounts.reset_password(link, password)
+        return account_actions.reset_password(link, password)
     except DeadLink as dead:
         # The second request of a double click holds the password that the first has set, so it signs in.
         try:
@@ -112,14 +111,26 @@ def _asking(title: str, button: str | None) -> str:
 
 
 def _enter(account: Account, path: str = "") -> Response:
-    remember(Player(account.id, account.name), commands().players.sign_in(account, BROWSER))
+    return _enter_with(account, commands().tokens.sign_in(account, BROWSER), path)
+
+
+def _enter_with(account: Account, token: str, path: str = "") -> Response:
+    _end_token()
+    remember(Player(account.id, account.name), token)
     return onward(local_path(path) or going_to())
 
 
+def _end_token() -> None:
+    """The browser is about to lose its token, so a copy of its cookie must not go on working."""
+    if player := caller_id():
+        commands().tokens.sign_out(player, caller_token_id())
+
+
+@routes.app_template_global("who_is_left_behind")
 def _left_behind(entering: Account | None = None) -> Me | None:
     """Whoever this browser is now, if entering the account would put an end to that."""
     player = caller()
-    return describe(own_account()) if player and not (entering and entering.id == player.id) else None
+    return describe_caller() if player and not (entering and entering.id == player.id) else None
 
 
 def _is_own_match(path: str) -> bool:

@@ -14,6 +14,8 @@ from events.people.players import Token, token_id
 
 routes = Routes("players", __name__, description="Players, accounts and tokens")
 
+_BY_API = "Signed in by API"
+
 
 class PlayerWithToken(Struct):
     id: str
@@ -46,8 +48,10 @@ class NewToken(Struct):
     token: str
 
 
-def describe(account: Account) -> Me:
-    resume = absolute("sign_in.resume", link=queries().accounts.link(account, "resume"))
+def describe_caller() -> Me:
+    account, token = own_account()
+    resume = absolute("sign_in.resume", link=queries().accounts.link(account, "resume", token))
+    knows_secret = account.webhook and account.webhook_by in ("", token.id)
     return Me(
         id=account.id,
         name=account.name,
@@ -59,18 +63,14 @@ def describe(account: Account) -> Me:
         pending_email=account.pending_email or None,
         mail_notices=account.mail_notices,
         webhook=account.webhook or None,
-        webhook_secret=account.webhook_secret or None,
         mail_problem=account.mail_problem or None,
-        webhook_problem=account.webhook_problem or None,
+        webhook_problem=(account.webhook and account.webhook_problem) or None,
+        webhook_secret=account.webhook_secret if knows_secret else None,
     )
 
 
 def _signed_in(account: Account) -> PlayerWithToken:
-    return PlayerWithToken(account.id, account.name, commands().players.sign_in(account, "Signed in by API"))
-
-
-def _me() -> Me:
-    return describe(own_account())
+    return PlayerWithToken(account.id, account.name, commands().tokens.sign_in(account, _BY_API))
 
 
 @routes.endpoint_for("POST /players", PlayerWithToken, body=schemas.NewPlayer, statuses=(201,), token=False)
@@ -91,13 +91,14 @@ def sign_in(login: str, password: str) -> PlayerWithToken:
 )
 def resume(link: str) -> PlayerWithToken:
     """Sign in as a guest, with the last part of the private link"""
-    return _signed_in(queries().accounts.follow(link, "resume"))
+    account, token = commands().tokens.resume(link, _BY_API)
+    return PlayerWithToken(account.id, account.name, token)
 
 
 @routes.endpoint_for("DELETE /sessions/current", None)
 def sign_out() -> None:
-    """Sign out: revoke the token that this is sent with"""
-    commands().players.revoke(required_caller().id, caller_token_id())
+    """Sign out: end the token that this is sent with, and nothing else"""
+    commands().tokens.sign_out(required_caller().id, caller_token_id())
 
 
 @routes.endpoint_for("POST /password-resets", None, body=schemas.Login, statuses=(202,), token=False)
@@ -112,7 +113,7 @@ def ask_reset(login: str) -> None:
 @routes.endpoint_for("POST /password-resets/finish", PlayerWithToken, body=schemas.Reset, token=False)
 def reset_password(link: str, password: str) -> PlayerWithToken:
     """Choose a new password, which revokes every token"""
-    return _signed_in(commands().accounts.reset_password(link, password))
+    return _signed_in(account_actions.reset_password(link, password))
 
 
 @routes.endpoint_for("POST /email-confirmations", None, body=schemas.Link, token=False)
@@ -124,7 +125,7 @@ def confirm_email(link: str) -> None:
 @routes.endpoint_for("GET /me", Me, token=True)
 def me() -> Me:
     """Your account"""
-    return _me()
+    return describe_caller()
 
 
 @routes.endpoint_for("PATCH /me", Me, body=schemas.Preferences)
@@ -133,7 +134,7 @@ def change(name: str | None = None, mail_notices: bool | None = None, webhook: s
     player = required_caller().id
     url = webhook and account_actions.checked_webhook(webhook)
     commands().accounts.set_preferences(player, name, mail_notices, url, caller_token_id())
-    return _me()
+    return describe_caller()
 
 
 @routes.endpoint_for("PUT /me/login", Me, body=schemas.NewLogin)
@@ -143,21 +144,21 @@ def set_login(**body: Any) -> Me:
     A change revokes your other tokens.
     """
     account_actions.set_login(required_caller().id, **body)
-    return _me()
+    return describe_caller()
 
 
 @routes.endpoint_for("PUT /me/email", Me, body=schemas.NewEmail)
 def set_email(email: str, current_password: str) -> Me:
     """Set your address. It gets notices, and replaces a confirmed one, once it is confirmed"""
     account_actions.set_email(required_caller().id, email, current_password)
-    return _me()
+    return describe_caller()
 
 
 @routes.endpoint_for("POST /me/resume-link", Me, body=schemas.Nothing)
 def renew_resume_link() -> Me:
     """Replace a guest's private link, which revokes your other tokens"""
-    commands().accounts.renew_resume_link(required_caller().id, caller_token_id())
-    return _me()
+    account_actions.renew_resume_link(required_caller().id)
+    return describe_caller()
 
 
 @routes.endpoint_for("POST /me/deletion", None, body=schemas.CurrentPassword)
@@ -178,11 +179,14 @@ def tokens() -> Tokens:
 @routes.endpoint_for("POST /me/tokens", NewToken, body=schemas.TokenLabel, statuses=(201,))
 def make_token(label: str) -> NewToken:
     """Make a token. It is shown only this once"""
-    token = commands().players.new_token(required_caller().id, label, caller_token_id())
+    token = commands().tokens.new_token(required_caller().id, label, caller_token_id())
     return NewToken(token_id(token), token)
 
 
 @routes.endpoint_for("DELETE /me/tokens/<token_id>", None)
 def revoke_token(token_id: str) -> None:
-    """Revoke a token"""
-    commands().players.revoke(required_caller().id, token_id)
+    """Revoke a token
+
+    The tokens that came from it end too, and a webhook that they set. A guest's private link is replaced.
+    """
+    account_actions.revoke(required_caller().id, token_id)

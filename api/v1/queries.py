@@ -5,7 +5,7 @@ from typing import Any
 from flask import Response
 from msgspec import Struct
 
-from api.auth import caller_id, required_caller
+from api.auth import caller_id, check_still_signed_in, required_caller
 from api.services import queries
 from api.v1 import schemas
 from api.v1.routing import Routes
@@ -114,6 +114,7 @@ def view(
             lambda loaded: loaded.record.version > after or not (hash is None or loaded.holds(after, hash)),
             min(wait, schemas.MAX_WAIT_SECONDS),
         )
+        check_still_signed_in()
     return match_view(now) if at is None else past_view(now, at)
 
 

@@ -46,7 +46,7 @@ from domain.table import Table
 MOST_REQUESTS = 3
 
 KeepText = Callable[[str], str | None]
-"""Keeps typed text outside the log, and returns the mark that stands for it."""
+"""Returns the mark that stands for typed text, which is kept outside the log."""
 
 
 class RollInFlight(Busy):

@@ -1,6 +1,6 @@
 """Changes a player's keys in one atomic step, and only while the account exists."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 
 import msgspec
@@ -20,12 +20,20 @@ class Step(Struct, frozen=True, kw_only=True):
     """The id of the token that asks for this, if one does. It must not have been revoked meanwhile."""
     expects: Mapping[str, str] = {}
     """The fields of the profile on which the decision rested."""
+    expects_notes: Mapping[str, str] = {}
+    """The notes on which it rested, by match."""
+    holds: Sequence[str] | None = None
+    """If given, the ids of all the player's tokens."""
+    drops: Sequence[str] = ()
+    """The ids of tokens to end."""
     most_tokens: int = 0
     """If not 0, the player must have fewer tokens than this."""
     signs_out: bool = False
-    """Revokes every token but the one that asks."""
+    """Revokes every token but the one that asks, and a webhook that another has set."""
     creates: bool = False
     erases: bool = False
+    frees_id: bool = False
+    """With `erases`, for an account that was never used: not even the mark of a deletion is left."""
 
 
 class AccountChanged(Busy):

@@ -14,10 +14,12 @@ from events.people import passwords
 from events.people.accounts import Account, Accounts, DeadLink, checked_address, folded_login
 from events.people.outbox import Message, MessageKind, Outbox
 from events.people.typed_text import checked_name
-from events.store import keys
+from events.store import clock, keys
 from events.store.store import Store
 
 _LOGIN = re.compile(r"[\w.@+-]{3,64}")
+# It ends by itself, in case the process dies before the account is erased.
+_DELETING_MS = 300_000
 
 
 class AccountCommands:
@@ -56,6 +58,7 @@ class AccountCommands:
         self, account: Account, login: str, password: str, current_password: str, address: str, asked_by: str
     ) -> None:
         self._accounts.check_password(account, current_password)
+        _check_not_deleting(account)
         if not _LOGIN.fullmatch(login):
             raise InvalidRequest("A login has 3 to 64 letters, digits or any of . @ + - _, and no spaces.")
         fields = {"login": login, "password_hash": passwords.hashed(password)} | _unconfirmed_dropped(account)
@@ -78,6 +81,7 @@ class AccountCommands:
 
     def reset_password(self, link: str, password: str) -> Account:
         account, hashed = self._accounts.follow(link, "reset"), passwords.hashed(password)
+        _check_not_deleting(account)
         step = Step(expects=account.credentials, signs_out=True)
         try:
             self._save(
@@ -138,8 +142,9 @@ class AccountCommands:
         if mail_notices is not None:
             fields["mail_notices"] = str(mail_notices).lower()
         if webhook is not None:
-            fields |= {"webhook": webhook, "webhook_secret": secrets.token_hex(24) if webhook else ""}
             fields |= {"webhook_problem": "", "webhook_stopped": "false"}
+            secret, by = (secrets.token_hex(24), asked_by) if webhook else ("", "")
+            fields |= {"webhook": webhook, "webhook_secret": secret, "webhook_by": by}
         self._save(player, Step(asked_by=asked_by), **fields)
         if webhook:
             self._outbox.release((player, "webhook"))
@@ -148,6 +153,13 @@ class AccountCommands:
 
     def set_webhook(self, player: str, url: str, asked_by: str = "") -> None:
         self.set_preferences(player, webhook=url, asked_by=asked_by)
+
+    def begin_deletion(self, player: str, current_password: str, asked_by: str = "") -> None:
+        """Either a new password comes first and this is refused, or this does and the new password is."""
+        account = self._accounts.get(player)
+        self._accounts.check_password(account, current_password)
+        step = Step(expects={"password_hash": account.password_hash}, asked_by=asked_by)
+        self._save(player, step, deleting_until=str(clock.now() + _DELETING_MS))
 
     def erase(self, player: str) -> None:
         """The log keeps only the id, so every match still verifies."""
@@ -163,6 +175,11 @@ class AccountCommands:
 
     def _mail(self, player: str, kind: MessageKind) -> None:
         self._outbox.add(Message(player, "mail", kind, secrets.token_hex(4)))
+
+
+def _check_not_deleting(account: Account) -> None:
+    if int(account.deleting_until or 0) > clock.now():
+        raise Unauthorized("This account is being deleted.")
 
 
 def _unconfirmed_dropped(account: Account) -> dict[str, str]:

@@ -1,11 +1,13 @@
 """Saying a line of chat, saving private notes, and marking how far a player has read."""
 
+from contextlib import suppress
+
 from redis import ResponseError
 
 from domain.contract.refusal import Forbidden, IdempotencyMismatch, InvalidRequest
 from domain.match.record import MatchRecord
-from events.commands.account_steps import AccountSteps, Step
-from events.commands.players import PlayerCommands
+from events.commands.account_steps import AccountChanged, AccountSteps, Step
+from events.commands.players import PlayerCommands, TypedText
 from events.log.live import Subscriber
 from events.log.writer import Command
 from events.people.chat import Chat, check_at_table
@@ -55,20 +57,27 @@ class ChatCommands:
             raise ChatOff("The host has turned chat off.")
         if self._chat.lines_said(record.id) >= MAX_CHAT_LINES:
             raise InvalidRequest(f"A match's chat holds at most {MAX_CHAT_LINES} lines.")
-        mark = self._players.keep_text(command.player, text, "A line of chat", MAX_CHAT_LENGTH)
+        typed = TypedText(command.player)
+        mark = typed.mark(text, "A line of chat", MAX_CHAT_LENGTH)
         if mark is None:
             raise InvalidRequest("A line of chat cannot be blank.")
+        self._players.keep(typed)
         answer = self._say(names, [command.id, command.fingerprint, f"{clock.now()} {command.player} {mark}"])
         self._subscriber.announce(record.id)
         return bytes(answer)
 
     def keep_notes(self, player: str, match_id: str, text: str, was: str | None = None) -> None:
         """`was` is what the writer began from. If another device has saved since, both texts are kept."""
-        notes, stored = paragraphs(text, "Notes", MAX_NOTES_LENGTH), self._chat.notes(player, match_id)
-        if was is not None and stored != paragraphs(was, "Notes", MAX_NOTES_LENGTH) and stored not in notes:
-            both = stored if notes in stored else f"{stored}\n\n{notes}"
-            notes = paragraphs(both, "With those from your other device, notes", MAX_NOTES_LENGTH)
-        self._steps.take(player, Step(writes={keys.NOTES(player): {match_id: notes}}))
+        typed = paragraphs(text, "Notes", MAX_NOTES_LENGTH)
+        start = None if was is None else paragraphs(was, "Notes", MAX_NOTES_LENGTH)
+        while True:
+            notes, stored = typed, self._chat.notes(player, match_id)
+            if start not in (None, stored) and stored not in typed:
+                both = stored if typed in stored else f"{stored}\n\n{typed}"
+                notes = paragraphs(both, "With those from your other device, notes", MAX_NOTES_LENGTH)
+            step = Step(writes={keys.NOTES(player): {match_id: notes}}, expects_notes={match_id: stored})
+            with suppress(AccountChanged):
+                return self._steps.take(player, step)
 
     def try_mark_seen(self, player: str, match_id: str, version: int) -> int:
         """For a page, which must still be shown when Redis is too full to take the write."""

@@ -1,7 +1,6 @@
 """A player's commands on a stored match: who may give each, and which rule decides it."""
 
 from contextlib import suppress
-from functools import cache
 from typing import Literal
 
 from domain.contract.refusal import IllegalAction, Refusal
@@ -62,15 +61,16 @@ class MatchCommands:
         return decisions
 
     def act(self, command: Command, match_id: str, seat: int, prompt: str, action: object) -> Receipt:
-        keep_text = cache(lambda text: self._players.keep_text(command.player, text))
-
         def decide(now: Loaded) -> Decision:
             try:
-                return play.act(now.match, seat, prompt, action, keep_text)
+                decision = play.act(now.match, seat, prompt, action, typed.mark)
             except IllegalAction as refusal:
                 raise IllegalAction(in_seat_numbers(str(refusal))) from refusal
+            self._players.keep(typed)
+            return decision
 
-        return self._as_seat(command, match_id, seat, decide)
+        with self._players.typing(command.player) as typed:
+            return self._as_seat(command, match_id, seat, decide)
 
     def resign(
         self, command: Command, match_id: str, seat: int, why: Literal["resigned", "deleted"] = "resigned"

@@ -9,6 +9,7 @@ from events.commands.matches import MatchCommands
 from events.commands.new_matches import NewMatches
 from events.commands.players import PlayerCommands
 from events.commands.rematches import RematchCommands
+from events.commands.tokens import TokenCommands
 
 
 @dataclass(frozen=True)
@@ -18,5 +19,6 @@ class CommandSide:
     rematches: RematchCommands
     groups: GroupCommands
     players: PlayerCommands
+    tokens: TokenCommands
     accounts: AccountCommands
     chat: ChatCommands

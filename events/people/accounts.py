@@ -12,12 +12,14 @@ from msgspec import Struct
 from domain.contract.refusal import Forbidden, InvalidRequest, Unauthorized
 from events.people import passwords
 from events.people.outbox import Channel
+from events.people.players import Token
 from events.store import keys
 from events.store.store import Store
 
 Purpose = Literal["resume", "confirm", "reset", "unsubscribe"]
 _LINK_SECONDS: dict[Purpose, int] = {"confirm": 7 * 24 * 3600, "reset": 3600}
 _ACCOUNTS_TRIED_BY_ADDRESS = 4
+_READER_LENGTH = 12
 
 
 class DeadLink(InvalidRequest):
@@ -43,7 +45,11 @@ class Account(Struct, frozen=True, kw_only=True):
     mail_problem: str = ""
     webhook_problem: str = ""
     """Why the latest notice was given up, until one gets through."""
+    webhook_by: str = ""
+    """The id of the token that set the webhook."""
     resume_nonce: str = ""
+    deleting_until: str = ""
+    """While a deletion gives up the account's seats, its password cannot be changed."""
     program: bool = False
     after_reset: str = ""
     """The page that they were going to when they asked for a reset link."""
@@ -51,7 +57,8 @@ class Account(Struct, frozen=True, kw_only=True):
     @property
     def credentials(self) -> dict[str, str]:
         """The fields on which a password or a link rests. What either allows must expect them unchanged."""
-        return {"password_hash": self.password_hash, "resume_nonce": self.resume_nonce, "email": self.email}
+        names = ("password_hash", "resume_nonce", "email", "deleting_until")
+        return {name: getattr(self, name) for name in names}
 
     @property
     def email_confirmed(self) -> bool:
@@ -115,8 +122,15 @@ class Accounts:
         if account.password_hash and not passwords.matches(account.password_hash, password):
             raise Forbidden("The current password is wrong.")
 
-    def link(self, account: Account, purpose: Purpose) -> str:
-        return self._signer(purpose).dumps([account.id, self._link_stamp(account, purpose)])
+    def link(self, account: Account, purpose: Purpose, reader: Token | None = None) -> str:
+        """A private link names the token that reads it."""
+        read_by = [reader.id[:_READER_LENGTH], int(reader.delegated)] if reader else []
+        return self._signer(purpose).dumps([account.id, self._link_stamp(account, purpose), *read_by])
+
+    def reader_of(self, link: str) -> tuple[str, bool]:
+        """Of a private link that has been followed: how its reader's id begins, and if that was delegated."""
+        reader, delegated = self._signer("resume").loads(link)[2:] or ("", False)
+        return reader, bool(delegated)
 
     def follow(self, link: str, purpose: Purpose) -> Account:
         account, stamp = self._read_link(link, purpose)
@@ -130,7 +144,7 @@ class Accounts:
 
     def _read_link(self, link: str, purpose: Purpose) -> tuple[Account, str]:
         with suppress(BadData):
-            player, stamp = self._signer(purpose).loads(link, max_age=_LINK_SECONDS.get(purpose))
+            player, stamp, *_ = self._signer(purpose).loads(link, max_age=_LINK_SECONDS.get(purpose))
             if account := self.find(player):
                 return account, stamp
         raise DeadLink

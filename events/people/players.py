@@ -12,6 +12,9 @@ from events.store.store import Store
 UNNAMED = "Guest"
 """The name of someone who began to play without being asked for one."""
 
+GONE = "signed out"
+"""In place of the id of a token that is no longer known."""
+
 
 class Player(Struct, frozen=True):
     id: str
@@ -32,6 +35,10 @@ class Token(Struct, frozen=True):
     id: str
     label: str
     created: str
+    made_by: str | None = None
+    """The token that made this one, or that read the private link by which it signed in."""
+    delegated: bool = False
+    """Whether it was made to be given to a program, or came from one that was."""
 
 
 class Players:
@@ -54,6 +61,10 @@ class Players:
     def tokens(self, player: str) -> list[Token]:
         kept = (msgspec.json.decode(each, type=Token) for each in self._redis.hvals(keys.TOKENS(player)))
         return sorted(kept, key=lambda token: token.created)
+
+    def token(self, player: str, hashed: str) -> Token | None:
+        stored = self._redis.hget(keys.TOKENS(player), hashed)
+        return msgspec.json.decode(stored, type=Token) if stored else None
 
     def has_token(self, player: str, hashed: str) -> bool:
         return bool(self._batcher.call("HEXISTS", keys.TOKENS(player), hashed))

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from events.commands.players import MAX_TOKENS
+from events.commands.tokens import MAX_TOKENS
 from events.exports.format import read_export
 from events.exports.verify import verify
 from events.store import keys
@@ -116,7 +116,7 @@ def test_tokens_are_made_and_revoked_by_their_owner_alone(server):
 def test_signing_in_at_the_limit_of_tokens_drops_the_oldest_sign_in(parts):
     player, kept = parts.commands.players.create("Ada")
     account = parts.queries.accounts.get(player.id)
-    tokens = [parts.commands.players.sign_in(account, "A browser") for _ in range(MAX_TOKENS + 1)]
+    tokens = [parts.commands.tokens.sign_in(account, "A browser") for _ in range(MAX_TOKENS + 1)]
     assert len(parts.queries.players.tokens(player.id)) == MAX_TOKENS
     assert parts.queries.players.owner_of(kept) == parts.queries.players.owner_of(tokens[-1]) == player.id
 

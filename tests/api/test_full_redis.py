@@ -21,7 +21,7 @@ def full(parts):
     rebuild(parts.store, parts.loader, parts.projections)
     parts.store.delete_under("ts:cache:")
     fresh = type(parts).wire(replace(parts.settings, rate_limits=False))
-    client, token = fresh.app().test_client(), parts.commands.players.new_token(ada, "")
+    client, token = fresh.app().test_client(), parts.commands.tokens.new_token(ada, "")
     client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {token}"
     with client.session_transaction() as session:
         session["token"] = token

@@ -61,7 +61,7 @@ class Cast:
             Command.of(self.player), self.game.id, ["me"] * len(self.match.people)
         )
         self.parts.commands.matches.abandon(Command.of(self.player), self.abandoned.id)
-        self.token = self.parts.commands.players.new_token(self.player, "")
+        self.token = self.parts.commands.tokens.new_token(self.player, "")
         self.group = self.parts.commands.groups.create(
             Command.of(self.player), 1, "gem-bids", ["open", "open"]
         )

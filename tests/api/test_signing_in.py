@@ -122,7 +122,7 @@ def test_an_invite_and_a_private_match_are_returned_to_after_sign_in(parts, app)
     )
     invite = f"/matches/{made.json['id']}/join?invite={made.json['invite']}"
     for goal, words in [(invite, "Sign in"), (f"/matches/{match.id}/replay?at=2", "sign in")]:
-        device = Device(app, parts.commands.players.new_token(eve.id, ""))
+        device = Device(app, parts.commands.tokens.new_token(eve.id, ""))
         assert device.post(device.link(goal, words), login=ADDRESS, password=PASSWORD).location == goal
         assert device.get(goal).status_code == 200
 
@@ -130,7 +130,7 @@ def test_an_invite_and_a_private_match_are_returned_to_after_sign_in(parts, app)
 def test_a_mails_link_goes_straight_on_only_for_someone_at_that_table(parts, app):
     match = StoredMatch.start(parts)
     people = [member(parts, "bob", player=match.people[1]), member(parts, "eve")]
-    devices = [Device(app, parts.commands.players.new_token(each, "")) for each in people]
+    devices = [Device(app, parts.commands.tokens.new_token(each, "")) for each in people]
     assert [each.get(f"/sign-in?next=/matches/{match.id}").status_code for each in devices] == [303, 200]
 
 

@@ -13,7 +13,7 @@ from tests.support.store import last_commit
 INCIDENTAL = re.compile(
     r"<time .*?</time>|\d{4}-\d\d-\d\dT[\d:.]+"
     r"|\b[0-9a-f]{64}\b|>[0-9a-f]{10}</code>"
-    r'|name="csrf_token" value="[^"]*"'
+    r'|(name="(csrf_token|player)" value|data-player)="[^"]*"'
 )
 
 

@@ -4,9 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
+from freezegun import freeze_time
 
-from domain.contract.refusal import InvalidRequest, LoginTaken, Refusal
+from domain.contract.refusal import InvalidRequest, LoginTaken, Refusal, Unauthorized
 from events.commands.account_steps import AccountSteps
+from events.commands.players import TypedText
 from events.migrations import open_store
 from events.people.players import token_id
 from events.store import keys
@@ -20,6 +22,7 @@ class Ada:
 
     def __init__(self, parts):
         self.parts, self.accounts, self.players = parts, parts.commands.accounts, parts.commands.players
+        self.tokens = parts.commands.tokens
         player, self.token = self.players.create("Ada")
         self.id, self.asked_by = player.id, token_id(self.token)
         self.accounts.set_login(self.id, "ada", PASSWORD)
@@ -33,7 +36,7 @@ class Ada:
         return self.parts.queries.accounts.link(self.account, purpose)
 
     def sign_in(self, login="ada"):
-        return self.players.sign_in(self.parts.queries.accounts.authenticate(login, PASSWORD), "")
+        return self.tokens.sign_in(self.parts.queries.accounts.authenticate(login, PASSWORD), "")
 
 
 @pytest.fixture
@@ -68,17 +71,19 @@ def stored(parts):
 
 CHANGES = {
     "rename": lambda ada: ada.players.rename(ada.id, "Eve", ada.asked_by),
-    "token": lambda ada: ada.players.new_token(ada.id, "", ada.asked_by),
+    "token": lambda ada: ada.tokens.new_token(ada.id, "", ada.asked_by),
     "sign-in": Ada.sign_in,
     "login": lambda ada: ada.accounts.set_login(ada.id, "eve", "eve's own", PASSWORD, "", ada.asked_by),
     "address": lambda ada: ada.accounts.set_email(ada.id, "eve@example.org", PASSWORD, ada.asked_by),
     "webhook": lambda ada: ada.accounts.set_webhook(ada.id, "https://hooks.example", ada.asked_by),
     "private link": lambda ada: ada.accounts.renew_resume_link(ada.id, ada.asked_by),
+    "deletion": lambda ada: ada.accounts.begin_deletion(ada.id, PASSWORD, ada.asked_by),
+    "revocation": lambda ada: ada.tokens.revoke(ada.id, ada.asked_by, ada.asked_by),
     "reset": lambda ada: ada.accounts.reset_password(ada.link("reset"), "eve's own"),
 }
 OTHER_WRITES = {
     "notes": lambda ada: ada.parts.commands.chat.keep_notes(ada.id, "match", "A plan"),
-    "typed text": lambda ada: ada.players.keep_text(ada.id, "A motto"),
+    "typed text": lambda ada: ada.players.keep(TypedText(ada.id, {"A motto": "1"})),
     "seen": lambda ada: ada.parts.commands.chat.mark_seen(ada.id, "match", 3),
     "confirmation": lambda ada: ada.accounts.confirm_email(ada.link("confirm")),
 }
@@ -108,10 +113,31 @@ def test_a_deletion_also_drops_a_login_that_was_taken_meanwhile(parts, ada, befo
     assert list(stored(parts)) == [keys.ERASED(ada.id)]
 
 
-def test_a_repeated_sign_up_neither_enters_an_account_with_a_password_nor_revives_it(ada):
-    assert ada.players.create("Eve", new_id=ada.id)[0].id != ada.id
-    ada.accounts.erase(ada.id)
-    assert ada.players.create("Eve", new_id=ada.id)[0].id != ada.id
+@pytest.mark.parametrize("change", ["login", "reset"])
+def test_a_deletion_that_has_begun_refuses_a_new_password_but_not_for_ever(ada, before_next_step, change):
+    before_next_step(lambda: CHANGES["deletion"](ada))
+    with pytest.raises(Refusal):
+        CHANGES[change](ada)
+    with pytest.raises(Unauthorized, match="being deleted"):
+        CHANGES[change](ada)
+    with freeze_time() as time:
+        time.tick(301)
+        CHANGES[change](ada)
+    assert ada.account.password_hash == "hash of eve's own"
+
+
+def test_a_token_that_is_made_during_a_revocation_ends_with_its_maker(parts, ada, before_next_step):
+    lent = token_id(ada.tokens.new_token(ada.id, "Lent", ada.asked_by))
+    before_next_step(lambda: ada.tokens.new_token(ada.id, "Just in time", lent))
+    ada.tokens.revoke(ada.id, lent, ada.asked_by)
+    assert [token.id for token in parts.queries.players.tokens(ada.id)] == [ada.asked_by]
+
+
+def test_notes_that_two_devices_save_at_once_are_both_kept(parts, ada, before_next_step):
+    keep = parts.commands.chat.keep_notes
+    before_next_step(lambda: keep(ada.id, "match", "From the phone", ""))
+    keep(ada.id, "match", "From the laptop", "")
+    assert parts.queries.chat.notes(ada.id, "match") == "From the phone\n\nFrom the laptop"
 
 
 def test_pointers_that_a_crash_left_behind_count_for_nothing(parts, ada):

@@ -134,8 +134,8 @@ def test_a_backup_fits_together_whatever_happens_between_its_reads(parts, elsewh
         match.play(1)
         parts.commands.accounts.set_login(bo, f"login{next(numbers)}", "")
         for token in parts.queries.players.tokens(bo):
-            parts.commands.players.revoke(bo, token.id)
-        parts.commands.players.new_token(bo, "new")
+            parts.commands.tokens.sign_out(bo, token.id)
+        parts.commands.tokens.new_token(bo, "new")
         next(others)()
 
     copy = restore(elsewhere, backed_up(Meddled(parts.store.redis, meddle)))

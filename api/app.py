@@ -7,7 +7,7 @@ from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from api import health, pages, problems, v1
-from api.json_body import MAX_BODY_BYTES
+from api.json_body import MAX_BODY_BYTES, refuse_long_body
 from api.metrics import timed
 from api.services import Services, services
 from domain.contract.refusal import Busy
@@ -53,6 +53,7 @@ def create_app(wired: Services, proxies: int = 0, log_requests: bool = False) ->
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.url_map.merge_slashes = False
     installed_games()  # A broken plug-in is reported now, and not at the first visit.
+    app.before_request(refuse_long_body)
     v1.register(app)
     pages.register(app)
     app.register_blueprint(health.routes)

@@ -1,4 +1,4 @@
-"""Reads JSON from outside, within stated limits."""
+"""Reads requests' bodies, within stated limits."""
 
 import re
 from typing import Any
@@ -19,12 +19,15 @@ class UnreadableJson(Refusal):
     code = "unreadable_json"
 
 
+def refuse_long_body() -> None:
+    """Before any form is read: Werkzeug would take the start of a chunked one for the whole."""
+    if request.method not in ("GET", "HEAD") and len(request.get_data()) > MAX_BODY_BYTES:
+        raise RequestEntityTooLarge
+
+
 def json_body() -> Any:
     """The request's JSON, whatever type it claims to be. No body at all reads as an empty object."""
-    raw = request.get_data()
-    if len(raw) > MAX_BODY_BYTES:
-        raise RequestEntityTooLarge
-    return read_json(raw.removeprefix(b"\xef\xbb\xbf") or b"{}")
+    return read_json(request.get_data().removeprefix(b"\xef\xbb\xbf") or b"{}")
 
 
 def read_json(raw: bytes) -> Any:

@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 from pythonjsonlogger.json import JsonFormatter
 
+from turnstream.terminal import as_text
+
 LogFormat = Literal["text", "json"]
 
 HIDDEN = "[hidden]"
@@ -43,7 +45,8 @@ def _is_name(word: str) -> bool:
 
 class _Text(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return without_secrets(super().format(record))
+        # Indented, so that quoted text cannot pass for a record of its own.
+        return as_text(without_secrets(super().format(record))).replace("\n", "\n  ")
 
 
 class _Json(JsonFormatter):

@@ -1,16 +1,15 @@
 """The export file: a header line, then an event a line. See docs/export-format.md."""
 
+import codecs
 import gzip
 import io
-import re
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
-from typing import Annotated, Any, Final, Literal
+from itertools import count
+from typing import IO, Annotated, Any, Final, Literal
 
 import msgspec
-import webencodings
 from msgspec import Meta, Struct
 
 from domain.match.match import Match
@@ -21,9 +20,13 @@ FORMAT: Final = "turnstream-export"
 VERSION = 1
 MAX_BYTES = 256 * 2**20
 MAX_LINES = 1_000_000
+MAX_HEADER_BYTES = 8 * 2**20
+MAX_EVENT_BYTES = 2**20
+MAX_VALUES = 10_000_000
+"""Counted as commas and opening brackets. Once parsed, a value can take 25 times the room of its text."""
 MAX_DEPTH = 100
 _LONGEST_REASON = 600
-_LINE = re.compile(rb"\S[^\r\n]*")
+_TOO_LARGE = f"An export may be at most {MAX_BYTES // 2**20} MB."
 
 
 class Signature(Struct, frozen=True):
@@ -78,13 +81,18 @@ def whole_lines(header: ExportHeader, entries: Iterable[Entry]) -> Iterator[byte
             yield b'%s,"hash":"%s"}\n' % (body.removesuffix(b"}"), event_hash.encode())
 
 
-def read_export(saved: bytes) -> Export:
+def read_export(saved: bytes | IO[bytes]) -> Export:
     """However the file was saved: gzipped or not, UTF-8 or UTF-16, with any line ends and blank lines."""
-    # A damaged byte is replaced, so that verifying can name the event that holds it.
-    utf8 = webencodings.decode(_unzipped(saved), "utf-8", errors="replace")[0].encode()
-    lines = [line[0].rstrip() for line in islice(_LINE.finditer(utf8), MAX_LINES + 1)]
-    if len(lines) > MAX_LINES:
-        raise Unsound(f"An export may have at most {MAX_LINES:,} lines.")
+    if not isinstance(saved, bytes):
+        saved = saved.read(MAX_BYTES + 1)
+    if len(saved) > MAX_BYTES:
+        raise Unsound(_TOO_LARGE)
+    try:
+        lines = list(_lines(_as_text(saved)))
+    except EOFError as error:
+        raise Unsound("The file is truncated: its compressed data ends early.") from error
+    except (OSError, zlib.error) as error:
+        raise Unsound(f"The file cannot be unzipped: {error}.") from error
     if not lines:
         raise Unsound("The file is empty.")
     first = parse_line(lines[0])
@@ -141,14 +149,32 @@ def is_cut_short(line: bytes) -> bool:
     return False
 
 
-def _unzipped(saved: bytes) -> bytes:
-    if saved.startswith(b"\x1f\x8b"):
-        try:
-            saved = gzip.GzipFile(fileobj=io.BytesIO(saved)).read(MAX_BYTES + 1)
-        except EOFError as error:
-            raise Unsound("The file is truncated: its compressed data ends early.") from error
-        except (OSError, zlib.error) as error:
-            raise Unsound(f"The file cannot be unzipped: {error}.") from error
-    if len(saved) > MAX_BYTES:
-        raise Unsound(f"An export may be at most {MAX_BYTES // 2**20} MB.")
-    return saved
+def _as_text(saved: bytes) -> IO[str]:
+    file = gzip.GzipFile(fileobj=io.BytesIO(saved)) if saved.startswith(b"\x1f\x8b") else io.BytesIO(saved)
+    is_utf16 = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    file.seek(0)
+    # A damaged byte is replaced, so that verifying can name the event that holds it.
+    return io.TextIOWrapper(file, "utf-16" if is_utf16 else "utf-8-sig", "replace")
+
+
+def _lines(text: IO[str]) -> Iterator[bytes]:
+    """Those that are not blank. It stops at the first that passes a limit, before anything is parsed."""
+    size = values = seq = 0
+    for number in count(1):
+        longest = MAX_EVENT_BYTES if seq else MAX_HEADER_BYTES
+        if not (line := text.readline(longest + 1).encode()):
+            return
+        size += len(line)
+        values += sum(map(line.count, (b",", b"[", b"{")))
+        if len(line.removesuffix(b"\n")) > longest:
+            which = "its line" if seq else "An export's first line"
+            raise Unsound(f"{which} may be at most {longest // 2**20} MB.", seq or None)
+        if size > MAX_BYTES:
+            raise Unsound(_TOO_LARGE)
+        if number > MAX_LINES:
+            raise Unsound(f"An export may have at most {MAX_LINES:,} lines.")
+        if values > MAX_VALUES:
+            raise Unsound(f"An export may have at most {MAX_VALUES:,} values.")
+        if line := line.strip():
+            seq += 1
+            yield line

@@ -7,13 +7,19 @@ import json
 import logging
 import multiprocessing
 import os
+import re
 import signal
 import threading
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 logger = logging.getLogger(__name__)
+
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_STAND_INS = range(0xE000, 0xF900)
+_NEEDS_STAND_IN = re.compile(rf"{_NOT_IN_XML.pattern}|[\ue000-\uf8ff\U00010000-\U0010ffff]")
 
 
 class ChartRenderer:
@@ -55,9 +61,29 @@ class ChartRenderer:
 
 
 def _to_svg(specification: str) -> str:
+    """Characters that would fail the renderer are drawn as private-use ones, and put back afterwards.
+
+    It aborts on what XML cannot hold, and can shorten a label in the middle of an emoji's surrogate pair.
+    """
     import vl_convert
 
-    return vl_convert.vegalite_to_svg(specification, allowed_base_urls=[])
+    stand_ins: dict[str, str] = {}
+
+    def stand_in(found: re.Match[str]) -> str:
+        return stand_ins.setdefault(found[0], chr(_STAND_INS[len(stand_ins) % len(_STAND_INS)]))
+
+    def drawable(value: Any) -> Any:
+        match value:
+            case str():
+                return _NEEDS_STAND_IN.sub(stand_in, value)
+            case list():
+                return list(map(drawable, value))
+            case dict():
+                return {key: drawable(part) for key, part in value.items()}
+        return value
+
+    svg = vl_convert.vegalite_to_svg(json.dumps(drawable(json.loads(specification))), allowed_base_urls=[])
+    return svg.translate({ord(drawn): _NOT_IN_XML.sub("\ufffd", real) for real, drawn in stand_ins.items()})
 
 
 def _set_up_child() -> None:

@@ -100,7 +100,8 @@ def _measure(figure: Figure, key: str, field: str, ticks: int = 5) -> Spec:
         axis |= {"labels": False, "grid": False}
     elif all(isinstance(row[key], int) for row in figure.rows):
         axis |= {"tickMinStep": 1, "format": ",~f", "labelExpr": "datum.value % 1 ? '' : datum.label"}
-    return {"field": field, "type": "quantitative", "title": column.title, "axis": axis}
+    # Stacking would group by label, in an object where a name such as "constructor" is taken.
+    return {"field": field, "type": "quantitative", "title": column.title, "axis": axis, "stack": None}
 
 
 def _bounds(figure: Figure, plot: Plot) -> tuple[float, float]:
@@ -132,11 +133,12 @@ def _bars(figure: Figure, plot: Plot, width: int) -> Spec:
     axis = {"labelColor": _INK, "labelLimit": 175}
     # Labels that are only numbers need the axis's title.
     title = figure.column("label").title if plot.x == "{label}" and all(map(str.isdigit, labels)) else None
-    encoding: Spec = {"y": {"field": "label", "sort": labels, "title": title, "axis": axis}}
+    # Not `sort`, which would put the labels into an expression, where a name such as "if" breaks it.
+    encoding: Spec = {"y": {"field": "label", "scale": {"domain": labels}, "title": title, "axis": axis}}
     colour: Spec = {"field": "colour", "scale": None}
     if plot.series:
         series = list(dict.fromkeys(row[plot.series] for row in figure.rows))
-        encoding["yOffset"] = {"field": "series", "sort": series}
+        encoding["yOffset"] = {"field": "series", "scale": {"domain": series}}
         colour = {"field": "series", "scale": {"domain": series, "range": _PACKS}}
     interval = {"x": x | {"field": "low"}, "x2": {"field": "high"}}
     reference = {"type": "tick", "color": _ACCENT, "thickness": 2.5, "size": 14 if plot.series else 22}

@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from events.exports.format import MAX_BYTES, MAX_DEPTH, MAX_LINES, Unsound, read_export
+from events.exports.format import MAX_BYTES, MAX_DEPTH, MAX_EVENT_BYTES, MAX_LINES, Unsound, read_export
 from events.exports.verify import verify
 from tests.release.fixtures import RELEASES
 from tests.support.browser import Visitors
@@ -172,11 +172,20 @@ def test_both_have_the_same_limit_on_depth(page, signed):
     assert "more than 100 deep" in found[1]["reason"]
 
 
+def test_both_have_the_same_limit_on_an_events_line(page, signed):
+    header, first, rest = signed[0].split(b"\n", 2)
+    files = [
+        gzip.compress(b"\n".join([header, first.ljust(MAX_EVENT_BYTES + more), rest])) for more in (0, 1)
+    ]
+    assert list(map(outcome, reports(page, files))) == list(map(outcome_in_python, files)) == [SOUND, 1]
+
+
 def test_what_is_too_large_or_is_no_export_is_refused_with_its_cause(page, signed):
     running = json.dumps(Copy.of(signed[0]).header | {"complete": False}).encode()
     causes = {
         b"": "not a match",
         b"name,score\n": "not that of a Turnstream match",
+        gzip.compress(b"[" + b"{}," * 3 * 10**6, 1): "longer than 8 MB",
         b"[" * 10**5: "not that of a Turnstream match",
         gzip.compress(signed[0])[:-30]: "cut short",
         gzip.compress(running + b"\n{}" * MAX_LINES, 1): "more than 1,000,000 lines",

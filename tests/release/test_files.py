@@ -31,6 +31,14 @@ def test_tables_answer_the_manuals_sql_and_are_brought_up_to_date(release, tmp_p
     check_answers(release, tables, was["up_to_date"])
 
 
+def test_the_times_of_tables_that_are_not_updated_are_right_in_any_zone(release, tmp_path):
+    tables = release.unpack("tables", tmp_path / "tables")
+    stored = f"(SELECT min(epoch_ms(created)) FROM '{tables}/matches/*.parquet')"
+    same = f"min(created) = make_timestamptz({stored} * 1000)"
+    query = f"SET TimeZone = 'Asia/Tokyo'; SELECT {same} AS same FROM matches"
+    assert json.loads(cli.run("sql", "--json", "--from", tables, query)) == [{"same": True}]
+
+
 @pytest.mark.parametrize("simulate_first", [False, True])
 def test_updated_tables_are_the_same_as_new_ones(release, tmp_path, simulate_first):
     old, new = release.unpack("tables", tmp_path / "old"), tmp_path / "new"

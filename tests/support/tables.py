@@ -1,5 +1,7 @@
 """A folder of Parquet tables as other tools see it: every file, and no help from Turnstream."""
 
+from datetime import UTC, datetime
+
 from projections.analytics.tables.folder import connect
 
 
@@ -26,4 +28,15 @@ def everything(folder, columns="*", where="true"):
     query = f"SELECT {columns} FROM '{folder.path}/{{}}/*.parquet' WHERE {where}"
     with connect() as database:
         found = {table: database.execute(query.format(table)).fetchall() for table in _tables(folder)}
-    return {table: sorted(map(repr, rows)) for table, rows in found.items() if rows}
+    return {
+        table: sorted(repr(list(map(_in_utc, row))) for row in rows) for table, rows in found.items() if rows
+    }
+
+
+def _in_utc(cell):
+    """The release wrote times in UTC, with no zone."""
+    return (
+        (cell if cell.tzinfo else cell.replace(tzinfo=UTC)).timestamp()
+        if isinstance(cell, datetime)
+        else cell
+    )

@@ -1,6 +1,7 @@
 """The `turnstream` command."""
 
 import logging
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -11,6 +12,7 @@ from domain.packs.source import BadPack
 from turnstream.launcher.tuning import collect_seldom
 from turnstream.logs import is_json, start_logging
 from turnstream.settings import CannotRun
+from turnstream.terminal import TextOnly
 
 # Each is imported only when it is run: the web server must patch sockets before Redis's client loads.
 _MODULES = {
@@ -35,6 +37,11 @@ _MODULES = {
 
 
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # They are not put back, since a traceback is printed after this returns.
+        sys.stdout, sys.stderr = TextOnly(sys.stdout), TextOnly(sys.stderr)
+        return super().main(*arguments, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 

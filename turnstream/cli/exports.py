@@ -2,20 +2,23 @@
 
 import logging
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 
 from domain.pieces.words import counted
-from events.exports.format import MAX_BYTES, Export, Unsound, read_export
+from events.exports.format import Export, Unsound, read_export
 from events.exports.importing import import_match
 from events.exports.verify import verify as verify_export
 from projections.views.export import export_lines
+from turnstream.cli.files import written_whole
 from turnstream.cli.options import FOLDER, STORE, with_settings
-from turnstream.cli.sql import update_tables
+from turnstream.cli.sql import file_faults, update_tables
 from turnstream.launcher.serving import opened
 from turnstream.settings import CannotRun, Settings
+from turnstream.terminal import as_text
 
 SHORTEST_RECEIPT = 10
 """As the audit page shows them."""
@@ -26,9 +29,9 @@ SHORTEST_RECEIPT = 10
 @click.option(
     "--output",
     "-o",
-    type=click.File("wb", atomic=True),
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
     default="-",
-    help="A file, or - for standard output.",
+    help="A file, which only you can read, or - for standard output.",
 )
 @click.option(
     "--parquet",
@@ -37,7 +40,7 @@ SHORTEST_RECEIPT = 10
     help="Write every match to Parquet tables in DIR, or bring them up to date.",
 )
 @with_settings(*STORE)
-def export(settings: Settings, match_id: str | None, output: BinaryIO, parquet: Path | None) -> None:
+def export(settings: Settings, match_id: str | None, output: Path, parquet: Path | None) -> None:
     """Write a match as JSON Lines, or all as Parquet. Of a running match, only what a spectator may see."""
     if parquet and match_id is None:
         done = update_tables(settings, parquet)
@@ -50,7 +53,20 @@ def export(settings: Settings, match_id: str | None, output: BinaryIO, parquet: 
         raise click.UsageError("Name one MATCH, or else give --parquet DIR for all of them.")
     with opened(settings) as parts:
         host = parts.loader.load(match_id).record.terms.host
-        output.writelines(export_lines(parts.queries.matches.read(match_id, host)))
+        lines = export_lines(parts.queries.matches.read(match_id, host))
+        with file_faults():
+            _save(lines, output)
+
+
+def _save(lines: Iterable[bytes], output: Path) -> None:
+    if output == Path("-"):
+        for line in lines:
+            click.echo(as_text(line.decode()).encode(), nl=False)
+    elif output.exists() and not output.is_file():
+        raise CannotRun(f"{output} is not an ordinary file.")
+    else:
+        with written_whole(output.resolve()) as file:
+            file.writelines(lines)
 
 
 @click.command()
@@ -122,4 +138,4 @@ def import_(settings: Settings, file: BinaryIO, skip_rules: bool) -> None:
 def _read(file: BinaryIO) -> Export:
     # If a game's rules fail on the file, the verdict gives the cause.
     logging.getLogger("domain").setLevel(logging.CRITICAL)
-    return read_export(file.read(MAX_BYTES + 1))
+    return read_export(file)

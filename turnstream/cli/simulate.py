@@ -150,7 +150,7 @@ def _option(typed: str) -> tuple[str, object]:
         raise click.BadParameter(f"{typed!r} is not NAME=VALUE", param_hint="--option")
     try:
         return name, json.loads(value)
-    except ValueError:
+    except (ValueError, RecursionError):
         return name, value
 
 

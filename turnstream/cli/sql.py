@@ -1,6 +1,7 @@
 """`turnstream sql`."""
 
 import hashlib
+import os
 import shutil
 import sys
 from collections.abc import Iterator
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from projections.analytics.tables.exporting import Exported
 
 ROWS_SHOWN = 200
+MAX_QUERY = 1_000_000
 _ROWS_A_FETCH = 10_000
 _encoder = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
 
@@ -42,8 +44,10 @@ _encoder = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
 @with_settings(*STORE)
 def sql(settings: Settings, query: str, source: Path | None, style: str | None) -> None:
     """Ask DuckDB about the history. Try "SHOW ALL TABLES". A QUERY of - is read from standard input."""
-    query = sys.stdin.read() if query == "-" else query
-    with file_faults(), database_for(_folder(settings, source), query) as database:
+    query = sys.stdin.read(MAX_QUERY + 1) if query == "-" else query
+    if len(query) > MAX_QUERY:
+        raise CannotRun(f"A query may have at most {MAX_QUERY:,} characters.")
+    with _for_owner_only(), file_faults(), database_for(_folder(settings, source), query) as database:
         if not database.extract_statements(query):
             raise click.UsageError("The query is empty.")
         if style:
@@ -83,6 +87,16 @@ def file_faults() -> Iterator[None]:
         raise
     except (duckdb.Error, BadFolder, OSError) as error:
         raise CannotRun(str(error)) from error
+
+
+@contextmanager
+def _for_owner_only() -> Iterator[None]:
+    """For what a query copies to a file, and what DuckDB spills to disk."""
+    before = os.umask(0o077)
+    try:
+        yield
+    finally:
+        os.umask(before)
 
 
 def _folder(settings: Settings, source: Path | None) -> Folder | None:

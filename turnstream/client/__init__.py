@@ -10,7 +10,15 @@ import msgspec
 from urllib3.exceptions import HTTPError
 
 from turnstream.client.records import CreatedMatch, GameInfo, Json, MatchEvent, MatchView, Prompt, Receipt
-from turnstream.client.transport import Refused, Retries, Transport, Unavailable, messages
+from turnstream.client.transport import (
+    MAX_EXPORT_BYTES,
+    UNREADABLE,
+    Refused,
+    Retries,
+    Transport,
+    Unavailable,
+    messages,
+)
 
 __all__ = ["Client", "MatchEvent", "MatchView", "Prompt", "Refused", "Unavailable"]
 
@@ -152,7 +160,7 @@ class Client:
         retries = Retries(self._transport.patience, f"the stream of match {match}")
         while True:
             query = {"seat": seat, "after": after, "hash": last_hash}
-            response = self._transport.send("GET", path, query, self._headers(), streamed=True)
+            response = self._transport.send("GET", path, query, self._headers(), streamed=True).response
             cause: Exception = EOFError("The server keeps closing it.")
             try:
                 if response.status == 204:
@@ -172,7 +180,8 @@ class Client:
 
     def export(self, match: str, seat: int | None = None) -> bytes:
         """JSON Lines, for `turnstream verify`."""
-        return self._transport.send("GET", _path(match, "/export"), {"seat": seat}, self._headers()).data
+        path = _path(match, "/export")
+        return self._transport.send("GET", path, {"seat": seat}, self._headers(), most=MAX_EXPORT_BYTES).data
 
     def request(
         self, method: str, path: str, body: Json | None = None, *, key: str | None = None, **query: object
@@ -219,8 +228,8 @@ class Client:
         if method in ("POST", "PUT", "PATCH"):
             headers |= {"Content-Type": "application/json", "Idempotency-Key": key or _new_key()}
             encoded = msgspec.json.encode(body or {})
-        response = self._transport.send(method, path, query or {}, headers, encoded)
-        return _decoded(response.data or b"null", record, response.status)
+        response, data = self._transport.send(method, path, query or {}, headers, encoded)
+        return _decoded(data or b"null", record, response.status)
 
     def _headers(self) -> dict[str, str]:
         return {"Authorization": f"Bearer {self.token}"} if self.token else {}
@@ -229,7 +238,7 @@ class Client:
 def _decoded(data: bytes, record: type[RecordT], status: int) -> RecordT:
     try:
         return msgspec.json.decode(data, type=record)
-    except msgspec.DecodeError as error:
+    except UNREADABLE as error:
         raise Refused(status, "unexpected_answer", f"The answer is not Turnstream's: {error}.") from error
 
 

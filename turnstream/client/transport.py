@@ -4,11 +4,14 @@ import math
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 import msgspec
 import urllib3
 from urllib3.exceptions import HTTPError, InvalidHeader, ProtocolError
+
+from turnstream.terminal import as_text
 
 # Every method may be repeated, since commands have keys. Jitter spreads clients out after a restart.
 _RETRY = urllib3.Retry(
@@ -21,6 +24,10 @@ _RETRY = urllib3.Retry(
 )
 # The server may hold a request for a view for 30 seconds, and a stream sends a heartbeat every 15.
 _TIMEOUT = urllib3.Timeout(connect=5, read=45)
+MAX_ANSWER_BYTES = 16 * 2**20
+MAX_EXPORT_BYTES = 256 * 2**20
+MAX_EVENT_BYTES = 2 * 2**20
+UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
 class Refused(Exception):
@@ -31,7 +38,7 @@ class Refused(Exception):
         self.status, self.code, self.detail = status, code, detail
 
     def __str__(self) -> str:
-        return f"{self.detail} ({self.status} {self.code})"
+        return as_text(f"{self.detail} ({self.status} {self.code})")
 
 
 class Unavailable(Exception):
@@ -45,6 +52,12 @@ class Unavailable(Exception):
 class _Problem(msgspec.Struct):
     code: str
     detail: str
+
+
+class Answer(NamedTuple):
+    response: urllib3.BaseHTTPResponse
+    data: bytes
+    """Empty for a stream, which is yet to be read."""
 
 
 class Retries:
@@ -90,23 +103,25 @@ class Transport:
         body: bytes | None = None,
         *,
         streamed: bool = False,
-    ) -> urllib3.BaseHTTPResponse:
+        most: int = MAX_ANSWER_BYTES,
+    ) -> Answer:
         given = urlencode({name: value for name, value in query.items() if value is not None})
         address = f"{self.url}/api/v1{path}{'?' if given else ''}{given}"
         retries = Retries(self.patience, f"{method} {address}", headers.get("Idempotency-Key"))
         while True:
             try:
                 response = self._pool.request(
-                    method, address, body=body, headers=headers, preload_content=not streamed
+                    method, address, body=body, headers=headers, preload_content=False
                 )
-                if response.status == 204 or (streamed and response.status == 200):
-                    return response
+                if streamed and response.status == 200:
+                    return Answer(response, b"")
+                data = _whole(response, most if response.status < 300 else MAX_ANSWER_BYTES)
                 # urllib3 reads a reply that is cut off in its headers as a complete one with no body.
-                if not response.data and response.headers.get("Content-Length") != "0":
+                if not data and response.status != 204 and response.headers.get("Content-Length") != "0":
                     raise ProtocolError("The answer was cut short.")
                 if response.status < 300:
-                    return response
-                refusal = _refusal(response)
+                    return Answer(response, data)
+                refusal = _refusal(response, data)
             except HTTPError as error:
                 retries.wait(error)
                 continue
@@ -120,6 +135,8 @@ def messages(response: urllib3.BaseHTTPResponse) -> Iterator[bytes | None]:
     rest = b""
     while chunk := response.read1(2**16):
         *whole, rest = (rest + chunk).split(b"\n\n")
+        if max(map(len, [*whole, rest])) > MAX_EVENT_BYTES:
+            raise _too_large(response, "An event", MAX_EVENT_BYTES)
         for message in whole:
             lines = message.split(b"\n")
             if data := [line.removeprefix(b"data:") for line in lines if line.startswith(b"data:")]:
@@ -128,9 +145,26 @@ def messages(response: urllib3.BaseHTTPResponse) -> Iterator[bytes | None]:
                 yield None
 
 
-def _refusal(response: urllib3.BaseHTTPResponse) -> Refused:
-    with suppress(msgspec.DecodeError):
-        problem = msgspec.json.decode(response.data, type=_Problem)
+def _whole(response: urllib3.BaseHTTPResponse, most: int) -> bytes:
+    """`most` counts the bytes once they are unpacked."""
+    data = bytearray()
+    for chunk in response.stream(2**16):
+        data += chunk
+        if len(data) > most:
+            response.close()
+            response.release_conn()
+            raise _too_large(response, "An answer", most)
+    response.drain_conn()
+    return bytes(data)
+
+
+def _too_large(response: urllib3.BaseHTTPResponse, what: str, most: int) -> Refused:
+    return Refused(response.status, "unexpected_answer", f"{what} may be at most {most // 2**20} MB.")
+
+
+def _refusal(response: urllib3.BaseHTTPResponse, data: bytes) -> Refused:
+    with suppress(*UNREADABLE):
+        problem = msgspec.json.decode(data, type=_Problem)
         return Refused(response.status, problem.code, problem.detail)
     # A redirect is not followed, since the token would go with it.
     moved = response.get_redirect_location()
@@ -139,6 +173,6 @@ def _refusal(response: urllib3.BaseHTTPResponse) -> Refused:
 
 
 def _retry_after(response: urllib3.BaseHTTPResponse) -> float:
-    with suppress(InvalidHeader):
+    with suppress(InvalidHeader, ValueError, OverflowError):
         return _RETRY.get_retry_after(response) or 0
     return 0

@@ -23,6 +23,7 @@ from turnstream.conformance.reopening import Incompatible, reopened
 from turnstream.conformance.versions import version_name
 from turnstream.simulation.recording import Recording
 
+MAX_CHECKPOINT_BYTES = 32 * 2**20
 _EXPORT, _CHECKPOINTS = ".jsonl.gz", ".states.json.gz"
 _BOTS: tuple[BotName, ...] = ("standard", "random")
 _ENOUGH_EVENTS = 2000
@@ -48,12 +49,16 @@ class Samples:
     def check(self, path: Path) -> Match | None:
         """The sample at its end, or None if it is another game's that shares the folder. Raises Broken."""
         try:
-            export = read_export(path.read_bytes())
+            with path.open("rb") as file:
+                export = read_export(file)
             if export.header.game != self.game.id and export.header.game in game_ids():
                 return None
-            saved = gzip.decompress(_checkpoints_beside(path).read_bytes())
+            with gzip.open(_checkpoints_beside(path)) as unzipped:
+                saved = unzipped.read(MAX_CHECKPOINT_BYTES + 1)
+            if len(saved) > MAX_CHECKPOINT_BYTES:
+                raise Unsound(f"Its checkpoints may unpack to at most {MAX_CHECKPOINT_BYTES // 2**20} MB.")
             return self._reopen(path, export, msgspec.json.decode(saved, type=list[Checkpoint]))
-        except (Unsound, OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
+        except (Unsound, OSError, EOFError, RecursionError, zlib.error, msgspec.DecodeError) as error:
             how = f"{path} is damaged. {error}\nTake it from version control again."
             raise Broken("samples", how) from error
 

@@ -3,6 +3,8 @@ import { BadLine, Unreadable } from "./faults.js";
 
 const MOST_MEGABYTES = 256;
 const MOST_LINES = 1_000_000;
+const MOST_HEADER_MEGABYTES = 8;
+const MOST_EVENT_MEGABYTES = 1;
 const MOST_DEPTH = 100;
 const BYTES_BETWEEN_PAUSES = 64 * 1024;
 
@@ -10,14 +12,23 @@ export const isObject = (value) => typeof value === "object" && value !== null &
 
 /** The object on each line of a Blob. */
 export async function* objectsIn(file) {
-  let count = 0;
-  for await (const lines of linesIn(textIn(file))) {
+  let [count, megabytes] = [0, MOST_HEADER_MEGABYTES];
+  for await (const [lines, unended] of linesIn(textIn(file))) {
     for (const line of lines) {
-      if (!/[^ \t]/.test(line)) continue;
       if (++count > MOST_LINES) throw new Unreadable(`It has more than ${MOST_LINES.toLocaleString("en")} lines.`);
+      refuseLonger(line, megabytes);
+      if (!/[^ \t]/.test(line)) continue;
+      megabytes = MOST_EVENT_MEGABYTES;
       yield parsed(line);
     }
+    if (unended.length > megabytes * 2 ** 20) refuseLonger(unended, megabytes);
   }
+}
+
+/** A line is measured in UTF-8, in which a unit of a string takes at most 3 bytes. */
+function refuseLonger(line, megabytes) {
+  const most = megabytes * 2 ** 20;
+  if (line.length * 3 > most && new TextEncoder().encode(line).length > most) throw new BadLine(`it is longer than ${megabytes} MB`);
 }
 
 function parsed(line) {
@@ -46,6 +57,7 @@ function flawIn(value, depth) {
   return null;
 }
 
+/** The lines that each text ends, with the start of the next. */
 async function* linesIn(texts) {
   let [unended, afterReturn] = ["", false];
   for await (const text of texts) {
@@ -53,9 +65,9 @@ async function* linesIn(texts) {
     afterReturn = text.endsWith("\r");
     lines[0] = unended + lines[0];
     unended = lines.pop();
-    yield lines;
+    yield [lines, unended];
   }
-  yield [unended];
+  if (unended) yield [[unended], ""];
 }
 
 async function* textIn(file) {

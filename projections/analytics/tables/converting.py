@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from projections.analytics.tables.folder import Folder, connect, exact, parquet
+from projections.analytics.tables.folder import OWNER_ONLY, Folder, connect, exact, parquet
 from projections.analytics.tables.layout import UNREAD, Layout, layout_of_type
 from projections.analytics.tables.schema import (
     DRAFTS,
     ENGINE,
     EVENT_KEY,
     TABLES,
+    TIME,
     event_types,
     literal,
     quoted,
@@ -45,7 +46,8 @@ def convert(draft: Path, folder: Folder) -> None:
             database.execute(f"COPY ({query}) TO {literal(scratch)} ({options})")
             with scratch.open("rb") as file:
                 os.fsync(file.fileno())
-            target.parent.mkdir(exist_ok=True)
+            scratch.chmod(0o600)
+            target.parent.mkdir(OWNER_ONLY, exist_ok=True)
             scratch.replace(target)
 
         database.execute(f"CREATE TABLE events AS {_drafted(draft, 'events')}")
@@ -114,9 +116,9 @@ def _fields(database: "DuckDBPyConnection", query: str) -> dict[str, str]:
 
 def _drafted(draft: Path, table: str) -> str:
     columns = DRAFTS[table].items()
-    kinds = ", ".join(f"{quoted(name)}: '{kind.replace('TIMESTAMP', 'BIGINT')}'" for name, kind in columns)
+    kinds = ", ".join(f"{quoted(name)}: '{kind.replace(TIME, 'BIGINT')}'" for name, kind in columns)
     values = (
-        f"epoch_ms({quoted(name)}) AS {quoted(name)}" if kind == "TIMESTAMP" else quoted(name)
+        f"make_timestamptz({quoted(name)} * 1000) AS {quoted(name)}" if kind == TIME else quoted(name)
         for name, kind in columns
     )
     options = f"format = 'newline_delimited', hive_partitioning = false, columns = {{{kinds}}}"

@@ -12,12 +12,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from projections.analytics.tables.schema import TABLES, literal, no_rows
+from projections.analytics.tables.schema import TABLES, TIME, literal, no_rows
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 FINISHED, RUNNING = "part", "running"
+OWNER_ONLY = 0o700
+"""For folders: the tables hold private matches."""
 _MARKER, _FORMAT = "turnstream-tables.txt", "Turnstream tables, format 2\n"
 _READABLE_FORMATS = ("", "Turnstream tables, format 1\n", _FORMAT)
 _SCHEMA_SIGN = ".event-types"
@@ -37,7 +39,8 @@ def connect(**settings: object) -> "DuckDBPyConnection":
         name: str(value) for name, value in settings.items()
     }
     database = duckdb.connect(config={**config})
-    database.execute("SET enable_progress_bar = false")
+    # With UTC, a date in a query means the same on every machine.
+    database.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
     return database
 
 
@@ -46,7 +49,7 @@ class Folder:
         self.path = path.resolve()
         self.work = self.path / ".turnstream-work"
         marker = self.path / _MARKER
-        if marker.is_file() and marker.read_text() not in _READABLE_FORMATS:
+        if marker.is_file() and _start_of(marker) not in _READABLE_FORMATS:
             raise BadFolder(f"{path} was written by another version of Turnstream. Use a new folder.")
         if not marker.is_file() and any(self._files()):
             raise BadFolder(f"{path} holds Parquet files that Turnstream did not write. Use another folder.")
@@ -66,7 +69,7 @@ class Folder:
         return [sign.parent.name for sign in self.path.glob(f"*/{_SCHEMA_SIGN}")]
 
     def add_schema(self, schema: str) -> None:
-        (self.path / schema).mkdir(exist_ok=True)
+        (self.path / schema).mkdir(OWNER_ONLY, exist_ok=True)
         (self.path / schema / _SCHEMA_SIGN).touch()
 
     def event_tables(self, schema: str) -> list[str]:
@@ -87,21 +90,26 @@ class Folder:
             return None
         # In a folder that an earlier version wrote, a table may lack columns, and an event type's may vary.
         if table in TABLES:
-            return f"({no_rows(TABLES[table])} UNION ALL BY NAME FROM {parquet(files)})"
+            # Its times have no zone, and a cast would take them to be in the reader's.
+            times = [name for name, kind in TABLES[table].items() if kind == TIME]
+            zoned = ", ".join(f"make_timestamptz(epoch_us({name})) AS {name}" for name in times)
+            columns = f"* REPLACE ({zoned})" if times else "*"
+            return f"({no_rows(TABLES[table])} UNION ALL BY NAME SELECT {columns} FROM {parquet(files)})"
         return parquet(files, by_name=True)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        self.path.mkdir(parents=True, exist_ok=True)
+        self.path.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
         with (self.path / _MARKER).open("a") as marker:
             try:
                 fcntl.flock(marker, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise BadFolder(f"Another command is writing to {self.path}.") from None
-            if (self.path / _MARKER).read_text() != _FORMAT:
+            if _start_of(self.path / _MARKER) != _FORMAT:
                 marker.truncate(0)
                 print(_FORMAT, end="", file=marker, flush=True)
             self._clear()
+            self.work.mkdir(OWNER_ONLY)
             yield
 
     def retire(self, part: str) -> None:
@@ -126,6 +134,11 @@ class Folder:
     def _files(self) -> Iterator[Path]:
         tables = [*TABLES, *(f"{each}/{name}" for each in self.schemas() for name in self.event_tables(each))]
         return (file for table in tables for file in _part_files(self.path / table, _PARQUET))
+
+
+def _start_of(marker: Path) -> str:
+    with marker.open(errors="replace") as file:
+        return file.read(100)
 
 
 def number_of(part: str) -> int:

@@ -10,7 +10,15 @@ from domain.contract.event import AnyEvent
 from events.log.event_types import Unreadable, event_types_of
 from projections.analytics.tables.folder import Folder
 from projections.analytics.tables.rows import ROW_TYPES, Rows, Shown, encoded, event_cells
-from projections.analytics.tables.schema import ENGINE, TABLES, event_types, installed_game, literal, quoted
+from projections.analytics.tables.schema import (
+    ENGINE,
+    TABLES,
+    TIME,
+    event_types,
+    installed_game,
+    literal,
+    quoted,
+)
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -60,8 +68,7 @@ class Retired:
     def _rows(self, table: str, part: str, ids: list[str] | None = None) -> Iterator[dict[str, Any]]:
         columns = TABLES[table]
         values = (
-            f"epoch_ms({quoted(name)})" if kind == "TIMESTAMP" else quoted(name)
-            for name, kind in columns.items()
+            f"epoch_ms({quoted(name)})" if kind == TIME else quoted(name) for name, kind in columns.items()
         )
         where = f"WHERE match_id IN ({', '.join(map(literal, ids))})" if ids else ""
         self._database.execute(

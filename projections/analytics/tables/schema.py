@@ -16,6 +16,7 @@ from domain.plugins.registry import UnknownGame, find_game
 Columns = Mapping[str, str]
 
 ENGINE = "engine"
+TIME = "TIMESTAMPTZ"
 EVENT_KEY: Columns = {
     "match_id": "VARCHAR",
     "seq": "INTEGER",
@@ -30,7 +31,7 @@ TABLES: Mapping[str, Columns] = {
         "game": "VARCHAR",
         "type": "VARCHAR",
         "version": "INTEGER",
-        "time": "TIMESTAMP",
+        "time": TIME,
         "seat": "INTEGER",
         "data": "JSON",
         "schema_version": "INTEGER",
@@ -74,9 +75,9 @@ TABLES: Mapping[str, Columns] = {
         "parent": "VARCHAR",
         "content": "VARCHAR",
         "options": "JSON",
-        "created": "TIMESTAMP",
-        "started": "TIMESTAMP",
-        "ended": "TIMESTAMP",
+        "created": TIME,
+        "started": TIME,
+        "ended": TIME,
         "ending": "VARCHAR",
         "rated": "BOOLEAN",
         "events": "INTEGER",

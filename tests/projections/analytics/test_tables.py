@@ -1,5 +1,7 @@
 import json
+import os
 import re
+from datetime import UTC, datetime
 from fractions import Fraction
 from itertools import count
 from pathlib import Path
@@ -16,6 +18,8 @@ from projections.analytics.tables.folder import BadFolder, Folder
 from projections.analytics.tables.schema import TABLES, literal, typed_select
 from projections.analytics.tables.writer import writing
 from tests.projections.club import ask
+from tests.support.server import ENVIRONMENT
+from tests.support.server import turnstream as in_a_process
 from turnstream.cli import main
 
 EVERY_SEQ_ONCE = "SELECT match_id, count(*), count(DISTINCT seq), max(seq) FROM events GROUP BY 1 ORDER BY 1"
@@ -181,3 +185,45 @@ def test_a_wrong_query_gets_duckdbs_message(tmp_path, style, query, message):
 def test_csv_keeps_formulas_as_text_and_numbers_as_numbers(tmp_path):
     asked = turnstream("sql", "--from", tmp_path, "--csv", "SELECT '=1+1' a, ' @x' b, -1 c, 'x=1' d")
     assert asked.stdout.splitlines() == ["a,b,c,d", "'=1+1,' @x,-1,x=1"]
+
+
+def test_only_their_owner_can_read_tables_exports_and_what_a_query_writes(club, redis_url, tmp_path):
+    match, before = club.match("Ada Bo", (1, 0)), os.umask(0o022)
+    (out := tmp_path / "out").mkdir()
+    (out / "match.jsonl").write_text("An earlier file, which all could read")
+    try:
+        for arguments in (
+            ["export", "--parquet", out / "tables"],
+            ["export", match, "-o", out / "match.jsonl"],
+            ["sql", "--data-dir", out / "data", f"COPY events TO {literal(out / 'copy.csv')}"],
+        ):
+            assert turnstream(*arguments, "--redis-url", redis_url).exit_code == 0
+    finally:
+        assert os.umask(before) == 0o022
+    files = [path for path in out.rglob("*") if not path.name.endswith(("event-types", "tables.txt"))]
+    assert {".parquet", ".csv", ".jsonl"} <= {path.suffix for path in files}
+    assert [path for path in files if path.stat().st_mode & 0o077] == []
+
+
+def test_an_export_that_fails_leaves_the_earlier_file(club, redis_url, tmp_path, monkeypatch):
+    def full_disk(reading):
+        yield b"{}"
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr("turnstream.cli.exports.export_lines", full_disk)
+    (file := tmp_path / "match.jsonl").write_text("earlier")
+    done = turnstream("export", club.match("Ada Bo", (1, 0)), "-o", file, "--redis-url", redis_url)
+    assert (done.exit_code, file.read_text(), list(tmp_path.iterdir())) == (1, "earlier", [file])
+
+
+def test_times_are_right_in_any_zone(club, folder):
+    created = club.record(club.match("Ada Bo", (1, 0))).created
+    export_tables(club.parts.log, folder)
+    query = f"SELECT created, created = to_timestamp({created / 1000}) AS same FROM matches"
+    done = in_a_process("sql", "--json", "--from", folder.path, query, env=ENVIRONMENT | {"TZ": "Asia/Tokyo"})
+    (row,) = json.loads(done.stdout)
+    assert (datetime.fromisoformat(row["created"]), row["same"]) == (
+        datetime.fromtimestamp(created / 1000, UTC),
+        True,
+    )
+    assert ask(folder, f"SET TimeZone = 'America/Lima'; {query}")[0][1]

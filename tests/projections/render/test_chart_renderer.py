@@ -1,10 +1,14 @@
 """The chart renderer's child process, alone and inside a real web worker."""
 
 import multiprocessing
+import re
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
+from xml.etree import ElementTree
 
+from projections.analytics.figure import Column, Figure, Plot
 from projections.render.chart_renderer import ChartRenderer
+from projections.render.charts import chart_of
 from tests.support.http import ok, play_out, until
 from tests.support.server import Server, is_alive
 
@@ -48,3 +52,35 @@ def test_a_web_worker_answers_while_a_chart_waits_and_leaves_no_child_when_kille
         worker.kill()
         until(lambda: not any(map(is_alive, children)))
         assert "resource_tracker" not in server.log.read_text()
+
+
+def test_any_name_is_drawn_as_text():
+    names = [
+        "a\uffffb",
+        "\ufffe\x01\ud800",
+        "constructor",
+        "__proto__",
+        "if",
+        "a\u2028b",
+        '</text>"\\',
+        "\ue000😀",
+    ]
+    columns = [Column("name", "Who", "text"), Column("x", "Move", "number"), Column("y", "Score", "number")]
+    rows = [
+        {"name": name, "seat": seat, "x": x, "y": x + seat}
+        for x in (1, 2)
+        for seat, name in enumerate([*names, "a" + "😀" * 39])
+    ]
+    bars, lines = Plot("bars", "{name}", "y"), Plot("lines", "x", "y", series="name")
+    with closing(ChartRenderer()) as renderer:
+        for plot, shown in ((bars, rows[: len(rows) // 2]), (lines, rows)):
+            svg = ElementTree.fromstring(
+                chart_of(renderer, Figure("id", "", "", columns, shown, plot)).narrow
+            )
+            texts = [each.text for each in svg.iterfind(".//{*}text")]
+            start = texts.index("a\ufffdb")
+            *whole, shortened = texts[start : start + len(names) + 1]
+            assert whole == ["a\ufffdb", "\ufffd" * 3, *names[2:]]
+            assert re.fullmatch("a😀+…", shortened)
+            drawn = [each for each in svg.iterfind(".//{*}g") if "role-mark" in each.get("class", "")]
+            assert sum(len(each.findall("{*}path")) for each in drawn) == len(names) + 1

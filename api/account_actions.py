@@ -8,6 +8,7 @@ from api.auth import caller_token_id
 from api.services import commands, queries, services
 from domain.contract.refusal import Forbidden, InvalidRequest, Refusal
 from domain.match.hosting import offerer
+from events.log.damage import Damaged
 from events.log.writer import Command
 from events.people.accounts import Account, folded_login
 from events.people.players import Player
@@ -117,7 +118,8 @@ def delete_account(player: str, current_password: str) -> None:
 def _withdraw(player: str) -> None:
     """A match that is not on their lists yet is dealt with by workers/departures.py."""
     for match_id in _matches_of(player, "open", "waiting", "playing"):
-        commands().matches.withdraw(player, match_id)
+        with suppress(Damaged):
+            commands().matches.withdraw(player, match_id)
 
 
 def _count_mail(*whose: str) -> None:

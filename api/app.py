@@ -28,7 +28,7 @@ class _Cookies(SecureCookieSessionInterface):
         )
 
     def get_cookie_secure(self, app: Flask) -> bool:
-        return request.is_secure
+        return request.is_secure or (services().public_url or "").startswith("https:")
 
 
 def create_app(wired: Services, proxies: int = 0, log_requests: bool = False) -> Flask:
@@ -59,8 +59,7 @@ def create_app(wired: Services, proxies: int = 0, log_requests: bool = False) ->
     app.register_blueprint(health.routes)
     problems.register(app)
     app.after_request(_harden)
-    if store.replicas.needed:
-        app.after_request(_await_replicas)
+    app.after_request(_await_replicas)
     return app
 
 

@@ -14,7 +14,7 @@ def alive() -> dict[str, str]:
 
 @routes.get("/readyz")
 def ready() -> dict[str, str]:
-    services().store.redis.ping()
+    services().store.check()
     return {"status": "ready"}
 
 

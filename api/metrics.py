@@ -14,6 +14,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
+from events.log.damage import SetAside
 from events.log.due import DUE_KINDS
 from events.store.connection import REDIS_ERRORS, primaries
 from events.store.store import Store
@@ -91,7 +92,7 @@ class Metrics(Collector):
 
     def _ask_store(self) -> list[Metric]:
         try:
-            found = [*self._backlog(), *self._memory()]
+            found = [*self._backlog(), *self._memory(), self._damaged()]
         except REDIS_ERRORS:
             found = []
         return [*found, GaugeMetricFamily("turnstream_store_up", "1 if Redis answers.", int(bool(found)))]
@@ -122,6 +123,10 @@ class Metrics(Collector):
             "projection",
             {each.name.strip("{}"): failed_matches(self._store, each) for each in self._projections},
         )
+
+    def _damaged(self) -> Metric:
+        text = "Matches that are set aside, since what is stored of them is damaged."
+        return GaugeMetricFamily("turnstream_damaged_matches", text, len(SetAside(self._store).all()))
 
     def _memory(self) -> Iterator[Metric]:
         nodes = [node.info("memory") for node in primaries(self._store.redis)]

@@ -14,6 +14,7 @@ from werkzeug.exceptions import HTTPException
 from api.json_body import MAX_BODY_BYTES, UnreadableJson
 from domain.codec import to_json
 from domain.contract import refusal
+from events.log.damage import Damaged
 from events.store.connection import REDIS_ERRORS, is_full
 
 logger = logging.getLogger(__name__)
@@ -27,6 +28,7 @@ _STATUSES: dict[type, int] = {
     refusal.Refusal: 422,
     refusal.TooMany: 429,
     refusal.RulesError: 500,
+    Damaged: 500,
     refusal.Busy: 503,
 }
 _HTTP_DETAILS = {

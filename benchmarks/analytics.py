@@ -18,7 +18,7 @@ import click
 import msgspec
 
 from domain.plugins.registry import installed_games
-from events.log.chain import GENESIS
+from events.log.chain import GENESIS, link
 from events.log.envelope import Entry, encode_commits
 from events.log.streams import MatchSecrets
 from events.migrations import open_store
@@ -67,22 +67,15 @@ def originals(each: int) -> list[Original]:
     return found
 
 
-# Copying inside Redis is many times faster than sending each entry.
-_COPY = """
-for _, entry in ipairs(redis.call('XRANGE', KEYS[1], '-', '+')) do
-  local events = entry[1] == '1-0' and entry[2][2]:gsub(ARGV[1], ARGV[2]) or entry[2][2]
-  redis.call('XADD', KEYS[2], entry[1], 'events', events, 'hashes', entry[2][4])
-end
-"""
-
-
 def add_copy(store: Store, original: Original, match_id: str) -> int:
-    source = f"original:{original.id}"
-    if not store.redis.exists(source):
-        for entry in original.entries:
-            fields = {"events": b"\n".join(entry.bodies), "hashes": " ".join(entry.hashes)}
-            store.redis.xadd(source, fields, f"{entry.version}-0")
-    store.redis.eval(_COPY, 2, source, store.match_key(match_id, keys.LOG), original.id, match_id)
+    """The new id changes the first event, and so every hash."""
+    batch, head, seed = store.redis.pipeline(transaction=False), GENESIS, bytes.fromhex(original.seed)
+    for entry in original.entries:
+        bodies = [body.replace(original.id.encode(), match_id.encode()) for body in entry.bodies]
+        hashes = [head := link(head, seed, seq, body) for seq, body in enumerate(bodies, entry.first)]
+        fields = {"events": b"\n".join(bodies), "hashes": " ".join(hashes)}
+        batch.xadd(store.match_key(match_id, keys.LOG), fields, f"{entry.version}-0")
+    batch.execute()
     store.redis.set(store.match_key(match_id, keys.SECRETS), msgspec.json.encode(MatchSecrets(original.seed)))
     return original.entries[-1].version
 

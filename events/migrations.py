@@ -13,7 +13,9 @@ from events.log.streams import Log
 from events.log.writer import Command, Writer
 from events.store import keys
 from events.store.format import FORMAT, PARTITIONS, UnusableStore, check_not_restoring, check_version
-from events.store.replicas import Replicas, has_replicas
+from events.store.guard import Guard
+from events.store.identity import check_whole, mark_copy
+from events.store.replicas import Replicas
 from events.store.store import Store
 
 
@@ -44,6 +46,8 @@ def _to_format_2(store: Store) -> None:
     _index_addresses(store)
     # Who is rated, and who has a match on their lists, are now read from its tenures.
     store.redis.set(keys.REBUILD_WANTED(), 1)
+    # Format 1 left deleted accounts in Redis's files.
+    store.redis.incr(keys.ERASED_ON_DISK())
 
 
 MIGRATIONS: Mapping[int, Callable[[Store], None]] = {1: _to_format_2}
@@ -56,15 +60,20 @@ def open_store(
     migrations: Mapping[int, Callable[[Store], None]] = MIGRATIONS,
     restoring: bool = False,
     replicas: int | None = None,
+    guard: Guard | None = None,
 ) -> Store:
-    """`replicas` must have each command before it is acknowledged. By default it is one, if there is any."""
+    """`replicas` must have each command before it is acknowledged. `guard` then expects this store."""
     check_version(redis)
     if not restoring:
         check_not_restoring(redis)
+    check_whole(redis)
     for name, value in {"format": latest, "partitions": PARTITIONS, "secret": secrets.token_hex(32)}.items():
         if not redis.hexists(keys.STORE(), name):
             redis.hsetnx(keys.STORE(), name, value)
-    store, found = _as_it_is(redis, latest, replicas)
+    store, found = _as_it_is(redis, latest, replicas, guard or Guard())
+    mark_copy(redis)
+    store.guard.copy = redis.get(keys.COPY()).decode()
+    store.replicas.settle()
     for old in range(found, latest):
         migrations[old](store)
         redis.hset(keys.STORE(), "format", old + 1)
@@ -77,15 +86,16 @@ def open_to_read(redis: Any) -> Store:
     check_not_restoring(redis)
     if not redis.exists(keys.STORE()):
         raise UnusableStore("This Redis holds no Turnstream store.")
-    return _as_it_is(redis, FORMAT, replicas=0)[0]
+    return _as_it_is(redis, FORMAT, 0, Guard())[0]
 
 
-def _as_it_is(redis: Any, latest: int, replicas: int | None) -> tuple[Store, int]:
+def _as_it_is(redis: Any, latest: int, replicas: int | None, guard: Guard) -> tuple[Store, int]:
     """The store and its format."""
     found, partitions, secret = redis.hmget(keys.STORE(), ["format", "partitions", "secret"])
     if int(found) > latest:
         raise UnusableStore(
             f"The store has format {int(found)}, and this Turnstream reads up to {latest}. Upgrade it."
         )
-    needed = int(has_replicas(redis)) if replicas is None else replicas
-    return Store(redis, int(partitions), bytes.fromhex(secret.decode()), Replicas(redis, needed)), int(found)
+    return Store(
+        redis, int(partitions), bytes.fromhex(secret.decode()), Replicas(redis, replicas), guard
+    ), int(found)

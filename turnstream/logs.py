@@ -94,10 +94,3 @@ def announce(news: str) -> None:
         _operator.info(news)
     else:
         print(news, flush=True)
-
-
-def warn(warning: str) -> None:
-    if is_json():
-        _operator.warning(warning)
-    else:
-        print(f"Warning: {warning}", file=sys.stderr)

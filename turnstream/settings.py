@@ -22,6 +22,9 @@ class Settings:
     redis_url: str | None = None
     queue_url: str | None = None
     replicas: int | None = None
+    allow_unsynced_redis: bool = False
+    store_copy: str | None = None
+    """The copy id of the store that the parent process opened. Its children take no other."""
     web_processes: int = min(os.cpu_count() or 1, 4)
     bot_workers: int = 1
     public_url: str | None = None

@@ -1,11 +1,13 @@
 """The one place that wires the parts together."""
 
+import logging
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from redis import AuthenticationError
+from redis import AuthenticationError, BusyLoadingError
 
 from events.commands.account_steps import AccountSteps
 from events.commands.accounts import AccountCommands
@@ -20,7 +22,7 @@ from events.commands.tokens import TokenCommands
 from events.exports.signing import Signer
 from events.log.append import Appender
 from events.log.due import Due, DueKind
-from events.log.live import Subscriber
+from events.log.live import Subscriber, check_channel_rights
 from events.log.loader import Loader
 from events.log.match_writer import MatchWriter
 from events.log.rematches import RematchLogs
@@ -37,8 +39,9 @@ from events.people.outbox import Outbox
 from events.people.players import Players
 from events.people.presence import Presence
 from events.store import keys
-from events.store.connection import REDIS_ERRORS, connect, connect_to_store, is_cluster
+from events.store.connection import REDIS_ERRORS, OnConnect, connect, connect_to_store, is_cluster, servers
 from events.store.format import UnusableStore
+from events.store.guard import Guard, Unfit
 from events.store.store import Store
 from events.store.uptime import BEAT_SECONDS, Uptime
 from projections.render.chart_renderer import ChartRenderer
@@ -68,7 +71,11 @@ from workers.review import review_running_matches
 if TYPE_CHECKING:
     from flask import Flask
 
+logger = logging.getLogger(__name__)
+
 ResultT = TypeVar("ResultT")
+
+_CHECK_SECONDS = 2
 
 
 class Parts:
@@ -101,10 +108,16 @@ class Parts:
         self.webhooks = Webhooks(settings.private_webhooks)
 
     @classmethod
-    def wire(cls, settings: Settings, role: Role | None = None, patience: float = 5) -> Self:
-        store = reach_store(settings, patience)
-        check_queue(settings, store)
-        return cls(settings, store, connect(queue_url(settings)), role)
+    def wire(
+        cls,
+        settings: Settings,
+        role: Role | None = None,
+        patience: float = 5,
+        serves: bool = False,
+        create: bool = True,
+    ) -> Self:
+        store = reach_store(settings, patience, serves, create)
+        return cls(settings, store, connect(queue_url(settings), queue_check(settings, store)), role)
 
     def _query_side(self) -> QuerySide:
         store, players = self.store, Players(self.store)
@@ -148,8 +161,9 @@ class Parts:
         return WantedNotices(self.queries.accounts, self.outbox)
 
     def _notify_of_waiting(self, player: str) -> None:
-        for match in self.queries.match_list.of_player(player, "waiting"):
-            self._notices.catch_up(player, self.loader.load(match.id).record)
+        waiting = self.queries.match_list.of_player(player, "waiting")
+        for loaded in self.loader.undamaged(match.id for match in waiting):
+            self._notices.catch_up(player, loaded.record)
 
     @property
     def projections(self) -> Sequence[Projection]:
@@ -200,6 +214,13 @@ class Parts:
         )
         return WorkerServices(loader, self.subscriber, self.due, roller, self.queues, handlers, delivery)
 
+    def start_checks(self) -> None:
+        def check() -> None:
+            self.store.check()
+            self.store.replicas.notice_new()
+
+        in_background(check, _CHECK_SECONDS)
+
     def start_heartbeat(self) -> None:
         in_background(self.uptime.beat, BEAT_SECONDS)
 
@@ -218,13 +239,36 @@ def queue_url(settings: Settings) -> str:
     return settings.queue_url or settings.redis_url or ""
 
 
-def check_queue(settings: Settings, store: Store) -> None:
-    if is_cluster(store.redis) and not settings.queue_url:
-        raise CannotRun("RQ cannot use a Redis Cluster. Give the job queues a plain Redis with --queue-url.")
+def queue_check(settings: Settings, store: Store) -> OnConnect | None:
+    """A Redis of the queues' own holds no store to check."""
+    return None if settings.queue_url else store.guard.check
 
 
-def reach_store(settings: Settings, patience: float) -> Store:
-    return _retry_until(settings.redis_url or "", partial(open_store, replicas=settings.replicas), patience)
+def kept_to_its_store(settings: Settings, patience: float = 5) -> Settings:
+    """Checks the store for a server, and returns the settings for its child processes."""
+    store = reach_store(settings, patience, serves=True)
+    store.redis.close()
+    return replace(settings, store_copy=store.guard.copy)
+
+
+def reach_store(settings: Settings, patience: float, serves: bool = False, create: bool = True) -> Store:
+    """Every check comes before the first write."""
+    guard = Guard(settings.store_copy, serves, needs_sync=not settings.allow_unsynced_redis)
+
+    def opened(redis: Any) -> Store:
+        if is_cluster(redis) and not settings.queue_url:
+            raise CannotRun(
+                "RQ cannot use a Redis Cluster. Give the job queues a plain Redis with --queue-url."
+            )
+        if not create and not redis.exists(keys.STORE()):
+            raise UnusableStore("This Redis holds no Turnstream store. Check --data-dir or --redis-url.")
+        if serves and not settings.store_copy:
+            for server in servers(redis):
+                guard.check_server(server)
+            check_channel_rights(redis)
+        return open_store(redis, replicas=settings.replicas, guard=guard)
+
+    return _retry_until(settings.redis_url or "", opened, patience, guard)
 
 
 def reach_redis(url: str, patience: float) -> Any:
@@ -232,24 +276,31 @@ def reach_redis(url: str, patience: float) -> Any:
         redis.exists(keys.STORE())
         return redis
 
-    return _retry_until(url, answering, patience)
+    return _retry_until(url, answering, patience, Guard())
 
 
-def _retry_until(url: str, use: Callable[[Any], ResultT], patience: float) -> ResultT:
-    deadline = time.monotonic() + patience
+def _retry_until(url: str, use: Callable[[Any], ResultT], patience: float, guard: Guard) -> ResultT:
+    """Redis may take any time to load its files."""
+    deadline, is_loading = time.monotonic() + patience, False
     while True:
         try:
-            return use(_connect(url))
+            return use(_connect(url, guard))
         except UnusableStore as error:
             raise CannotRun(str(error)) from error
+        except BusyLoadingError:
+            if not is_loading:
+                logger.warning("Waiting for Redis to load its files.")
+            deadline, is_loading = time.monotonic() + patience, True
         except REDIS_ERRORS as error:
-            if isinstance(error, AuthenticationError) or time.monotonic() > deadline:
+            # A child process waits, or it would be started again every second.
+            is_final = isinstance(error, AuthenticationError | Unfit) and not guard.copy
+            if is_final or time.monotonic() > deadline:
                 raise CannotRun(f"Redis cannot be used: {error}") from error
-            time.sleep(0.2)
+        time.sleep(0.2)
 
 
-def _connect(url: str) -> Any:
+def _connect(url: str, guard: Guard) -> Any:
     try:
-        return connect_to_store(url)
+        return connect_to_store(url, guard.check)
     except ValueError as error:
         raise CannotRun(f"The Redis address is not valid: {error}") from error

@@ -37,8 +37,8 @@ class CommitReader:
     def _start(self, match_id: str, first: int) -> tuple[StoredCommits, MatchRecord, Iterator[Entry]]:
         known = self._positions.get(match_id)
         if known and known.record.version == first - 1:
-            entries = known.history.entries(first - 1)
-            if (previous := next(entries, None)) and previous.head == known.hash:
+            entries = known.history.following(first - 1, known.hash)
+            if entries is not None:
                 return known.history, known.record, entries
         loader = self._loader
         start = loader.blank(match_id) if first == 1 else loader.at(loader.load(match_id), first - 1)

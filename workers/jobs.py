@@ -15,12 +15,13 @@ from rq import SimpleWorker
 from rq.serializers import JSONSerializer
 
 from domain.contract.refusal import NotFound
+from events.log.damage import Damaged
 from events.log.due import Due, DueKind, due_times
 from events.log.live import EVERY_MATCH, Published, Subscriber
 from events.log.loader import Loader
 from events.people.outbox import Message
 from events.store import clock, keys
-from events.store.connection import REDIS_ERRORS, connect
+from events.store.connection import REDIS_ERRORS, OnConnect, connect
 from workers.chance import Roller
 from workers.notices.delivery import Delivery
 from workers.notices.senders import Senders
@@ -101,6 +102,8 @@ class WorkerServices:
             raise
         except NotFound:
             self.due.correct(kind, match_id, 0, None)
+        except Damaged:
+            self.due.drop(kind, match_id)
         except Exception as error:
             # One broken match must not hold up the others.
             logger.error("Match %s is set aside for %d s: %r", match_id, RETRY_MS // 1000, error)
@@ -120,14 +123,27 @@ def deliver(key: str) -> None:
 
 
 class _Worker(SimpleWorker):
+    # RQ's own wait doubles up to a minute, and dice would wait that long after Redis is back.
+    max_connection_wait_time = 1.0
+
     def subscribe(self) -> None:
         """Skips RQ's listener for remote commands: we send none, and it can delay a stop by a minute."""
 
 
-def work(services: WorkerServices, role: Role, queue_url: str, burst: bool = False) -> None:
+def work(
+    services: WorkerServices,
+    role: Role,
+    queue_url: str,
+    burst: bool = False,
+    on_connect: OnConnect | None = None,
+) -> None:
     """Run an RQ worker on this role's queue. It has a connection of its own, whose timeout RQ changes."""
     _services.set(services)
-    worker = _Worker([services.queues.name(role)], connection=connect(queue_url), serializer=JSONSerializer)
+    worker = _Worker(
+        [services.queues.name(role)], connection=connect(queue_url, on_connect), serializer=JSONSerializer
+    )
+    # RQ logs each try. The store's check logs an outage once.
+    worker.log.addFilter(lambda record: "could not connect" not in str(record.msg))
     with closing(services.senders):
         worker.work(burst=burst, logging_level="WARNING")
 

@@ -9,6 +9,7 @@ from redis import ResponseError
 
 from domain.contract.refusal import NotFound
 from domain.match.record import Span
+from events.log.damage import Damaged
 from events.log.feed import Checkpoints, read_feed
 from events.log.loader import Loader
 from events.store import clock, keys
@@ -87,8 +88,8 @@ class Projector:
                         del pending[target]
                 if not pending:
                     break
-        except NotFound:
-            # A failover can lose a match, and then there is nothing to take in.
+        except (NotFound, Damaged):
+            # A failover can lose a match. A damaged one is counted apart, and only a rebuild takes it back.
             pass
         except Exception as error:
             if _is_outage(error):

@@ -32,7 +32,7 @@ class Queues:
     def __init__(self, redis: Any, store: Store) -> None:
         self.redis = redis
         self._covered_until = 0.0
-        self._suffix = store.sign("queues").hex()[:8]
+        self._suffix = store.name_for("queues")
         self._queues = {
             role: Queue(self.name(role), connection=redis, serializer=JSONSerializer) for role in ROLES
         }

@@ -23,12 +23,19 @@ def rebuild(
     projections: Sequence[Projection],
     progress: Callable[[list[str]], Iterable[str]] = iter,
 ) -> tuple[int, int]:
-    """Returns how many matches there are, and how many failed. The old projections serve until the end."""
+    """Returns how many matches there are, and how many failed or are damaged.
+
+    The old projections serve until the end.
+    """
     store.delete_under(keys.CACHE(""))
     targets = [Target(each, generations.begin(store.redis, each.name)) for each in projections]
     projector, due, ends = Projector(store, loader, projections), Due(store), feed_ends(store)
-    match_ids, failed = sorted(set(Log(store).match_ids())), 0
-    for match_id in progress(match_ids):
+    match_ids = sorted(set(Log(store).match_ids()))
+    # Checked first, so that no projection takes in the sound beginning of a damaged match.
+    damaged = set(loader.damaged(match_ids))
+    loader.take_back_all_but(damaged)
+    failed = len(damaged)
+    for match_id in progress([each for each in match_ids if each not in damaged]):
         _record_what_is_due(due, loader, match_id)
         failed += not projector.project(match_id, dict.fromkeys(targets, 1), None)
     projector.save_checkpoints(targets, ends)

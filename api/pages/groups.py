@@ -28,7 +28,7 @@ def invitation(group_id: str) -> Response | str:
     group = queries().groups.invited(group_id, request.args.get("invite"))
     if placed := queries().groups.seat_of(group, caller_id()):
         return redirect(url_for("match.page", match_id=placed.match))
-    record = queries().matches.loader.load(group.matches[-1]).record
+    record = queries().groups.any_table(group).record
     unrated = UNRATED.get(unrated_so_far(record) or "")
     return render_template(
         "join.html", game=_game_of(group), record=record, unrated=unrated, names=[], has_room=True
@@ -44,4 +44,4 @@ def join(group_id: str) -> Response:
 
 
 def _game_of(group: Group) -> AnyGame | MissingGame:
-    return queries().matches.loader.load(group.matches[0]).match.installed
+    return queries().groups.any_table(group).match.installed

@@ -1,5 +1,6 @@
 """Routes that read."""
 
+from itertools import chain
 from typing import Any
 
 from flask import Response
@@ -137,6 +138,8 @@ def export(match_id: str, seat: int | None) -> Response:
     It is whole and verifiable once the match has ended. Before that it holds what you may see.
     """
     now = reading(match_id, seat)
-    response = Response(export_lines(now), content_type="application/x-ndjson; charset=utf-8")
+    # The first line takes a reading of all the log, so damage is found before the status is sent.
+    lines = export_lines(now)
+    response = Response(chain([next(lines)], lines), content_type="application/x-ndjson; charset=utf-8")
     response.headers.set("Content-Disposition", "attachment", filename=f"{now.record.id}.jsonl")
     return response

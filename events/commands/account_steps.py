@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from domain.contract.refusal import Busy, Unauthorized
-from events.store import keys
+from events.store import keys, revocations
 from events.store.store import Store
 
 _SCRIPT = files(__package__).joinpath("account_step.lua").read_text()
@@ -64,3 +64,13 @@ class AccountSteps:
                 raise NoRoomForToken
         if revoked:
             self._redis.delete(*map(keys.TOKEN, revoked))
+        revocations.note(self._redis, player, _taken_back(player, step, revoked))
+
+
+def _taken_back(player: str, step: Step, tokens: list[str]) -> list[str]:
+    if step.erases:
+        return [] if step.frees_id else [revocations.ACCOUNT]
+    written = {**step.writes.get(keys.PROFILE(player), {}), **({"webhook": ""} if step.signs_out else {})}
+    # A first value, or the same again, takes nothing back.
+    changed = [name for name, value in written.items() if step.expects.get(name) not in ("", value)]
+    return [*tokens, *(name for name in changed if name in revocations.FIELDS)]

@@ -46,8 +46,8 @@ class GroupCommands:
         group = self.groups.invited(group_id, invite)
         if placed := self.groups.seat_of(group, player):
             return placed
-        for match_id in group.matches:
-            own_invite = invite_for(self.loader.load(match_id).match.seed)
+        for table in self.loader.undamaged(group.matches):
+            match_id, own_invite = table.record.id, invite_for(table.match.seed)
             with suppress(MatchFull, AlreadyFinished):
                 answer = self.matches.join(Command.of(player), match_id, own_invite, entropy)
                 return Placed(match_id, answer.seat or 0)

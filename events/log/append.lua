@@ -20,7 +20,9 @@ end
 local at = 4 + logs
 while at <= #ARGV do
   local words = tonumber(ARGV[at])
-  redis.call(unpack(ARGV, at + 1, at + words))
+  -- A refused PUBLISH must not leave the events stored and their receipt not.
+  local call = ARGV[at + 1] == 'PUBLISH' and redis.pcall or redis.call
+  call(unpack(ARGV, at + 1, at + words))
   at = at + 1 + words
 end
 redis.call('HSET', KEYS[1], command, receipt)

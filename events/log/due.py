@@ -53,6 +53,9 @@ class Due:
         names = [store.match_key(match_id, keys.LOG), keys.DUE(store.partition_of(match_id), kind)]
         self._correct(names, [match_id, version, "" if time is None else time])
 
+    def drop(self, kind: DueKind, match_id: str) -> None:
+        self._store.redis.zrem(keys.DUE(self._store.partition_of(match_id), kind), match_id)
+
     def postpone(self, kind: DueKind, match_id: str, until: int) -> None:
         key = keys.DUE(self._store.partition_of(match_id), kind)
         self._store.redis.zadd(key, {match_id: until}, xx=True)

@@ -14,10 +14,12 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 from redis import TimeoutError as NoReply
+from redis.exceptions import NoPermissionError
 
 from events.log.envelope import Entry
 from events.store import keys
 from events.store.connection import REDIS_ERRORS
+from events.store.format import UnusableStore
 from events.store.store import Store
 
 EVERY_MATCH = "*"
@@ -42,8 +44,21 @@ _read_published = msgspec.msgpack.Decoder(Published).decode
 
 
 def channel(store: Store) -> str:
-    # Channels are shared by all of a Redis's databases, so each store has its own.
-    return keys.CHANNEL(store.sign("channel").hex()[:8])
+    return keys.CHANNEL(store.name_for("channel"))
+
+
+def check_channel_rights(redis: Any) -> None:
+    probe = keys.CHANNEL("probe")
+    try:
+        redis.publish(probe, "")
+        with redis.pubsub() as pubsub:
+            pubsub.subscribe(probe)
+            pubsub.get_message(timeout=5)
+    except NoPermissionError as error:
+        raise UnusableStore(
+            "This Redis user may not use channels, which tell pages and workers of each move. "
+            f"Grant it `&{keys.CHANNEL.pattern} +publish +subscribe`."
+        ) from error
 
 
 class Subscription:

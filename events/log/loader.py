@@ -4,7 +4,7 @@ import re
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
@@ -19,8 +19,10 @@ from domain.match.line import needs_snapshot
 from domain.match.match import Match
 from domain.match.record import MatchRecord
 from domain.match.secrecy import no_such_match
+from domain.packs.source import BadPack, Pack
 from domain.plugins.stored_rules import rules_for
 from events.log.chain import GENESIS
+from events.log.damage import Damaged
 from events.log.envelope import Entry, decode_commit
 from events.log.event_types import EventTypes, event_types_of
 from events.log.live import Published
@@ -44,7 +46,10 @@ class StoredCommits:
         return event_types_of(self.blank.game_type)
 
     def entries(self, seq: int = 1) -> Iterator[Entry]:
-        return self.log.forwards(self.blank.record.id, seq)
+        return self.log.forwards(self.blank.record.id, seq, seed=self.blank.seed)
+
+    def following(self, version: int, head: str) -> Iterator[Entry] | None:
+        return self.log.following(self.blank.record.id, version, head, self.blank.seed)
 
     def decoded(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Commit]]:
         return ((entry, decode_commit(entry, self.event_types)) for entry in entries)
@@ -52,7 +57,7 @@ class StoredCommits:
     def backwards(self, version: int) -> Iterator[Commit]:
         return (
             decode_commit(entry, self.event_types)
-            for entry in self.log.backwards(self.blank.record.id, version)
+            for entry in self.log.backwards(self.blank.record.id, version, seed=self.blank.seed)
         )
 
     def saved_state(self, version: int) -> Any | None:
@@ -105,6 +110,12 @@ class Loader:
         caught_up = cached and self._caught_up(cached)
         return self._cached(caught_up or self._from_snapshot(self.blank(match_id)))
 
+    def undamaged(self, match_ids: Iterable[str]) -> Iterator[Loaded]:
+        """For work on several matches, which one that is set aside must not stop."""
+        for match_id in match_ids:
+            with suppress(Damaged):
+                yield self.load(match_id)
+
     def receipts_key(self, match_id: str) -> str:
         return self._log.receipts_key(match_id)
 
@@ -113,6 +124,7 @@ class Loader:
 
     def cached(self, match_id: str) -> Loaded | None:
         """The match as this process last saw it."""
+        self._log.set_aside.refuse(match_id)
         with self._lock:
             return self._cache.get(match_id)
 
@@ -139,6 +151,7 @@ class Loader:
 
     def blank(self, match_id: str) -> Loaded:
         """The match before its first event."""
+        self._log.set_aside.refuse(match_id)
         entry = self._log.entry_with(match_id, 1) if MATCH_ID.fullmatch(match_id) else None
         secrets = self._log.secrets(match_id) if entry else None
         if entry is None or secrets is None:
@@ -148,9 +161,33 @@ class Loader:
         if created is None:
             raise RulesError("The match was made by a later Turnstream, and cannot be opened on this server.")
         record = MatchRecord.blank(match_id, created.terms, first.time, secrets.imported)
-        game = rules_for(created.terms, self._packs.get(created.terms.content))
+        game = rules_for(created.terms, self._pack(match_id, created.terms.content))
         blank = Match.blank(record, game, bytes.fromhex(secrets.seed))
         return Loaded(blank, GENESIS, secrets, StoredCommits(self._log, self._snapshots, blank))
+
+    def damaged(self, match_ids: Iterable[str]) -> list[str]:
+        """Checks all of each match. One that is damaged is set aside."""
+        found = []
+        for match_id in match_ids:
+            try:
+                self._log.check(match_id)
+                first = self._log.entry_with(match_id, 1)
+                if created := first and decode_commit(first, event_types_of(None)).find(MatchCreated):
+                    self._pack(match_id, created.terms.content)
+            except Damaged:
+                found.append(match_id)
+        return found
+
+    def take_back_all_but(self, damaged: Iterable[str]) -> None:
+        """Ends the setting aside of matches that have been mended."""
+        for match_id in self._log.set_aside.all().keys() - set(damaged):
+            self._log.set_aside.remove(match_id)
+
+    def _pack(self, match_id: str, content_hash: str) -> Pack:
+        try:
+            return self._packs.get(content_hash)
+        except BadPack:
+            raise self._log.set_aside.add(match_id, "its content pack") from None
 
     def _from_snapshot(self, blank: Loaded, up_to: int | None = None) -> Loaded:
         match, head = self._snapshots.latest(blank.match, up_to) or (blank.match, blank.hash)
@@ -161,9 +198,8 @@ class Loader:
 
     def _caught_up(self, cached: Loaded) -> Loaded | None:
         """None if the log no longer holds what the cache was made from, as after a restore."""
-        entries = cached.history.entries(cached.record.version)
-        known = next(entries, None)
-        return self._fold(cached, entries) if known and known.head == cached.hash else None
+        entries = cached.history.following(cached.record.version, cached.hash)
+        return None if entries is None else self._fold(cached, entries)
 
     def _fold(self, start: Loaded, entries: Iterable[Entry], up_to: int | None = None) -> Loaded:
         history, match, recent = start.history, start.match, deque(start.recent, _RECENT_ENTRIES)

@@ -7,6 +7,7 @@ from domain.contract.event import PublicEvent
 from domain.match.commit import Commit
 from domain.match.record import Waits
 from events.log.chain import GENESIS
+from events.log.damage import Damaged
 from events.log.draft import Append
 from events.log.envelope import decode_commit, encode_commits
 from events.log.event_types import EventTypes
@@ -54,15 +55,18 @@ class RematchLogs:
         commit = Commit(
             (RematchMade(rematch_id),), Waits(), 0, by=by, first=so_far.version + 1, time=clock.now()
         )
-        entries = encode_commits([commit], self.store.sign("rematches", so_far.match_id), so_far.hash)
+        entries = encode_commits([commit], self.log.seed(so_far.match_id, keys.REMATCHES), so_far.hash)
         key = self.store.match_key(so_far.match_id, keys.REMATCHES)
         return Append(key, so_far.hash, entries, Published(so_far.match_id))
 
 
 def current_rematch(loader: Loader, so_far: Rematches) -> str | None:
-    """The latest, unless it was cancelled before it began."""
+    """The latest, unless it was cancelled before it began, or is damaged."""
     # A backup can name a rematch that was made while it was being taken, and lack the match itself.
     if not (so_far.latest and loader.exists(so_far.latest)):
         return None
-    record = loader.load(so_far.latest).record
+    try:
+        record = loader.load(so_far.latest).record
+    except Damaged:
+        return None
     return record.id if record.has_board or record.status != "finished" else None

@@ -1,6 +1,7 @@
 """Saved positions, so that a long match loads as fast as a short one. They are only a cache."""
 
 import hashlib
+import zlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from redis import ResponseError
+from redis import RedisError
 
 import domain
 from domain.codec import pack, unpack
@@ -49,13 +50,14 @@ class Snapshots:
     def latest(self, blank: Match, up_to: int | None = None) -> tuple[Match, str] | None:
         """The match and its hash at the last snapshot up to a version, if that agrees with the log."""
         for packed in self._redis.zrevrangebyscore(_key(blank), up_to or "+inf", 0, 0, 1):
+            if packed != _with_checksum(packed[:-4]):
+                return None
             try:
-                snapshot = unpack(packed, _Snapshot)
+                snapshot = unpack(packed[:-4], _Snapshot)
                 state = None if blank.missing else unpack(snapshot.state, blank.game.state_type)
             except msgspec.DecodeError:
                 return None
-            entry = self._log.entry_with(blank.record.id, snapshot.record.version)
-            if entry and entry.head == snapshot.hash:
+            if self._log.hash_at(blank.record.id, snapshot.record.version) == snapshot.hash:
                 return Match(snapshot.record, blank.installed, state, blank.seed), snapshot.hash
         return None
 
@@ -69,7 +71,7 @@ class Batch:
 
     def add(self, match: Match, head: str) -> None:
         if match.state is not None or match.missing:
-            packed = pack(_Snapshot(head, match.record, pack(match.state)))
+            packed = _with_checksum(pack(_Snapshot(head, match.record, pack(match.state))))
             self._unsent.append((_key(match), match.record.version, packed))
         if len(self._unsent) >= _BATCH_SIZE:
             self.send()
@@ -82,11 +84,15 @@ class Batch:
             trip.zremrangebyscore(key, version, version).zadd(key, {packed: version})
         trip.expire(key, _KEPT_SECONDS)
         self._unsent = []
-        # A full Redis refuses snapshots, and reading the match must still work.
-        with suppress(ResponseError):
+        # A full Redis, or a replica, refuses snapshots, and reading the match must still work.
+        with suppress(RedisError):
             trip.execute()
 
     close = send
+
+
+def _with_checksum(packed: bytes) -> bytes:
+    return packed + zlib.crc32(packed).to_bytes(4)
 
 
 def _key(match: Match) -> str:

@@ -1,10 +1,17 @@
-"""Reads a match's stream in Redis: one entry a command, with its last seq as the entry's id."""
+"""Reads a match's stream in Redis: one entry a command, with its last seq as the entry's id.
 
-from collections.abc import Iterator
+Redis's file has no checksums, so each entry is checked against the hash chain before it is handed out.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 
 import msgspec
 from msgspec import Struct
 
+from events.log.chain import GENESIS, link
+from events.log.damage import SetAside
 from events.log.envelope import Entry
 from events.store import keys
 from events.store.keys import Key
@@ -13,7 +20,7 @@ from events.store.store import Store
 _LARGEST_PAGE = 2048
 
 
-class MatchSecrets(Struct, frozen=True, omit_defaults=True):
+class MatchSecrets(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """What a match keeps outside its log. `words` are the names and texts that came with an import."""
 
     seed: str
@@ -24,22 +31,86 @@ class MatchSecrets(Struct, frozen=True, omit_defaults=True):
 
 
 class Log:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, records_damage: bool = True) -> None:
         self._store = store
         self._redis = store.redis
+        self.set_aside = SetAside(store, records_damage)
 
     def receipts_key(self, match_id: str) -> str:
         return self._store.match_key(match_id, keys.RECEIPTS)
 
     def secrets(self, match_id: str) -> MatchSecrets | None:
         stored = self._redis.get(self._store.match_key(match_id, keys.SECRETS))
-        return stored and msgspec.json.decode(stored, type=MatchSecrets)
+        if stored is None:
+            return None
+        try:
+            found = msgspec.json.decode(stored, type=MatchSecrets)
+            bytes.fromhex(found.seed)
+        except (msgspec.DecodeError, ValueError):
+            raise self.set_aside.add(match_id, "its seed") from None
+        return found
+
+    def seed(self, match_id: str, kind: Key = keys.LOG) -> bytes:
+        """What salts the log's hashes. Empty if it is lost, and then no hash agrees."""
+        if kind == keys.REMATCHES:
+            return self._store.sign("rematches", match_id)
+        secrets = self.secrets(match_id)
+        return bytes.fromhex(secrets.seed if secrets else "")
 
     def entry_with(self, match_id: str, seq: int) -> Entry | None:
         return next(self.forwards(match_id, seq, page=1), None)
 
-    def forwards(self, match_id: str, seq: int = 1, page: int = 64, kind: Key = keys.LOG) -> Iterator[Entry]:
+    def hash_at(self, match_id: str, version: int, kind: Key = keys.LOG) -> str:
+        """The stored hash of the last entry up to this version."""
+        last = next(self._stored_backwards(match_id, version, 1, kind), None)
+        return last.head if last else GENESIS
+
+    def forwards(
+        self, match_id: str, seq: int = 1, page: int = 64, kind: Key = keys.LOG, seed: bytes | None = None
+    ) -> Iterator[Entry]:
         """The entries from the one that holds `seq`. Pages start small, since most readers want few."""
+        entries = self._stored_forwards(match_id, seq, page, kind)
+        if first := next(entries, None):
+            previous = self.hash_at(match_id, seq - 1, kind)
+            yield from self._chained(
+                match_id, chain([first], entries), previous, seed or self.seed(match_id, kind)
+            )
+
+    def following(self, match_id: str, version: int, head: str, seed: bytes) -> Iterator[Entry] | None:
+        """The entries after a known one. None if the log no longer holds that one, as after a restore."""
+        entries = self._stored_forwards(match_id, version, 64, keys.LOG)
+        known = next(entries, None)
+        return self._chained(match_id, entries, head, seed) if known and known.head == head else None
+
+    def backwards(
+        self, match_id: str, version: int, page: int = 16, seed: bytes | None = None
+    ) -> Iterator[Entry]:
+        seed = seed or self.seed(match_id)
+        entries = self._stored_backwards(match_id, version, page + 1, keys.LOG)
+        for entry, before in pairwise(chain(entries, [None])):
+            assert entry is not None
+            yield from self._chained(match_id, [entry], before.head if before else GENESIS, seed)
+
+    def check(self, match_id: str) -> None:
+        """Reads all of it. Raises Damaged."""
+        for kind in (keys.LOG, keys.REMATCHES):
+            deque(self.forwards(match_id, page=512, kind=kind), maxlen=0)
+
+    def _chained(
+        self, match_id: str, entries: Iterable[Entry], previous: str, seed: bytes
+    ) -> Iterator[Entry]:
+        for entry in entries:
+            seq = entry.first
+            try:
+                for body, stored in zip(entry.bodies, entry.hashes, strict=True):
+                    if (previous := link(previous, seed, seq, body)) != stored:
+                        raise ValueError
+                    seq += 1
+            except ValueError:
+                raise self.set_aside.add(match_id, f"event {min(seq, entry.version)}") from None
+            yield entry
+
+    def _stored_forwards(self, match_id: str, seq: int, page: int, kind: Key) -> Iterator[Entry]:
         key = self._store.match_key(match_id, kind)
         while True:
             entries = _entries(self._redis.xrange(key, f"{seq}-0", "+", page))
@@ -48,8 +119,8 @@ class Log:
                 return
             seq, page = entries[-1].version + 1, min(page * 2, _LARGEST_PAGE)
 
-    def backwards(self, match_id: str, version: int, page: int = 16) -> Iterator[Entry]:
-        key = self._store.match_key(match_id, keys.LOG)
+    def _stored_backwards(self, match_id: str, version: int, page: int, kind: Key) -> Iterator[Entry]:
+        key = self._store.match_key(match_id, kind)
         while version > 0:
             entries = _entries(self._redis.xrevrange(key, f"{version}-0", "-", page))
             yield from entries
@@ -80,8 +151,12 @@ class Log:
 
 
 def _entries(page: list[tuple[bytes, dict[bytes, bytes]]]) -> list[Entry]:
-    """An entry's id is its version, followed by "-0"."""
+    """An entry's id is its version, followed by "-0". Damage of any kind is left for the chain to find."""
     return [
-        Entry(int(id_[:-2]), fields[b"events"].split(b"\n"), fields[b"hashes"].decode().split(" "))
+        Entry(
+            int(id_.partition(b"-")[0]),
+            fields.get(b"events", b"").split(b"\n"),
+            fields.get(b"hashes", b"").decode("latin-1").split(" "),
+        )
         for id_, fields in page
     ]

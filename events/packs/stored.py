@@ -1,5 +1,6 @@
 """The content packs that matches were made with, kept for ever under their hashes."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 import msgspec
@@ -32,11 +33,17 @@ class StoredPacks:
         stored = self._redis.get(keys.PACK(content_hash))
         if stored is None:
             raise BadPack(f"The store has no content pack {content_hash}")
-        return msgspec.json.decode(stored, type=Pack)
+        with suppress(msgspec.DecodeError, ValueError):
+            if pack_hash(pack := msgspec.json.decode(stored, type=Pack)) == content_hash:
+                return pack
+        raise BadPack(f"The store's content pack {content_hash} is damaged")
 
     def _save(self, content_hash: str, encoded: bytes) -> str:
-        if not self._redis.exists(keys.PACK(content_hash)):
-            self._redis.set(keys.PACK(content_hash), encoded)
+        with suppress(BadPack):
+            if self._redis.exists(keys.PACK(content_hash)):
+                self.get(content_hash)
+                return content_hash
+        self._redis.set(keys.PACK(content_hash), encoded)
         return content_hash
 
 

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from domain.contract.refusal import BadInvite, NotFound
-from events.log.loader import MATCH_ID, Loader
+from events.log.loader import MATCH_ID, Loaded, Loader
 from events.log.rematches import RematchLogs, current_rematch
 from events.store import keys
 from events.store.store import Store
@@ -51,12 +51,20 @@ class Groups:
 
     def played_at(self, table: str) -> list[str]:
         """A table's first match, then each rematch. One with another host is not the group's."""
-        found = [self._loader.load(table).record]
-        while found[-1].result and (
-            later := current_rematch(self._loader, self._rematches.load(found[-1].id))
+        found = [each.record for each in self._loader.undamaged([table])]
+        while (
+            found
+            and found[-1].result
+            and (later := current_rematch(self._loader, self._rematches.load(found[-1].id)))
         ):
             found.append(self._loader.load(later).record)
         return [record.id for record in found if record.terms.host == found[0].terms.host]
+
+    def any_table(self, group: Group) -> Loaded:
+        """For the game and the terms, which all its tables share."""
+        return next(self._loader.undamaged(reversed(group.matches)), None) or self._loader.load(
+            group.matches[0]
+        )
 
     def seat_of(self, group: Group, player: str | None) -> Placed | None:
         """Their latest."""

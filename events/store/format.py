@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from redis import ResponseError
-
 from events.store import keys
 from events.store.connection import primaries
 
@@ -25,17 +23,3 @@ def check_version(redis: Any) -> None:
 def check_not_restoring(redis: Any) -> None:
     if redis.exists(keys.RESTORING()):
         raise UnusableStore("A restore into this store has not finished. If it was stopped, run it again.")
-
-
-def durability_warnings(redis: Any) -> list[str]:
-    """The ways in which this Redis could lose a command that was acknowledged."""
-    needed = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
-    try:
-        servers = [server.config_get(*needed) for server in primaries(redis)]
-    except ResponseError:
-        return ["Redis does not show its settings, so it is not known whether a crash would lose moves."]
-    return [
-        f"Redis has `{name} {found}`, so it can lose moves. Set `{name} {value}`."
-        for name, value in needed.items()
-        for found in sorted({str(server.get(name)) for server in servers} - {value})
-    ]

@@ -34,9 +34,12 @@ PREFIX = "ts:"
 
 # The store itself
 STORE = Key("ts:store")  # Its format, its number of partitions, and the secret that signs cookies and links
+COPY = Key("ts:{ts:store}:copy", can_be_made_again=True)  # Its copy id. The tag keeps it on the node of STORE
+REPLICAS = Key("ts:{ts:store}:replicas", can_be_made_again=True)  # How many have been confirming commands
 RESTORING = Key("ts:restoring", can_be_made_again=True)  # Set while a restore is unfinished
 RESTORING_LEASE = Key("ts:restoring:lease", can_be_made_again=True)  # Set while that restore is still running
 REBUILD_WANTED = Key("ts:rebuild-wanted", can_be_made_again=True)  # A migration has outdated the projections
+DAMAGED = Key("ts:damaged", can_be_made_again=True)  # The matches that are set aside, and what is damaged
 PACK = Key("ts:pack:%s")  # A content pack, by its hash
 LAST_HEARTBEAT = Key("ts:{uptime}:beat")
 OUTAGES = Key("ts:{uptime}:outages")
@@ -51,6 +54,7 @@ REMATCHES = Key("ts:{%s}:rematches:%s")  # A second stream, since nothing may fo
 OF_A_MATCH = (LOG, SECRETS, RECEIPTS, CHAT, CHAT_RECEIPTS, REMATCHES)
 
 # A partition
+PARTITION_MARK = Key("ts:{%s}:present", can_be_made_again=True)  # Missing if its node has lost its data
 FEED = Key("ts:{%s}:feed", can_be_made_again=True)  # A pointer for each append
 DUE = Key("ts:{%s}:due:%s", can_be_made_again=True)  # The matches that need a worker, by kind of work
 
@@ -67,6 +71,12 @@ ERASED = Key("ts:player:{%s}:erased")  # All that a deletion leaves, so that the
 LOGIN = Key("ts:login:%s")  # The player who has this login
 TOKEN = Key("ts:token:%s")  # The player whose token has this hash
 ADDRESS = Key("ts:address:%s")  # The players who have confirmed the mail address that has this hash
+
+# What players have deleted or revoked
+REVOCATIONS = Key("ts:{revoked}:record")
+ERASED_ON_DISK = Key(
+    "ts:{revoked}:on-disk", can_be_made_again=True
+)  # Deletions since Redis's files were written
 
 # Groups of tables
 GROUP = Key("ts:group:%s")

@@ -4,8 +4,12 @@ WAIT counts only the writes of its own connection, so each wait follows a write.
 a replica that has that write has all before it.
 """
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+
+from redis import RedisError
 
 from domain.contract.refusal import Busy
 from events.store import keys
@@ -36,13 +40,30 @@ class NotReplicated(Busy):
 def has_replicas(redis: Any) -> bool:
     if is_cluster(redis):
         return any("slave" in node["flags"] for node in redis.cluster_nodes().values())
-    return bool(redis.info("replication").get("connected_slaves"))
+    attached = [each for name, each in redis.info("replication").items() if re.fullmatch(r"slave\d+", name)]
+    # A backup tool, such as `redis-cli --rdb`, is listed too, but listens on no port.
+    return any(each["port"] and each["state"] == "online" for each in attached)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Replicas:
     _redis: Any
-    needed: int
+    chosen: int | None
+    """By the operator."""
+    needed: int = 0
+
+    def settle(self) -> None:
+        """Once a replica has been seen, the store needs one until the operator chooses otherwise."""
+        recorded = int(self._redis.get(keys.REPLICAS()) or 0)
+        self.needed = (recorded or int(has_replicas(self._redis))) if self.chosen is None else self.chosen
+        if self.needed != recorded:
+            # A full Redis, or a replica, takes no write.
+            with suppress(RedisError):
+                self._redis.set(keys.REPLICAS(), self.needed)
+
+    def notice_new(self) -> None:
+        if self.chosen is None and not self.needed:
+            self.settle()
 
     def confirm(self, key: str, field: str, value: bytes) -> None:
         """Returns when the replicas have this field of a hash."""

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from events.store.batcher import Batcher
+from events.store.guard import Guard
 from events.store.keys import Key
 from events.store.replicas import Replicas
 
@@ -19,10 +20,20 @@ class Store:
     partitions: int
     secret: bytes = field(repr=False)
     replicas: Replicas
+    guard: Guard = field(compare=False)
 
     @cached_property
     def batcher(self) -> Batcher:
         return Batcher(self.redis)
+
+    def check(self) -> None:
+        """Raises a Redis error unless Redis still holds this store, and is fit to."""
+        self.guard.check_in_use(self.redis)
+
+    def name_for(self, purpose: str) -> str:
+        """For channels, which all of a Redis's databases share, and queues, whose Redis others may use."""
+        database = self.redis.get_connection_kwargs().get("db", 0)
+        return self.sign(purpose, self.guard.copy or "", str(database)).hex()[:8]
 
     def partition_of(self, match_id: str) -> int:
         return zlib.crc32(match_id.encode()) % self.partitions

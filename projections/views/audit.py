@@ -1,6 +1,6 @@
-"""What the audit page adds to the history: the state of a page's hashes, and how each roll was derived."""
+"""What the audit page adds to the history: how each roll was derived. Reading a page checks its hashes."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from itertools import islice
 
 from msgspec import Struct
@@ -9,7 +9,6 @@ from domain.codec import from_data
 from domain.contract.chance import sample
 from domain.match import fair_dice
 from domain.match.engine_events import ChanceResolved
-from events.log.chain import GENESIS, link
 from events.log.envelope import Entry
 from projections.views.history import MatchEvent, Move, moves_in
 from projections.views.reading import Reading
@@ -30,7 +29,6 @@ class AuditPage(Struct, frozen=True):
     moves: list[Move]
     first: int
     last: int
-    broken_at: int | None
 
 
 class Pick(Struct, frozen=True):
@@ -67,10 +65,8 @@ def audit_page(reading: Reading, after: int, kinds: Collection[str] | None = Non
         if len(moves) == MOVES_A_PAGE:
             break
     if not entries:
-        return AuditPage([], after + 1, after, None)
-    first = entries[0].first
-    broken_at = _first_break(entries, _hash_before(reading, first), reading.loaded.match.seed)
-    return AuditPage(moves, first, entries[-1].version, broken_at)
+        return AuditPage([], after + 1, after)
+    return AuditPage(moves, entries[0].first, entries[-1].version)
 
 
 def derivation(reading: Reading, event: MatchEvent) -> Derivation | None:
@@ -89,16 +85,3 @@ def derivation(reading: Reading, event: MatchEvent) -> Derivation | None:
         return word % bound
 
     return Derivation(chance.n, message, picks, sample(chance.asked, below) == chance.outcome)
-
-
-def _hash_before(reading: Reading, seq: int) -> str:
-    entry = reading.loaded.history.log.entry_with(reading.record.id, seq - 1) if seq > 1 else None
-    return entry.head if entry else GENESIS
-
-
-def _first_break(entries: Iterable[Entry], head: str, seed: bytes) -> int | None:
-    for entry in entries:
-        for seq, (body, stored) in enumerate(zip(entry.bodies, entry.hashes, strict=False), entry.first):
-            if (head := link(head, seed, seq, body)) != stored:
-                return seq
-    return None

@@ -3,7 +3,6 @@ import re
 import pytest
 
 from events.log import streams
-from events.store import keys
 from projections.views import audit
 from tests.support.store import StoredMatch
 
@@ -49,15 +48,3 @@ def test_the_pages_together_cover_the_match_and_each_says_what_it_checked(parts,
     assert checked == list(range(1, long_match.record.version + 1))
     wanted = [entry for entry in long_match.entries() if not show or b"ChanceResolved" in entry.bodies[0]]
     assert shown == [seq for entry in wanted for seq in range(entry.first, entry.version + 1)]
-
-
-def test_a_changed_event_breaks_the_page_that_it_opens(parts, long_match):
-    redis, key = parts.store.redis, parts.store.match_key(long_match.id, keys.LOG)
-    stored, bad = redis.xrange(key), long_match.entries()[8].first
-    stored[8][1][b"events"] = stored[8][1][b"events"].replace(b'"time":1', b'"time":2', 1)
-    redis.delete(key)
-    for entry_id, fields in stored:
-        redis.xadd(key, fields, entry_id)
-    found = pages(parts.app().test_client(), f"/matches/{long_match.id}/audit")
-    broken = {number: re.findall(r"Broken at event (\d+)", html) for number, html in enumerate(found)}
-    assert {number: seqs for number, seqs in broken.items() if seqs} == {2: [str(bad)]}

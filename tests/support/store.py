@@ -5,6 +5,7 @@ from dataclasses import replace
 from domain.codec import to_data
 from events.log.due import due_times
 from events.log.writer import Command
+from events.store import keys
 from projections.stored.projection import StoredCommit
 from projections.views.board import match_view
 from projections.views.export import export_lines
@@ -87,6 +88,20 @@ class StoredMatch:
 
     def entries(self):
         return list(self.parts.log.forwards(self.id))
+
+    def change_stored(self, index, old, new, field=b"events"):
+        """As a changed byte in Redis's file would. Returns the first seq of that entry."""
+        redis, key = self.parts.store.redis, self.parts.store.match_key(self.id, keys.LOG)
+        stored = redis.xrange(key)
+        entry_id, fields = stored[index]
+        first = int(entry_id[:-2]) - fields[b"events"].count(b"\n")
+        assert old in fields[field]
+        fields[field] = fields[field].replace(old, new, 1)
+        batch = redis.pipeline().delete(key)
+        for entry_id, fields in stored:
+            batch.xadd(key, fields, entry_id)
+        batch.execute()
+        return first
 
     def export(self):
         return b"".join(export_lines(self.reading()))

@@ -3,8 +3,8 @@
 import click
 
 from events.packs.offered import OfferedPacks
-from turnstream.cli.options import EVERYTHING, require_redis_url, with_settings
-from turnstream.launcher.web import WebServer, address_of, listen
+from turnstream.cli.options import EVERYTHING, require_public_url, require_redis_url, with_settings
+from turnstream.launcher.web import WebServer, address_of, listen, with_store_checked
 from turnstream.logs import announce
 from turnstream.settings import Settings
 
@@ -15,10 +15,12 @@ from turnstream.settings import Settings
 def api(settings: Settings, listening_on: int | None) -> None:
     """Run the web server alone, over an outside Redis."""
     require_redis_url(settings)
+    require_public_url(settings)
     if listening_on is None:
         for line in OfferedPacks(settings.content).check():
             click.echo(line)
         listener = listen(settings.host, settings.port)
+        settings = with_store_checked(settings)
         announce(f"Listening on {address_of(listener)}")
         listening_on = listener.detach()
     WebServer(settings, listening_on).run()

@@ -1,6 +1,8 @@
 """The settings as command-line options."""
 
+import os
 import re
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
@@ -76,10 +78,17 @@ _OPTIONS: dict[str, tuple[Callable[[str], object], str]] = {
     "queue_url": (click.STRING, "A Redis for the job queues, if not the store's. A cluster needs one."),
     "replicas": (
         click.IntRange(0),
-        "How many replicas must have a command before it is acknowledged. Default: 1, if Redis has any.",
+        "How many must have a command before it is acknowledged. Default: 1, once Redis has had any.",
     ),
+    "allow_unsynced_redis": (
+        click.BOOL,
+        "`on` serves over an outside Redis that does not sync each write, or will not say. "
+        "A crash can then lose moves.",
+    ),
+    "store_copy": (click.STRING, ""),
 }
 
+_MAY_HOLD_PASSWORDS = ("redis_url", "queue_url", "smtp_url")
 STORE = ("data_dir", "redis_url", "queue_url")
 EVERYTHING = tuple(_OPTIONS)
 
@@ -90,6 +99,7 @@ def with_settings(*names: str) -> Callable[[Callable[..., None]], Callable[..., 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
         def run(**arguments: Any) -> None:
+            _hide_passwords(arguments)
             settings = Settings(**{name: arguments.pop(name) for name in names})
             if "log_format" in names:
                 start_logging(settings.log_format)
@@ -106,11 +116,43 @@ def with_settings(*names: str) -> Callable[[Callable[..., None]], Callable[..., 
                 multiple=isinstance(getattr(Settings, name), tuple),
                 envvar=variable(name),
                 help=text,
+                hidden=not text,
                 show_envvar=True,
             )(decorated)
         return decorated
 
     return decorate
+
+
+def _hide_passwords(arguments: dict[str, Any]) -> None:
+    """Starts this process afresh with each address that may hold a password in its variable.
+
+    Every user of the machine can read a command line.
+    """
+    words, moved, command_line = iter(sys.orig_argv), {}, []
+    for word in words:
+        option, equals, value = word.partition("=")
+        name = option.removeprefix("--").replace("-", "_")
+        if option.startswith("--") and name in _MAY_HOLD_PASSWORDS and name in arguments:
+            moved[variable(name)] = value if equals else next(words, "")
+        else:
+            command_line.append(word)
+    if any(re.search("@|password=", value) for value in moved.values()):
+        os.execve(sys.executable, [sys.executable, *command_line[1:]], os.environ | moved)
+
+
+def require_public_url(settings: Settings) -> None:
+    if settings.public_url:
+        return
+    if settings.proxies:
+        cause = "Behind a proxy"
+    elif settings.smtp_url and settings.host in ("0.0.0.0", "::"):
+        cause = f"With mail and --host {settings.host}"
+    else:
+        return
+    raise click.UsageError(
+        f"{cause}, give --public-url: the address that players open. Links in notices would lead nowhere."
+    )
 
 
 def require_redis_url(settings: Settings) -> None:

@@ -1,20 +1,22 @@
 """`turnstream serve`, `turnstream demo` and `turnstream worker`."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import click
 
 from events.packs.offered import OfferedPacks
 from events.store.connection import REDIS_ERRORS
-from turnstream.cli.options import EVERYTHING, FOLDER, require_redis_url, with_settings
+from events.store.erasing import ERASE_SECONDS, erase_from_disk
+from turnstream.cli.options import EVERYTHING, FOLDER, require_public_url, require_redis_url, with_settings
 from turnstream.demo import serve_demo
 from turnstream.launcher import serving
 from turnstream.launcher.tuning import finish_startup
 from turnstream.settings import CannotRun, Settings
-from turnstream.wiring import Parts, queue_url
+from turnstream.wiring import Parts, queue_check, queue_url
 from workers.jobs import wait_until_writable, work
-from workers.keeper import run_keeper
+from workers.keeper import in_background, run_keeper
 from workers.queues import ROLES
 
 
@@ -22,6 +24,7 @@ from workers.queues import ROLES
 @with_settings(*EVERYTHING)
 def serve(settings: Settings) -> None:
     """Run everything: Redis, the web server and the workers."""
+    require_public_url(settings)
     for line in OfferedPacks(settings.content).check():
         click.echo(line)
     serving.serve(settings)
@@ -47,13 +50,16 @@ def demo(settings: Settings, matches: int, folder: Path | None) -> None:
 def worker(settings: Settings, role: str | None) -> None:
     """Run the workers alone, over an outside Redis."""
     require_redis_url(settings)
+    require_public_url(settings)
     if role is None:
         serving.run_workers(settings)
         return
     queued = next((each for each in ROLES if each == role), None)
-    parts = Parts.wire(settings, role=queued, patience=20)
+    parts = Parts.wire(settings, role=queued, patience=20, serves=True)
+    parts.start_checks()
     finish_startup()
     if queued is None:
+        in_background(partial(erase_from_disk, parts.store.redis), ERASE_SECONDS)
         run_keeper(parts.sweep, parts.review, parts.subscriber, parts.projector())
         return
     if queued == "bot":
@@ -61,6 +67,11 @@ def worker(settings: Settings, role: str | None) -> None:
         os.nice(5)
     wait_until_writable(parts.queues.redis)
     try:
-        work(parts.worker_services(), queued, queue_url(settings))
+        work(
+            parts.worker_services(),
+            queued,
+            queue_url(settings),
+            on_connect=queue_check(settings, parts.store),
+        )
     except REDIS_ERRORS as error:
         raise CannotRun(f"The {queued} worker lost the use of Redis: {error}") from error

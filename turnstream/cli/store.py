@@ -2,30 +2,43 @@
 
 import os
 import signal
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
 
 import click
+from msgspec.structs import replace
 from tqdm import tqdm
 
 from domain.pieces.words import counted
-from events.migrations import open_store
+from events.commands.revoking_again import revoke_again
+from events.log.live import check_channel_rights
+from events.log.loader import Loader
+from events.log.snapshots import Snapshots
+from events.log.streams import Log
+from events.migrations import open_store, open_to_read
+from events.packs.stored import StoredPacks
 from events.store.backup import file as backup_file
 from events.store.backup import restoring
-from events.store.backup.file import BadBackup, Piece, Reader
+from events.store.backup.file import BackupHeader, BadBackup, Piece, Reader
+from events.store.backup.replacing import what_would_be_lost
 from events.store.backup.taking import Backup
 from events.store.connection import REDIS_ERRORS, is_full
+from events.store.erasing import erase_from_disk
 from events.store.format import UnusableStore
+from events.store.revocations import Revocation
+from turnstream.cli.files import written_whole
 from turnstream.cli.options import STORE, with_settings
+from turnstream.launcher.data_folder import DataFolder, folders_of
 from turnstream.launcher.serving import opened, running_redis
 from turnstream.settings import CannotRun, Settings
 from turnstream.wiring import Parts, reach_redis
 from workers.rebuild import rebuild as rebuild_store
 from workers.review import note_restore
 
+_MOST_NAMED = 20
 _file = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 
 
@@ -34,38 +47,98 @@ _file = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @with_settings("data_dir", "redis_url")
 def backup(settings: Settings, file: Path) -> None:
     """Write all that cannot be made again to FILE. The server may be running."""
-    with _explained("No backup was made.", file):
-        _check_replaceable(file)
-        with _redis(settings) as redis, _written_whole(file.resolve()) as output:
-            taken = Backup(redis, _bar)
-            backup_file.write(output, taken.header, taken)
+    with _explained("No backup was made.", file), _earlier_backup(file) as earlier, _redis(settings) as redis:
+        taken = Backup(redis, _bar)
+        damaged = _damaged_matches(redis)
+        if lost := earlier and what_would_be_lost(earlier, redis, damaged):
+            advice = "Check --data-dir or --redis-url, or name a new file."
+            raise CannotRun(f"{file} {lost}, and was left alone. {advice}")
+        folder = None if settings.redis_url else str(DataFolder(settings.data_dir).path)
+        with written_whole(file.resolve()) as output:
+            backup_file.write(output, replace(taken.header, folder=folder, damaged=damaged), taken)
     what = f"{counted(taken.matches, 'match', 'matches')} and {counted(taken.players, 'player')}"
     click.echo(f"Backed up {what} to {file} ({tqdm.format_sizeof(file.stat().st_size, 'B')}).")
+    if damaged:
+        raise CannotRun(f"{_set_aside(damaged)} The backup has the damage too, so keep your earlier ones.")
 
 
 @click.command()
 @_file
+@click.option(
+    "--revocations-from",
+    "records",
+    type=click.Path(exists=True, path_type=Path),
+    multiple=True,
+    help="The store's old data folder, or a later backup. What was deleted or revoked there stays gone. "
+    "Default: its data folders that are found.",
+)
 @with_settings("data_dir", "redis_url")
-def restore(settings: Settings, file: Path) -> None:
+def restore(settings: Settings, file: Path, records: tuple[Path, ...]) -> None:
     """Load the backup FILE into a new data folder or an empty Redis. It never replaces data."""
     with _explained("Nothing was restored.", file), file.open("rb") as source:
         if not source.seekable():
             raise CannotRun(f"{file} is read twice, so it must be a file and not a pipe.")
-        restoring.check(_ShownReader(source, "checking"))
+        reader = _ShownReader(source, "checking")
+        store_id, header = restoring.check(reader).store_id, reader.header
+        records = records or _old_folders(store_id, header, settings)
+        later = [each for path in records for each in _revocations_in(path, store_id)]
         with _redis(settings, create=True) as redis, restoring.restoring(redis):
-            reader = _ShownReader(source, "loading")
-            restoring.write(redis, reader)
+            check_channel_rights(redis)
+            restoring.write(redis, _ShownReader(source, "loading"))
             # No job is queued, so the store's own connection can stand in for the queues'.
             parts = Parts(settings, open_store(redis, restoring=True), redis, requests_jobs=False)
+            began = round(datetime.fromisoformat(header.began).timestamp() * 1000)
+            revoked = revoke_again(parts.store, parts.commands.accounts, later, unsure_from=began)
             note_restore(parts.log, parts.writer)
             matches, failed = rebuild_store(
                 parts.store, parts.loader, parts.projections, lambda ids: _bar(ids, "matches")
             )
-    click.echo(f"Restored {counted(matches, 'match', 'matches')}, as of {reader.header.began}.")
-    if failed:
-        raise CannotRun(
-            f"{failed} are not yet in the lists or statistics. Install their games: a server keeps trying."
-        )
+            damaged = list(parts.log.set_aside.all())
+            erase_from_disk(redis)
+    click.echo(f"Restored {counted(matches, 'match', 'matches')}, as of {header.began}.")
+    if records:
+        done = counted(revoked, "later deletion or revocation", "later deletions and revocations")
+        click.echo(f"Carried out {done}, from {', '.join(map(str, records))}.")
+    else:
+        click.echo("No later record of the store was found, so what was deleted or revoked since is back.")
+    _report_failures(damaged, failed, "are not yet in the lists or statistics. Install their games")
+
+
+def _old_folders(store_id: str | None, header: BackupHeader, settings: Settings) -> tuple[Path, ...]:
+    """Beside the folder that was backed up, the new one, and the default one."""
+    known = [settings.data_dir, Settings.data_dir, *([Path(header.folder)] if header.folder else [])]
+    return tuple(each.path for each in folders_of(store_id, [DataFolder(path).path.parent for path in known]))
+
+
+def _revocations_in(path: Path, store_id: str | None) -> list[Revocation]:
+    if path.is_dir():
+        its_id, found = DataFolder(path).store_id, DataFolder(path).revocations()
+    else:
+        with _explained("", path), path.open("rb") as later:
+            its_id, found = restoring.check(_ShownReader(later, "revocations"))
+    if its_id != store_id:
+        raise CannotRun(f"{path} holds no record of the store that is in this backup.")
+    return found
+
+
+def _damaged_matches(redis: Any) -> list[str]:
+    store = open_to_read(redis)
+    log = Log(store)
+    loader = Loader(log, Snapshots(store, log), StoredPacks(store))
+    return loader.damaged(_bar(sorted(set(log.match_ids())), "checking"))
+
+
+def _set_aside(damaged: Sequence[str]) -> str:
+    shown = ", ".join(damaged[:_MOST_NAMED]) + (", …" if len(damaged) > _MOST_NAMED else "")
+    return f"Damage was found in {counted(len(damaged), 'match', 'matches')}, now set aside: {shown}."
+
+
+def _report_failures(damaged: Sequence[str], failed: int, how: str) -> None:
+    faults = [_set_aside(damaged)] if damaged else []
+    if failed > len(damaged):
+        faults.append(f"{failed - len(damaged)} {how}: a server keeps trying them.")
+    if faults:
+        raise CannotRun(" ".join(faults))
 
 
 @click.command()
@@ -76,9 +149,9 @@ def rebuild(settings: Settings) -> None:
         matches, failed = rebuild_store(
             parts.store, parts.loader, parts.projections, lambda ids: tqdm(ids, unit="match")
         )
+        damaged = list(parts.log.set_aside.all())
     click.echo(f"Rebuilt {counted(matches - failed, 'match', 'matches')}.")
-    if failed:
-        raise CannotRun(f"{failed} failed. Their logs are untouched, and a server keeps trying them.")
+    _report_failures(damaged, failed, "failed. Their logs are untouched")
 
 
 def _bar(things: Sequence[str], what: str) -> Iterable[str]:
@@ -113,7 +186,7 @@ def _explained(outcome: str, file: Path) -> Iterator[None]:
     try:
         yield
     except BadBackup as error:
-        raise CannotRun(f"{outcome} {file} {error}.") from error
+        raise CannotRun(f"{outcome} {file} {error}.".lstrip()) from error
     except (UnusableStore, CannotRun) as error:
         raise CannotRun(f"{outcome} {error}") from error
     except REDIS_ERRORS as error:
@@ -126,33 +199,16 @@ def _explained(outcome: str, file: Path) -> Iterator[None]:
         raise CannotRun(f"{outcome} {file}: {error.strerror}.") from error
 
 
-def _check_replaceable(file: Path) -> None:
-    if not file.exists():
-        return
-    if not file.is_file():
-        raise CannotRun(f"{file} is not an ordinary file.")
-    if file.stat().st_size:
-        with file.open("rb") as old:
-            try:
-                Reader(old)
-            except BadBackup as error:
-                raise CannotRun(f"{file} exists, and only an earlier backup is replaced.") from error
-
-
 @contextmanager
-def _written_whole(path: Path) -> Iterator[IO[bytes]]:
-    """The file gets its name only when all of it is on disk. Only its owner can read it."""
-    descriptor, draft = tempfile.mkstemp(prefix=f".{path.name[:100]}.", suffix=".part", dir=path.parent)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-            file.flush()
-            os.fsync(descriptor)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+def _earlier_backup(file: Path) -> Iterator[Reader | None]:
+    if file.exists() and not file.is_file():
+        raise CannotRun(f"{file} is not an ordinary file.")
+    if not (file.exists() and file.stat().st_size):
+        yield None
+        return
+    with file.open("rb") as old:
+        try:
+            earlier = Reader(old)
+        except BadBackup as error:
+            raise CannotRun(f"{file} exists, and only an earlier backup is replaced.") from error
+        yield earlier

@@ -28,7 +28,7 @@ class Finding:
 
 class StoredMatches:
     def __init__(self, store: Store) -> None:
-        self._log, self._packs = Log(store), StoredPacks(store)
+        self._log, self._packs = Log(store, records_damage=False), StoredPacks(store)
         self._loader = Loader(self._log, Snapshots(store, self._log), self._packs)
 
     def ids(self) -> list[str]:

@@ -44,6 +44,43 @@ def _last_listed(folder: Path, kind: str) -> Path | None:
     return None
 
 
+def check_complete(folder: Path, has_held_store: bool) -> None:
+    """Redis takes a missing manifest for a new start, and then writes over the files that it listed."""
+    parts = folder / "appendonlydir"
+    present = {path.name for path in parts.glob("appendonly.aof.*.*.*") if path.stat().st_size}
+    listed = set[str]()
+    with suppress(FileNotFoundError):
+        listed = set(
+            re.findall(r"(?m)^file (\S+) seq \d+ type [bi]\b", (parts / _MANIFEST).read_text("latin-1"))
+        )
+    newest = max(map(_number, (name for name in listed if ".incr." in name)), default=0)
+    if lost := sorted(name for name in listed if not (parts / name).exists()):
+        fault = f"{parts / lost[0]} is missing"
+    elif any(".incr." in name and _number(name) > newest for name in present):
+        fault = f"{parts / _MANIFEST} {'does not list the newest file' if listed else 'is missing or empty'}"
+    # A first start that was cut short leaves only its first snapshot, which is empty.
+    elif not listed and (has_held_store or present - {"appendonly.aof.1.base.rdb"}):
+        fault = f"{parts / _MANIFEST if parts.exists() else parts} is missing or empty"
+    else:
+        return
+    raise CannotRun(
+        f"The data folder is not whole: {fault}. Nothing was changed. "
+        "Put it back, or restore a backup into a new data folder."
+    )
+
+
+def _number(name: str) -> int:
+    found = re.search(r"\.(\d+)\.", name)
+    return int(found[1]) if found else 0
+
+
+def remove_unfinished_rewrites(folder: Path) -> None:
+    """A Redis that is killed in mid-rewrite leaves a copy of all its data, which no later rewrite removes."""
+    for pattern in ("temp-rewriteaof-*.aof", "temp-*.rdb"):
+        for path in folder.glob(pattern):
+            path.unlink(missing_ok=True)
+
+
 def ends_cleanly(part: Path) -> bool:
     """Redis does not check a command's last two bytes, and would load a value whose end is all zeros."""
     with part.open("rb") as file:

@@ -1,14 +1,14 @@
 """The Redis of a data folder: durable, and on a socket that only its owner can open."""
 
-import fcntl
 import hashlib
 import logging
+import math
 import os
 import shutil
 import stat
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
@@ -17,6 +17,7 @@ from redis import BusyLoadingError, RedisError, ResponseError
 
 from events.store.connection import connect
 from turnstream.launcher import append_only_file
+from turnstream.launcher.data_folder import DataFolder
 from turnstream.launcher.rdb_format import RdbFormat
 from turnstream.launcher.redis_binary import find_redis
 from turnstream.launcher.supervisor import Child, Supervisor
@@ -31,10 +32,7 @@ _WRITING = {"appendfsync": "always", "min-replicas-to-write": "0"}
 # with `always` it would exit when the full disk made that fail.
 _READ_ONLY = {"appendfsync": "everysec", "min-replicas-to-write": "1"}
 _RESERVE_BYTES = 16 * 2**20
-
-
-class FolderInUse(CannotRun):
-    pass
+_RECORD_SECONDS = 1
 
 
 def _as_arguments(settings: Mapping[str, object]) -> list[str]:
@@ -44,12 +42,18 @@ def _as_arguments(settings: Mapping[str, object]) -> list[str]:
 class _RedisChild(Child):
     """The Redis process. It restarts after a torn write, and is read-only while the disk is full."""
 
-    def __init__(self, folder: Path, url: str, command: list[str]) -> None:
-        super().__init__("Redis", command, seconds_to_stop=30)
-        self._folder, self._url, self._command = folder, url, command
+    def __init__(self, data: DataFolder, url: str, command: list[str]) -> None:
+        # Redis will not start with a locale that is not installed.
+        super().__init__("Redis", command, {"LC_ALL": "C"}, seconds_to_stop=30)
+        self._data, self._folder, self._url, self._command = data, data.path, url, command
+        self._redis = connect(url)
         self._is_writing = True
+        self.next_records = math.inf
 
     def start(self) -> None:
+        self._data.check_in_place()
+        append_only_file.check_complete(self._folder, bool(self._data.store_id))
+        append_only_file.remove_unfinished_rewrites(self._folder)
         part = append_only_file.newest_part(self._folder)
         # A full check is too slow for every start. Redis exits with 1 when it cannot load its file.
         if part and (not append_only_file.ends_cleanly(part) or (self.process and self.process.poll() == 1)):
@@ -69,7 +73,22 @@ class _RedisChild(Child):
             logger.warning(warning)
         return bool(warning)
 
+    def stop(self) -> None:
+        if self.next_records < math.inf:
+            self._keep_records()
+        self._redis.connection_pool.disconnect()
+        super().stop()
+
+    def _keep_records(self) -> None:
+        self.next_records = time.monotonic() + _RECORD_SECONDS
+        with suppress(RedisError, OSError, CannotRun):
+            self._data.check_in_place()
+            self._data.keep_records(self._redis)
+
     def check_health(self) -> None:
+        self._data.check_in_place()
+        if time.monotonic() > self.next_records:
+            self._keep_records()
         if (has_room := self._has_room()) != self._is_writing:
             settings = _WRITING if has_room else _READ_ONLY
             with suppress(RedisError), connect(self._url) as redis:
@@ -96,26 +115,12 @@ class _RedisChild(Child):
 class PrivateRedis:
     def __init__(self, data_dir: Path, max_memory: str | None = None) -> None:
         self._max_memory = max_memory
-        self.folder = data_dir.expanduser().resolve()
+        self.data = DataFolder(data_dir)
+        self.folder, self.claimed = self.data.path, self.data.claimed
 
     @property
     def url(self) -> str:
         return f"unix://{quote(str(self._socket()))}"
-
-    @contextmanager
-    def claimed(self) -> Iterator[None]:
-        """Locks the data folder. The system releases the lock however this process ends."""
-        with ExitStack() as held:
-            try:
-                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                lock = held.enter_context((self.folder / "lock").open("w"))
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError as error:
-                advice = "Stop the other Turnstream, or pass --data-dir."
-                raise FolderInUse(f"The data folder {self.folder} is in use. {advice}") from error
-            except OSError as error:
-                raise CannotRun(f"The data folder {self.folder} cannot be used: {error.strerror}.") from error
-            yield
 
     def start(self, supervisor: Supervisor) -> None:
         """Returns once Redis has loaded its file. The folder must be claimed."""
@@ -123,9 +128,11 @@ class PrivateRedis:
         # Chosen first, since a Redis that cannot read the files would report them as damaged.
         server = find_redis(RdbFormat.of(append_only_file.base_part(self.folder)))
         log = self.folder / "redis.log"
-        settings = {"port": 0, "unixsocket": self._socket(), "unixsocketperm": 600, "dir": self.folder}
-        settings |= {"logfile": log, "maxmemory": self._max_memory or 0, **_DURABLE}
-        child = _RedisChild(self.folder, self.url, [server, *_as_arguments(settings)])
+        # Named from inside the folder, so that if it is renamed Redis touches nothing at the old path.
+        socket = str(self._socket()).removeprefix(f"{self.folder}/")
+        settings = {"dir": self.folder, "port": 0, "unixsocket": socket, "unixsocketperm": 600}
+        settings |= {"logfile": log.name, "maxmemory": self._max_memory or 0, **_DURABLE}
+        child = _RedisChild(self.data, self.url, [server, *_as_arguments(settings)])
         supervisor.start(child)
         while not self._is_ready() and not supervisor.stopping.is_set():
             if child.has_exited:
@@ -134,6 +141,10 @@ class PrivateRedis:
                     raise CannotRun(f"Redis did not start. The end of {log} says: {last}")
                 child.start()
             time.sleep(0.02)
+        if not supervisor.stopping.is_set():
+            with connect(self.url) as redis:
+                self.data.check_store(redis)
+            child.next_records = 0
 
     def _is_ready(self) -> bool:
         with suppress(RedisError), connect(self.url) as redis:
@@ -143,7 +154,7 @@ class PrivateRedis:
         return False
 
     def _stop_leftover(self) -> None:
-        """Outside Linux, the Redis of a killed run may still be running on this folder."""
+        """The Redis of a run that was just killed may still be running on this folder."""
         with suppress(RedisError), connect(self.url) as redis:
             with suppress(BusyLoadingError, ResponseError):
                 redis.ping()

@@ -6,15 +6,17 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 
 import urllib3
+from redis import ResponseError
 from urllib3.exceptions import HTTPError
 
-from events.store.format import durability_warnings
-from turnstream.launcher.private_redis import FolderInUse, PrivateRedis
+from events.commands.revoking_again import revoke_again
+from turnstream.launcher.data_folder import FolderInUse
+from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import Child, Supervisor
 from turnstream.launcher.web import address_of, listen
-from turnstream.logs import announce, warn
+from turnstream.logs import announce
 from turnstream.settings import CannotRun, Settings
-from turnstream.wiring import Parts, check_queue, reach_store
+from turnstream.wiring import Parts, kept_to_its_store
 from workers.queues import ROLES
 
 KEEPER = "keeper"
@@ -27,17 +29,16 @@ def serve(settings: Settings) -> None:
         if private:
             stack.enter_context(private.claimed())
         listener = stack.enter_context(listen(settings.host, settings.port))
+        if not private:
+            settings = kept_to_its_store(settings)
         supervisor = stack.enter_context(Supervisor())
         supervisor.stop_on_signals()
         if private:
             private.start(supervisor)
-            settings = replace(settings, redis_url=private.url)
         if supervisor.stopping.is_set():
             return
         if private:
-            reach_store(settings, patience=5).redis.close()
-        else:
-            warn_of_weak_store(settings)
+            settings = _opened_for_serving(private, settings)
         command = [*_TURNSTREAM, "api", "--listening-on", str(listener.fileno())]
         web = Child("web server", command, settings.environment(), [listener.fileno()])
         address = address_of(listener)
@@ -52,7 +53,7 @@ def serve(settings: Settings) -> None:
 
 
 def run_workers(settings: Settings) -> None:
-    warn_of_weak_store(settings)
+    settings = kept_to_its_store(settings)
     with Supervisor() as supervisor:
         supervisor.stop_on_signals()
         supervisor.start(*workers(settings))
@@ -67,35 +68,43 @@ def workers(settings: Settings) -> list[Child]:
     ]
 
 
-def warn_of_weak_store(settings: Settings) -> None:
-    store = reach_store(settings, patience=5)
-    check_queue(settings, store)
-    with store.redis as redis:
-        for warning in durability_warnings(redis):
-            warn(warning)
+def _opened_for_serving(private: PrivateRedis, settings: Settings) -> Settings:
+    # The launcher sets how its Redis syncs, and on a full disk makes it read-only and unsynced.
+    settings = replace(settings, redis_url=private.url, allow_unsynced_redis=True)
+    parts = Parts.wire(settings, serves=True)
+    with parts.store.redis as redis, suppress(ResponseError, OSError):
+        # Redis lacks some if its file was cut at a damaged byte.
+        revoke_again(parts.store, parts.commands.accounts, private.data.revocations())
+        private.data.keep_records(redis)
+    return replace(settings, store_copy=parts.store.guard.copy)
 
 
 @contextmanager
 def opened(settings: Settings, create: bool = False) -> Iterator[Parts]:
     """The store for a command."""
     with running_redis(settings, create) as url:
-        yield Parts.wire(replace(settings, redis_url=url))
+        yield Parts.wire(replace(settings, redis_url=url), create=create)
 
 
 @contextmanager
 def running_redis(settings: Settings, create: bool = False) -> Iterator[str]:
     """The address of --redis-url, or of the data folder's Redis, which is started if no server runs it."""
+    if settings.redis_url:
+        yield settings.redis_url
+        return
+    private = PrivateRedis(settings.data_dir)
+    if not create and not private.data.has_data:
+        raise CannotRun(f"There is no Turnstream data in {private.folder}. Pass --data-dir or --redis-url.")
     with ExitStack() as stack:
-        if not settings.redis_url:
-            private = PrivateRedis(settings.data_dir)
-            if not create and not (private.folder / "lock").exists():
-                raise CannotRun(
-                    f"There is no Turnstream data in {private.folder}. Pass --data-dir or --redis-url."
-                )
-            with suppress(FolderInUse):
-                stack.enter_context(private.claimed())
-                private.start(stack.enter_context(Supervisor()))
-        yield settings.redis_url or private.url
+        # A command stops the Redis that it started, so no other may be using it.
+        stack.enter_context(private.data.one_command_at_a_time())
+        try:
+            stack.enter_context(private.claimed())
+        except FolderInUse:
+            stack.close()
+        else:
+            private.start(stack.enter_context(Supervisor()))
+        yield private.url
 
 
 def _answers(address: str) -> bool:

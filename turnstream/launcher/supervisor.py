@@ -17,6 +17,8 @@ logger = logging.getLogger(__name__)
 
 _PR_SET_PDEATHSIG = 1
 _SECONDS_BETWEEN_STARTS = 1.0
+# Its input ends when the supervisor does, however that happens. It then kills its own group: the child's.
+_WATCHER = ["/bin/sh", "-c", "trap '' TERM; read _; kill -s KILL 0"]
 _libc = ctypes.CDLL(None) if sys.platform == "linux" else None
 
 
@@ -35,6 +37,7 @@ class Child:
     seconds_to_stop: float = 3
     process: subprocess.Popen[bytes] | None = None
     started: float = 0
+    _watcher: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
         # A group of its own keeps Ctrl-C from it, so that the supervisor can stop Redis last.
@@ -47,6 +50,21 @@ class Child:
             preexec_fn=die_with_parent,
         )
         self.started = time.monotonic()
+        if not _libc:
+            self._end_watcher()
+            # The child may have exited already, and its group with it.
+            with suppress(PermissionError):
+                self._watcher = subprocess.Popen(
+                    _WATCHER, stdin=subprocess.PIPE, process_group=self.process.pid
+                )
+
+    def _end_watcher(self) -> None:
+        if self._watcher:
+            self._watcher.communicate()
+            self._watcher = None
+
+    def stop(self) -> None:
+        self.send(signal.SIGTERM)
 
     def check_health(self) -> None:
         """Called ten times a second while it runs."""
@@ -67,6 +85,7 @@ class Child:
                 self.process.wait(self.seconds_to_stop)
             self.send(signal.SIGKILL)
             self.process.wait()
+        self._end_watcher()
 
 
 class Supervisor:
@@ -82,7 +101,7 @@ class Supervisor:
     def __exit__(self, *_: object) -> None:
         for stage in reversed(self._stages):
             for child in stage:
-                child.send(signal.SIGTERM)
+                child.stop()
             for child in stage:
                 child.await_exit()
 

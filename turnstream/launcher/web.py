@@ -1,8 +1,10 @@
 """The web server: gunicorn with gevent, so that an idle stream costs no thread."""
 
 import errno
+import multiprocessing
 import socket
 import time
+from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
@@ -38,6 +40,18 @@ def address_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def with_store_checked(settings: Settings) -> Settings:
+    """In a process of its own, since Redis's client must not be loaded before gevent patches sockets."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork"), die_with_parent) as apart:
+        return apart.submit(_check_store, settings).result()
+
+
+def _check_store(settings: Settings) -> Settings:
+    from turnstream.wiring import kept_to_its_store
+
+    return kept_to_its_store(settings, patience=20)
 
 
 class _OurLog(Logger):  # type: ignore[misc]
@@ -83,7 +97,8 @@ class WebServer(BaseApplication):  # type: ignore[misc]
 
         # Argon2 lets go of the GIL, so in a real thread it holds up no other request.
         passwords.run_with(ThreadPool(_HASHING_THREADS).apply)
-        parts = Parts.wire(self._settings, patience=20)
+        parts = Parts.wire(self._settings, patience=20, serves=True)
+        parts.start_checks()
         parts.start_heartbeat()
         app = parts.app()
         finish_startup()

@@ -35,6 +35,10 @@ class BadBackup(Exception):
 class BackupHeader(Struct, frozen=True, tag="header"):
     began: str
     store_format: int
+    folder: str | None = None
+    """The data folder that it was taken from, where a restore looks for later revocations."""
+    damaged: list[str] = []
+    """The matches that were damaged already."""
 
 
 class Piece(Struct, frozen=True, tag="piece"):

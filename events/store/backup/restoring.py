@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from redis import ResponseError
 
@@ -14,6 +14,8 @@ from events.store import keys
 from events.store.backup.file import BadBackup, Piece, Reader
 from events.store.connection import REDIS_ERRORS
 from events.store.format import FORMAT, UnusableStore, check_version
+from events.store.identity import id_from
+from events.store.revocations import Revocation, parse
 
 LEASE_SECONDS = 15
 
@@ -22,16 +24,26 @@ _BYTES_A_TRIP = 2**20
 _ADDING = {"string": "SET", "hash": "HSET", "list": "RPUSH", "set": "SADD", "zset": "ZADD"}
 
 
-def check(backup: Reader) -> None:
+class Checked(NamedTuple):
+    store_id: str | None
+    revocations: list[Revocation]
+
+
+def check(backup: Reader) -> Checked:
     """Reads it to its end, so that a bad one is refused before anything is written."""
-    has_store, all_ours = False, True
+    has_store, all_ours, store_id, revoked = False, True, None, []
     for piece in backup:
-        has_store |= piece.key == keys.STORE().encode()
+        if piece.key == keys.STORE().encode():
+            has_store = True
+            store_id = next((id_from(row[-1]) for row in piece.rows if row[:1] == [b"secret"]), None)
+        elif piece.key == keys.REVOCATIONS().encode():
+            revoked += parse(b"".join(row[-1] for row in piece.rows if row))
         all_ours &= piece.key.startswith(keys.PREFIX.encode()) and bool(piece.rows) and all(piece.rows)
     if backup.header.store_format > FORMAT:
         raise BadBackup("is from a later Turnstream. Upgrade this one")
     if not (has_store and all_ours):
         raise BadBackup("is not a backup of a Turnstream store")
+    return Checked(store_id, revoked)
 
 
 @contextmanager

@@ -3,7 +3,7 @@ import pytest
 from domain.contract.event import PublicEvent
 from events.log.event_types import EventTypes, Unreadable
 from events.migrations import open_store
-from events.store.format import FORMAT, UnusableStore, durability_warnings
+from events.store.format import FORMAT, UnusableStore
 
 
 class ShipMoved(PublicEvent, frozen=True):
@@ -30,18 +30,6 @@ def test_a_newer_store_is_refused(parts):
     parts.store.redis.hset("ts:store", "format", FORMAT + 1)
     with pytest.raises(UnusableStore, match="Upgrade"):
         open_store(parts.store.redis)
-
-
-def test_a_redis_that_can_lose_moves_is_warned_of(parts):
-    redis = parts.store.redis
-    assert durability_warnings(redis) == []
-    redis.config_set("appendfsync", "everysec")
-    try:
-        assert durability_warnings(redis) == [
-            "Redis has `appendfsync everysec`, so it can lose moves. Set `appendfsync always`."
-        ]
-    finally:
-        redis.config_set("appendfsync", "always")
 
 
 def test_an_old_event_is_upcast_on_read():

@@ -1,0 +1,131 @@
+"""A data folder's locks, and the files in it that are Turnstream's own and not Redis's."""
+
+import fcntl
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from events.store import keys, revocations
+from events.store.identity import store_id
+from events.store.revocations import ACCOUNT, Revocation
+from turnstream.settings import CannotRun
+
+_ID, _REVOCATIONS = "store-id", "revocations"
+
+
+class FolderInUse(CannotRun):
+    pass
+
+
+class DataFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser().resolve()
+        self._claimed: os.stat_result | None = None
+        self._copied_up_to: bytes | None = None
+
+    @property
+    def store_id(self) -> str | None:
+        """Of the store that it is known to have held."""
+        with suppress(OSError):
+            return (self.path / _ID).read_text(errors="replace").strip() or None
+        return None
+
+    @property
+    def has_data(self) -> bool:
+        return bool(self.store_id) or os.path.exists(self.path / "appendonlydir")  # noqa: PTH110 - never raises
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """For whoever runs its Redis. The system releases the locks however this process ends."""
+        with ExitStack() as held:
+            with self._explained():
+                self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+                # The folder's own lock cannot be deleted. The file's also holds across a network file system.
+                held.callback(os.close, folder := os.open(self.path, os.O_RDONLY))
+                fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                fcntl.flock(held.enter_context((self.path / "lock").open("a")), fcntl.LOCK_EX | fcntl.LOCK_NB)
+            self._claimed = os.fstat(folder)
+            yield
+
+    @contextmanager
+    def one_command_at_a_time(self) -> Iterator[None]:
+        with ExitStack() as held:
+            with self._explained():
+                self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+                lock = held.enter_context((self.path / "command.lock").open("a"))
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                print(f"Waiting for another command to finish with {self.path} ...", file=sys.stderr)
+                fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+    def check_in_place(self) -> None:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            if self._claimed is None or os.path.samestat(self.path.stat(), self._claimed):
+                return
+        raise CannotRun(
+            f"The data folder {self.path} was moved or deleted, so the server stops. "
+            "If it was moved, nothing is lost: start again with its new path as --data-dir."
+        )
+
+    def check_store(self, redis: Any) -> None:
+        if self.store_id not in (None, found := store_id(redis)):
+            raise CannotRun(
+                f"Redis's files in {self.path} hold {'another' if found else 'no'} store, but the folder has "
+                f"held store {self.store_id}. Put its own files back, or restore a backup into a new folder."
+            )
+
+    def revocations(self) -> list[Revocation]:
+        with suppress(FileNotFoundError):
+            return revocations.parse((self.path / _REVOCATIONS).read_bytes())
+        return []
+
+    def keep_records(self, redis: Any) -> None:
+        """Copies the store's id and its revocations into plain files, which outlast damage to Redis's."""
+        if not self.store_id:
+            if not (found := store_id(redis)) or redis.exists(keys.RESTORING()):
+                return
+            self._write(f"{_ID}.part", os.O_TRUNC, f"{found}\n".encode()).replace(self.path / _ID)
+        unread = list(revocations.stored(redis, self._copied_up_to or b"0"))
+        if not unread:
+            return
+        copied = set() if self._copied_up_to else set(self.revocations())
+        if new := [each for _, each in unread if each not in copied]:
+            if any(each.what == ACCOUNT for each in new):
+                # Any of them may hold what the player wrote.
+                for torn_end in self.path.glob("torn-end-*"):
+                    torn_end.unlink(missing_ok=True)
+            # The first line end closes a line that a crash may have torn.
+            self._write(_REVOCATIONS, os.O_APPEND, b"".join([b"\n", *(each.line for each in new)]))
+        self._copied_up_to = unread[-1][0]
+
+    def _write(self, name: str, mode: int, data: bytes) -> Path:
+        with os.fdopen(os.open(self.path / name, os.O_WRONLY | os.O_CREAT | mode, 0o600), "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        return self.path / name
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except BlockingIOError as error:
+            advice = "Stop the other Turnstream, or pass --data-dir."
+            raise FolderInUse(f"The data folder {self.path} is in use. {advice}") from error
+        except OSError as error:
+            raise CannotRun(f"The data folder {self.path} cannot be used: {error.strerror}.") from error
+
+
+def folders_of(store: str | None, places: list[Path]) -> list[DataFolder]:
+    """The data folders of this store that are at these places, or directly in them."""
+    paths = set(places)
+    for place in places:
+        with suppress(OSError):
+            paths.update(place.iterdir())
+    found = {folder.path: folder for folder in map(DataFolder, filter(os.path.isdir, sorted(paths)))}
+    return [folder for folder in found.values() if store and folder.store_id == store]

@@ -157,7 +157,7 @@ def test_a_class_goes_on_without_its_damaged_table(parts):
 def test_a_damaged_match_keeps_nobody_from_deleting_their_account(parts):
     match = StoredMatch.start(parts)
     parts.projector().catch_up()
-    token = parts.commands.players.new_token(match.people[0], "mine")
+    token = parts.commands.tokens.new_token(match.people[0], "mine")
     match.change_stored(0, *TIME)
     client = another_process(parts).app().test_client()
     answer = client.post("/api/v1/me/deletion", json={}, headers={"Authorization": f"Bearer {token}"})

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, fields
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from platformdirs import user_data_path
 
@@ -31,7 +32,7 @@ class Settings:
     proxies: int = 0
     rate_limits: bool = True
     smtp_url: str | None = None
-    mail_from: str = "Turnstream <turnstream@localhost>"
+    mail_from: str | None = None
     private_webhooks: bool = False
     content: tuple[Path, ...] = ()
     log_format: LogFormat = "text"
@@ -41,6 +42,14 @@ class Settings:
     def site(self) -> str:
         """The address for links that are sent to players."""
         return self.public_url or f"http://{self.host}:{self.port}"
+
+    @property
+    def sender(self) -> str:
+        """Mail servers refuse a sender that is not the login's own, or whose domain does not exist."""
+        login = unquote(urlsplit(self.smtp_url or "").username or "")
+        host = urlsplit(self.public_url or "").hostname or ""
+        domain = host.encode("idna").decode() if host[-1:].isalpha() and ":" not in host else "localhost"
+        return self.mail_from or f"Turnstream <{login if '@' in login else f'turnstream@{domain}'}>"
 
     def environment(self) -> dict[str, str]:
         """The settings as a child process takes them. A command line would show passwords to other users."""

@@ -200,7 +200,7 @@ class Parts:
             "bot": partial(move_due_bot, self.store, loader, writer),
             "deadline": partial(handle_deadline, loader, writer, self.due, self.uptime),
         }
-        mailer = Mailer(settings.smtp_url, settings.mail_from) if settings.smtp_url else None
+        mailer = Mailer(settings.smtp_url, settings.sender) if settings.smtp_url else None
         delivery = Delivery(
             self.outbox,
             loader,

@@ -16,6 +16,7 @@ from tests.support.http import until
 from tests.support.receivers import Mailbox
 from tests.support.store import StoredMatch, another_process, confirm_address
 from turnstream.cli.options import smtp_url
+from turnstream.settings import Settings
 from workers.notices.delivery import RETRY_SECONDS
 from workers.notices.mail import Mailer
 from workers.notices.texts import NoticeText
@@ -233,3 +234,19 @@ def test_no_reminder_comes_once_the_move_is_made(parts, mailbox, time):
     time.tick(HOUR - 1)
     send_due(parts, mailbox.url)
     assert mailbox.of(ADDRESS, "Time is running out") == []
+
+
+@pytest.mark.parametrize(
+    ("settings", "sender"),
+    [
+        ({"smtp_url": "smtps://club%40example.org:x@mail"}, "Turnstream <club@example.org>"),
+        (
+            {"smtp_url": "smtps://key:x@mail", "public_url": "https://a.example"},
+            "Turnstream <turnstream@a.example>",
+        ),
+        ({"public_url": "http://10.0.0.1:8000"}, "Turnstream <turnstream@localhost>"),
+        ({"smtp_url": "smtps://club%40example.org:x@mail", "mail_from": "a@b.example"}, "a@b.example"),
+    ],
+)
+def test_the_default_sender_is_one_that_a_mail_server_takes(settings, sender):
+    assert Settings(**settings).sender == sender

@@ -2,12 +2,12 @@
 
 import logging
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 
+from domain.match.record import MatchRecord
 from domain.pieces.words import counted
 from events.exports.format import Export, Unsound, read_export
 from events.exports.importing import import_match
@@ -52,21 +52,30 @@ def export(settings: Settings, match_id: str | None, output: Path, parquet: Path
     if parquet or match_id is None:
         raise click.UsageError("Name one MATCH, or else give --parquet DIR for all of them.")
     with opened(settings) as parts:
-        host = parts.loader.load(match_id).record.terms.host
-        lines = export_lines(parts.queries.matches.read(match_id, host))
+        record = parts.loader.load(match_id).record
+        lines = export_lines(parts.queries.matches.read(match_id, record.terms.host))
         with file_faults():
-            _save(lines, output)
+            if output == Path("-"):
+                for line in lines:
+                    click.echo(as_text(line.decode()).encode(), nl=False)
+                return
+            _check_replaceable(output, record)
+            with written_whole(output.resolve()) as file:
+                file.writelines(lines)
 
 
-def _save(lines: Iterable[bytes], output: Path) -> None:
-    if output == Path("-"):
-        for line in lines:
-            click.echo(as_text(line.decode()).encode(), nl=False)
-    elif output.exists() and not output.is_file():
-        raise CannotRun(f"{output} is not an ordinary file.")
-    else:
-        with written_whole(output.resolve()) as file:
-            file.writelines(lines)
+def _check_replaceable(path: Path, record: MatchRecord) -> None:
+    if path.exists() and not path.is_file():
+        raise CannotRun(f"{path} is not an ordinary file.")
+    if path.exists() and path.stat().st_size:
+        try:
+            with path.open("rb") as file:
+                earlier = read_export(file).header
+        except Unsound as fault:
+            raise CannotRun(f"{path} exists, and only an earlier export is replaced.") from fault
+        # After a restore, the file may be the only record of the moves that were lost.
+        if earlier.match == record.id and earlier.events > record.version:
+            raise CannotRun(f"{path} has more of this match than the server has. Name another file.")
 
 
 @click.command()

@@ -61,7 +61,10 @@ _OPTIONS: dict[str, tuple[Callable[[str], object], str]] = {
         smtp_url,
         "Such as smtp+starttls://USER:PASSWORD@HOST. With none, no mail is sent.",
     ),
-    "mail_from": (click.STRING, "The sender of mail."),
+    "mail_from": (
+        click.STRING,
+        "The sender. Default: the login, if an address, else one at the public host.",
+    ),
     "private_webhooks": (click.BOOL, "`on` lets webhooks reach private and loopback addresses."),
     "content": (
         click.Path(path_type=Path),

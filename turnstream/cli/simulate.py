@@ -16,10 +16,12 @@ from domain.contract.options import check_players
 from domain.plugins.custom_pack import read_custom
 from domain.plugins.registry import find_game
 from projections.analytics.tables.folder import Folder
+from projections.analytics.tables.simulated import EarlierSimulations
 from projections.analytics.tables.writer import writing
 from projections.analytics.totals import Totals
 from turnstream.cli.options import FOLDER
 from turnstream.cli.sql import file_faults
+from turnstream.settings import CannotRun
 from turnstream.simulation.play import DEFAULT_ITERATIONS, Played, Simulation, Summary, play_many
 
 game_options = click.option("--option", "options", multiple=True, metavar="NAME=VALUE", help="A game option.")
@@ -111,7 +113,9 @@ def _analyse(
     simulation.table()  # Bad options are refused before any file is made.
     with file_faults(), ExitStack() as stack:
         if report:
+            _check_replaceable(report)
             report.parent.mkdir(parents=True, exist_ok=True)
+        earlier = EarlierSimulations(Folder(out)) if out else None
         writer = stack.enter_context(writing(Folder(out))) if out else None
 
         def run(each: Simulation) -> Simulated:
@@ -121,7 +125,8 @@ def _analyse(
                 assert played.analysis is not None
                 rows, own = played.analysis
                 totals.merge(own)
-                if writer:
+                if earlier and writer:
+                    earlier.check(rows)
                     writer.add(rows)
 
             return Simulated(each, _run(each, matches, processes, keep), totals)
@@ -131,6 +136,13 @@ def _analyse(
             standard = None if simulation.pack is None else run(replace(simulation, pack=None))
             report.write_text(balance_report(tried, standard), encoding="utf-8")
     return tried.summary
+
+
+def _check_replaceable(report: Path) -> None:
+    if report.is_file():
+        with report.open("rb") as earlier:
+            if not b"<!doctype html".startswith(earlier.read(14).lower()):
+                raise CannotRun(f"{report} exists, and only an earlier page is replaced.")
 
 
 def _bot_name(typed: str) -> BotName:

@@ -1,11 +1,13 @@
 """A part's layout: the columns and schema versions that it was written with. It is in its `matches` file."""
 
 import hashlib
+import inspect
 from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
 
+from domain.contract.event import AnyEvent
 from projections.analytics.tables.folder import Folder, exact
 from projections.analytics.tables.schema import TABLES, event_types, literal, typed_select
 
@@ -23,7 +25,13 @@ def _digest(*values: object) -> str:
 def layout_of_type(owner: str, name: str) -> str | None:
     """None if the installed code has no such event type."""
     kind = event_types(owner).get(name)
-    return _digest(kind.schema_version, typed_select(kind, "events")) if kind else None
+    return _digest(kind.schema_version, typed_select(kind, "events"), *_upcasting(kind)) if kind else None
+
+
+def _upcasting(kind: type[AnyEvent]) -> list[str]:
+    """The source of the upcasters' modules, since correcting one changes rows but no schema version."""
+    modules = (inspect.getmodule(each) for each in kind.upcasters.values())
+    return [inspect.getsource(module) for module in modules if module]
 
 
 class Layout(Struct, frozen=True):

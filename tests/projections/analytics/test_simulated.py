@@ -14,7 +14,7 @@ from projections.analytics.totals import Answer, Totals
 from tests.projections.analytics.test_tables import turnstream
 from tests.projections.club import ask, rows
 from tests.toys.gem_bids import GemBids
-from turnstream.simulation.play import Simulation, play, play_many
+from turnstream.simulation.play import Simulation, choose, play, play_many
 
 
 def simulate(*arguments):
@@ -110,3 +110,20 @@ def test_a_bad_pack_is_refused_before_anything_is_written(tmp_path, text, messag
     refused = simulate("gem-bids", "--content", tmp_path, "--out", tmp_path / "out")
     assert (refused.exit_code, (tmp_path / "out").exists()) == (1, False)
     assert message in refused.stderr
+
+
+def test_matches_that_now_play_differently_are_not_mixed_with_the_old(tmp_path, monkeypatch):
+    arguments = ["gem-bids", "--processes", 1, "--out", tmp_path]
+    assert simulate(*arguments, "--matches", 3).exit_code == 0
+    monkeypatch.setattr("turnstream.simulation.play.choose", lambda bot, *rest: choose("random", *rest))
+    refused = simulate(*arguments, "--matches", 5)
+    assert (refused.exit_code, "other rules or bots" in refused.stderr) == (1, True)
+    assert ask(Folder(tmp_path), "SELECT count(*) FROM matches") == [(3,)]
+
+
+def test_a_report_replaces_only_a_page(tmp_path):
+    (file := tmp_path / "today.backup").write_text("A backup")
+    refused = simulate("gem-bids", "--report", file)
+    assert (refused.exit_code, file.read_text()) == (1, "A backup")
+    file.write_text("")
+    assert [simulate("gem-bids", "--matches", 1, "--report", file).exit_code for _ in range(2)] == [0, 0]

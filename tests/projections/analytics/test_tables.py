@@ -190,7 +190,7 @@ def test_csv_keeps_formulas_as_text_and_numbers_as_numbers(tmp_path):
 def test_only_their_owner_can_read_tables_exports_and_what_a_query_writes(club, redis_url, tmp_path):
     match, before = club.match("Ada Bo", (1, 0)), os.umask(0o022)
     (out := tmp_path / "out").mkdir()
-    (out / "match.jsonl").write_text("An earlier file, which all could read")
+    (out / "match.jsonl").touch()
     try:
         for arguments in (
             ["export", "--parquet", out / "tables"],
@@ -205,15 +205,25 @@ def test_only_their_owner_can_read_tables_exports_and_what_a_query_writes(club, 
     assert [path for path in files if path.stat().st_mode & 0o077] == []
 
 
-def test_an_export_that_fails_leaves_the_earlier_file(club, redis_url, tmp_path, monkeypatch):
+def test_an_export_replaces_nothing_better_than_itself(club, redis_url, tmp_path, monkeypatch):
     def full_disk(reading):
         yield b"{}"
         raise OSError("No space left on device")
 
+    def refusal_over(earlier):
+        file.write_bytes(earlier)
+        done = turnstream(*export)
+        assert (done.exit_code, file.read_bytes(), list(tmp_path.iterdir())) == (1, earlier, [file])
+        return done.stderr
+
+    file = tmp_path / "match.jsonl"
+    export = ["export", club.match("Ada Bo", (1, 0)), "-o", file, "--redis-url", redis_url]
+    assert [turnstream(*export).exit_code for _ in range(2)] == [0, 0]
+    saved = file.read_bytes()
+    assert "only an earlier export" in refusal_over(b"A backup")
+    assert "has more of this match" in refusal_over(saved.replace(b'"events":', b'"events":1', 1))
     monkeypatch.setattr("turnstream.cli.exports.export_lines", full_disk)
-    (file := tmp_path / "match.jsonl").write_text("earlier")
-    done = turnstream("export", club.match("Ada Bo", (1, 0)), "-o", file, "--redis-url", redis_url)
-    assert (done.exit_code, file.read_text(), list(tmp_path.iterdir())) == (1, "earlier", [file])
+    assert "No space" in refusal_over(saved)
 
 
 def test_times_are_right_in_any_zone(club, folder):

@@ -1,6 +1,7 @@
 """One folder of tables, written to while its game is changed, removed and installed again."""
 
 import json
+from importlib import import_module
 from itertools import count
 from pathlib import Path
 
@@ -99,6 +100,19 @@ def test_a_changed_event_is_one_table_of_played_and_simulated_rows(club, folder,
     assert [row[2:] for row in found if row[0] == later] == [expected(5)]
     assert connect().execute(query.format(f"'{folder.path}/gem_bids/PrizeSet/*.parquet'")).fetchall() == found
     assert set(layouts_by_table(folder).values()) == {1}
+
+
+def test_a_corrected_upcaster_mends_the_rows(club, folder, install, tmp_path):
+    club.match("Ada Bo", (3, 0))
+    for factor in (100, 10):
+        (file := tmp_path / f"times_{factor}.py").write_text(
+            f"def up(old): return {{'gems': old['gems'] * {factor}}}"
+        )
+        with pytest.MonkeyPatch.context() as patch:
+            patch.syspath_prepend(tmp_path)
+            install(*with_prize([("gems", int)], import_module(file.stem).up))
+        export(club, folder)
+        assert ask(folder, "SELECT gems FROM gem_bids.PrizeSet") == [(3 * factor,)]
 
 
 def test_a_new_event_type_is_a_table_and_rewrites_nothing(club, folder, install):

@@ -2,15 +2,25 @@
 
 import re
 import secrets
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
+import msgspec
+from msgspec.structs import replace
+
+from domain.contract.refusal import Refusal
+from domain.match.engine_events import MatchCreated
 from events.log.append import Appender
 from events.log.draft import Draft, Receipt
+from events.log.envelope import decode_commit
+from events.log.event_types import event_types_of
 from events.log.live import Subscriber
 from events.log.rematches import RematchLogs
 from events.log.streams import Log
 from events.log.writer import Command, Writer
+from events.people.groups import Group
 from events.store import keys
 from events.store.format import FORMAT, PARTITIONS, UnusableStore, check_not_restoring, check_version
 from events.store.guard import Guard
@@ -19,19 +29,46 @@ from events.store.replicas import Replicas
 from events.store.store import Store
 
 
-def _record_rematches(store: Store) -> None:
+def _rematches_of(store: Store, match_id: str, match_ids: Container[str]) -> Iterator[str]:
     """Format 1 had no record of a rematch: it was found by deriving its id from the match's."""
+    made = store.match_id_for(f"rematch {match_id}")
+    while made in match_ids:
+        yield made
+        # If that one was cancelled, the next was derived from its id.
+        made = store.match_id_for(f"rematch after {made}")
+
+
+def _record_rematches(store: Store) -> None:
     log = Log(store)
     logs, writer = RematchLogs(store, log), Writer(Appender(store), Subscriber(store), lambda kind: None)
     match_ids = set(log.match_ids())
     for match_id in match_ids:
-        made = store.match_id_for(f"rematch {match_id}")
-        while made in match_ids:
+        for made in _rematches_of(store, match_id, match_ids):
             append = logs.append_for(logs.load(match_id), made, None)
             receipt = Receipt(append.entries[-1].version, append.entries[-1].head)
             writer.store(Draft(logs.receipts_key(match_id), receipt, [append]), Command(f"migrate {made}"))
-            # If that one was cancelled, the next was derived from its id.
-            made = store.match_id_for(f"rematch after {made}")
+
+
+def _make_classes_private(store: Store) -> None:
+    """Format 1 left a class's tables unlisted, which put its pupils on the leaderboards."""
+    log, redis = Log(store), store.redis
+    groups = (redis.get(key) for key in redis.scan_iter(keys.GROUP.pattern, count=1000))
+    waiting = [table for group in groups for table in msgspec.json.decode(group, type=Group).matches]
+    match_ids = set(log.match_ids()) if waiting else set()
+    unlisted, forks = set(), defaultdict(list)
+    for match_id in match_ids:
+        # A match whose beginning cannot be read cannot be opened either.
+        with suppress(Refusal, ValueError):
+            first = log.entry_with(match_id, 1)
+            created = first and decode_commit(first, event_types_of(None)).find(MatchCreated)
+            if created and created.terms.visibility == "unlisted":
+                unlisted.add(match_id)
+                forks[created.terms.parent and created.terms.parent.id].append(match_id)
+    while waiting:
+        if (match_id := waiting.pop()) in unlisted and (kept := log.secrets(match_id)):
+            unlisted.remove(match_id)
+            log.replace_secrets(match_id, replace(kept, private=True))
+            waiting += [*forks[match_id], *_rematches_of(store, match_id, match_ids)]
 
 
 def _index_addresses(store: Store) -> None:
@@ -44,6 +81,7 @@ def _index_addresses(store: Store) -> None:
 def _to_format_2(store: Store) -> None:
     _record_rematches(store)
     _index_addresses(store)
+    _make_classes_private(store)
     # Who is rated, and who has a match on their lists, are now read from its tenures.
     store.redis.set(keys.REBUILD_WANTED(), 1)
     # Format 1 left deleted accounts in Redis's files.

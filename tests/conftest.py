@@ -6,7 +6,7 @@ from playwright.sync_api import sync_playwright
 from events.store.connection import connect
 from tests.support.browser import Visitors, launch
 from tests.support.days import passing
-from tests.support.plug_ins import PlugIn
+from tests.support.plug_ins import Bluff
 from tests.support.receivers import Mailbox
 from tests.support.server import Server
 from turnstream.launcher.private_redis import PrivateRedis
@@ -77,7 +77,7 @@ def bluff(tmp_path, monkeypatch):
     """The tutorial's game, installed in this process for one test."""
     (site := tmp_path / "site").mkdir()
     monkeypatch.syspath_prepend(site)
-    yield (plug_in := PlugIn(site))
+    yield (plug_in := Bluff(site))
     plug_in.import_again()
 
 

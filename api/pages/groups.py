@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from api.auth import caller_id
+from api.auth import caller_id, check_still_signed_in
 from api.pages.forms import caller_or_new_guest, checked, entropy
 from api.services import commands, queries
 from api.v1 import schemas
@@ -11,27 +11,36 @@ from domain.contract.game import AnyGame
 from domain.match.match import MissingGame
 from domain.match.outcome import UNRATED, unrated_so_far
 from events.people.groups import Group
-from projections.views.group_view import group_view
+from projections.views.group_view import group_view_after, stamp_of
 
 routes = Blueprint("groups", __name__, url_prefix="/groups/<group_id>")
 
 
 @routes.get("")
 def page(group_id: str) -> str:
+    """With `after`, the stamp of what the page shows, it answers as soon as that has changed."""
     group = queries().groups.hosted(group_id, caller_id())
-    view = group_view(queries().matches, queries().groups, group)
-    return render_template("group.html", group=view, game=_game_of(group))
+    view = group_view_after(queries().matches, queries().groups, group, request.args.get("after"))
+    check_still_signed_in()
+    return render_template("group.html", group=view, stamp=stamp_of(view), game=_game_of(group))
 
 
 @routes.get("/join")
-def invitation(group_id: str) -> Response | str:
+def invitation(group_id: str) -> str:
     group = queries().groups.invited(group_id, request.args.get("invite"))
-    if placed := queries().groups.seat_of(group, caller_id()):
-        return redirect(url_for("match.page", match_id=placed.match))
-    record = queries().groups.any_table(group).record
+    # Whoever has a seat is not taken straight to it: another pupil may have the computer by now.
+    placed = queries().groups.seat_of(group, caller_id())
+    table = queries().matches.loader.load(placed.match) if placed else queries().groups.any_table(group)
+    record = table.record
     unrated = UNRATED.get(unrated_so_far(record) or "")
     return render_template(
-        "join.html", game=_game_of(group), record=record, unrated=unrated, names=[], has_room=True
+        "join.html",
+        game=_game_of(group),
+        record=record,
+        unrated=unrated,
+        names=[],
+        has_room=True,
+        seated=bool(placed),
     )
 
 

@@ -11,6 +11,7 @@ from api.pages.forms import checked
 from api.services import game_named, queries
 from api.v1.analytics import GameQuery, UndoneQuery, WhoQuery
 from domain.contract.options import check_players
+from domain.match.outcome import is_open_to_all
 from domain.match.ranking import ENGINE_ENDINGS
 from domain.plugins.registry import installed_games
 from projections.analytics.figure import Figure
@@ -44,7 +45,8 @@ def match(match_id: str) -> str:
     reading, query = queries().matches.read(match_id, caller_id()), _query(UndoneQuery)
     record, game = reading.record, reading.loaded.match.installed
     figures = match_figures(reading, **query) if record.status == "finished" else []
-    people = () if reading.loaded.record.imported else {seat.player for seat in record.seats if seat.player}
+    has_no_pages = record.imported or not is_open_to_all(record)
+    people = () if has_no_pages else {seat.player for seat in record.seats if seat.player}
     return render_template(
         "stats/match.html",
         record=record,
@@ -84,6 +86,8 @@ def player(player_id: str) -> str:
     return render_template(
         "stats/player.html",
         player=person,
+        # Someone who has finished only private matches, such as a pupil, has shown their name to nobody else.
+        name=person.name if person.id == caller_id() or queries().results.of(person.id) else "A player",
         figures={figure.id: figure for figure in figures},
         query=query,
         csv=partial(url_for, "analytics.player_csv", player_id=person.id, **query),

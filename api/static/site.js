@@ -46,6 +46,31 @@ addEventListener("pageshow", () => {
   for (const field of document.querySelectorAll("input[name=nonce]")) field.value = randomHex();
 });
 
+// A private link must not stay behind Back, where the next person at this computer would find it.
+const addressShown = document.querySelector("[data-address-shown]")?.dataset.addressShown;
+if (addressShown) history.replaceState(null, "", addressShown);
+
+const PLAYER_KEY = "turnstream-player";
+/** For whom this page was drawn: empty for a visitor, and undefined on a page that does not say. */
+const player = document.querySelector("nav[data-player]")?.dataset.player;
+
+/** Empties the page at once, since the server may be out of reach, and then asks for it as whoever is here now. */
+function leaveUnlessFor(current) {
+  if (!player || current === player) return;
+  document.body.replaceChildren();
+  document.title = "Turnstream";
+  location.replace(location.pathname + location.search);
+}
+
+// Each page that loads notes its player, so that other tabs, and pages kept for Back, learn of a sign-out.
+try {
+  if (player !== undefined) localStorage.setItem(PLAYER_KEY, player);
+  const check = () => leaveUnlessFor(localStorage.getItem(PLAYER_KEY) ?? player);
+  for (const type of ["storage", "pageshow", "visibilitychange"]) addEventListener(type, check);
+} catch {
+  // With storage off, the next count of waiting matches tells the page.
+}
+
 const counter = document.getElementById("waiting-count");
 const plainTitle = document.title;
 
@@ -57,7 +82,10 @@ function showCount(count) {
 
 async function refreshCount() {
   const next = () => document.getElementById("next-match");
-  const { count, has_next: hasNext } = await (await fetch(counter.dataset.from + (next()?.search ?? ""))).json();
+  const response = await fetch(counter.dataset.from + (next()?.search ?? ""));
+  if (!response.ok) return;
+  const { count, has_next: hasNext, player: current } = await response.json();
+  leaveUnlessFor(current);
   showCount(count ?? 0);
   next()?.toggleAttribute("hidden", !hasNext);
 }

@@ -153,7 +153,10 @@ def my_groups() -> GroupList:
 
 @repeatable("POST /groups", GroupView, body=schemas.NewGroup, statuses=(201,))
 def create_group(**body: Any) -> GroupView:
-    """Open several tables behind one invite"""
+    """Open several tables behind one invite
+
+    They are private, unless `visibility` is `public`.
+    """
     services().limiter.count("new matches", required_caller().id)
     return group_view(queries().matches, queries().groups, commands().groups.create(command(), **body))
 

@@ -16,12 +16,12 @@ from domain.match.table_events import ClockExtended
 from domain.match.timing import clocks_after
 
 
-def record_of(commits: list[Commit], imported: bool = False) -> MatchRecord:
+def record_of(commits: list[Commit], imported: bool = False, private: bool = False) -> MatchRecord:
     """The record of a whole log. Its game's events may all be unreadable."""
     created = commits[0].find(MatchCreated)
     if created is None:
         raise ValueError("The log does not begin with MatchCreated")
-    blank = MatchRecord.blank(created.match, created.terms, commits[0].time, imported)
+    blank = MatchRecord.blank(created.match, created.terms, commits[0].time, imported, private)
     return record_after(blank, commits, CommitList(commits))
 
 

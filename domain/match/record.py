@@ -199,12 +199,17 @@ class MatchRecord(Struct):
     closed_proposal: Proposal | None = None
     undone: tuple[Span, ...] = ()
     result: Result | None = None
+    readers: tuple[str, ...] = ()
+    """Those for whom a private match was imported. Its own players have no accounts on this server."""
 
     @classmethod
-    def blank(cls, match_id: str, terms: Terms, time: int, imported: bool = False) -> "MatchRecord":
-        """The record before the first event."""
-        if imported:
-            # Its players have no accounts on this server, so its address is the only way in.
+    def blank(
+        cls, match_id: str, terms: Terms, time: int, imported: bool = False, private: bool = False
+    ) -> "MatchRecord":
+        """The record before the first event. `private` overrules the terms in the log."""
+        if private:
+            terms = replace(terms, visibility="private")
+        elif imported and terms.visibility == "public":
             terms = replace(terms, visibility="unlisted")
         return cls(match_id, terms, (Seat(),) * terms.players, time, imported)
 

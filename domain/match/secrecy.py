@@ -21,15 +21,26 @@ def no_such_match() -> NotFound:
 
 def viewer_for(match: Match, player: str | None, seat: int | None) -> Viewer:
     """What this caller may see of the match as it stands, from a seat of theirs or as a spectator."""
-    if match.record.terms.visibility == "private" and player not in match.record.people():
+    record = match.record
+    if record.terms.visibility == "private" and player not in {*record.people(), *record.readers}:
         raise no_such_match()
     if seat is not None:
-        check_seat(match.record, player, seat)
+        check_seat(record, player, seat)
     return Viewer(seat, all_open=not holds_secrets(match))
 
 
 def holds_secrets(match: Match) -> bool:
     return match.has_secrets and match.record.status != "finished"
+
+
+def known_secrets(match: Match) -> str | None:
+    """What a fork's players are told. Its inherited draws are facts of its log, so none is dealt again."""
+    if not (match.record.terms.parent and holds_secrets(match)):
+        return None
+    return (
+        "This is a fork of a finished match. Whoever can see that match knows what was hidden when the fork "
+        "began, such as hands. Later draws are new."
+    )
 
 
 def event_for(viewer: Viewer, event: AnyEvent) -> Notice[Any]:

@@ -31,6 +31,8 @@ class GroupCommands:
     def create(self, command: Command, tables: int, game: str, seats: Sequence[str], **terms: Any) -> Group:
         if "open" not in seats:
             raise InvalidRequest("Each table needs an open seat.")
+        # An unlisted match is rated, which would put pupils' names on the leaderboard.
+        terms["visibility"] = "public" if terms.get("visibility") == "public" else "private"
         # Each table's id follows from the command's, so a repeat finishes the job and makes nothing twice.
         commands = [replace(command, id=f"{command.id} table {table}") for table in range(tables)]
         matches = [self.new_matches.create(each, game, seats, **terms).id for each in commands]

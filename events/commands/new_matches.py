@@ -133,11 +133,18 @@ class NewMatches:
         made, game = now(), rules_for(terms, self.packs.get(terms.content))
         if isinstance(game, MissingGame):
             raise GameUnavailable(game.cause)
-        terms = replace(terms, has_secrets=game.has_secrets)
+        # A rematch or a fork copies terms in which engine version 1 recorded neither.
+        has_own_options = not game.options.make_a_standard_match()
+        terms = replace(terms, has_secrets=game.has_secrets, has_own_options=has_own_options)
         draft = LocalMatch(Match.blank(MatchRecord.blank(match_id, terms, made), game, self.new_seed()))
         draft.append(seating.create(draft.match), made, maker)
         for decision, time in seating.inherit(draft.match, *parent) if parent else ():
-            draft.append(decision, time)
+            # Others can be invited to a fork, so it names no player of a private match who is not in it.
+            is_named = terms.visibility != "private" or decision.by in (
+                maker,
+                *(each.player for each in seats),
+            )
+            draft.append(decision if is_named else replace(decision, by=None), time)
         for number, seat in enumerate(seats):
             if not seat.is_open:
                 own = fresh_entropy(entropy) if seat.player == maker else ""

@@ -46,6 +46,7 @@ class ExportHeader(Struct, frozen=True):
     words: dict[str, str]
     content: Pack
     signature: Signature | None = None
+    private: bool = False
 
 
 class Unsound(Exception):
@@ -68,9 +69,8 @@ class Export:
 def header_of(match: Match, head: str, words: dict[str, str], content: Pack) -> ExportHeader:
     record, complete = match.record, match.record.status == "finished"
     seed = match.seed.hex() if complete else None
-    return ExportHeader(
-        FORMAT, VERSION, record.id, record.terms.game, record.version, head, complete, seed, words, content
-    )
+    about = record.id, record.terms.game, record.version, head, complete, seed
+    return ExportHeader(FORMAT, VERSION, *about, words, content, private=record.terms.visibility == "private")
 
 
 def whole_lines(header: ExportHeader, entries: Iterable[Entry]) -> Iterator[bytes]:

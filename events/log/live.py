@@ -92,11 +92,12 @@ class Subscriber:
         self._closed = False
 
     @contextmanager
-    def watch(self, match_id: str) -> Iterator[Subscription]:
+    def watch(self, *match_ids: str) -> Iterator[Subscription]:
         """Subscribe before reading the match, or a move between the two would be missed."""
         subscription = Subscription()
         with self._lock:
-            self._subscriptions[match_id] = (*self._subscriptions.get(match_id, ()), subscription)
+            for match_id in set(match_ids):
+                self._subscriptions[match_id] = (*self._subscriptions.get(match_id, ()), subscription)
             starting = self._listener is None
             self._listener = self._listener or threading.Thread(target=self._listen, daemon=True)
         if starting:
@@ -105,11 +106,12 @@ class Subscriber:
             yield subscription
         finally:
             with self._lock:
-                self._subscriptions[match_id] = tuple(
-                    each for each in self._subscriptions[match_id] if each is not subscription
-                )
-                if not self._subscriptions[match_id]:
-                    del self._subscriptions[match_id]
+                for match_id in set(match_ids):
+                    self._subscriptions[match_id] = tuple(
+                        each for each in self._subscriptions[match_id] if each is not subscription
+                    )
+                    if not self._subscriptions[match_id]:
+                        del self._subscriptions[match_id]
 
     def announce(self, match_id: str) -> None:
         """Wake a match's watchers for something that is not in its log, such as chat."""

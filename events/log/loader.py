@@ -11,6 +11,7 @@ from itertools import takewhile
 from typing import Any
 
 from cachetools import LRUCache
+from msgspec import structs
 
 from domain.contract.refusal import InvalidRequest, RulesError
 from domain.match.commit import Commit
@@ -108,7 +109,7 @@ class Loader:
         if cached and at_least and cached.record.version >= at_least:
             return cached
         caught_up = cached and self._caught_up(cached)
-        return self._cached(caught_up or self._from_snapshot(self.blank(match_id)))
+        return self._cached(self._with_readers(caught_up or self._from_snapshot(self.blank(match_id))))
 
     def undamaged(self, match_ids: Iterable[str]) -> Iterator[Loaded]:
         """For work on several matches, which one that is set aside must not stop."""
@@ -136,6 +137,16 @@ class Loader:
             return self.load(match_id)
         return self._cached(self._fold(cached, entries)) if entries else cached
 
+    def _with_readers(self, loaded: Loaded) -> Loaded:
+        """They are read each time, since the operator may add one to a match that is cached."""
+        record = loaded.record
+        secrets = record.imported and record.terms.visibility == "private" and self._log.secrets(record.id)
+        if not secrets:
+            return loaded
+        return replace(
+            loaded, match=replace(loaded.match, record=structs.replace(record, readers=secrets.readers))
+        )
+
     def _cached(self, loaded: Loaded) -> Loaded:
         with self._lock:
             self._cache[loaded.record.id] = loaded
@@ -160,7 +171,7 @@ class Loader:
         created = first.find(MatchCreated)
         if created is None:
             raise RulesError("The match was made by a later Turnstream, and cannot be opened on this server.")
-        record = MatchRecord.blank(match_id, created.terms, first.time, secrets.imported)
+        record = MatchRecord.blank(match_id, created.terms, first.time, secrets.imported, secrets.private)
         game = rules_for(created.terms, self._pack(match_id, created.terms.content))
         blank = Match.blank(record, game, bytes.fromhex(secrets.seed))
         return Loaded(blank, GENESIS, secrets, StoredCommits(self._log, self._snapshots, blank))

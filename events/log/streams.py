@@ -28,6 +28,10 @@ class MatchSecrets(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     words: dict[str, str] = {}
     signature: tuple[str, str] | None = None
     """The key and the signature that an import came with."""
+    private: bool = False
+    """The match is private though its log does not say so, as is a class's of store format 1."""
+    readers: tuple[str, ...] = ()
+    """The players for whom a private match was imported."""
 
 
 class Log:
@@ -56,6 +60,9 @@ class Log:
             return self._store.sign("rematches", match_id)
         secrets = self.secrets(match_id)
         return bytes.fromhex(secrets.seed if secrets else "")
+
+    def replace_secrets(self, match_id: str, secrets: MatchSecrets) -> None:
+        self._redis.set(self._store.match_key(match_id, keys.SECRETS), msgspec.json.encode(secrets), xx=True)
 
     def entry_with(self, match_id: str, seq: int) -> Entry | None:
         return next(self.forwards(match_id, seq, page=1), None)

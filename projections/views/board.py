@@ -92,6 +92,8 @@ class MatchView(Struct, frozen=True):
     undo: UndoSetting
     visibility: Visibility
     parent: Parent | None
+    known_secrets: str | None
+    """In a fork of a match with secrets, a sentence which says that they are known."""
     invite: str | None
     fault: str | None
     """Why the match cannot go on, if it cannot."""
@@ -135,6 +137,7 @@ def match_view(reading: Reading) -> MatchView:
         undo=record.terms.undo,
         visibility=record.terms.visibility,
         parent=record.terms.parent,
+        known_secrets=secrecy.known_secrets(reading.loaded.match),
         invite=invite_for(reading.loaded.match.seed) if may_invite else None,
         fault=fault,
         may_call_off=record.may_be_called_off,

@@ -1,12 +1,15 @@
 """A group's tables at a glance, as a spectator sees each."""
 
+import hashlib
+
 from msgspec import Struct
 
+from domain.codec import to_json
 from domain.match.record import Status
 from events.people.groups import Group, Groups
 from events.store import clock
 from projections.views.history import latest_moves
-from projections.views.reading import MatchReader, Reading
+from projections.views.reading import HEARTBEAT_SECONDS, MatchReader, Reading
 
 
 class TableView(Struct, frozen=True):
@@ -38,6 +41,23 @@ def group_view(reader: MatchReader, groups: Groups, group: Group) -> GroupView:
         for match_id in groups.played_at(first)
     ]
     return GroupView(group.id, group.game, groups.invite(group), tables)
+
+
+def stamp_of(view: GroupView) -> str:
+    return hashlib.sha256(to_json(view)).hexdigest()[:16]
+
+
+def group_view_after(reader: MatchReader, groups: Groups, group: Group, stamp: str | None) -> GroupView:
+    """If the view has this stamp, it waits until a table changes, or for a heartbeat."""
+    view = group_view(reader, groups, group)
+    if stamp_of(view) != stamp:
+        return view
+    with reader.subscriber.watch(*(table.match for table in view.tables)) as subscription:
+        # Read again, or a move just before subscribing would be missed.
+        if (again := group_view(reader, groups, group)) != view:
+            return again
+        subscription.wait(HEARTBEAT_SECONDS)
+    return group_view(reader, groups, group)
 
 
 def _table(number: int, reading: Reading) -> TableView:

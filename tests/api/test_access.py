@@ -1,19 +1,35 @@
-"""Every route of the OpenAPI document, as nobody, a stranger, a rival and the owner.
+"""Who may do what, and who may see what.
 
-The owner hosts the match, has seat 0, and owns the group and the token. Each request is one that succeeds for
-whoever is allowed it, so a refusal can only be for who sent it.
+ROUTES has every route of the OpenAPI document, as nobody, a stranger, a rival and the owner. The owner hosts
+the match, has seat 0, and owns the group and the token. Each request is one that succeeds for whoever is
+allowed it, so a refusal can only be for who sent it.
+
+SEEN has each kind of match, and what is made from it, against every page and route that can be read.
 """
 
+import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import pytest
 
+from domain.codec import to_json
+from domain.match.invites import invite_for
 from domain.match.upkeep import note_restore
 from events.log.writer import Command
-from tests.support.http import ok, refusal
+from events.migrations import open_store
+from events.people.groups import Group
+from events.store import keys
+from events.store.connection import connect
+from tests.release import cli
+from tests.support.http import Seat, ok, play_out, refusal
+from tests.support.inside import Device, Inside
+from tests.support.store import roll_all
+from tests.toys.gem_bids import GemBids
+from turnstream.settings import Settings
+from turnstream.wiring import Parts
 
 CALLERS = ("nobody", "stranger", "rival", "owner")
 NO_TOKEN, NOT_FOUND, FORBIDDEN = (401, "unauthorized"), (404, "not_found"), (403, "forbidden")
@@ -22,6 +38,15 @@ NEW_MATCH = {"game": "gem-bids", "seats": ["me", "open"]}
 SEAT = {"seat": 0}
 MATCH = "/matches/{match_id}"
 PASSWORD = "a good password"
+
+
+@pytest.fixture(scope="module")
+def site(redis_url):
+    with connect(redis_url) as redis:
+        redis.flushall()
+    inside = Inside(Parts.wire(Settings(redis_url=redis_url)))
+    yield inside
+    inside.parts.subscriber.close()
 
 
 def anyone(status):
@@ -43,11 +68,11 @@ def owner(status, others):
 class State:
     """What a request needs, each part made when it is first used."""
 
-    def __init__(self, server, mailbox, visibility, seats):
-        self.server, self.mailbox = server, mailbox
-        self.owner, self.rival = server.match(visibility=visibility, seats=["me"] + ["open"] * (seats - 1))
+    def __init__(self, site, visibility, seats):
+        self.site = site
+        self.owner, self.rival = site.match(visibility=visibility, seats=["me"] + ["open"] * (seats - 1))
         self.match_id, self.player_id, self.game_id = self.owner.match, self.owner.person.id, "gem-bids"
-        people = (server.nobody, server.person(), self.rival.person, self.owner.person)
+        people = (site.nobody, site.person(), self.rival.person, self.owner.person)
         self.people = dict(zip(CALLERS, people, strict=True))
 
     @cached_property
@@ -84,8 +109,9 @@ class State:
         ok(person.send("PUT", "/me/login", credentials))
         return credentials
 
-    def mailed_link(self, subject):
-        return self.mailbox.link(f"{self.player_id}@example.org", subject).rpartition("/")[2]
+    def mailed_link(self, purpose):
+        accounts = self.site.parts.queries.accounts
+        return accounts.link(accounts.get(self.player_id), purpose)
 
 
 # Each of these prepares a state, and returns the body of the request.
@@ -113,13 +139,13 @@ def a_confirmation_link(state):
     state.add_login()
     address = {"email": f"{state.player_id}@example.org", "current_password": PASSWORD}
     ok(state.owner.person.send("PUT", "/me/email", address))
-    return {"link": state.mailed_link("Confirm")}
+    return {"link": state.mailed_link("confirm")}
 
 
 def a_reset_link(state):
-    ok(state.server.nobody.post("/email-confirmations", a_confirmation_link(state)))
-    ok(state.server.nobody.post("/password-resets", {"login": f"login-{state.player_id}"}))
-    return {"link": state.mailed_link("Reset"), "password": "another password"}
+    ok(state.site.nobody.post("/email-confirmations", a_confirmation_link(state)))
+    ok(state.site.nobody.post("/password-resets", {"login": f"login-{state.player_id}"}))
+    return {"link": state.mailed_link("reset"), "password": "another password"}
 
 
 def a_legal_action(state):
@@ -128,7 +154,7 @@ def a_legal_action(state):
 
 
 def a_restored_match(state):
-    writer = state.server.parts.writer
+    writer = state.site.parts.writer
     writer.execute(state.match_id, Command.of(""), lambda now: note_restore(now.match))
     return SEAT
 
@@ -224,33 +250,35 @@ def path_in(state, pattern):
     return re.sub(r"\{(\w+)\}", lambda found: value(found[1]), pattern)
 
 
-def answers_to(server, mailbox, route, case, visibility):
+def answers_to(site, route, case, visibility):
     """A state is used until a command succeeds in it, so the refused ask what the next caller is granted."""
     (method, pattern), state, answers = route.split(), None, []
     for caller in CALLERS:
         if state is None:
-            state = State(server, mailbox, visibility, case.seats)
+            state = State(site, visibility, case.seats)
             body = case.body(state) if callable(case.body) else case.body
             url = f"/api/v1{path_in(state, pattern)}"
-        with server.http.stream(method, url, json=body, headers=state.people[caller].headers) as response:
+        writes = site.writes()
+        with site.http.stream(method, url, json=body, headers=state.people[caller].headers) as response:
             if not response.is_success:
                 response.read()
+                assert site.writes() == writes, "A refused request has stored something"
             answers.append(response.status_code if response.is_success else refusal(response))
         if response.is_success and method != "GET":
             state = None
     return tuple(answers)
 
 
-def check(server, mailbox, route, case):
-    assert answers_to(server, mailbox, route, case, "unlisted") == case.answers
+def check(site, route, case):
+    assert answers_to(site, route, case, "unlisted") == case.answers
     if MATCH in route:
         nobody, _, *players = case.answers
         hidden = (NO_TOKEN if nobody == NO_TOKEN else NOT_FOUND, NOT_FOUND, *players)
-        assert answers_to(server, mailbox, route, case, "private") == (case.if_private or hidden)
+        assert answers_to(site, route, case, "private") == (case.if_private or hidden)
 
 
-def test_every_documented_route_is_walked(server):
-    paths = ok(server.http.get("/openapi.json"))["paths"]
+def test_every_documented_route_is_walked(site):
+    paths = ok(site.http.get("/openapi.json"))["paths"]
     documented = {
         f"{method.upper()} {path.removeprefix('/api/v1')}"
         for path, methods in paths.items()
@@ -260,21 +288,269 @@ def test_every_documented_route_is_walked(server):
 
 
 @pytest.mark.parametrize("route", ROUTES)
-def test_each_caller_gets_their_answer(server, mailbox, route):
-    check(server, mailbox, route, ROUTES[route])
+def test_each_caller_gets_their_answer(site, route):
+    check(site, route, ROUTES[route])
 
 
 @pytest.mark.parametrize("part", ["", "/events", "/stream", "/export", "/undo"])
-def test_a_seats_view_is_for_its_owner_alone(server, mailbox, part):
-    check(server, mailbox, f"GET {MATCH}{part}?seat=0", Case(owner(200, NOT_YOUR_SEAT)))
+def test_a_seats_view_is_for_its_owner_alone(site, part):
+    check(site, f"GET {MATCH}{part}?seat=0", Case(owner(200, NOT_YOUR_SEAT)))
 
 
 @pytest.mark.parametrize("route", [f"POST {MATCH}/join", "POST /groups/{group_id}/join"])
-def test_a_wrong_invite_lets_nobody_in(server, mailbox, route):
-    check(server, mailbox, route, Case(signed_in(BAD_INVITE), {"invite": "wrong"}, seats=3))
+def test_a_wrong_invite_lets_nobody_in(site, route):
+    check(site, route, Case(signed_in(BAD_INVITE), {"invite": "wrong"}, seats=3))
 
 
-def test_anyone_can_save_the_verifier(server):
-    response = server.http.get("/verifier.html")
+def test_anyone_can_save_the_verifier(site):
+    response = site.http.get("/verifier.html")
     assert response.headers["Content-Disposition"].startswith("attachment")
-    assert ok(server.nobody.get("/signing-key"))["key"] in response.text
+    assert ok(site.nobody.get("/signing-key"))["key"] in response.text
+
+
+# Who may see what
+
+
+class Played:
+    """A finished match of two people whose names are theirs alone."""
+
+    def __init__(self, site, kind):
+        self.site, self.host = site, site.person("Teacher")
+        self.people = [site.person(f"Zelda{self.host.id[:6]}{number}") for number in range(2)]
+        *_, visibility = kind.split()
+        terms = {"game": "gem-bids", "seats": ["open", "open"]}
+        terms |= {} if visibility == "class" else {"visibility": visibility}
+        self.is_older = kind.startswith("older")
+        if "class" in kind and not self.is_older:
+            made = ok(self.host.post("/groups", terms | {"tables": 1}))
+            self.match, door = made["tables"][0]["match"], f"/groups/{made['id']}"
+        else:
+            made = ok(self.host.post("/matches", terms))
+            self.match, door = made["id"], f"/matches/{made['id']}"
+        self.first = self.match
+        for person in self.people:
+            ok(person.post(f"{door}/join", {"invite": made["invite"]}))
+        self.finish()
+
+    def finish(self):
+        """Both move, which is enough for a rating."""
+        roll_all(self.site.parts, self.match)
+        seats = [
+            Seat(each, self.match, ok(each.get(f"/matches/{self.match}"))["you"][0]) for each in self.people
+        ]
+        self.decision = seats[0].view()["version"]
+        for seat in seats:
+            seat.act()
+        ok(seats[0].post("/resign"))
+
+    def itself(self):
+        pass
+
+    def rematch(self):
+        if self.is_older:
+            # As store format 1 made it: hosted by whoever asked, under an id that follows from the match's.
+            command = Command(f"rematch {self.match}", self.people[0].id)
+            made = self.site.parts.commands.new_matches.create(command, "gem-bids", ["open", "me"])
+            self.match = made.id
+            ok(self.people[1].post(f"/matches/{made.id}/join", {"invite": made.invite}))
+        else:
+            (self.match,) = {ok(each.post(f"/matches/{self.match}/rematch"))["match"] for each in self.people}
+        self.finish()
+
+    def fork(self):
+        body = {"at": self.decision, "seats": ["same", "same"]}
+        self.match = ok(self.people[0].post(f"/matches/{self.match}/forks", body))["id"]
+        self.finish()
+
+    def fork_of_a_rematch(self):
+        self.rematch()
+        self.fork()
+
+    def upgrade(self):
+        """Makes it the table of a class of store format 1, and opens that store."""
+        parts = self.site.parts
+        group = Group(self.first, self.host.id, "gem-bids", [self.first])
+        parts.store.redis.set(keys.GROUP(group.id), to_json(group))
+        parts.store.redis.hset(keys.STORE(), "format", 1)
+        open_store(parts.store.redis)
+        self.restart()
+
+    def restart(self):
+        self.site.parts.loader._cache.clear()
+
+    def move_to_another_server(self, folder):
+        """Here, the match is taken out of the store and imported again."""
+        store, file = self.site.parts.store, folder / "match.jsonl"
+        file.write_bytes(Seat(self.people[0], self.match).export())
+        store.redis.delete(*(store.match_key(self.match, key) for key in keys.OF_A_MATCH))
+        store.redis.delete(*map(keys.FEED, range(store.partitions)))
+        self.restart()
+        self.import_again = partial(
+            cli.run, "import", file, "--redis-url", self.site.parts.settings.redis_url
+        )
+        return self.import_again()
+
+    def naming(self, token, **ids):
+        """The pages and routes that take just these ids, and whose answer names a player."""
+        device, headers = Device(self.site.app, token), {"Authorization": f"Bearer {token}"} if token else {}
+        found = set()
+        for rule in self.site.app.url_map.iter_rules():
+            if "GET" in rule.methods and rule.arguments == ids.keys() and rule.rule not in _NOT_READ:
+                path = re.sub(r"<(.*?)>", lambda name: ids[name[1]], rule.rule)
+                query = {"status": "finished"} if path == "/api/v1/matches" else {}
+                response = device.client.get(path, headers=headers, query_string=query)
+                assert response.status_code < 500
+                if self.people[1].name in response.text:
+                    found.add(rule.endpoint)
+        return found
+
+
+# A stream that never ends, and pages that are slow to draw and hold nothing of any match.
+_NOT_READ = ("/matches/<match_id>/bell", "/api", "/openapi.json", "/verifier.html", "/games/<game_id>/rules")
+WATCH, LISTED, RANKED, COUNTED, NAMED = "watch", "listed", "ranked", "counted", "named on their page"
+WAYS_TO_WATCH = {
+    *("queries.view", "queries.events", "queries.export", "stream.stream", "analytics.match_stats"),
+    *("match.page", "match.replay", "audit.page", "stats.match"),
+}
+NOTHING = set()
+
+# What someone who is not at the table can learn, by the kind of match and what was made from it.
+SEEN = {
+    ("public", "itself"): {WATCH, LISTED, RANKED, COUNTED, NAMED},
+    ("public", "import"): {WATCH, COUNTED},
+    ("unlisted", "itself"): {WATCH, RANKED, COUNTED, NAMED},
+    ("unlisted", "fork_of_a_rematch"): {WATCH, RANKED, COUNTED, NAMED},
+    ("private", "itself"): NOTHING,
+    ("private", "rematch"): NOTHING,
+    ("private", "fork"): NOTHING,
+    ("private", "import"): NOTHING,
+    ("class", "itself"): NOTHING,
+    ("class", "rematch"): NOTHING,
+    ("class", "fork"): NOTHING,
+    ("class unlisted", "itself"): NOTHING,
+    ("class public", "itself"): {WATCH, LISTED, RANKED, COUNTED, NAMED},
+    ("older class", "itself"): NOTHING,
+    ("older class", "rematch"): NOTHING,
+    ("older class", "fork_of_a_rematch"): NOTHING,
+    ("older class", "import"): NOTHING,
+}
+
+
+@pytest.mark.parametrize(("kind", "made"), SEEN)
+def test_who_may_see_what(site, monkeypatch, tmp_path, kind, made):
+    # A chart draws a table that is read here as JSON.
+    monkeypatch.setattr("projections.render.charts.chart_of", lambda *_: None)
+    redis = site.parts.store.redis
+    if earlier := [key for key in redis.keys("*") if not key.startswith((b"ts:store", b"ts:pack:"))]:
+        redis.delete(*earlier)
+    played = Played(site, kind)
+    getattr(played, made, played.itself)()
+    if played.is_older:
+        played.upgrade()
+    if made == "import":
+        played.move_to_another_server(tmp_path)
+    site.project()
+    stranger = site.person().token
+    watched = played.naming(stranger, match_id=played.match)
+    in_lists = played.naming(stranger) | played.naming(None, game_id="gem-bids")
+    learnt = {
+        WATCH: watched | played.naming(None, match_id=played.match),
+        LISTED: in_lists & {"home.lobby", "queries.lobby"},
+        RANKED: in_lists - {"home.lobby", "queries.lobby"},
+        COUNTED: site.parts.queries.totals.read(GemBids).cases("endings"),
+        NAMED: played.naming(stranger, player_id=played.people[1].id),
+    }
+    assert {what for what, ways in learnt.items() if ways} == SEEN[kind, made], learnt
+    if made != "import":
+        # So that finding no name means something. A fork's replay opens before anyone has a seat.
+        expected = WAYS_TO_WATCH - ({"match.replay"} if "fork" in made else set())
+        assert (watched or played.naming(played.people[0].token, match_id=played.match)) >= expected
+
+
+def test_a_private_import_is_opened_by_those_for_whom_it_is_imported(site, tmp_path):
+    played, reader = Played(site, "private"), site.person()
+    assert "import it again with --for LOGIN" in played.move_to_another_server(tmp_path)
+    ok(reader.send("PUT", "/me/login", {"login": reader.id, "password": PASSWORD}))
+    assert refusal(Seat(reader, played.match).get()) == NOT_FOUND
+    played.import_again("--for", reader.id)
+    fork = ok(reader.post(f"/matches/{played.match}/forks", {"at": played.decision, "seats": ["me", "me"]}))
+    for match in (played.match, fork["id"]):
+        assert Seat(reader, match).view()["visibility"] == "private"
+        assert refusal(site.spectator(match).get()) == NOT_FOUND
+
+
+def test_a_private_match_names_nobody_to_a_guest_of_its_fork_or_by_an_invite_that_is_used_up(site):
+    ada, bo = site.match(visibility="private")
+    invite = invite_for(site.parts.loader.load(ada.match).match.seed)
+    assert ">Bo<" not in Device(site.app).get(f"/matches/{ada.match}/join?invite={invite}").text
+    ada.act()
+    at = bo.act()["version"]
+    ok(bo.post("/resign"))
+    fork, cy = (
+        ok(ada.person.post(f"/matches/{ada.match}/forks", {"at": at, "seats": ["me", "open"]})),
+        site.person("Cy"),
+    )
+    ok(cy.post(f"/matches/{fork['id']}/join", {"invite": fork["invite"]}))
+    assert {event["by"]["name"] for event in Seat(cy, fork["id"]).events() if event["by"]} == {"Ada", "Cy"}
+
+
+# What a seat keeps secret from those who may watch
+
+
+def types_and_data(events):
+    return [(event["type"], event["data"]) for event in events]
+
+
+def test_a_rival_and_a_spectator_get_every_seq_and_no_secret(site):
+    ada, bo = site.match()
+    dealt, version = ada.settled()["version"], ada.act()["version"]
+    for outsider in (bo, site.spectator(ada.match)):
+        for at in (None, dealt, version):
+            hidden = outsider.view(at=at)["board"]["players"][0]
+            assert (hidden["hand"], hidden["bid"]) == (None, None)
+        exported = [json.loads(line) for line in outsider.export().splitlines()]
+        assert (exported[0]["seed"], exported[0]["complete"]) == (None, False)
+        for events in (outsider.events(), outsider.stream(version), exported[1:]):
+            assert [event["seq"] for event in events] == list(range(1, version + 1))
+            assert types_and_data(events[5:8]) == [("Hidden", {})] * 3
+            assert types_and_data(events[-2:]) == [("ActionHidden", {"seat": 0}), ("BidHidden", {"seat": 0})]
+    assert ada.events()[-1]["type"] == "BidMade"
+
+
+def test_no_page_shows_a_secret_or_the_seed(site):
+    ada, _ = site.match()
+    version = ada.act()["version"]
+    seed = site.parts.loader.load(ada.match).match.seed.hex()
+    for page in ("", "/audit", f"/replay?at={version}", f"/replay?at={version}&open=1"):
+        html = site.http.get(f"/matches/{ada.match}{page}").text
+        assert "Ada bids a card." in html
+        assert not [secret for secret in (seed, "is dealt", "chooses:", "Drawn for") if secret in html]
+
+
+def test_a_proposal_says_what_was_seen_without_showing_it(site):
+    ada, bo = site.match()
+    for seat in (ada, ada, bo, bo):
+        resting = seat.act()["version"]
+    ada.act({"type": "peek"})
+    assert ada.post("/rewinds", to=resting).status_code == 202
+    proposal = bo.view()["proposal"]
+    assert proposal["takes_back"] == ["Ada makes a choice."]
+    assert proposal["seen"] == ["Ada was shown something that had been hidden."]
+
+
+def test_at_the_end_everything_is_open_but_the_past_is_as_it_was_seen(site):
+    ada, bo = site.match()
+    dealt, watcher = ada.settled()["version"], site.spectator(ada.match)
+    assert refusal(ada.person.post(f"/matches/{ada.match}/forks", {"at": dealt, "seats": ["me", "me"]})) == (
+        409,
+        "has_secrets",
+    )
+    play_out([ada, bo])
+    assert "Hidden" not in {event["type"] for event in watcher.events()}
+    assert watcher.view()["board"]["players"][0]["hand"]
+    assert watcher.view(at=dealt)["board"]["players"][0]["hand"] is None
+    fork = ok(ada.person.post(f"/matches/{ada.match}/forks", {"at": dealt, "seats": ["me", "open"]}))["id"]
+    warning = site.spectator(fork).view()["known_secrets"]
+    assert "knows what was hidden" in warning
+    assert warning in Device(site.app).get(f"/matches/{fork}").text
+    assert watcher.view()["known_secrets"] is None

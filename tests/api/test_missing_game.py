@@ -12,7 +12,7 @@ from events.exports.format import read_export
 from events.exports.verify import verify
 from events.log.writer import Command
 from projections.views.history import events_after
-from tests.support.changing_game import AN_EVENT_FAILS, FAILS_ON_IMPORT, GAME, installed
+from tests.support.plug_ins import AN_EVENT_FAILS, FAILS_ON_IMPORT, GAME, installed
 from tests.support.receivers import Hook
 from tests.support.store import StoredMatch, another_process
 

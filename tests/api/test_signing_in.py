@@ -1,6 +1,5 @@
 """The ways into an account, and where they lead."""
 
-import html
 import re
 from urllib.parse import quote
 
@@ -8,30 +7,10 @@ import pytest
 from freezegun import freeze_time
 
 from domain.contract.refusal import Unauthorized
+from tests.support.inside import Device
 from tests.support.store import StoredMatch, another_process, confirm_address
 
 PASSWORD, ADDRESS = "correct horse", "home@example.org"
-
-
-class Device:
-    """A browser with no scripts."""
-
-    def __init__(self, app, token=None):
-        self.client = app.test_client()
-        self.client.environ_base["HTTP_ACCEPT"] = "text/html"
-        self.csrf = re.search(r'"csrf_token" value="([^"]+)"', self.client.get("/reset").text)[1]
-        if token:
-            with self.client.session_transaction() as session:
-                session["token"] = token
-
-    def get(self, path):
-        return self.client.get(path)
-
-    def post(self, path, **fields):
-        return self.client.post(path, data={"csrf_token": self.csrf, **fields})
-
-    def link(self, path, words):
-        return html.unescape(re.search(rf'href="([^"]+)"[^>]*>{words}<', self.get(path).text)[1])
 
 
 @pytest.fixture

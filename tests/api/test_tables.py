@@ -3,9 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
+from domain.match.invites import invite_for
 from events.exports.format import read_export
 from events.exports.verify import verify
+from events.log.live import Subscription
+from events.log.writer import Command
 from tests.support.http import Seat, ok, play_out, refusal, until
+from tests.support.inside import Device
 
 
 def test_a_public_match_is_in_the_lobby_needs_no_invite_and_can_be_left_or_cancelled(server):
@@ -144,6 +148,25 @@ def test_a_class_fills_several_tables_through_one_link(server):
     assert [table["status"] for table in ok(teacher.get(f"/groups/{group['id']}"))["tables"]] == [
         "playing"
     ] * 3
+
+
+def test_the_teachers_page_is_answered_when_a_table_changes(parts, monkeypatch):
+    (teacher, token), pupil = (
+        parts.commands.players.create("Teacher"),
+        parts.commands.players.create("Pia")[0],
+    )
+    group = parts.commands.groups.create(Command.of(teacher.id), 2, "gem-bids", ["open", "open"])
+    device, wait, heard = Device(parts.app(), token), Subscription.wait, []
+    stamp = re.search(r'data-stamp="(\w+)"', device.get(f"/groups/{group.id}").text)[1]
+
+    def while_a_pupil_joins(subscription, seconds):
+        invite = invite_for(parts.loader.load(group.matches[1]).match.seed)
+        parts.commands.matches.join(Command.of(pupil.id), group.matches[1], invite)
+        heard.extend(wait(subscription, seconds))
+
+    monkeypatch.setattr(Subscription, "wait", while_a_pupil_joins)
+    assert "Pia" in device.get(f"/groups/{group.id}?after={stamp}").text
+    assert heard
 
 
 def test_an_open_stream_counts_as_watching_until_it_is_closed(server):

@@ -1,7 +1,9 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.api.test_accounts import PASSWORD, with_login
-from tests.support.browser import fits_its_window, idle, screenshot
+from tests.support.browser import await_turn, fits_its_window, idle, screenshot
 from tests.support.http import ok
 
 
@@ -59,3 +61,36 @@ def test_a_guest_is_asked_for_a_name_once_others_will_see_it(server, visitors):
     expect(page.locator("#status")).to_be_visible()
     expect(page.locator("#ask-name")).to_have_count(0)
     assert ada.view()["seats"][1]["name"] == "Di"
+
+
+def test_a_second_pupil_is_asked_and_the_first_ones_hand_is_gone_from_every_tab(server, visitors):
+    teacher = server.person("Teacher")
+    group = ok(teacher.post("/groups", {"game": "gem-bids", "seats": ["open", "bot:random"], "tables": 2}))
+    link = f"/groups/{group['id']}/join?invite={group['invite']}"
+    overview, first = visitors.open(f"/groups/{group['id']}", teacher), visitors.open(link)
+    first.get_by_label("Your name").fill("Ada")
+    first.keyboard.press("Enter")
+    await_turn(first)
+    expect(overview.locator("#table-1")).to_contain_text("Ada")
+    second = first.context.new_page()
+    second.goto(first.url)
+    second.goto(link)
+    second.get_by_text("Not you?").click()
+    look(second, "not-you")
+    way_back = second.input_value("#way-back")
+    second.get_by_role("button", name="Sign Ada out").click()
+    expect(first.get_by_role("heading", name="Not found")).to_be_visible()
+    second.go_back()
+    expect(second.get_by_label("Your name")).to_be_visible()
+    second.go_back()
+    expect(second.get_by_role("heading", name="Not found")).to_be_visible()
+    second.goto(link)
+    second.get_by_label("Your name").fill("Bo")
+    second.keyboard.press("Enter")
+    expect(overview.locator("#table-2")).to_contain_text("Bo")
+
+    first.goto(way_back)
+    expect(first).to_have_url(re.compile("/sign-in$"))
+    first.get_by_role("button", name="Carry on as Ada").click()
+    expect(first.get_by_role("link", name="Account of Ada")).to_be_visible()
+    expect(second.get_by_role("heading", name="Not found")).to_be_visible()

@@ -35,6 +35,15 @@ def changes(path, was, now):
     return [f"{path}: {each}" for each in _differences(old, new, (), MAY_CHANGE.get(_kind(path), ()))]
 
 
+def as_private(old):
+    """What is due for a class's table, which the first release left open to anyone with its address."""
+    if old["by"] is None:
+        return old | {"status": 404, "answer": {"code": "not_found"}}
+    return (
+        old | {"answer": old["answer"] | {"visibility": "private"}} if "visibility" in old["answer"] else old
+    )
+
+
 def without_restore(answer, marks):
     """The answer as it was before a restore. `marks` has the event before each, by match and seq."""
     if isinstance(answer, list):

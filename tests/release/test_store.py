@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.release import cli
-from tests.release.lasting import changes, without_restore
+from tests.release.lasting import as_private, changes, without_restore
 from tests.release.playing import SHIP_NAME, at_rest, play
 from tests.support.http import PATIENCE, Person, Seat, ok, refusal, until
 from tests.support.server import ENVIRONMENT, Server, turnstream
@@ -53,6 +53,8 @@ class Upgraded(Server):
 
     def _changes(self, old):
         now = self.known(old["by"]).send("GET", old["path"])
+        if any(self.host(name).match in old["path"] for name in ("class-playing", "class-open")):
+            old = as_private(old)
         new = without_restore(now.json(), self.restore_marks)
         return changes(old["path"], (old["status"], old["answer"]), (now.status_code, new))
 

@@ -7,7 +7,7 @@ from events.exports.verify import verify
 from events.store import keys
 from tests.events.exports.second_verifier import first_bad_event
 from tests.support.http import Seat, ok, until
-from tests.support.plug_ins import PlugIn, run
+from tests.support.plug_ins import Bluff, run
 from tests.support.server import ENVIRONMENT, Server
 from tests.upgrades.visits import Visitor, try_commands
 
@@ -202,7 +202,7 @@ def is_for_a_person(view):
 
 
 def test_every_match_survives_every_change_and_ends_and_verifies(bluff, tmp_path):
-    plug_ins = [bluff, PlugIn(bluff.site, "plain")]
+    plug_ins = [bluff, Bluff(bluff.site, "plain")]
     for plug_in in plug_ins:
         plug_in.give_an_option()
     path = f"{ENVIRONMENT['PYTHONPATH']}:{bluff.site}"

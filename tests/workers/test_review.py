@@ -10,14 +10,14 @@ from events.exports.format import read_export
 from events.exports.verify import verify
 from projections.views.history import events_after
 from projections.views.undo_offers import offers
-from tests.support.changing_game import (
+from tests.support.http import ok, play_out, until
+from tests.support.plug_ins import (
     GAME,
     NOBODY_MAY_SEAL,
     SECOND_VERSION,
     ChangingGame,
     installed,
 )
-from tests.support.http import ok, play_out, until
 from tests.support.receivers import Hook
 from tests.support.server import ENVIRONMENT, Server
 

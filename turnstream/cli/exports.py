@@ -10,7 +10,7 @@ import click
 from domain.match.record import MatchRecord
 from domain.pieces.words import counted
 from events.exports.format import Export, Unsound, read_export
-from events.exports.importing import import_match
+from events.exports.importing import add_readers, import_match
 from events.exports.verify import verify as verify_export
 from projections.views.export import export_lines
 from turnstream.cli.files import written_whole
@@ -127,8 +127,15 @@ def verify(file: BinaryIO, receipts: tuple[str, ...], key: str | None) -> None:
 @click.option(
     "--skip-rules", is_flag=True, help="Check only the chain, as for a failure saved by check-game."
 )
+@click.option(
+    "--for",
+    "logins",
+    multiple=True,
+    metavar="LOGIN",
+    help="Who may open a private match. It can be repeated.",
+)
 @with_settings(*STORE)
-def import_(settings: Settings, file: BinaryIO, skip_rules: bool) -> None:
+def import_(settings: Settings, file: BinaryIO, skip_rules: bool, logins: tuple[str, ...]) -> None:
     """Verify an export, and load it as a match to replay and fork."""
     try:
         found = _read(file)
@@ -136,10 +143,18 @@ def import_(settings: Settings, file: BinaryIO, skip_rules: bool) -> None:
     except Unsound as fault:
         raise CannotRun(f"Nothing was imported. {fault}") from fault
     with opened(settings, create=True) as parts:
+        readers = {login: parts.queries.accounts.with_login(login) for login in logins}
+        if unknown := [login for login, account in readers.items() if account is None]:
+            raise CannotRun(f"Nothing was imported. Nobody has the login {unknown[0][:70]!r}.")
         is_new = import_match(parts.loader, parts.writer, parts.packs, found, verified)
+        if readers:
+            add_readers(parts.log, found.header.match, [each.id for each in readers.values() if each])
+        record = parts.loader.load(found.header.match).record
     click.echo(
         f"{'Imported' if is_new else 'Already here'}: open /matches/{found.header.match} on the server."
     )
+    if record.imported and record.terms.visibility == "private" and not record.readers:
+        click.echo("It is private. To let someone open it, import it again with --for LOGIN.")
     for caveat in verified.caveats:
         click.echo(caveat)
 

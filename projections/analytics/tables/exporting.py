@@ -66,7 +66,7 @@ def _rows(log: Log, match_id: str, retired: Retired) -> Rows:
         raise ValueError("Its beginning cannot be read")
     game = installed_game(created.terms.game)
     commits = decode_commits(chain([first], entries), event_types_of(game))
-    history = MatchHistory(commits, record_of(commits, secrets.imported))
+    history = MatchHistory(commits, record_of(commits, secrets.imported, secrets.private))
     stored = created.terms.has_secrets
     has_secrets = bool(stored) or game.has_secrets if game else stored is not False
     is_in_doubt = has_secrets and history.record.status != "finished" and not (game and is_complete(history))

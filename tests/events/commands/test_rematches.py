@@ -1,9 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
+from domain.match.outcome import unrated_so_far
 from events.commands.new_matches import NewMatches
+from events.log.writer import Command
 from events.store import keys
 from tests.support.store import StoredMatch, another_process
+from tests.toys.gem_bids import GemOptions
 
 
 def test_players_who_ask_at_once_meet_in_one_match(parts, monkeypatch):
@@ -34,3 +37,14 @@ def test_a_rematch_that_a_backup_names_but_lacks_can_be_asked_for_again(parts):
     restored = another_process(parts)
     assert restored.queries.matches.rematch_of(match.id) is None
     assert restored.loader.exists(restored.commands.rematches.join(match.people[0], match.id).match)
+
+
+def test_a_rematch_and_a_fork_note_options_that_an_older_match_did_not(parts, monkeypatch):
+    match = StoredMatch.start(parts, options={"rounds": 1}).roll()
+    decision = match.record.version
+    assert not match.play(99).record.terms.has_own_options
+    monkeypatch.delattr(GemOptions, "make_a_standard_match")
+    rematch = parts.commands.rematches.join(match.people[0], match.id).match
+    fork = parts.commands.new_matches.fork(Command.of(match.people[0]), match.id, decision, ["me", "me"]).id
+    assert unrated_so_far(parts.loader.load(rematch).record) == "own options"
+    assert parts.loader.load(fork).record.terms.has_own_options

@@ -6,8 +6,8 @@ from domain.match import undo
 from events.exports.format import Unsound, read_export
 from events.exports.verify import verify
 from projections.views.history import events_after
-from tests.support.changing_game import SECOND_VERSION, installed
 from tests.support.forgeries import Copy
+from tests.support.plug_ins import SECOND_VERSION, installed
 from tests.toys import gem_bids
 from tests.toys.gem_bids import GemBids
 from turnstream.simulation.recording import Recording

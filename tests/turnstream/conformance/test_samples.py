@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from domain.plugins.registry import find_game
-from tests.support.plug_ins import PlugIn, run
+from tests.support.plug_ins import Bluff, run
 from turnstream import check_game
 from turnstream.conformance.versions import version_name
 
@@ -155,7 +155,7 @@ def test_a_folder_that_cannot_be_made_is_named(bluff):
 
 
 def test_two_games_may_share_a_folder(bluff, kept):
-    PlugIn(bluff.site, "liar")
+    Bluff(bluff.site, "liar")
     check("--samples", bluff.folder / "samples", game="liar")
     assert check().endswith(" 6 samples opened.\n")
 

@@ -441,7 +441,8 @@ def test_who_may_see_what(site, monkeypatch, tmp_path, kind, made):
     # A chart draws a table that is read here as JSON.
     monkeypatch.setattr("projections.render.charts.chart_of", lambda *_: None)
     redis = site.parts.store.redis
-    if earlier := [key for key in redis.keys("*") if not key.startswith((b"ts:store", b"ts:pack:"))]:
+    kinds = (keys.LOG, keys.FEED, keys.GROUP, keys.GAME_TOTALS, keys.RATED_RESULTS)
+    if earlier := [key for each in kinds for key in redis.keys(each.pattern)]:
         redis.delete(*earlier)
     played = Played(site, kind)
     getattr(played, made, played.itself)()

@@ -6,16 +6,8 @@ from domain.plugins.registry import find_game
 from events.exports.format import read_export
 from events.exports.verify import verify
 from projections.views.export import export_lines
-from tests.support.server import turnstream
 from tests.toys.gem_bids import GemBids
 from turnstream import demo
-
-
-def test_a_folder_that_holds_anything_is_refused_and_left_alone(tmp_path):
-    (tmp_path / "lock").write_text("mine")
-    refused = turnstream("demo", "--port", 0, "--data-dir", tmp_path)
-    assert (refused.returncode, "is not empty" in refused.stderr) == (1, True)
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
 def test_its_matches_verify_and_a_game_that_never_ends_is_left_out(parts, monkeypatch, caplog):

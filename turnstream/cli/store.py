@@ -182,7 +182,7 @@ def _redis(settings: Settings, create: bool = False) -> Iterator[Any]:
 @contextmanager
 def _explained(outcome: str, file: Path) -> Iterator[None]:
     # SIGTERM must clean up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
     except BadBackup as error:
@@ -197,6 +197,8 @@ def _explained(outcome: str, file: Path) -> Iterator[None]:
         raise CannotRun(f"{outcome} {cause}") from error
     except OSError as error:
         raise CannotRun(f"{outcome} {file}: {error.strerror}.") from error
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 @contextmanager

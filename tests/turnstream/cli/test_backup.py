@@ -8,18 +8,16 @@ import pytest
 from benchmarks.faults.cluster import Cluster
 from events.exports.format import read_export
 from events.exports.verify import verify
+from events.log.writer import Command
 from events.store import keys
 from events.store.connection import connect
 from tests.events.store.test_backup import backed_up, furnish, irreplaceable, restore
 from tests.support.http import ok, play_out, until
+from tests.support.outside_redis import refused, run
 from tests.support.server import turnstream
+from tests.support.store import StoredMatch
+from tests.turnstream.launcher.test_data_folder import store_in
 from turnstream.launcher.supervisor import Supervisor
-
-
-def refused(*arguments, **options):
-    done = turnstream(*arguments, **options)
-    assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
-    return done.stderr.splitlines()[-1]
 
 
 def test_a_backup_taken_in_mid_play_is_served_from_a_new_folder(own_server, tmp_path):
@@ -45,7 +43,7 @@ def test_a_backup_taken_in_mid_play_is_served_from_a_new_folder(own_server, tmp_
     assert "data here already" in refused("restore", file, "--data-dir", server.folder)
     server.stop()
     server.folder = tmp_path / "restored"
-    done = turnstream("restore", file, "--data-dir", server.folder)
+    done = run("restore", file, "--data-dir", server.folder)
     assert (done.stdout[:26], "loading: 100%" in done.stderr) == ("Restored 2 matches, as of ", True)
     server.start()
     assert [each["id"] for each in ok(ada.person.get("/me/matches"))["matches"]] == [ada.match]
@@ -71,8 +69,9 @@ def test_a_backup_that_fails_leaves_the_earlier_one(file, redis_url):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
 
-    line = refused("backup", file, "--redis-url", redis_url, preexec_fn=small_disk)
-    assert line == f"Error: No backup was made. {file}: File too large."
+    done = turnstream("backup", file, "--redis-url", redis_url, preexec_fn=small_disk)
+    assert done.returncode == 1
+    assert done.stderr.splitlines()[-1] == f"Error: No backup was made. {file}: File too large."
     assert (file.read_bytes(), list(file.parent.iterdir())) == (earlier, [file])
 
 
@@ -81,6 +80,51 @@ def test_a_backup_replaces_no_other_file_and_is_not_taken_of_nothing(file, redis
     file.write_text("My thesis")
     assert "only an earlier backup is replaced" in refused("backup", file, "--redis-url", redis_url)
     assert file.read_text() == "My thesis"
+
+
+def test_a_backup_from_a_mistyped_empty_or_other_folder_replaces_nothing(file, tmp_path):
+    earlier = file.read_bytes()
+    (tmp_path / "empty").mkdir()
+    with store_in(tmp_path / "other"):
+        pass
+    for name, told in [
+        ("mistyped", "no Turnstream data"),
+        ("empty", "no Turnstream data"),
+        ("other", "another store"),
+    ]:
+        assert told in refused("backup", file, "--data-dir", tmp_path / name)
+    assert (file.read_bytes(), (tmp_path / "mistyped").exists()) == (earlier, False)
+
+
+def test_a_backup_of_an_older_copy_does_not_replace_a_newer_one(parts, file, redis_url):
+    older = restore(connect(f"{redis_url}?db=1"), file.read_bytes())
+    match_id = next(parts.log.unfinished_ids())
+
+    def refusal():
+        assert run("backup", file, "--redis-url", redis_url).exit_code == 0
+        return refused("backup", file, "--redis-url", f"{redis_url}?db=1")
+
+    ada = parts.commands.players.create("Ada")[0].id
+    assert "has 1 player that this store lacks" in refusal()
+    parts.commands.accounts.erase(ada)
+    for each in (parts, older):
+        # The same number of events, but not the same events.
+        host = each.loader.load(match_id).record.terms.host
+        each.commands.matches.abandon(Command.of(host), match_id)
+    assert "has moves of 1 match that this store lacks" in refusal()
+
+
+def test_a_backup_finds_damage_and_keeps_the_earlier_sound_copy(parts, file, redis_url, tmp_path):
+    earlier, match_id = file.read_bytes(), next(parts.log.match_ids())
+    StoredMatch(parts, match_id, []).change_stored(0, b'"time":1', b'"time":2')
+    assert "a sound copy of 1 match" in refused("backup", file, "--redis-url", redis_url)
+    assert (file.read_bytes(), list(parts.log.set_aside.all())) == (earlier, [match_id])
+    named = f"Damage was found in 1 match, now set aside: {match_id}."
+    for _ in range(2):
+        done = run("backup", tmp_path / "new", "--redis-url", redis_url)
+        assert (done.exit_code, done.stdout[:19], named in done.stderr) == (1, "Backed up 3 matches", True)
+    assert named in refused("restore", tmp_path / "new", "--redis-url", f"{redis_url}?db=1")
+    assert named in refused("rebuild", "--redis-url", redis_url)
 
 
 def test_a_backup_that_is_cut_short_makes_no_data_folder(file, tmp_path):
@@ -109,10 +153,10 @@ def test_a_restore_that_runs_out_of_memory_leaves_nothing(parts, redis_url, tmp_
 def test_a_store_moves_into_a_cluster_and_out_again(parts, file, tmp_path):
     with Supervisor() as supervisor:
         url = Cluster(supervisor, tmp_path).settings.redis_url
-        done = turnstream("restore", file, "--redis-url", url)
+        done = run("restore", file, "--redis-url", url)
         assert done.stdout.startswith("Restored 3 matches"), done.stderr
         file.unlink()
-        assert turnstream("backup", file, "--redis-url", url).stdout.startswith("Backed up 3 matches")
+        assert run("backup", file, "--redis-url", url).stdout.startswith("Backed up 3 matches")
     before, redis = irreplaceable(parts.store.redis), parts.store.redis
     redis.flushall()
     restore(redis, file.read_bytes())

@@ -1,6 +1,7 @@
 import signal
 import socket
 import stat
+import subprocess
 import threading
 from contextlib import suppress
 
@@ -8,8 +9,12 @@ import httpx
 import psutil
 import pytest
 
+from events.store import keys
 from tests.support.http import ok, play_out, refusal, until
-from tests.support.server import ENVIRONMENT, is_alive, turnstream
+from tests.support.outside_redis import DURABLE, refused, run, start_redis
+from tests.support.server import ENVIRONMENT, TURNSTREAM, Server, is_alive, turnstream
+from tests.support.store import another_process
+from turnstream.launcher.supervisor import Supervisor, die_with_parent
 
 
 def kill(processes):
@@ -17,6 +22,13 @@ def kill(processes):
         with suppress(psutil.NoSuchProcess):
             process.kill()
     until(lambda: not any(map(is_alive, processes)))
+
+
+@pytest.fixture(scope="module")
+def own_server(tmp_path_factory):
+    """Each test leaves it running."""
+    with Server(tmp_path_factory.mktemp("own"), "--rate-limits", "off") as running:
+        yield running
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -106,11 +118,12 @@ def test_with_every_cache_and_projection_deleted_all_views_come_back_the_same(ow
     )
     before, store = views(), own_server.parts.store
     assert store.redis.keys("ts:cache:*")
+    matches = len(store.redis.keys(keys.LOG.pattern))
     for prefix in ("ts:cache:", "ts:view:", "rq:"):
         store.delete_under(prefix)
     own_server.stop()
-    rebuilt = turnstream("rebuild", "--data-dir", own_server.folder)
-    assert (rebuilt.stdout, "100%" in rebuilt.stderr) == ("Rebuilt 2 matches.\n", True)
+    rebuilt = run("rebuild", "--data-dir", own_server.folder)
+    assert (rebuilt.stdout, "100%" in rebuilt.stderr) == (f"Rebuilt {matches} matches.\n", True)
     own_server.start()
     assert views() == before
     store.delete_under("ts:view:")
@@ -136,6 +149,39 @@ def test_with_no_redis_and_no_installer_it_says_how_to_install_one(tmp_path):
     bare = ENVIRONMENT | {"PATH": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "HOME": str(tmp_path)}
     done = turnstream("serve", "--port", 0, "--data-dir", tmp_path, env=bare)
     assert done.stderr == "Error: No Redis was found. Install Redis 7.0 or later, or pass --redis-url.\n"
+
+
+@pytest.mark.parametrize("command", ["serve", "api", "worker"])
+@pytest.mark.parametrize(
+    "options", [["--proxies", 1], ["--host", "0.0.0.0", "--smtp-url", "smtp://127.0.0.1"]]
+)
+def test_a_server_whose_links_would_lead_nowhere_is_refused(command, options, tmp_path):
+    assert "give --public-url" in refused(command, "--redis-url", f"unix://{tmp_path}/none", *options)
+
+
+def test_under_an_https_address_the_cookie_is_secure_whatever_the_proxy_says(parts):
+    for address, is_secure in (("https://games.example.org", True), ("http://games.example.org", False)):
+        answer = another_process(parts, public_url=address).app().test_client().get("/sign-in")
+        assert ("; Secure" in answer.headers["Set-Cookie"]) == is_secure
+
+
+def test_a_password_in_an_option_is_used_and_leaves_the_process_list(tmp_path):
+    with Supervisor() as supervisor:
+        node = start_redis(supervisor, tmp_path, **DURABLE)
+        node.client.config_set("requirepass", "hunter2")
+        options = [
+            "--redis-url",
+            node.url.replace("://", "://:hunter2@"),
+            f"--queue-url={node.url}?password=hunter2",
+        ]
+        options += ["--smtp-url", "smtps://me:hunter2@127.0.0.1:1"]
+        command = [*TURNSTREAM, "worker", *options, "--role", "keeper"]
+        with subprocess.Popen(command, env=ENVIRONMENT, preexec_fn=die_with_parent) as process:
+            try:
+                until(lambda: node.client.exists(keys.COPY()))
+                assert psutil.Process(process.pid).cmdline() == [*TURNSTREAM, "worker", "--role", "keeper"]
+            finally:
+                process.kill()
 
 
 def test_the_private_redis_is_durable_and_closed_to_others(server):

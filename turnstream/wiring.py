@@ -263,8 +263,7 @@ def reach_store(settings: Settings, patience: float, serves: bool = False, creat
         if not create and not redis.exists(keys.STORE()):
             raise UnusableStore("This Redis holds no Turnstream store. Check --data-dir or --redis-url.")
         if serves and not settings.store_copy:
-            for server in servers(redis):
-                guard.check_server(server)
+            guard.check_every_server(redis)
             check_channel_rights(redis)
         return open_store(redis, replicas=settings.replicas, guard=guard)
 

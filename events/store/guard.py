@@ -11,9 +11,10 @@ from typing import Any
 
 from redis import ConnectionError as NoConnection
 from redis import ResponseError
+from redis import TimeoutError as NoReply
 
 from events.store import keys
-from events.store.connection import is_cluster, primary_of
+from events.store.connection import is_cluster, primary_of, servers
 
 _SYNCED = {"appendonly": "yes", "appendfsync": "always", "no-appendfsync-on-rewrite": "no"}
 _OR_ALLOW = "Or, to accept that a crash loses the latest moves, pass --allow-unsynced-redis on."
@@ -47,9 +48,19 @@ class Guard:
         if is_cluster(redis):
             # After a failover, this makes the client learn the new primary.
             redis.exists(keys.COPY())
-        self.check_server(primary_of(redis, keys.COPY()))
+        self._check_server(primary_of(redis, keys.COPY()))
 
-    def check_server(self, server: Any) -> None:
+    def check_every_server(self, redis: Any) -> None:
+        """A node that is down is checked when it is next connected to."""
+        for server in servers(redis):
+            try:
+                self._check_server(server)
+            except Unfit:
+                raise
+            except (NoConnection, NoReply):
+                continue
+
+    def _check_server(self, server: Any) -> None:
         pool = server.connection_pool
         connection = pool.get_connection()
         try:

@@ -61,11 +61,15 @@ def update_tables(settings: Settings, path: Path) -> "Exported":
     # Imported here, so that a query over a folder starts without them.
     from tqdm import tqdm
 
+    from events.store.identity import store_id
     from projections.analytics.tables.exporting import export_tables
     from turnstream.launcher.serving import opened
 
     with file_faults(), opened(settings) as parts:
-        done = export_tables(parts.log, Folder(path), lambda ids: tqdm(ids, unit="match", disable=None))
+        folder, store = Folder(path), store_id(parts.store.redis) or ""
+        folder.check_store(store)
+        done = export_tables(parts.log, folder, lambda ids: tqdm(ids, unit="match", disable=None))
+        folder.record_store(store)
     if done.incomplete:
         matches = counted(done.incomplete, "match", "matches")
         click.echo(

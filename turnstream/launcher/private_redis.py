@@ -16,6 +16,7 @@ from urllib.parse import quote
 from redis import BusyLoadingError, RedisError, ResponseError
 
 from events.store.connection import connect
+from events.store.erasing import erase_from_disk
 from turnstream.launcher import append_only_file
 from turnstream.launcher.data_folder import DataFolder
 from turnstream.launcher.rdb_format import RdbFormat
@@ -76,6 +77,9 @@ class _RedisChild(Child):
     def stop(self) -> None:
         if self.next_records < math.inf:
             self._keep_records()
+            # Or a deleted account would stay in the files for as long as no server runs.
+            with suppress(RedisError):
+                erase_from_disk(self._redis)
         self._redis.connection_pool.disconnect()
         super().stop()
 

@@ -26,6 +26,7 @@ _TURNSTREAM = (sys.executable, "-P", "-m", "turnstream")
 def serve(settings: Settings) -> None:
     with ExitStack() as stack:
         private = None if settings.redis_url else PrivateRedis(settings.data_dir, settings.max_memory)
+        is_new = private and not private.data.has_data
         if private:
             stack.enter_context(private.claimed())
         listener = stack.enter_context(listen(settings.host, settings.port))
@@ -39,6 +40,8 @@ def serve(settings: Settings) -> None:
             return
         if private:
             settings = _opened_for_serving(private, settings)
+            if is_new:
+                announce(f"A new, empty store was made in {private.folder}.")
         command = [*_TURNSTREAM, "api", "--listening-on", str(listener.fileno())]
         web = Child("web server", command, settings.environment(), [listener.fileno()])
         address = address_of(listener)

@@ -11,7 +11,7 @@ from typing import Any
 
 from events.store import clock, keys
 from events.store.backup.file import BackupHeader, Piece
-from events.store.connection import primaries
+from events.store.connection import is_cluster, primaries
 from events.store.format import UnusableStore, check_not_restoring
 
 # A stream only grows, so the script notes just its last id. The entries up to that are read afterwards.
@@ -115,9 +115,19 @@ class Backup:
 
     def _servers(self) -> set[object]:
         return {
-            (node.info("server").get("run_id"), node.info("replication").get("role"))
+            (node.info("server").get("run_id"), node.info("replication").get("role"), self._slots(node))
             for node in primaries(self._redis)
         }
+
+    def _slots(self, node: Any) -> bytes:
+        """A scan may miss a key that moves between nodes."""
+        if not is_cluster(self._redis):
+            return b""
+        lines = node.execute_command("CLUSTER", "NODES").splitlines()
+        slots = b" ".join(next(line for line in lines if b"myself" in line).split()[8:])
+        if b"[" in slots:
+            raise UnusableStore("The cluster is moving slots. Try again when it has finished.")
+        return slots
 
 
 def _rows(kind: bytes, flat: list[bytes]) -> list[list[bytes]]:

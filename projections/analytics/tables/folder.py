@@ -21,6 +21,7 @@ FINISHED, RUNNING = "part", "running"
 OWNER_ONLY = 0o700
 """For folders: the tables hold private matches."""
 _MARKER, _FORMAT = "turnstream-tables.txt", "Turnstream tables, format 2\n"
+_STORE_ID = "turnstream-store.txt"
 _READABLE_FORMATS = ("", "Turnstream tables, format 1\n", _FORMAT)
 _SCHEMA_SIGN = ".event-types"
 """Marks a folder of event tables, so that other folders are never touched."""
@@ -57,6 +58,19 @@ class Folder:
     @property
     def is_ours(self) -> bool:
         return (self.path / _MARKER).is_file()
+
+    def check_store(self, store_id: str) -> None:
+        """An export drops the running matches that its store lacks, and would mix the finished ones."""
+        known = self.path / _STORE_ID
+        if known.is_file() and _start_of(known).strip() not in ("", store_id):
+            raise BadFolder(
+                f"{self.path} holds the tables of another store, and was left alone. "
+                "Check --data-dir or --redis-url, or use a new folder."
+            )
+
+    def record_store(self, store_id: str) -> None:
+        (self.path / _STORE_ID).touch(mode=0o600)
+        (self.path / _STORE_ID).write_text(f"{store_id}\n")
 
     def parts(self) -> list[str]:
         """The names of those that count, oldest first."""

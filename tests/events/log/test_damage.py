@@ -1,11 +1,14 @@
 """A byte that changes in Redis's file is found by whoever reads it, and only its match is set aside."""
 
+import hmac
 import re
+from hashlib import sha256
 from random import Random
 
 import pytest
 
 from events.log import damage
+from events.log.chain import GENESIS, link
 from events.log.damage import Damaged
 from events.log.writer import Command
 from events.store import clock, keys
@@ -65,6 +68,13 @@ def test_any_changed_byte_of_a_log_or_its_seed_is_found(parts):
             redis.restore(key, 0, dumped, replace=True)
         redis.delete(keys.DAMAGED())
     assert cold(match).record.result.winners == (0,)
+
+
+@pytest.mark.parametrize("length", [0, 32, 64, 65])
+def test_the_salt_is_the_standard_hmac(length):
+    seed = Random(length).randbytes(length)
+    salted = sha256(hmac.digest(seed, b"salt:7", "sha256") + b"{}").digest()
+    assert link(GENESIS, seed, 7, b"{}") == sha256(bytes(32) + salted).hexdigest()
 
 
 def test_a_lost_entry_is_found(parts):

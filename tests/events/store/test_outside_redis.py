@@ -18,9 +18,9 @@ from events.store.replicas import NotReplicated
 from tests.events.store.test_backup import backed_up, restore
 from tests.support.http import until
 from tests.support.outside_redis import DURABLE, await_answer, refused, start_redis
-from tests.support.server import turnstream
+from tests.support.server import ENVIRONMENT, TURNSTREAM, turnstream
 from tests.support.store import StoredMatch
-from turnstream.launcher.supervisor import Supervisor
+from turnstream.launcher.supervisor import Child, Supervisor
 from turnstream.settings import CannotRun, Settings
 from turnstream.wiring import Parts, kept_to_its_store
 from workers import jobs
@@ -141,7 +141,7 @@ def test_a_command_on_an_empty_redis_makes_no_store(parts, redis_url):
 
 def test_copies_of_a_store_share_neither_channels_nor_queues(parts, redis_url, start):
     redis = parts.store.redis
-    for key in redis.keys():
+    for key in list(redis.scan_iter()):
         redis.copy(key, key, destination_db=2)
     copies = [
         restore(connect(f"{redis_url}?db=1"), backed_up(redis)),
@@ -270,10 +270,12 @@ def test_a_deleted_account_leaves_an_outside_redis_log_and_snapshot(start, servi
     node.client.save()
     parts.commands.accounts.erase(gone)
     assert files_holding(tmp_path, b"Zebedee") == {".aof", ".rdb"}
-    erase_from_disk(parts.store.redis)
-    until(lambda: not files_holding(tmp_path, b"Zebedee"))
+    with Supervisor() as supervisor:
+        keeper = [*TURNSTREAM, "worker", "--role", "keeper", "--redis-url", node.url]
+        supervisor.start(Child("keeper", keeper, ENVIRONMENT))
+        until(lambda: not node.client.exists(keys.ERASED_ON_DISK()))
+    assert files_holding(tmp_path, b"Zebedee") == set()
     assert files_holding(tmp_path, b"Keziah") == {".rdb"}
-    assert not node.client.exists(keys.ERASED_ON_DISK())
 
 
 def test_the_operator_is_told_once_if_redis_will_not_rewrite_its_files(start, serving, caplog):

@@ -9,6 +9,7 @@ from benchmarks.faults.cluster import Cluster
 from events.exports.format import read_export
 from events.exports.verify import verify
 from events.log.writer import Command
+from events.migrations import open_store
 from events.store import keys
 from events.store.connection import connect
 from tests.events.store.test_backup import backed_up, furnish, irreplaceable, restore
@@ -127,6 +128,20 @@ def test_a_backup_finds_damage_and_keeps_the_earlier_sound_copy(parts, file, red
     assert named in refused("rebuild", "--redis-url", redis_url)
 
 
+def test_tables_are_brought_up_to_date_only_from_their_own_store_or_one_restored_from_it(
+    parts, redis_url, tmp_path
+):
+    StoredMatch.start(parts)
+    restore(connect(f"{redis_url}?db=1"), backed_up(parts.store.redis))
+    open_store(connect(f"{redis_url}?db=2"))
+    export = "export", "--parquet", tmp_path, "--redis-url"
+    for database in (0, 1):
+        assert "and 1 running" in run(*export, f"{redis_url}?db={database}").stdout
+    before = sorted(tmp_path.rglob("*"))
+    assert "tables of another store" in refused(*export, f"{redis_url}?db=2")
+    assert sorted(tmp_path.rglob("*")) == before
+
+
 def test_a_backup_that_is_cut_short_makes_no_data_folder(file, tmp_path):
     file.write_bytes(file.read_bytes()[:-100])
     line = refused("restore", file, "--data-dir", tmp_path / "new")
@@ -152,11 +167,20 @@ def test_a_restore_that_runs_out_of_memory_leaves_nothing(parts, redis_url, tmp_
 
 def test_a_store_moves_into_a_cluster_and_out_again(parts, file, tmp_path):
     with Supervisor() as supervisor:
-        url = Cluster(supervisor, tmp_path).settings.redis_url
+        cluster = Cluster(supervisor, tmp_path)
+        url = cluster.settings.redis_url
         done = run("restore", file, "--redis-url", url)
         assert done.stdout.startswith("Restored 3 matches"), done.stderr
         file.unlink()
         assert run("backup", file, "--redis-url", url).stdout.startswith("Backed up 3 matches")
+        assert run("backup", file, "--redis-url", url).exit_code == 0
+        (source, _), (target, _) = cluster.shards[:2]
+        target_id = target.client.execute_command("CLUSTER MYID")
+        source.client.execute_command("CLUSTER", "SETSLOT", 0, "MIGRATING", target_id)
+        assert "is moving slots" in refused("backup", tmp_path / "other", "--redis-url", url)
+        # A replica may take over, so it must sync too.
+        cluster.shards[2][1].client.config_set("appendfsync", "everysec")
+        assert "`appendfsync everysec`" in refused("worker", "--redis-url", url, "--queue-url", cluster.queue.url)
     before, redis = irreplaceable(parts.store.redis), parts.store.redis
     redis.flushall()
     restore(redis, file.read_bytes())

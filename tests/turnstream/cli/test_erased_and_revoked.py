@@ -8,7 +8,6 @@ import pytest
 from domain.contract.refusal import Refusal
 from events.log.writer import Command
 from events.people.players import token_id
-from events.store.erasing import erase_from_disk
 from tests.support.http import until
 from tests.support.outside_redis import refused, run
 from tests.support.store import StoredMatch, confirm_address
@@ -50,7 +49,6 @@ def test_a_deleted_accounts_words_leave_every_file_of_the_data_folder(tmp_path):
         parts.store.redis.config_set("rdbcompression", "no")
         parts.commands.accounts.erase(gone)
         assert found_in(tmp_path, words) == words
-        erase_from_disk(parts.store.redis)
     assert found_in(tmp_path, [*words, "Keziah"]) == ["Keziah"]
 
 
@@ -78,7 +76,7 @@ def old(tmp_path_factory):
         commands.accounts.set_webhook(member, "https://example.org/hook")
         url = parts.settings.redis_url
         assert run("backup", backup, "--redis-url", url).exit_code == 0
-        size = newest_part(folder).stat().st_size
+        earlier_files = shutil.copytree(folder / "appendonlydir", top / "earlier files")
         commands.accounts.erase(gone)
         commands.tokens.revoke(guest, token_id(revoked))
         commands.accounts.set_email(member, "", PASSWORD)
@@ -116,7 +114,7 @@ KEPT = {"kept token", "kept password"}
 def test_a_restore_finds_the_old_folder_though_it_was_renamed_and_redis_cannot_read_it(old, tmp_path):
     shutil.rmtree(shutil.copytree(old.folder, tmp_path / "data.broken") / "appendonlydir")
     done = run("restore", old.backup, "--data-dir", tmp_path / "data")
-    assert f"Carried out 6 later deletions and revocations, from {tmp_path}/data.broken." in done.stdout
+    assert f"Carried out 7 later deletions and revocations, from {tmp_path}/data.broken." in done.stdout
     assert found_in(tmp_path / "data", ["Zebedee"]) == []
     with store_in(tmp_path / "data") as parts:
         assert what_works(parts, old) == KEPT
@@ -142,9 +140,9 @@ def test_a_backup_names_its_folder_so_that_a_restore_anywhere_finds_it(old, tmp_
     assert f"from {folder}." in run("restore", tmp_path / "b", "--data-dir", tmp_path / "far/away").stdout
 
 
-def test_cutting_redis_file_short_brings_nothing_back(old, tmp_path):
+def test_going_back_to_earlier_files_of_redis_brings_nothing_back(old, tmp_path):
     folder = shutil.copytree(old.folder, tmp_path / "data")
-    part = newest_part(folder)
-    part.write_bytes(part.read_bytes()[: old.size])
+    shutil.rmtree(folder / "appendonlydir")
+    shutil.copytree(old.earlier_files, folder / "appendonlydir")
     with running(folder):
         assert what_works(Parts.wire(_opened_for_serving(PrivateRedis(folder), Settings())), old) == KEPT

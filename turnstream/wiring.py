@@ -39,7 +39,7 @@ from events.people.outbox import Outbox
 from events.people.players import Players
 from events.people.presence import Presence
 from events.store import keys
-from events.store.connection import REDIS_ERRORS, OnConnect, connect, connect_to_store, is_cluster, servers
+from events.store.connection import REDIS_ERRORS, OnConnect, connect, connect_to_store, is_cluster
 from events.store.format import UnusableStore
 from events.store.guard import Guard, Unfit
 from events.store.store import Store

@@ -180,7 +180,9 @@ def test_a_store_moves_into_a_cluster_and_out_again(parts, file, tmp_path):
         assert "is moving slots" in refused("backup", tmp_path / "other", "--redis-url", url)
         # A replica may take over, so it must sync too.
         cluster.shards[2][1].client.config_set("appendfsync", "everysec")
-        assert "`appendfsync everysec`" in refused("worker", "--redis-url", url, "--queue-url", cluster.queue.url)
+        assert "`appendfsync everysec`" in refused(
+            "worker", "--redis-url", url, "--queue-url", cluster.queue.url
+        )
     before, redis = irreplaceable(parts.store.redis), parts.store.redis
     redis.flushall()
     restore(redis, file.read_bytes())

@@ -18,6 +18,8 @@ import pytest
 from domain.codec import to_json
 from domain.match.invites import invite_for
 from domain.match.upkeep import note_restore
+from events.exports.format import read_export
+from events.exports.verify import verify
 from events.log.writer import Command
 from events.migrations import open_store
 from events.people.groups import Group
@@ -493,6 +495,10 @@ def test_a_private_match_names_nobody_to_a_guest_of_its_fork_or_by_an_invite_tha
     )
     ok(cy.post(f"/matches/{fork['id']}/join", {"invite": fork["invite"]}))
     assert {event["by"]["name"] for event in Seat(cy, fork["id"]).events() if event["by"]} == {"Ada", "Cy"}
+    ok(Seat(cy, fork["id"], 1).post("/resign"))
+    exported = Seat(cy, fork["id"]).export()
+    assert verify(read_export(exported)).entries
+    assert bo.person.id.encode() not in exported
 
 
 # What a seat keeps secret from those who may watch

@@ -105,10 +105,9 @@ def test_the_new_match_form_offers_the_pack(site, parts):
 
 
 def test_every_table_of_a_group_has_the_pack(site, parts):
-    group = parts.commands.groups.create(
-        Command.of(site.person().id), 2, "gem-bids", ["open", "open"], pack="year-9"
-    )
-    assert [site.spectator(match).view()["pack"]["name"] for match in group.matches] == ["Our pack"] * 2
+    host = site.person()
+    group = parts.commands.groups.create(Command.of(host.id), 2, "gem-bids", ["open", "open"], pack="year-9")
+    assert [host.get(f"/matches/{each}").json()["pack"]["name"] for each in group.matches] == ["Our pack"] * 2
 
 
 def test_a_match_with_its_own_pack_is_in_no_figure_of_the_game(site, parts, monkeypatch):

@@ -104,4 +104,4 @@ class StoredMatch:
         return first
 
     def export(self):
-        return b"".join(export_lines(self.reading()))
+        return b"".join(export_lines(self.parts.queries.matches.read(self.id, self.record.terms.host)))

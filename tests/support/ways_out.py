@@ -4,10 +4,12 @@ import json
 import re
 from itertools import zip_longest
 
+from events.people.outbox import Message
 from projections.stored import generations
 from tests.support.browser import session_cookie
 from tests.support.http import refusal
 from tests.support.store import last_commit
+from workers.notices.texts import match_text
 
 # Times, hashes and form tokens, which differ between any two matches.
 INCIDENTAL = re.compile(
@@ -30,6 +32,7 @@ def ways_out(server, viewer, guesses=(), back=0):
     assert viewer.seat is None or refusal(fork) == (409, "has_secrets")
     refused = [fork, *(viewer.post("/actions", prompt=prompt, action=guess) for guess in guesses)]
     refused += [viewer.person.get(f"/matches/{viewer.match}", seat=0)] if viewer.seat != 0 else []
+    refused.append(viewer.person.get(f"/matches/{viewer.match}/stats"))
     assert all(response.is_client_error for response in refused)
     fetched = {
         "view": json.dumps(view),
@@ -40,6 +43,8 @@ def ways_out(server, viewer, guesses=(), back=0):
         "undo": viewer.get("/undo").text,
         "errors": "\n".join(response.text for response in refused),
     }
+    if viewer.seat is not None:
+        fetched["notice"] = _notice(server.parts, viewer)
     cookie = "" if viewer.seat is None else "{name}={value}".format(**session_cookie(server, viewer.person))
     for page in ("", "/audit", "/replay", *(f"/replay?at={at}" for at in past)):
         response = server.http.get(f"/matches/{viewer.match}{page}", headers={"Cookie": cookie})
@@ -47,6 +52,13 @@ def ways_out(server, viewer, guesses=(), back=0):
         fetched[f"page{page}"] = response.text
     server.http.cookies.clear()
     return {way: INCIDENTAL.sub("", text.replace(viewer.match, "")) for way, text in fetched.items()}
+
+
+def _notice(parts, viewer):
+    accounts, message = parts.queries.accounts, Message(viewer.person.id, "mail", "turn", "", viewer.match)
+    account, loaded = accounts.get(message.player), parts.loader.load(viewer.match)
+    notice = match_text(accounts, parts.queries.players, "", account, message, loaded)
+    return f"{notice.subject}\n{notice.text}"
 
 
 def differences(server, one, other, guesses=(), back=0):

@@ -1,7 +1,12 @@
+import re
 import shutil
 import subprocess
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
+from packaging.utils import canonicalize_name
 
 from tests.support.server import ROOT
 
@@ -39,3 +44,23 @@ def install_with(folder, pythons):
 )
 def test_the_install_script_finds_a_python_by_any_name(tmp_path, pythons, said):
     assert install_with(tmp_path, pythons).startswith(said)
+
+
+def test_every_library_that_the_source_imports_has_a_declared_minimum():
+    """`scripts/check-minimums` tries the lowest versions of only those that are declared."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    own = project["tool"]["importlinter"]["root_packages"]
+    declared = {
+        canonicalize_name(re.fullmatch(r"([\w-]+).*>=.+", each)[1])
+        for each in project["project"]["dependencies"]
+    }
+    sources = [
+        path for package in own for path in (ROOT / package).rglob("*.py") if "starter" not in path.parts
+    ]
+    statement = re.compile(r"^ *(?:from (\w+)[\w.]* import |import (\w+)[\w.]*(?: as \w+)?$)", re.MULTILINE)
+    imported = {"".join(found) for path in sources for found in statement.findall(path.read_text())}
+    libraries, providers = imported - set(own) - sys.stdlib_module_names, packages_distributions()
+    assert {"flask", "duckdb"} <= libraries
+    assert {
+        name for name in libraries if declared.isdisjoint(map(canonicalize_name, providers[name]))
+    } == set()

@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import Literal
 
 import msgspec
-from email_validator import EmailNotValidError, validate_email
 from itsdangerous import BadData, URLSafeTimedSerializer
 from msgspec import Struct
 
@@ -172,6 +171,9 @@ def folded_login(login: str) -> str:
 
 
 def checked_address(address: str) -> str:
+    # Imported here, since compiling its patterns would slow the start of every process.
+    from email_validator import EmailNotValidError, validate_email
+
     try:
         found = validate_email(
             address.strip(), check_deliverability=False, allow_smtputf8=False, test_environment=True

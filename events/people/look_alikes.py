@@ -4,8 +4,6 @@ import re
 import unicodedata
 from functools import cache
 
-from confusable_homoglyphs.confusables import confusables_data
-
 # Unicode's default-ignorable characters, and two symbols that are drawn as blanks.
 _INVISIBLE = re.compile(
     r"[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164"
@@ -37,6 +35,9 @@ def _latin_if_alike(char: str) -> str:
 @cache
 def _usual_forms() -> dict[str, str]:
     """The library lists each look-alike with its usual form, and each usual form with all its look-alikes."""
+    # Imported here, since loading the list would slow the start of every process.
+    from confusable_homoglyphs.confusables import confusables_data
+
     alike = {
         visible(char): [visible(each["c"]) for each in found] for char, found in confusables_data.items()
     }

@@ -9,6 +9,7 @@ from tests.support.days import passing
 from tests.support.plug_ins import Bluff
 from tests.support.receivers import Mailbox
 from tests.support.server import Server
+from tests.support.templates import share_compiled_templates
 from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import Supervisor
 from turnstream.launcher.tuning import collect_seldom
@@ -16,6 +17,7 @@ from turnstream.settings import Settings
 from turnstream.wiring import Parts
 
 collect_seldom()
+share_compiled_templates()
 
 
 @pytest.fixture(autouse=True)

@@ -32,11 +32,24 @@ class _Snapshot(Struct, array_like=True):
 @cache
 def code_fingerprint(game_folder: Path | None) -> str:
     """Changes with any code, or standard content, that could fold the same events into another state."""
+    own = (
+        [*game_folder.rglob("*.py"), *filter(Path.is_file, game_folder.glob("content/*"))]
+        if game_folder
+        else []
+    )
+    return hashlib.sha256(_engine_digest() + _joined(own)).hexdigest()[:12]
+
+
+@cache
+def _engine_digest() -> bytes:
     engine = Path(domain.__file__).parent
-    sources = {path for path in engine.rglob("*.py") if not path.is_relative_to(engine / "games")}
-    if game_folder:
-        sources |= {*game_folder.rglob("*.py"), *filter(Path.is_file, game_folder.glob("content/*"))}
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in sorted(sources))).hexdigest()[:12]
+    rooms = (room for room in engine.iterdir() if room.is_dir() and room.name != "games")
+    sources = [*engine.glob("*.py"), *(path for room in rooms for path in room.rglob("*.py"))]
+    return hashlib.sha256(_joined(sources)).digest()
+
+
+def _joined(sources: list[Path]) -> bytes:
+    return b"\0".join(path.read_bytes() for path in sorted(sources))
 
 
 class Snapshots:

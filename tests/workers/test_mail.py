@@ -1,6 +1,7 @@
 """Mail through a real SMTP server that demands STARTTLS and a login."""
 
 import smtplib
+import ssl
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -18,7 +19,8 @@ from tests.support.store import StoredMatch, another_process, confirm_address
 from turnstream.cli.options import smtp_url
 from turnstream.settings import Settings
 from workers.notices.delivery import RETRY_SECONDS
-from workers.notices.mail import Mailer
+from workers.notices.failures import NotNow
+from workers.notices.mail import MAX_REPLY_LINES, Mailer
 from workers.notices.texts import NoticeText
 from workers.notices.wanted import WantedNotices
 
@@ -250,3 +252,27 @@ def test_no_reminder_comes_once_the_move_is_made(parts, mailbox, time):
 )
 def test_the_default_sender_is_one_that_a_mail_server_takes(settings, sender):
     assert Settings(**settings).sender == sender
+
+
+def send_one(url):
+    Mailer(url, "club@example.org").send(
+        ADDRESS, Message("bo", "mail", "turn", ""), NoticeText("a", "b", "c")
+    )
+
+
+def test_a_reply_of_too_many_lines_is_not_read_to_its_end(plain):
+    plain.answers = {"RCPT": "250-more\r\n" * MAX_REPLY_LINES + "250 OK"}
+    with pytest.raises(NotNow):
+        send_one(plain.url)
+    assert plain.mails == []
+
+
+def test_mail_goes_over_implicit_tls(authority):
+    authority.issue_cert("127.0.0.1").configure_cert(
+        context := ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    )
+    own = Mailbox()
+    own._controller.ssl_context = context
+    with own:
+        send_one(own.url.replace("smtp://", "smtps://post%40example.org:p%40ss%2Fw:rd@"))
+    assert (len(own.mails), own.logins) == (1, [b"post@example.org"])

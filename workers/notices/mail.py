@@ -1,6 +1,7 @@
 """Sends a notice by SMTP."""
 
 import hashlib
+import io
 import smtplib
 import ssl
 from base64 import b64encode
@@ -18,10 +19,34 @@ from workers.notices.failures import NotNow, Undeliverable, cut_off_after
 from workers.notices.texts import NoticeText
 
 SCHEMES = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
+MAX_REPLY_LINES = 1000
 # RFC 5321, 4.5.3.2. A server that is slow to answer the data has the mail, so giving up early doubles it.
 _GREETING_SECONDS, _SESSION_SECONDS, _QUIT_SECONDS = 300, 1200, 2
 # Headers that are set raw stay on one line: a link or an id must not be folded into encoded words.
 _POLICY = SMTP.clone(max_line_length=76, cte_type="7bit", refold_source="none")
+
+
+class _Replies(io.BufferedReader):
+    """smtplib limits the length of a line, but would gather a reply's lines without end."""
+
+    _lines_left = MAX_REPLY_LINES
+
+    def readline(self, size: int | None = -1) -> bytes:
+        self._lines_left -= 1
+        if self._lines_left < 0:
+            raise OSError("The server's replies are too long.")
+        return super().readline(size)
+
+
+class _Session(smtplib.SMTP):
+    def getreply(self) -> tuple[int, bytes]:
+        if self.file is None and self.sock:
+            self.file = _Replies(self.sock.makefile("rb", buffering=0))
+        return super().getreply()
+
+
+class _SecureSession(_Session, smtplib.SMTP_SSL):
+    pass
 
 
 @dataclass(frozen=True)
@@ -57,10 +82,8 @@ class Mailer:
         server = urlsplit(self.url)
         host, port = server.hostname or "", server.port or SCHEMES[server.scheme]
         if server.scheme == "smtps":
-            return smtplib.SMTP_SSL(
-                host, port, timeout=_GREETING_SECONDS, context=ssl.create_default_context()
-            )
-        return smtplib.SMTP(host, port, timeout=_GREETING_SECONDS)
+            return _SecureSession(host, port, timeout=_GREETING_SECONDS, context=ssl.create_default_context())
+        return _Session(host, port, timeout=_GREETING_SECONDS)
 
     def _log_in(self, smtp: smtplib.SMTP) -> None:
         server = urlsplit(self.url)

@@ -131,6 +131,8 @@ def test_a_teacher_opens_tables_and_a_pupil_resumes_by_a_private_link(server, vi
     expect(teacher.locator("#table-1")).to_contain_text("Mo")
     screenshot(teacher, "group-1280")
     pupil.get_by_role("link", name="Account of Mo").click()
+    # The list of matches follows the log, a moment behind it.
+    until(lambda: pupil.request.get("/api/v1/me/matches").json()["matches"])
     tablet = visitors.open(pupil.input_value("#resume"))
     tablet.get_by_role("button", name="Carry on as Mo").click()
     expect(tablet.locator(".match-rows")).to_contain_text("Black Hole Explorer")

@@ -4,12 +4,14 @@ from datetime import timedelta
 
 from flask import Flask, Request, Response, current_app, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+from flask_compress import Compress
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from api import health, pages, problems, v1
 from api.json_body import MAX_BODY_BYTES, refuse_long_body
 from api.metrics import timed
 from api.services import Services, services
+from api.static_files import stamp_static_files
 from domain.contract.refusal import Busy
 from domain.plugins.registry import installed_games
 from events.store.connection import REDIS_ERRORS
@@ -44,6 +46,7 @@ def create_app(wired: Services, proxies: int = 0, log_requests: bool = False) ->
         SESSION_COOKIE_SAMESITE="Lax",
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),
         SESSION_REFRESH_EACH_REQUEST=False,
+        COMPRESS_MIMETYPES=["text/html", "text/css", "text/javascript", "image/svg+xml"],
     )
     app.session_interface = _Cookies()
     app.wsgi_app = timed(app.wsgi_app, log_requests)  # type: ignore[method-assign,assignment]
@@ -59,6 +62,8 @@ def create_app(wired: Services, proxies: int = 0, log_requests: bool = False) ->
     app.register_blueprint(health.routes)
     problems.register(app)
     app.after_request(_harden)
+    stamp_static_files(app)
+    Compress(app)
     app.after_request(_await_replicas)
     return app
 

@@ -16,6 +16,7 @@ from events.commands.groups import GroupCommands
 from events.commands.matches import MatchCommands
 from events.commands.new_matches import NewMatches
 from events.commands.players import PlayerCommands
+from events.commands.playing_on import PlayingOn
 from events.commands.rematches import RematchCommands
 from events.commands.side import CommandSide
 from events.commands.tokens import TokenCommands
@@ -149,6 +150,7 @@ class Parts:
             matches=matches,
             new_matches=new_matches,
             rematches=RematchCommands(self.rematch_logs, new_matches, self.writer, matches, queries.players),
+            playing_on=PlayingOn(new_matches, self.subscriber),
             groups=GroupCommands(store, queries.groups, self.loader, new_matches, matches),
             players=players,
             tokens=TokenCommands(store, queries.players),

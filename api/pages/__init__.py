@@ -5,7 +5,20 @@ from flask import Flask
 from flask_wtf.csrf import CSRFProtect
 
 from api.auth import caller, count_command
-from api.pages import account, audit, games, groups, home, match, match_commands, new_match, sign_in, stats
+from api.pages import (
+    account,
+    audit,
+    games,
+    groups,
+    home,
+    live,
+    match,
+    match_commands,
+    new_match,
+    replay,
+    sign_in,
+    stats,
+)
 from api.pages.forms import check_whose_form
 from api.pages.onward import sign_in_link, this_page
 from api.services import absolute
@@ -13,7 +26,20 @@ from domain.pieces.words import counted, listed
 from domain.plugins.registry import game_name
 from projections.render.drawing import seat_badge
 
-_MODULES = (home, games, new_match, match, match_commands, audit, stats, account, sign_in, groups)
+_MODULES = (
+    home,
+    games,
+    new_match,
+    match,
+    live,
+    replay,
+    match_commands,
+    audit,
+    stats,
+    account,
+    sign_in,
+    groups,
+)
 
 
 def register(app: Flask) -> None:

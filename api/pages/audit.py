@@ -5,8 +5,8 @@ from functools import partial
 from flask import Blueprint, Response, render_template, request
 
 from api.pages.forms import number
-from api.pages.match import reading_from_own_seat
 from api.pages.one_file import embedded_modules, embedded_styles
+from api.pages.replay import reading_from_own_seat
 from api.services import absolute, queries
 from projections.views.audit import audit_page, chain_of, derivation
 

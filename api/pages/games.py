@@ -2,11 +2,12 @@
 
 from functools import cache
 
-from flask import Blueprint, Response, render_template, send_file
+from flask import Blueprint, Response, render_template, request, send_file, url_for
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from api.services import game_named
+from api.static_files import kept_for_good, stamp_of
 from domain.contract.game import AnyGame
 from domain.contract.refusal import NotFound
 from domain.match.match import MissingGame
@@ -19,9 +20,16 @@ def game_has(game: type[AnyGame] | MissingGame, name: str) -> bool:
     return not isinstance(game, MissingGame) and (game.folder / name).is_file()
 
 
+@routes.app_template_global()
+def game_file(game: type[AnyGame], name: str) -> str:
+    return url_for("games.file", game_id=game.id, name=name, v=stamp_of(game.folder / name))
+
+
 @routes.get("/rules")
 def rules(game_id: str) -> str:
     game = game_named(game_id)
+    if "part" in request.args:
+        return _rulebook(game)
     return render_template("rules.html", game=game, rulebook=_rulebook(game))
 
 
@@ -30,7 +38,8 @@ def file(game_id: str, name: str) -> Response:
     game = game_named(game_id)
     if not game_has(game, name):
         raise NotFound(f"{game.name} has no {name}.")
-    return send_file(game.folder / name)
+    response = send_file(game.folder / name)
+    return kept_for_good(response) if request.args.get("v") == stamp_of(game.folder / name) else response
 
 
 @cache

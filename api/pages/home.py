@@ -67,8 +67,7 @@ def next_match() -> Response:
 
 @routes.get("/me/waiting")
 def waiting() -> dict[str, object]:
-    has_next = bool(next_waiting(request.args.get("after")))
-    return {"count": waiting_count(), "has_next": has_next, "player": caller_id()}
+    return {"count": waiting_count(), "player": caller_id()}
 
 
 @routes.get("/api")

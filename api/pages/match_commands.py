@@ -48,7 +48,8 @@ def act(match_id: str) -> Response:
             command = Command.of(required_caller().id, request.path, f"after {answer.version}")
             answer = commands().matches.act(command, match_id, seat, prompt, step)
             receipts.append(answer)
-    _once_rolled(match_id)
+    if "part" not in request.args:
+        _once_rolled(match_id)
     return back_to(match_id, *receipts)
 
 
@@ -107,6 +108,13 @@ def rematch(match_id: str) -> Response:
     return redirect(url_for("match.page", match_id=placed.match), 303)
 
 
+@routes.post("/play-on")
+def play_on(match_id: str) -> Response:
+    given = checked(schemas.Entropy, entropy=entropy()).get("entropy")
+    made = commands().playing_on.join(required_caller().id, match_id, given)
+    return redirect(url_for("match.page", match_id=made.id), 303)
+
+
 @routes.post("/pause")
 def pause(match_id: str) -> Response:
     receipt = commands().matches.pause(form_command(), match_id, field("on") == "yes")
@@ -152,7 +160,7 @@ def back_to(match_id: str, *receipts: Receipt) -> Response:
 
 
 def _steps() -> list[dict[str, Any]]:
-    steps = read_json(request.form.get("plays", "").encode())
+    steps = read_json(field(field("field") or "plays").encode())
     if not (
         isinstance(steps, list) and 0 < len(steps) <= _MOST_STEPS and all(isinstance(s, dict) for s in steps)
     ):
@@ -161,5 +169,5 @@ def _steps() -> list[dict[str, Any]]:
 
 
 def _once_rolled(match_id: str) -> Reading:
-    """Dice take a few milliseconds. Waiting for them spares the page a flicker."""
+    """Dice take a few milliseconds. A page with no script would not learn of them by itself."""
     return _reading(match_id).when(lambda now: now.record.waits.on != "chance", _ROLL_SECONDS)

@@ -13,6 +13,7 @@ from api.services import commands, game_named, queries, services
 from api.v1 import schemas
 from domain.contract.game import AnyGame
 from domain.contract.options import options_schema
+from domain.contract.refusal import InvalidRequest
 from domain.match import secrecy, undo
 from events.commands.new_matches import CreatedMatch
 
@@ -73,6 +74,8 @@ def fork_form(match_id: str) -> str:
     at = number(request.args, "at") or reading.record.version
     secrecy.check_forkable(reading.loaded.match)
     undo.check_decision(reading.loaded.match, reading.loaded.history, at)
+    if reading.record.result and at == reading.record.version:
+        raise InvalidRequest("The match is over at that position. Choose an earlier one in its replay.")
     return render_template("fork.html", game=reading.loaded.match.installed, reading=reading, at=at)
 
 

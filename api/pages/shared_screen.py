@@ -14,6 +14,9 @@ from api.pages.forms import number
 from domain.match import secrecy
 from projections.views.reading import Reading
 
+Uncovered = tuple[int, int]
+"""The seat whose player has said that they have the screen, and the version at which they did."""
+
 
 @dataclass(frozen=True)
 class Screen:
@@ -29,14 +32,14 @@ def needs_cover(reading: Reading) -> bool:
     return len(reading.own_seats) > 1 and secrecy.holds_secrets(reading.loaded.match)
 
 
-def screen_for(reading: Reading) -> Screen:
-    own, record, wanted = reading.own_seats, reading.record, number(request.args, "seat")
+def screen_for(reading: Reading, wanted: int | None, uncovered: Uncovered | None) -> Screen:
+    own, record = reading.own_seats, reading.record
     asked = [seat for seat in record.waits.questions if seat in own and record.seats[seat].human]
     choices = asked or own
     following = wanted if wanted in choices else next(iter(choices), None)
     if not needs_cover(reading) or record.status == "open":
         return Screen(following)
-    seat, since = _uncovered(record.version)
+    seat, since = uncovered or (None, None)
     # A seat stays uncovered through its turn and its dice. A look out of turn lasts until the next move.
     if seat in choices and (asked or record.waits.on == "chance" or since == record.version):
         return Screen(seat, is_uncovered=True)
@@ -50,12 +53,13 @@ def uncover_link(match_id: str, seat: int) -> str:
     return url_for("match.page", match_id=match_id, seat=seat, uncover=ticket)
 
 
-def _uncovered(version: int) -> tuple[int | None, int | None]:
-    """The seat whose player has said that they have the screen, and the version at which they did."""
-    if "part" in request.args:
-        found = re.fullmatch(r"([0-9]{1,3}) ([0-9]{1,15})", request.headers.get("Turnstream-Uncovered", ""))
-        return (int(found[1]), int(found[2])) if found else (None, None)
-    if "uncover" in session and request.args.get("uncover") == session["uncover"]:
-        del session["uncover"]
-        return number(request.args, "seat"), version
-    return None, None
+def uncovered_by_script() -> Uncovered | None:
+    found = re.fullmatch(r"([0-9]{1,3}) ([0-9]{1,15})", request.headers.get("Turnstream-Uncovered", ""))
+    return (int(found[1]), int(found[2])) if found else None
+
+
+def uncovered_by_link(version: int) -> Uncovered | None:
+    if "uncover" not in session or request.args.get("uncover") != session["uncover"]:
+        return None
+    del session["uncover"]
+    return None if (seat := number(request.args, "seat")) is None else (seat, version)

@@ -7,9 +7,15 @@ const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60]];
 function describe(moment, style) {
   if (style === "exact") return moment.toLocaleString([], { dateStyle: "short", timeStyle: "medium" });
   const seconds = (moment - Date.now()) / 1000;
+  if (style === "clock") return timeLeft(Math.max(0, Math.ceil(seconds)));
   const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= size * (size > 60 ? 1.5 : 1)) ?? [];
-  if (unit) return relative.format(Math.round(seconds / size), unit);
-  return style === "deadline" && seconds > 0 ? `in ${Math.ceil(seconds)} s` : "just now";
+  return unit ? relative.format(Math.round(seconds / size), unit) : "just now";
+}
+
+function timeLeft(seconds) {
+  const [days, hours, minutes] = [seconds / 86400, (seconds / 3600) % 24, (seconds / 60) % 60].map(Math.floor);
+  if (days || hours) return days ? `${days}d ${hours}h` : `${hours}h ${minutes}m`;
+  return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
 export function showTimes() {
@@ -73,35 +79,39 @@ try {
 
 const counter = document.getElementById("waiting-count");
 const plainTitle = document.title;
+const match = document.querySelector("#match[data-live]");
+let elsewhere = null;
 
 /** How many matches wait for this player: in the header, and in the tab's title. */
-function showCount(count) {
+function showCount() {
+  const count = elsewhere === null ? Number(counter.textContent) : elsewhere + Boolean(match?.hasAttribute("data-asked"));
   Object.assign(counter, { textContent: count, hidden: !count });
   document.title = count ? `(${count}) ${plainTitle}` : plainTitle;
+  if (elsewhere !== null) document.getElementById("next-match")?.toggleAttribute("hidden", !elsewhere);
+}
+
+/** `count` leaves out the match that this page shows, since the lists are a moment behind it. */
+export function showWaitingElsewhere(count) {
+  elsewhere = count;
+  if (counter) showCount();
 }
 
 async function refreshCount() {
-  const next = () => document.getElementById("next-match");
-  const response = await fetch(counter.dataset.from + (next()?.search ?? ""));
+  // A match's page is told by its live stream, which it gives up while it is hidden.
+  if (match && !document.hidden) return;
+  const response = await fetch(counter.dataset.from);
   if (!response.ok) return;
-  const { count, has_next: hasNext, player: current } = await response.json();
+  const { count, player: current } = await response.json();
   leaveUnlessFor(current);
-  showCount(count ?? 0);
-  next()?.toggleAttribute("hidden", !hasNext);
+  showWaitingElsewhere((count ?? 0) - Boolean(match?.hasAttribute("data-asked")));
 }
 
 if (counter) {
-  let soon;
   const refresh = () => refreshCount().catch(() => {});
-  showCount(Number(counter.textContent));
+  showCount();
+  document.addEventListener("drawn", showCount);
+  setTimeout(refresh, 700);
   setInterval(refresh, COUNT_MS);
-  // The list of matches follows the log, a moment behind it.
-  for (const type of ["drawn", "DOMContentLoaded"]) {
-    document.addEventListener(type, () => {
-      clearTimeout(soon);
-      soon = setTimeout(refresh, 700);
-    });
-  }
 }
 
 showTimes();

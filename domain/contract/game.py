@@ -9,10 +9,11 @@ from types import ModuleType
 from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from domain.contract.action import Action
 from domain.contract.chance import Chance, Dice, Draw
-from domain.contract.event import ContentT, Event, StateT, Viewer
+from domain.contract.event import ContentT, Event, Notice, StateT, Viewer
 from domain.contract.scene import Scene, ViewT
 from domain.contract.upcasting import Upcaster
 
@@ -70,6 +71,8 @@ class Game(ABC, Generic[StateT, ContentT, OptionsT, ViewT]):
     """Each `Result.reason`, with a sentence that explains it."""
     event_types: ClassVar[Sequence[type[Event[Any, Any]]]]
     action_types: ClassVar[Sequence[type[Action]]]
+    routine_events: ClassVar[tuple[type[Notice[Any]], ...]] = ()
+    """Those that "Since your last move" leaves out, such as the start of a turn."""
 
     # Set from the subclass's type arguments.
     state_type: ClassVar[type[Any]]
@@ -138,6 +141,12 @@ class Game(ABC, Generic[StateT, ContentT, OptionsT, ViewT]):
     def draw(self, scene: Scene[ViewT]) -> Mapping[str, object]:
         """More variables for the board's template, such as coordinates."""
         return {}
+
+    def marked_by(self, notice: Notice[ContentT]) -> Iterable[str]:
+        """The keys of the pieces and places that an event, or its cover, is about. By default, its texts."""
+        values = astuple(notice)
+        items = (item for value in values for item in (value if isinstance(value, tuple | list) else [value]))
+        return [item for item in items if isinstance(item, str)]
 
     # For bots, checks and charts
 

@@ -27,7 +27,7 @@ class MatchCreated(EngineEvent, frozen=True):
     commitment: str
 
     def sentence(self, content: Any) -> str:
-        origin = f", from version {self.terms.parent.version} of another" if self.terms.parent else ""
+        origin = ", from a position of another" if self.terms.parent else ""
         return f"The match is made for {counted(self.terms.players, 'player')}{origin}."
 
 
@@ -160,7 +160,7 @@ class RewindProposed(EngineEvent, frozen=True):
         state.count_request(self.seat)
 
     def sentence(self, content: Any) -> str:
-        return f"{who(self.seat)} asks to go back to version {self.to}."
+        return f"{who(self.seat)} asks to undo."
 
 
 class RewindVoted(EngineEvent, frozen=True):
@@ -178,7 +178,7 @@ class RewindVoted(EngineEvent, frozen=True):
             state.proposal = replace(state.proposal, waiting=waiting, agreed=state.proposal.agreed + agreed)
 
     def sentence(self, content: Any) -> str:
-        return f"{who(self.seat)} says {'yes' if self.approve else 'no'} to going back."
+        return f"{who(self.seat)} says {'yes' if self.approve else 'no'} to the request."
 
 
 class ProposalClosed(EngineEvent, frozen=True):
@@ -190,7 +190,7 @@ class ProposalClosed(EngineEvent, frozen=True):
 
     def sentence(self, content: Any) -> str:
         endings = {"lapsed": "lapses", "expired": "lapses, unanswered"}
-        return f"The request to go back {endings.get(self.why, 'is ' + self.why)}."
+        return f"The request {endings.get(self.why, 'is ' + self.why)}."
 
 
 class Rewound(EngineEvent, frozen=True):
@@ -205,7 +205,7 @@ class Rewound(EngineEvent, frozen=True):
 
     def sentence(self, content: Any) -> str:
         consent = f", agreed by {listed(map(who, self.agreed))}" if self.agreed else ""
-        return f"{who(self.seat)} takes the match to version {self.to}{consent}."
+        return f"{who(self.seat)} takes the match to an earlier position{consent}."
 
 
 class Retracted(EngineEvent, frozen=True):
@@ -216,7 +216,7 @@ class Retracted(EngineEvent, frozen=True):
         state.close_prompt(self.seat)
 
     def sentence(self, content: Any) -> str:
-        return f"{who(self.seat)} takes back their last action."
+        return f"{who(self.seat)} undoes their last move."
 
 
 def _is_a_rivals_offer(record: MatchRecord, seat: int) -> bool:

@@ -18,9 +18,7 @@ from domain.table import Table
 
 logger = logging.getLogger(__name__)
 
-RULES_FAILED = (
-    "The game's rules failed here. Nothing was lost: the match can still be read, rewound or ended."
-)
+RULES_FAILED = "The game's rules failed here. Nothing was lost: the match can still be read, undone or ended."
 
 
 class rules_guard:  # noqa: N801 - used like a function. @contextmanager would be five times slower
@@ -50,6 +48,7 @@ class MissingGame:
     """For the operator or the game's author."""
     summary: ClassVar[str] = ""
     endings: ClassVar[Mapping[str, str]] = {}
+    routine_events: ClassVar[tuple[()]] = ()
 
 
 @dataclass(frozen=True)

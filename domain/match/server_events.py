@@ -20,7 +20,7 @@ class MatchRulesChanged(EngineEvent, frozen=True):
         state.terms = replace(state.terms, has_secrets=state.terms.has_secrets or None)
 
     def sentence(self, content: Any) -> str:
-        versions = "" if self.old == self.new else f" from version {self.old} to version {self.new}"
+        versions = "" if self.old == self.new else f" from edition {self.old} to edition {self.new}"
         return f"The game's rules change{versions}. The moves so far stand."
 
 

@@ -50,21 +50,25 @@ def is_decision(commit: Commit) -> bool:
 
 def check_decision(match: Match, history: CommitSource, version: int) -> None:
     if version > match.record.version:
-        raise InvalidRequest(f"Version {version} is in the future: the match is at {match.record.version}.")
+        raise InvalidRequest(f"Position {version} is in the future: the match is at {match.record.version}.")
     commit = commit_at(history, version)
     if not (commit and is_decision(commit)):
-        raise InvalidRequest(f"Version {version} is no decision: the match was not waiting for a player.")
+        raise InvalidRequest(f"At position {version} the match was not waiting for a player's decision.")
+
+
+def is_own_alone(record: MatchRecord, seat: int, change: Change) -> bool:
+    """Whether the change touches only this player's own moves, and none that showed anything new."""
+    own = record.seats_of(record.seats[seat].player)
+    return all(
+        c.action and c.action.seat in own and not (c.action.bot or c.shows_something_new)
+        for c in change.commits
+    )
 
 
 def voters(record: MatchRecord, seat: int, change: Change) -> tuple[int, ...]:
     """The seats that must agree to this change. None for one's own moves that showed nothing new."""
     player = record.seats[seat].player
-    own = record.seats_of(player)
-    harmless = all(
-        c.action and c.action.seat in own and not (c.action.bot or c.shows_something_new)
-        for c in change.commits
-    )
-    if harmless or record.terms.undo == "free":
+    if record.terms.undo == "free" or is_own_alone(record, seat, change):
         return ()
     return tuple(number for number, other in enumerate(record.seats) if other.human not in (None, player))
 
@@ -76,7 +80,7 @@ def rewind(
     record = match.record
     _check_undo(record, seat)
     if seen is not None and seen != record.version:
-        raise StaleVersion(f"The match has moved on from version {seen} to {record.version}.")
+        raise StaleVersion("The match has moved on meanwhile. Look at it again first.")
     check_decision(match, history, to)
     change = change_between(history, record.version, to)
     if not change.commits or (record.proposal and (record.proposal.by, record.proposal.to) == (seat, to)):
@@ -92,7 +96,7 @@ def vote(match: Match, history: CommitSource, seat: int, proposal_id: str, appro
     record, proposal = match.record, match.record.proposal
     _check_undo(record, seat)
     if proposal is None or proposal.id != proposal_id:
-        raise StaleProposal("That request to go back is no longer open.")
+        raise StaleProposal("That request is no longer open.")
     own = record.seats_of(record.seats[seat].player)
     voted = RewindVoted(seat, approve, proposal.id)
     if not approve:
@@ -112,13 +116,13 @@ def retract(match: Match, history: CommitSource, seat: int, of: int) -> Decision
     _check_undo(record, seat)
     commit = commit_at(history, of) if of <= record.version else None
     if not (commit and commit.action and commit.action.seat == seat):
-        raise InvalidRequest(f"Version {of} is not an action of seat {seat}.")
+        raise InvalidRequest(f"Event {of} is not a move of seat {seat}.")
     if record.waits.on == "chance":
         raise RollInFlight
     if retractable(match, history, seat) != of:
         raise StaleVersion(
-            "Only your latest action can be retracted, while its simultaneous phase is open "
-            "and if nothing was rolled or revealed for it. Ask for a rewind instead."
+            "You can take back alone only your latest move, while others are still choosing, "
+            "and if nothing was rolled or shown for it. Ask the others to undo instead."
         )
     state = match.state_at(history, record.version, without=of)
     return _go_to(match, state, [Retracted(seat, of), *close_proposal(record)])

@@ -8,6 +8,7 @@ from events.commands.groups import GroupCommands
 from events.commands.matches import MatchCommands
 from events.commands.new_matches import NewMatches
 from events.commands.players import PlayerCommands
+from events.commands.playing_on import PlayingOn
 from events.commands.rematches import RematchCommands
 from events.commands.tokens import TokenCommands
 
@@ -17,6 +18,7 @@ class CommandSide:
     matches: MatchCommands
     new_matches: NewMatches
     rematches: RematchCommands
+    playing_on: PlayingOn
     groups: GroupCommands
     players: PlayerCommands
     tokens: TokenCommands

@@ -147,6 +147,17 @@ class Loader:
             loaded, match=replace(loaded.match, record=structs.replace(record, readers=secrets.readers))
         )
 
+    def between(self, before: Loaded, now: Loaded) -> Iterator[Loaded]:
+        """Each position at which the match waited for a player, after the one and before the other."""
+        if not now.holds(before.record.version, before.hash):
+            return
+        entries = []
+        for entry, commit in now.since(before.record.version + 1):
+            entries.append(entry)
+            if commit.is_play and commit.waits.on == "seats" and entry.version < now.record.version:
+                before, entries = self._fold(before, entries), []
+                yield before
+
     def _cached(self, loaded: Loaded) -> Loaded:
         with self._lock:
             self._cache[loaded.record.id] = loaded
@@ -155,7 +166,7 @@ class Loader:
     def at(self, now: Loaded, version: int) -> Loaded:
         """The match just after the command that holds this version."""
         if not 1 <= version <= now.record.version:
-            raise InvalidRequest(f"There is no version {version}: the match has 1 to {now.record.version}.")
+            raise InvalidRequest(f"There is no position {version}: the match has 1 to {now.record.version}.")
         if version == now.record.version:
             return now
         return self._from_snapshot(replace(now, match=now.history.blank, hash=GENESIS, recent=()), version)

@@ -70,3 +70,8 @@ def current_rematch(loader: Loader, so_far: Rematches) -> str | None:
     except Damaged:
         return None
     return record.id if record.has_board or record.status != "finished" else None
+
+
+def playing_on_command(match_id: str) -> str:
+    """The id of the command that makes a match's shared fork. The fork's own id follows from it."""
+    return f"play on {match_id}"

@@ -99,7 +99,6 @@ FAILED_SINCE = Key("ts:view:%s:%sfailed-since", can_be_made_again=True)  # And w
 LISTED_MATCH = Key("ts:view:{list}:%smatch:%s", can_be_made_again=True)
 PUBLIC_MATCHES = Key("ts:view:{list}:%spublic:%s", can_be_made_again=True)  # By status
 PLAYER_MATCHES = Key("ts:view:{list}:%splayer:%s:%s", can_be_made_again=True)  # By player and shelf
-PLAYER_FORKS = Key("ts:view:{list}:%splayer:%s:forks:%s", can_be_made_again=True)  # By player and parent
 PLAYER_RESULTS = Key("ts:view:{careers}:%splayer:%s", can_be_made_again=True)
 GAME_TOTALS = Key("ts:view:{totals}:%sgame:%s", can_be_made_again=True)
 RATED_RESULTS = Key("ts:view:{ratings}:%sgame:%s", can_be_made_again=True)

@@ -1,8 +1,6 @@
 """Draws a board from a scene, with the game's own template."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from threading import Lock
@@ -17,36 +15,32 @@ from domain.contract.game import AnyGame
 from domain.contract.scene import Scene
 from domain.pieces.geometry import polar, svg_points
 from domain.pieces.words import capitalised, counted, listed
+from projections.render.frame import Drawing, Frame, filling, offered
 
 _FALLBACK = Path(__file__).parent / "plain_board"
 _PACKS_KEPT, _FRAGMENTS_KEPT = 16, 5000
-# Not a template variable, since imported macros see only globals, which all requests share.
-_offered: ContextVar[set[bytes]] = ContextVar("offered")
+
+
+def draw_parts(game: AnyGame, scene: Scene[object], art_address: str = "", afresh: bool = False) -> Drawing:
+    template = _templates(game.folder).get_template("board.html")
+    drawing = Drawing(_afresh if afresh else _Fragments.of(game.content), art_address)
+    given = {"scene": scene, "view": scene.view, "content": game.content, "seat": scene.seat}
+    with filling(drawing):
+        variables = {**given, "names": scene.names, "once": drawing.once, **game.draw(scene)}
+        drawing.board = Markup(template.render(variables))
+    return drawing
 
 
 def draw_board(game: AnyGame, scene: Scene[object], afresh: bool = False) -> Markup:
-    template = _templates(game.folder).get_template("board.html")
-    once = _afresh if afresh else _Fragments.of(game.content)
-    given = {"scene": scene, "view": scene.view, "content": game.content, "seat": scene.seat}
-    return Markup(template.render({**given, "names": scene.names, "once": once, **game.draw(scene)}))
-
-
-@contextmanager
-def collect_plays() -> Iterator[set[bytes]]:
-    """Collects what the boards drawn in this block offer through `plays`: each list of actions, as JSON."""
-    offered: set[bytes] = set()
-    token = _offered.set(offered)
-    try:
-        yield offered
-    finally:
-        _offered.reset(token)
+    """All its parts as one text."""
+    return draw_parts(game, scene, afresh=afresh).whole
 
 
 def plays(actions: Action | Sequence[Action], confirm: str | None = None, label: str | None = None) -> Markup:
     steps = [actions] if isinstance(actions, Action) else list(actions)
     texts = " ".join(steps[0].text_fields()) or None
     encoded = to_json(steps)
-    _offered.get(set()).add(encoded)
+    offered().add(encoded)
     return _button({"data-plays": encoded.decode(), "data-texts": texts, "data-confirm": confirm}, label)
 
 
@@ -61,6 +55,22 @@ def shown_for(key: object) -> Markup:
 def picks(label: str | None = None, **entries: object) -> Markup:
     changes = {name: None if value is None else str(value) for name, value in entries.items()}
     return _button({"data-picks": to_json(changes).decode()}, label)
+
+
+def marks(*keys: object) -> Markup:
+    return _attributes({"data-marks": " ".join(map(str, keys))})
+
+
+def moves(key: object, was: object = None) -> Markup:
+    return _attributes({"data-moves": str(key), "data-was": None if was is None else str(was)})
+
+
+def counts(key: object) -> Markup:
+    return _attributes({"data-counts": str(key)})
+
+
+def in_view(wanted: object = True) -> Markup:
+    return Markup("data-in-view" if wanted else "")
 
 
 @cache
@@ -95,11 +105,11 @@ class _Fragments:
         if (drawn := self._drawn.get(key)) is None:
             if len(self._drawn) >= _FRAGMENTS_KEPT:
                 self._drawn.clear()
-            with collect_plays() as offered:
-                drawn = self._drawn[key] = caller(), offered
-        html, offered = drawn
+            with filling(inner := Drawing(self)):
+                drawn = self._drawn[key] = caller(), inner.offered
+        html, actions = drawn
         # A reused body does not call `plays` again.
-        _offered.get(set()).update(offered)
+        offered().update(actions)
         return html
 
 
@@ -119,6 +129,8 @@ def _templates(folder: Path) -> Environment:
     )
     templates.globals |= {each.__name__: each for each in (plays, selects, shown_for, picks, seat_badge)}
     templates.globals |= {each.__name__: each for each in (counted, listed, capitalised, polar, svg_points)}
+    templates.globals |= {each.__name__: each for each in (marks, moves, counts, in_view)}
+    templates.globals["frame"] = Frame()
     templates.filters["data"] = to_data
     templates.tests["list"] = lambda value: isinstance(value, list)
     return templates

@@ -2,6 +2,7 @@
 
 import re
 import time
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
@@ -38,6 +39,12 @@ def told_apart(names: Sequence[str | None]) -> tuple[str, ...]:
     ]
     # Someone may be called "Ada 1".
     return tuple(told if len(set(map(reads_as, told))) == len(told) else numbered)
+
+
+def isolated(text: str) -> str:
+    """Right-to-left text would pull the numbers beside it into its own order, unless it is marked off."""
+    is_plain = text.isascii() or not any(unicodedata.bidirectional(each) in ("R", "AL") for each in text)
+    return text if is_plain else f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
 
 
 def player_mark(player: str) -> str:
@@ -83,10 +90,18 @@ class Wording:
         """With each seat named for whoever played it in that command."""
         by_bot = commit.action.seat if commit.action and commit.action.bot else None
         has_stand_in = by_bot is not None and record.seats[by_bot].player is not None
-        if commit.inherited or not (has_stand_in or any(each.until for each in record.tenures)):
+        if not (has_stand_in or any(each.until for each in record.tenures)):
             return self
-        names = [self._name_in(record, commit, seat, seat == by_bot) for seat in range(len(record.seats))]
+        seats = range(len(record.seats))
+        return self.with_names([self._name_in(record, commit, seat, seat == by_bot) for seat in seats])
+
+    def with_names(self, names: Sequence[str | None]) -> "Wording":
         return Wording(names, self._words, self._players, self.people)
+
+    @property
+    def shown_names(self) -> tuple[str, ...]:
+        """For a page's own sentences."""
+        return tuple(map(isolated, self.names))
 
     def _name_in(self, record: MatchRecord, commit: Commit, seat: int, by_bot: bool) -> str | None:
         tenure = record.tenure_at(seat, commit.first - 1) or record.tenure_at(seat, commit.version)
@@ -107,7 +122,7 @@ class Wording:
 
     def fill(self, text: str) -> str:
         # One pass, so that a name which looks like a mark stays as it was typed.
-        return MARK.sub(self._word_for, text) if "{" in text else text
+        return MARK.sub(lambda mark: isolated(self._word_for(mark)), text) if "{" in text else text
 
     def _word_for(self, mark: re.Match[str]) -> str:
         return self._words.get(mark[0]) or self.look_up([mark[0]])[mark[0]]

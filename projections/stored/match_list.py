@@ -118,6 +118,12 @@ class MatchList:
     def count(self, player: str, shelf: Shelf) -> int:
         return int(self._redis.zcard(keys.PLAYER_MATCHES(self._generation(), player, shelf)))
 
+    def waiting_elsewhere(self, player: str, match_id: str) -> int:
+        """How many of the player's other matches wait for them."""
+        key = keys.PLAYER_MATCHES(self._generation(), player, "waiting")
+        count, rank = self._redis.pipeline(transaction=False).zcard(key).zrank(key, match_id).execute()
+        return int(count) - (rank is not None)
+
     def next_waiting(self, player: str | None, other_than: str | None) -> str | None:
         """The match that has waited longest for the player."""
         ids = (
@@ -134,11 +140,6 @@ class MatchList:
         ids = self._redis.zrange(
             keys.PUBLIC_MATCHES(generation, status), offset, offset + limit - 1, desc=True
         )
-        return self._summaries(generation, ids, player)
-
-    def forks_for(self, player: str, parent: str) -> list[ListedMatch]:
-        generation = self._generation()
-        ids = self._redis.zrange(keys.PLAYER_FORKS(generation, player, parent), 0, 9, desc=True)
         return self._summaries(generation, ids, player)
 
     def _generation(self) -> str:
@@ -183,8 +184,6 @@ def _lists_of(record: MatchRecord, generation: str) -> dict[str, int]:
         asked = [record.asked[seat].started for seat in awaited if seat in record.asked]
         shelf = keys.PLAYER_MATCHES(generation, player, "waiting" if awaited else record.status)
         lists[shelf] = min(asked, default=record.last_active)
-        if parent := record.terms.parent:
-            lists[keys.PLAYER_FORKS(generation, player, parent.id)] = record.last_active
     return lists
 
 

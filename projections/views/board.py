@@ -15,8 +15,8 @@ from domain.match.outcome import UNRATED, unrated_so_far
 from domain.match.ranking import places
 from domain.match.record import Clock, Parent, StallCause, Status, UndoSetting, Visibility
 from events.store.clock import iso
+from projections.views.consequences import consequences
 from projections.views.reading import Reading
-from projections.views.undo_offers import consequences
 
 _STALLS: dict[StallCause, str] = {
     "no_action": "A player has no legal move. Go back to an earlier position, or call the match off.",

@@ -1,6 +1,6 @@
 """The history: every event in a plain sentence, as one viewer may see it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 from typing import Any
 
@@ -13,14 +13,16 @@ from domain.contract.refusal import RulesError
 from domain.match import secrecy
 from domain.match.actors import actor_of
 from domain.match.commit import Commit
-from domain.match.engine_events import MatchFinished
+from domain.match.engine_events import MatchFinished, SeatTaken
 from domain.match.match import rules_guard
 from domain.match.undo import is_decision
 from events.log.envelope import Entry
 from events.log.event_types import Unreadable
 from events.store import clock
 from projections.render.wording import Wording
+from projections.views.inherited import wording_at
 from projections.views.reading import Reading
+from projections.views.undo_words import UNDO_EVENTS, undo_sentence
 
 _BOOKKEEPING = {"ActionTaken", "ActionHidden", "ChanceResolved", "Hidden"}
 
@@ -61,6 +63,8 @@ class Move(Struct, frozen=True):
     events: list[MatchEvent]
     unreadable: frozenset[int] = frozenset()
     """The seqs of those that have no sentence, for want of their game."""
+    notices: Sequence[Notice[Any]] = ()
+    """Each event as the viewer sees it."""
 
     @property
     def version(self) -> int:
@@ -78,10 +82,15 @@ class Move(Struct, frozen=True):
             for event in self.events
             if event.type not in _BOOKKEEPING and event.seq not in self.unreadable
         ]
+        if self.events[0].type == "RewindVoted" and len(effects) > 1:
+            # What the vote led to says who voted, and how.
+            return effects[1:]
         return effects or [event for event in self.events[:1] if event.type != "Hidden"]
 
 
-def _sentence(reading: Reading, wording: Wording, notice: Notice[Any]) -> str:
+def _sentence(reading: Reading, wording: Wording, commit: Commit, notice: Notice[Any]) -> str:
+    if isinstance(notice, UNDO_EVENTS):
+        return wording.fill(undo_sentence(reading.loaded, commit, notice))
     if isinstance(notice, MatchFinished):
         # The record has the winner of an old match that stored none, and names them as they are now.
         notice, wording = replace(notice, result=reading.record.result or notice.result), reading.wording
@@ -92,11 +101,6 @@ def _sentence(reading: Reading, wording: Wording, notice: Notice[Any]) -> str:
     except RulesError:
         return f"{type(notice).__name__}."
     return wording.fill(text)
-
-
-def sentences(reading: Reading, commit: Commit) -> list[str]:
-    wording = reading.wording.as_of(reading.record, commit)
-    return [_sentence(reading, wording, secrecy.event_for(reading.viewer, event)) for event in commit.events]
 
 
 def _actor(reading: Reading, wording: Wording, commit: Commit) -> Actor | None:
@@ -112,10 +116,11 @@ def _actor(reading: Reading, wording: Wording, commit: Commit) -> Actor | None:
 
 def moves_in(reading: Reading, entries: Iterable[tuple[Entry, Commit]]) -> Iterator[Move]:
     for entry, commit in entries:
-        time, undone = clock.iso(commit.time), reading.record.is_undone(commit.version)
-        wording = reading.wording.as_of(reading.record, commit)
+        # A fork can go back to before its own start, but its players stay seated.
+        undone = reading.record.is_undone(commit.version) and not isinstance(commit.events[0], SeatTaken)
+        time, wording = clock.iso(commit.time), wording_at(reading, commit)
         by = _actor(reading, wording, commit)
-        notices = (secrecy.event_for(reading.viewer, event) for event in commit.events)
+        notices = [secrecy.event_for(reading.viewer, event) for event in commit.events]
         yield Move(
             [
                 MatchEvent(
@@ -124,7 +129,7 @@ def moves_in(reading: Reading, entries: Iterable[tuple[Entry, Commit]]) -> Itera
                     time=time,
                     seat=getattr(notice, "seat", None),
                     data=notice.data if isinstance(notice, Unreadable) else to_data(notice),
-                    text=_sentence(reading, wording, notice),
+                    text=_sentence(reading, wording, commit, notice),
                     undone=undone,
                     decision=seq == commit.version and is_decision(commit),
                     inherited=commit.inherited,
@@ -136,6 +141,7 @@ def moves_in(reading: Reading, entries: Iterable[tuple[Entry, Commit]]) -> Itera
             frozenset(
                 seq for seq, event in enumerate(commit.events, commit.first) if type(event) is Unreadable
             ),
+            notices,
         )
 
 

@@ -11,7 +11,7 @@ from domain.match.record import MatchRecord
 from events.exports.signing import Signer
 from events.log.live import Published, Subscriber, Subscription
 from events.log.loader import Loaded, Loader
-from events.log.rematches import RematchLogs, current_rematch
+from events.log.rematches import RematchLogs, current_rematch, playing_on_command
 from events.packs.stored import StoredPacks
 from events.people.players import Players
 from events.store.uptime import Uptime
@@ -38,6 +38,10 @@ class MatchReader:
 
     def rematch_of(self, match_id: str) -> str | None:
         return current_rematch(self.loader, self.rematches.load(match_id))
+
+    def played_on_in(self, match_id: str) -> str | None:
+        fork_id = self.rematches.store.match_id_for(playing_on_command(match_id))
+        return fork_id if self.loader.exists(fork_id) else None
 
 
 @dataclass(frozen=True)

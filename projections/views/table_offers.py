@@ -1,15 +1,20 @@
 """What a viewer may do about seats and the match as a whole, so that a page offers only what will work."""
 
 from contextlib import suppress
+from itertools import islice
 
 from msgspec import Struct
 
 from domain.contract.refusal import Refusal
 from domain.match import hosting
+from domain.match.engine_events import ProposalClosed, RewindVoted, Rewound
 from domain.match.outcome import unrated_so_far
 from domain.match.play import MOST_REQUESTS
 from domain.match.ranking import starters
+from domain.pieces.words import listed, who
 from projections.views.reading import Reading
+
+_MOST_SINCE_ANSWER = 50
 
 
 class TableOffers(Struct, frozen=True):
@@ -24,6 +29,14 @@ class TableOffers(Struct, frozen=True):
     starters_replaced: list[str]
     """The names of those who began the match in a seat that another now holds."""
     may_request: bool
+    answer: "Answer | None"
+
+
+class Answer(Struct, frozen=True):
+    """What became of the viewer's request to undo. It is shown until they move."""
+
+    is_yes: bool
+    text: str
 
 
 def table_offers(reading: Reading) -> TableOffers:
@@ -47,4 +60,25 @@ def table_offers(reading: Reading) -> TableOffers:
         has_handed_on=not reading.own_seats and record.has_played(player),
         starters_replaced=list(map(reading.wording.name_of, gone)),
         may_request=seat is not None and record.requests.get(seat, 0) < MOST_REQUESTS,
+        answer=_answer(reading),
     )
+
+
+def _answer(reading: Reading) -> Answer | None:
+    record, own = reading.record, reading.own_seats
+    is_waiting = record.proposal and record.proposal.by in own
+    if not own or is_waiting or record.result or not (record.closed_proposal or record.undone):
+        return None
+    was_ours = record.closed_proposal and record.closed_proposal.by in own
+    for commit in islice(reading.loaded.history.backwards(record.version), _MOST_SINCE_ANSWER):
+        rewound, closed, vote = commit.find(Rewound), commit.find(ProposalClosed), commit.find(RewindVoted)
+        if commit.by == reading.player:
+            break
+        if rewound and rewound.agreed and rewound.seat in own:
+            return Answer(
+                True, reading.wording.fill(f"{listed(map(who, rewound.agreed))} agreed to your request.")
+            )
+        if closed and was_ours:
+            text = f"{who(vote.seat)} declined your request." if vote else "Your request to undo has lapsed."
+            return Answer(False, reading.wording.fill(text))
+    return None

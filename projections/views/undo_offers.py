@@ -1,18 +1,16 @@
-"""What a player's Undo and Redo would do, and what a rewind would take back, in words."""
+"""What a player's Undo and Redo would do."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 
+from domain.codec import to_data
+from domain.contract.action import Choice
 from domain.match import undo
-from domain.match.commit import Commit
-from domain.match.line import change_between
-from domain.pieces.words import who
-from projections.views.history import sentences
+from domain.match.engine_events import Retracted
+from domain.match.line import change_between, commit_at
 from projections.views.reading import Reading
-
-_MOST_LISTED = 12
 
 
 class Offer(Struct, frozen=True):
@@ -27,12 +25,6 @@ class Offer(Struct, frozen=True):
 class Offers(Struct, frozen=True):
     undo: Offer | None = None
     redo: Offer | None = None
-
-
-class Consequences(Struct, frozen=True):
-    takes_back: list[str]
-    restores: list[str]
-    seen: list[str]
 
 
 def may_undo(reading: Reading) -> bool:
@@ -62,31 +54,22 @@ def offers(reading: Reading) -> Offers:
     return Offers(rewind_offer(reading, actor, before), redo)
 
 
-def consequences(reading: Reading, to: int) -> Consequences:
-    change = change_between(reading.loaded.history, reading.record.version, to)
+def is_harmless(reading: Reading, offer: Offer) -> bool:
+    """Whether it touches only the viewer's own moves, with nothing rolled or shown. If not, ask first."""
+    if offer.seat != reading.viewer.seat and reading.loaded.match.has_secrets:
+        return False
+    if offer.kind == "retraction":
+        return True
+    change = change_between(reading.loaded.history, reading.record.version, offer.version)
+    return undo.is_own_alone(reading.record, offer.seat, change)
 
-    def cause(commit: Commit) -> str:
-        return sentences(reading, commit)[0]
 
-    def shown(commit: Commit) -> str:
-        # Who saw something is no secret, even where what they saw is.
-        if commit.action:
-            return reading.wording.as_of(reading.record, commit).fill(
-                f"{who(commit.action.seat)} was shown something that had been hidden."
-            )
-        chance = commit.events[0]
-        if reading.viewer.all_open or chance.seen_by(reading.viewer):
-            return cause(commit)
-        return "Something was drawn or rolled face down."
-
-    def shortened(commits: list[Commit], tell: Callable[[Commit], str]) -> list[str]:
-        rest = len(commits) - _MOST_LISTED
-        return [tell(commit) for commit in commits[:_MOST_LISTED]] + (
-            [f"And {rest} more."] if rest > 0 else []
-        )
-
-    return Consequences(
-        shortened([commit for commit in change.taken_back if commit.action], cause),
-        shortened([commit for commit in change.restored if commit.action], cause),
-        shortened([commit for commit in change.commits if commit.shows_something_new], shown),
-    )
+def retracted_choice(reading: Reading, choices: Sequence[Choice]) -> Choice | None:
+    """The move that the viewer has just retracted. To redo it is to make it again."""
+    record, history, seat = reading.record, reading.loaded.history, reading.viewer.seat
+    if seat is None or not choices or not record.taken_back.get(seat):
+        return None
+    retraction = (last := commit_at(history, record.asked[seat].since)) and last.find(Retracted)
+    commit = commit_at(history, retraction.of) if retraction and retraction.seat == seat else None
+    action = commit.action.action if commit and commit.action else None
+    return next((choice for choice in choices if to_data(choice.action) == action), None)

@@ -54,7 +54,7 @@ def test_a_private_match_is_unknown_to_strangers(server):
     for path in ("", "/events", "/stream", "/export", "/undo"):
         assert refusal(stranger.get(path)) == (404, "not_found")
     assert refusal(stranger.person.post(f"/matches/{ada.match}/join", {"invite": "x"})) == (404, "not_found")
-    for page in ("", "/replay", "/audit", "/fork", "/join", "/bell"):
+    for page in ("", "/replay", "/audit", "/fork", "/join", "/live"):
         assert server.http.get(f"/matches/{ada.match}{page}").status_code == 404
 
 

@@ -13,7 +13,7 @@ AFTER = "<p>News</p>" + BEFORE.replace("old", "new").replace("Old", "New").repla
     "<input ", "<input class='new' "
 )
 MORPH = """async (html) => {
-  const { morph } = await import("/static/morph.js");
+  const { morph } = await import("/static/match/morph.js");
   const fresh = new DOMParser().parseFromString(`<main id="live">${html}</main>`, "text/html");
   morph(document.getElementById("live"), fresh.getElementById("live"));
 }"""
@@ -22,7 +22,7 @@ MORPH = """async (html) => {
 def test_an_update_keeps_focus_typed_text_choices_open_details_and_zoom(visitors):
     page = visitors.open()
     page.evaluate("(html) => document.body.innerHTML = `<main id='live'>${html}</main>`", BEFORE)
-    page.evaluate("import('/static/panzoom.js').then((module) => module.enablePanZoom())")
+    page.evaluate("import('/static/match/panzoom.js').then((module) => module.enablePanZoom())")
     page.get_by_role("button", name="Zoom in").click()
     zoomed = page.get_attribute("#map", "viewBox")
     page.click("#opened summary")

@@ -27,9 +27,9 @@ class Visitors:
         self.browser, self.server = browser, server
         self.contexts, self.errors = [], []
 
-    def open(self, path="/", person=None, width=1280, **options):
+    def open(self, path="/", person=None, width=1366, height=None, **options):
         """A page at this path, signed in as the person if one is given."""
-        viewport = {"width": width, "height": 900 if width > 600 else 844}
+        viewport = {"width": width, "height": height or (768 if width > 600 else 844)}
         context = self.browser.new_context(base_url=self.server.url, viewport=viewport, **options)
         context.set_default_timeout(PATIENCE_MS)
         self.contexts.append(context)

@@ -10,3 +10,6 @@ def sample_of(game_id, ending):
     found = [path for path in Samples.of(find_game(game_id)).exports() if path.name == f"{ending}.jsonl.gz"]
     assert found, f"Run scripts/record-matches {game_id}"
     return found[0]
+
+
+OWN_GAMES = [game for game in game_ids() if find_game(game).__module__.startswith("domain.")]

@@ -8,7 +8,7 @@ import httpx
 
 from tests.support.http import PATIENCE, ok
 
-_ENDLESS = ("/stream", "/bell")
+_ENDLESS = ("/stream", "/live")
 _HTML = {"Accept": "text/html"}
 
 
@@ -43,7 +43,7 @@ class Visitor:
         version = self.get(f"/api/v1/matches/{match}").json()["version"]
         for query in (f"?seat={seat}", f"/undo?seat={seat}", f"?at={version // 2 + 1}", "/stats?undone=true"):
             self.get(f"/api/v1/matches/{match}{query}")
-        for query in ("?part=play", f"/replay?at={version // 2 + 1}&open", f"/fork?at={version}"):
+        for query in (f"/replay?at={version // 2 + 1}&open", f"/fork?at={version}"):
             self.get(f"/matches/{match}{query}")
         return statuses
 

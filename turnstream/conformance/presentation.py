@@ -10,11 +10,12 @@ from typing import Any
 
 from domain.contract.action import Choice
 from domain.contract.event import AnyEvent, Viewer
-from domain.contract.game import AnyGame
+from domain.contract.game import AnyGame, Result
 from domain.contract.scene import Scene
 from domain.match.secrecy import event_for
 from domain.table import Table
-from projections.render.drawing import draw_board
+from projections.render.drawing import draw_board, draw_parts
+from projections.render.frame import Drawing
 from projections.render.wording import Wording
 from turnstream.conformance.broken import require
 from turnstream.conformance.choices import asked_seats
@@ -45,6 +46,8 @@ def check_position(table: Table[Any], rng: Random) -> None:
             )
         view = wording.fill_view(scene.view)
         _check_drawing(game, Scene(view, seat, wording.names, choices), rng)
+        if isinstance(table.waiting, Result):
+            _check_scores(draw_parts(game, Scene(view, seat, wording.names)), table.waiting)
     require(
         len(game.scores(state)) == len(game.prospects(state)) == game.players, "bots", "A seat has no score."
     )
@@ -63,6 +66,13 @@ def _check_drawing(game: AnyGame, scene: Scene[object], rng: Random) -> None:
         }
         _drawn(game, replace(scene, picks=picks))
         _drawn(game, replace(scene, picks=dict.fromkeys(picks, "no such thing")))
+
+
+def _check_scores(drawing: Drawing, result: Result) -> None:
+    parts = drawing.scores.parts.values() if drawing.scores else ()
+    sums = tuple(map(sum, zip(*parts, strict=False)))
+    message = f"The score table adds up to {sums}, but the scores are {result.scores}."
+    require(not parts or sums == tuple(result.scores), "drawing", message)
 
 
 def _drawn(game: AnyGame, scene: Scene[object]) -> str:

@@ -39,6 +39,7 @@ class Recording(LocalMatch):
         options: Mapping[str, object] | None = None,
         undo: UndoSetting = "consent",
         visibility: Visibility = "unlisted",
+        people: Mapping[int, str] | None = None,
     ) -> None:
         self.pack: Pack = standard_pack(game)
         self.rng = Random(f"bots/{seed}")
@@ -57,7 +58,7 @@ class Recording(LocalMatch):
         super().__init__(Match.blank(MatchRecord.blank(match_id, terms, clock.now()), rules, secret))
         self.commit(seating.create(self.match))
         for number, bot in enumerate(bots):
-            seat = Seat(None if bot else f"player{number}", bot)
+            seat = Seat(None if bot else (people or {}).get(number, f"player{number}"), bot)
             self.commit(seating.take_seat(self.match, number, seat.player, seat.bot, ""))
 
     @property

@@ -1,10 +1,11 @@
 // Changes a live element to match a fresh one, keeping focus, typed text, open <details>, and pan and zoom.
-import { Idiomorph } from "./vendor/idiomorph-0.8.0/idiomorph.esm.js";
+import { Idiomorph } from "../vendor/idiomorph-0.8.0/idiomorph.esm.js";
 
 function beforeNodeMorphed(live, fresh) {
   // Most of a board is unchanged, and comparing it is much faster than morphing it.
   if (live.isEqualNode(fresh)) return false;
   if (live.id !== fresh.id) return true;
+  if (live.hasAttribute?.("data-kept")) return false;
   if (live.dataset?.startOf) {
     // It holds the text that a field began from, and must keep that while the field has unsaved changes.
     const typed = document.getElementById(live.dataset.startOf).value.trim();

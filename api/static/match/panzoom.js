@@ -1,8 +1,10 @@
-// Pan and zoom for an <svg data-panzoom>: drag, wheel, pinch and buttons.
+// Pan and zoom for an <svg data-panzoom>: drag, Ctrl and wheel, pinch and buttons. It leaves scrolling to the page.
 
 const DRAG_PIXELS = 6;
 const MOST_ZOOM = 12;
 const WHEEL_NOTCH_PIXELS = 100;
+const MARGIN_PIXELS = 16;
+const LEAST_ZOOM_STEP = 1.15;
 const homes = new WeakMap();
 
 function place(svg, x, y, width) {
@@ -25,6 +27,26 @@ function pan(svg, right, down) {
   const { x, y, width } = svg.viewBox.baseVal;
   const pixels = svg.getScreenCTM().a;
   place(svg, x - right / pixels, y - down / pixels, width);
+}
+
+/** Pans, and zooms if need be, so that these elements are all in sight and the smallest is so many pixels wide. */
+export function lookAt(svg, elements, pixels = 0) {
+  const boxes = elements.map((element) => element.getBoundingClientRect()).filter((box) => box.width);
+  const frame = svg.getBoundingClientRect();
+  if (!boxes.length || !frame.width) return;
+  const [left, top] = ["left", "top"].map((side) => Math.min(...boxes.map((box) => box[side])) - MARGIN_PIXELS);
+  const [right, bottom] = ["right", "bottom"].map((side) => Math.max(...boxes.map((box) => box[side])) + MARGIN_PIXELS);
+  const smallest = Math.min(...boxes.map((box) => Math.max(box.width, box.height)));
+  const factor = Math.min(Math.max(1, pixels / smallest), frame.width / (right - left), frame.height / (bottom - top));
+  const isInSight = boxes.every((box) => box.left >= frame.left && box.right <= frame.right && box.top >= frame.top && box.bottom <= frame.bottom);
+  if (isInSight && factor < LEAST_ZOOM_STEP) return;
+  pan(svg, frame.x + (frame.width - left - right) / 2, frame.y + (frame.height - top - bottom) / 2);
+  zoom(svg, factor);
+}
+
+export function showWhole(svg) {
+  const home = homes.get(svg);
+  place(svg, home.x, home.y, home.width);
 }
 
 function listen(svg) {
@@ -50,6 +72,8 @@ function listen(svg) {
   // The click that ends a drag plays nothing. One from the keyboard has no detail, and always counts.
   svg.addEventListener("click", (event) => event.detail && travelled >= DRAG_PIXELS && event.stopPropagation(), true);
   svg.addEventListener("wheel", (event) => {
+    // A pinch on a trackpad comes as a wheel with Ctrl.
+    if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     // A trackpad sends many small steps for one notch of a wheel.
     const notches = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY / WHEEL_NOTCH_PIXELS : event.deltaY;
@@ -64,12 +88,11 @@ function listen(svg) {
 }
 
 function buttonsFor(svg) {
-  const home = homes.get(svg);
   const bar = Object.assign(document.createElement("div"), { className: "zoom-buttons", id: `${svg.id}-zoom` });
   const buttons = [
     ["+", "Zoom in", () => zoom(svg, 1.5)],
     ["−", "Zoom out", () => zoom(svg, 1 / 1.5)],
-    ["Fit", "Fit the whole map", () => place(svg, home.x, home.y, home.width)],
+    ["Fit", "Fit the whole map", () => showWhole(svg)],
   ];
   for (const [textContent, ariaLabel, onclick] of buttons) {
     bar.append(Object.assign(document.createElement("button"), { type: "button", className: "quiet", textContent, ariaLabel, onclick }));
@@ -85,5 +108,8 @@ export function enablePanZoom() {
       listen(svg);
     }
     if (!document.getElementById(`${svg.id}-zoom`)) svg.after(buttonsFor(svg));
+    // One finger pans the map only where it has nothing else to scroll.
+    const canScroll = [document.documentElement, svg.closest("#board, .pane")].some((box) => box?.scrollHeight > box?.clientHeight + 1);
+    svg.classList.toggle("holds-touch", !canScroll);
   }
 }

@@ -1,24 +1,29 @@
 // The cover of a screen that several seats share. Only this page's memory says that it is off.
-import { clearPicks, matchElement, redraw, sentWithRedraw } from "./match_page.js";
+import { forget, sentWithStream } from "./live.js";
+import { clearPicks, matchElement, redraw } from "./match_page.js";
+import { hush } from "./motion.js";
 
 const HEADER = "Turnstream-Uncovered";
 const LEFT_ALONE_MS = 120000;
+const MAY_HOLD_SECRETS = "#prompt, .board, .recap-lines, .score, #history .pane, #confirm-detail, #preview-text";
 
 let timer;
 
 const isUncovered = () => Boolean(document.getElementById("cover"));
 
 function uncover(seat) {
-  sentWithRedraw.set(HEADER, `${seat} ${matchElement.dataset.version}`);
+  sentWithStream.set(HEADER, `${seat} ${matchElement.dataset.version}`);
 }
 
 function cover() {
-  if (!isUncovered() && !sentWithRedraw.has(HEADER)) return;
-  sentWithRedraw.delete(HEADER);
+  if (!isUncovered() && !sentWithStream.has(HEADER)) return;
+  sentWithStream.delete(HEADER);
   // Emptied at once: the server may be out of reach, and the browser may keep this page for Back.
-  for (const id of ["prompt", "proposal", "board", "history"]) document.getElementById(id)?.replaceChildren();
+  for (const part of document.querySelectorAll(MAY_HOLD_SECRETS)) part.replaceChildren();
   document.getElementById("confirm").close();
-  matchElement.dataset.stamp = "";
+  document.getElementById("preview").hidden = true;
+  hush();
+  forget();
   clearPicks();
   redraw();
 }
@@ -26,12 +31,6 @@ function cover() {
 function putOffCovering() {
   clearTimeout(timer);
   timer = setTimeout(cover, LEFT_ALONE_MS);
-}
-
-/** What to ask before this form takes back a move of someone else at the screen. */
-export function questionAboutOthersMove(form) {
-  const isOthers = isUncovered() && form.id === "undo" && form.elements.seat.value !== matchElement.dataset.seat;
-  return isOthers ? "This takes back another seat's move. Does its player agree?" : "";
 }
 
 matchElement.addEventListener("click", (event) => {
@@ -45,8 +44,8 @@ matchElement.addEventListener("click", (event) => {
 });
 
 matchElement.addEventListener("drawn", () => {
-  if (isUncovered() || !sentWithRedraw.has(HEADER)) return;
-  sentWithRedraw.delete(HEADER);
+  if (isUncovered() || !sentWithStream.has(HEADER)) return;
+  sentWithStream.delete(HEADER);
   clearPicks();
 });
 

@@ -1,0 +1,104 @@
+"""What the templates of a match's page are given. The whole page and its live stream draw the same."""
+
+from dataclasses import dataclass
+
+from flask import request
+
+from api.pages.board_model import Picks, board_model, picks_asked
+from api.pages.forms import number
+from api.pages.shared_screen import Uncovered, screen_for, uncover_link
+from api.services import queries
+from projections.views.consequences import consequences
+from projections.views.history import latest_moves
+from projections.views.reading import Reading
+from projections.views.recap import recap
+from projections.views.table_offers import table_offers
+from projections.views.undo_offers import Offer, is_harmless, offers, retracted_choice
+
+MOVES_SHOWN = 50
+_LINES_SHOWN = 100
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What the viewer has asked to see."""
+
+    seat: int | None
+    at: int | None
+    """An earlier position to show in place of the board."""
+    picks: Picks
+    uncovered: Uncovered | None
+
+    @classmethod
+    def asked(cls, uncovered: Uncovered | None) -> "Wanted":
+        return cls(number(request.args, "seat"), number(request.args, "at"), picks_asked(), uncovered)
+
+
+@dataclass(frozen=True)
+class Beside:
+    """All that the page shows and that is not in the match's log."""
+
+    names: tuple[str, ...]
+    said: int
+    notes: str | None
+    rematch: str | None
+    played_on: str | None
+
+    @classmethod
+    def of(cls, reading: Reading) -> "Beside":
+        record, player, chat = reading.record, reading.player, queries().chat
+        is_in = player is not None and player in record.people()
+        is_over = is_in and record.status == "finished"
+        return cls(
+            reading.wording.names,
+            chat.lines_said(record.id) if is_in else 0,
+            chat.notes(player, record.id) if player and is_in else None,
+            reading.reader.rematch_of(record.id) if is_over else None,
+            reading.reader.played_on_in(record.id) if is_over else None,
+        )
+
+
+def table_variables(spectator: Reading, wanted: Wanted, beside: Beside) -> dict[str, object]:
+    screen = screen_for(spectator, wanted.seat, wanted.uncovered)
+    reading = spectator.from_seat(screen.seat)
+    record, moves, undoing = reading.record, latest_moves(reading, MOVES_SHOWN), offers(reading)
+    at = wanted.at if wanted.at and wanted.at < record.version else None
+    now = board_model(reading, wanted.picks, is_drawn=at is None)
+    at_table = record.is_at_table(reading.player)
+    first_line = max(0, beside.said - _LINES_SHOWN)
+
+    def doubts(offer: Offer) -> object:
+        if is_harmless(reading, offer):
+            return None
+        return offer.kind == "retraction" or consequences(reading, offer.version)
+
+    return {
+        **match_variables(reading),
+        "now": now,
+        "model": board_model(reading.at(at), playable=False) if at else now,
+        "looking_at": at,
+        "screen": screen,
+        "uncover_link": uncover_link,
+        "beside": beside,
+        "at_table": at_table,
+        "chat": queries().chat.lines(record, reading.player, first_line, _LINES_SHOWN)
+        if at_table and beside.said
+        else [],
+        "offers": undoing,
+        "doubts": doubts,
+        "asked_for": consequences(reading, record.proposal.to) if record.proposal else None,
+        "retracted": retracted_choice(reading, now.choices),
+        "table": table_offers(reading),
+        "moves": moves,
+        "recap": recap(reading, moves),
+    }
+
+
+def match_variables(reading: Reading) -> dict[str, object]:
+    return {
+        "reading": reading,
+        "record": reading.record,
+        "game": reading.loaded.match.installed,
+        "names": reading.wording.shown_names,
+        "seat": reading.viewer.seat,
+    }

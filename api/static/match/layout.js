@@ -1,0 +1,125 @@
+// Keeps what matters in sight: which pane is open, the board's scale, and the part that the question is about.
+import { lookAt } from "./panzoom.js";
+
+const LEAST_SCALE = 0.62;
+const match = document.getElementById("match");
+const isWide = matchMedia("(min-width: 900px)");
+const byId = (id) => document.getElementById(id);
+const panes = () => [...byId("panes").children];
+const missed = match.dataset.missed?.split(" ").map(Number);
+const readKey = `turnstream-read:${match.dataset.id}`;
+
+let wanted = byId("panes").querySelector("[data-wanted]")?.id;
+let chosen;
+let question;
+let linesRead = 0;
+try {
+  linesRead = Number(localStorage.getItem(readKey));
+} catch {
+  // Without storage, chat counts as unread again after a reload.
+}
+
+function open(pane) {
+  for (const each of panes()) each.open = each === pane;
+}
+
+/** A pane that the question is about opens by itself, and gives way again afterwards. */
+function choosePane(isNewQuestion) {
+  const now = byId("panes").querySelector("[data-wanted]");
+  const isTyping = document.activeElement.matches("#panes :is(input, textarea)");
+  if (now && !isTyping && (now.id !== wanted || (isNewQuestion && match.dataset.prompt))) open(now);
+  else if (!now && byId(wanted)?.open) open(null);
+  wanted = now?.id;
+  if (isWide.matches && !panes().some((pane) => pane.open)) open(byId(chosen) ?? panes()[0]);
+}
+
+/** A board that does not fill the room by itself is scaled down to it, as far as it stays readable. */
+function scale() {
+  const sheet = byId("sheet");
+  if (!sheet || sheet.querySelector(":scope > .fills")) return;
+  const ratio = byId("board").clientHeight / sheet.offsetHeight;
+  const factor = ratio < 1 && ratio >= LEAST_SCALE && isWide.matches ? ratio : 1;
+  sheet.style.scale = factor;
+  byId("board").classList.toggle("scaled", factor < 1);
+}
+
+function bringIntoView() {
+  const named = [...match.querySelectorAll("[data-in-view]")];
+  for (const map of match.querySelectorAll("svg[data-panzoom]")) lookAt(map, named.filter((each) => map.contains(each)));
+  for (const box of match.querySelectorAll("#board, #tray, [open] > .pane")) {
+    const first = named.find((each) => box.contains(each)) ?? [...box.querySelectorAll("[data-plays], [data-selects]")].find((each) => each.getClientRects().length);
+    if (first && !first.closest("[data-panzoom]")) scrollWithin(box, first);
+  }
+}
+
+/** Unlike scrollIntoView, it never moves the page itself. */
+function scrollWithin(box, element) {
+  for (let scroller = element.parentElement; box.contains(scroller); scroller = scroller.parentElement) {
+    const [inner, outer] = [element, scroller].map((each) => each.getBoundingClientRect());
+    const beyond = (start, end) => Math.min(inner[start] - outer[start], Math.max(0, inner[end] - outer[end]));
+    if (/auto|scroll/.test(getComputedStyle(scroller).overflow)) scroller.scrollBy(beyond("left", "right"), beyond("top", "bottom"));
+  }
+}
+
+function countUnread() {
+  const said = Number(match.querySelector("[data-said]")?.dataset.said ?? 0);
+  if (byId("chat")?.open && said !== linesRead) {
+    linesRead = said;
+    try {
+      localStorage.setItem(readKey, said);
+    } catch {
+      // As above.
+    }
+  }
+  const tab = byId("chat")?.firstElementChild;
+  if (said > linesRead) tab?.setAttribute("data-unread", said - linesRead);
+  else tab?.removeAttribute("data-unread");
+}
+
+function markMissed() {
+  for (const move of missed ? byId("history").querySelectorAll(".move") : []) {
+    const version = Number(move.id.slice("move-".length));
+    move.classList.toggle("missed", missed[0] < version && version <= missed[1]);
+  }
+}
+
+function offerWholeRecap() {
+  const lines = match.querySelector(".recap-lines");
+  const more = byId("recap-more");
+  if (more) more.hidden = lines.scrollHeight <= lines.clientHeight + 1 && more.ariaExpanded !== "true";
+}
+
+async function loadRules() {
+  const book = byId("rulebook");
+  if (!byId("rules")?.open || book.childElementCount) return;
+  const response = await fetch(book.dataset.from).catch(() => null);
+  if (response?.ok) book.innerHTML = await response.text();
+}
+
+export function arrange() {
+  const asked = `${match.dataset.prompt} ${match.dataset.looking}`;
+  const shown = [...match.querySelectorAll("[data-in-view]")].map((each) => each.id).join();
+  choosePane(asked !== question?.asked);
+  scale();
+  if (asked !== question?.asked || shown !== question.shown) bringIntoView();
+  question = { asked, shown };
+  countUnread();
+  markMissed();
+  offerWholeRecap();
+}
+
+match.addEventListener("click", (event) => {
+  const pane = event.target.closest("#panes > details > summary")?.parentElement;
+  if (pane) {
+    event.preventDefault();
+    open(pane.open && !isWide.matches ? null : pane);
+    chosen = pane.id;
+    countUnread();
+    loadRules();
+  }
+  if (event.target.id === "recap-more") {
+    const isWhole = event.target.ariaExpanded !== "true";
+    Object.assign(event.target, { ariaExpanded: String(isWhole), textContent: isWhole ? "Less" : "All" });
+  }
+});
+addEventListener("resize", arrange);

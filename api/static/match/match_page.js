@@ -1,0 +1,126 @@
+// What playing and replaying share: showing a new drawing of the match, and selecting and picking on its board.
+import { showTimes } from "../site.js";
+import { arrange } from "./layout.js";
+import { morph } from "./morph.js";
+import { animateFrom, mark, noteScene } from "./motion.js";
+import { enablePanZoom } from "./panzoom.js";
+
+export const matchElement = document.getElementById("match");
+export const address = new URL(location.href);
+
+const busyWith = new Set();
+let selected = null;
+let toastTimer;
+
+export const byId = (id) => document.getElementById(id);
+
+/** The match is busy, for screen readers and the cursor, while any reason stands. */
+export function setBusy(reason, isBusy) {
+  if (isBusy) busyWith.add(reason);
+  else busyWith.delete(reason);
+  matchElement.ariaBusy = String(busyWith.size > 0);
+}
+
+export function toast(text, kind = "bad") {
+  Object.assign(byId("toast"), { textContent: text, hidden: false, className: `toast banner ${kind}` });
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (byId("toast").hidden = true), 7000);
+}
+
+export const NOT_CONNECTED = "Not connected. Trying again…";
+
+/** With no text, all is well. */
+export function showTrouble(text) {
+  Object.assign(byId("connection"), { textContent: text ?? "", hidden: !text });
+}
+
+/** What to say if the server will go on refusing the page, or null if trying again may help. */
+export function lastingRefusal(response) {
+  if (response.status === 404) return "This match is no longer on the server, or is no longer open to you.";
+  return [401, 403, 422].includes(response.status) ? "This page is out of date. Load it again." : null;
+}
+
+/** Asks for the drawing that `address` now describes. Playing and replaying each have a way to get it. */
+export function redraw() {
+  matchElement.dispatchEvent(new Event("wanted"));
+}
+
+/** Returns whether it told of anything new. */
+export function show(html) {
+  const fresh = new DOMParser().parseFromString(html, "text/html").getElementById("match");
+  const hadFocus = matchElement.contains(document.activeElement);
+  const [isNewPrompt, isNewSeat] = ["prompt", "seat"].map((name) => fresh.dataset[name] !== matchElement.dataset[name]);
+  const before = noteScene();
+  if (isNewPrompt) selected = null;
+  if (isNewSeat) for (const field of matchElement.querySelectorAll("[data-text]")) field.value = "";
+  fresh.ariaBusy = matchElement.ariaBusy;
+  morph(matchElement, fresh);
+  if (isNewPrompt) byId("all-actions")?.removeAttribute("open");
+  if (hadFocus && !(matchElement.contains(document.activeElement) && document.activeElement.checkVisibility?.() !== false)) byId("status").focus({ preventScroll: true });
+  applyBrowserState();
+  matchElement.dispatchEvent(new Event("drawn", { bubbles: true }));
+  return animateFrom(before, isNewSeat);
+}
+
+/** Adds what the server does not draw: the selection, the marks, the zoom buttons and local times. */
+function applyBrowserState() {
+  showSelection();
+  showTimes();
+  mark();
+  enablePanZoom();
+  arrange();
+}
+
+function showSelection() {
+  for (const piece of matchElement.querySelectorAll("[data-selects]")) {
+    piece.ariaPressed = String(piece.classList.toggle("selected", piece.dataset.selects === selected));
+  }
+  for (const hint of matchElement.querySelectorAll("[data-shown-for]")) hint.classList.toggle("shown", hint.dataset.shownFor === selected);
+}
+
+function select(key) {
+  selected = key;
+  showSelection();
+  matchElement.dispatchEvent(new Event("selected", { bubbles: true }));
+}
+
+export function clearPicks() {
+  selected = null;
+  for (const name of [...address.searchParams.keys()]) if (name.startsWith("pick.")) address.searchParams.delete(name);
+}
+
+function pick(changes) {
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === null) address.searchParams.delete(`pick.${name}`);
+    else address.searchParams.set(`pick.${name}`, value);
+  }
+  redraw();
+}
+
+export const CONTROLS = "[data-plays], [data-selects], [data-picks]";
+
+/** The control that an event on the board was aimed at. */
+export const controlAt = (event) => event.target.closest(CONTROLS);
+
+matchElement.addEventListener("click", (event) => {
+  const { selects, picks } = controlAt(event)?.dataset ?? {};
+  if (picks) pick(JSON.parse(picks));
+  if (selects !== undefined) select(selected === selects ? null : selects);
+});
+
+matchElement.addEventListener("keydown", (event) => {
+  const isPress = event.key === "Enter" || event.key === " ";
+  if (event.key === "Escape") {
+    select(null);
+    byId("all-actions")?.removeAttribute("open");
+  } else if (isPress && event.repeat && event.target.matches(`button, ${CONTROLS}`)) {
+    // A key that is held down would answer one question after another.
+    event.preventDefault();
+  } else if (isPress && controlAt(event) === event.target && event.target.localName !== "button") {
+    event.preventDefault();
+    event.target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  }
+});
+
+matchElement.ariaBusy = "false";
+applyBrowserState();

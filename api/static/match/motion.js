@@ -1,0 +1,98 @@
+// Shows what changed: marks on the board, pieces that move, gains and losses, and a caption for each new line.
+
+const MOVE_MS = 450;
+const CHANGE_MS = 1600;
+const CAPTION_MS = 3200;
+const MOST_SPOKEN = 20;
+const match = document.getElementById("match");
+const all = (selector) => [...match.querySelectorAll(selector)];
+
+export const wantsStillness = matchMedia("(prefers-reduced-motion: reduce)");
+
+let captionTimer;
+
+const keysOf = (text) => text?.split(" ").filter(Boolean) ?? [];
+const numberIn = (element) => Number(element.textContent.replace("−", "-").match(/-?\d+/)?.[0]);
+
+/** Marks what the recap's lines are about: those of others or, if one is pointed at, that one. */
+export function mark(line) {
+  const others = all("#recap li[data-about]:not(.own, .later)");
+  const lines = line ? [line] : match.dataset.looking ? others.slice(-1) : others;
+  const keys = new Set(lines.flatMap((each) => keysOf(each.dataset.about)));
+  for (const piece of all("[data-marks]")) piece.classList.toggle("marked", keysOf(piece.dataset.marks).some((key) => keys.has(key)));
+}
+
+function centres() {
+  const found = all("[data-moves]").map((piece) => [piece.dataset.moves, piece.getBoundingClientRect()]);
+  return new Map(found.filter(([, box]) => box.width).map(([key, box]) => [key, { x: box.x + box.width / 2, y: box.y + box.height / 2 }]));
+}
+
+/** What `animateFrom` compares the next drawing with. */
+export function noteScene() {
+  return {
+    version: match.dataset.looking ?? match.dataset.version,
+    centres: wantsStillness.matches ? new Map() : centres(),
+    counts: new Map(all("[data-counts]").map((each) => [each.dataset.counts, numberIn(each)])),
+    lines: new Set(all("#recap li[id]").map((line) => line.id)),
+  };
+}
+
+function movePieces(before) {
+  const now = centres();
+  for (const piece of all("[data-moves]")) {
+    const { moves: key, was } = piece.dataset;
+    const [from, to] = [(was && !now.has(was) && before.get(was)) || before.get(key), now.get(key)];
+    if (!from || !to || Math.hypot(from.x - to.x, from.y - to.y) < 4) continue;
+    // In SVG a length is in the units of the piece's parent, which may be scaled and turned.
+    const toUnits = piece.ownerSVGElement ? piece.parentNode.getScreenCTM().inverse() : new DOMMatrix();
+    const [start, end] = [from, to].map(({ x, y }) => new DOMPoint(x, y).matrixTransform(toUnits));
+    piece.animate({ translate: [`${start.x - end.x}px ${start.y - end.y}px`, "0 0"] }, { duration: MOVE_MS, easing: "ease-in-out" });
+  }
+}
+
+function showGainsAndLosses(before) {
+  for (const counter of all("[data-counts]")) {
+    const change = numberIn(counter) - before.get(counter.dataset.counts);
+    const box = counter.getBoundingClientRect();
+    if (!change || !box.width || counter.closest("details:not([open])")) continue;
+    const note = Object.assign(document.createElement("b"), { className: `change ${change > 0 ? "gain" : "loss"}`, textContent: change > 0 ? `+${change}` : `−${-change}`, ariaHidden: "true" });
+    Object.assign(note.style, { left: `${box.x + box.width / 2}px`, top: `${box.y}px` });
+    document.body.append(note);
+    setTimeout(() => note.remove(), CHANGE_MS);
+  }
+}
+
+function announce(lines) {
+  const [caption, spoken] = ["caption", "spoken"].map((id) => document.getElementById(id));
+  const copy = (line) => Object.assign(document.createElement("p"), { innerHTML: line.innerHTML, className: line.className });
+  spoken.append(...lines.map(copy));
+  while (spoken.childElementCount > MOST_SPOKEN) spoken.firstChild.remove();
+  // A player knows what they have just chosen, but not what the dice made of it.
+  const news = lines.filter((line) => !line.matches(".own")).slice(-2);
+  const stage = document.getElementById("board").getBoundingClientRect();
+  caption.replaceChildren(...news.map(copy));
+  caption.hidden = !news.length || !match.dataset.live;
+  Object.assign(caption.style, { left: `${stage.x + stage.width / 2}px`, top: `${stage.y + 6}px` });
+  clearTimeout(captionTimer);
+  captionTimer = setTimeout(() => (caption.hidden = true), CAPTION_MS);
+}
+
+/** Takes back all that was announced, for a screen that is being covered. */
+export function hush() {
+  for (const id of ["caption", "spoken"]) document.getElementById(id).replaceChildren();
+  document.getElementById("caption").hidden = true;
+}
+
+/** Returns whether the recap has new lines. */
+export function animateFrom(before, isNewSeat) {
+  if (isNewSeat) hush();
+  if (isNewSeat || before.version === (match.dataset.looking ?? match.dataset.version)) return false;
+  const lines = all("#recap li[id]").filter((line) => !before.lines.has(line.id));
+  if (!wantsStillness.matches) movePieces(before.centres);
+  showGainsAndLosses(before.counts);
+  if (lines.length) announce(lines);
+  return lines.length > 0;
+}
+
+match.addEventListener("pointerover", ({ target }) => target.matches("#recap li") && mark(target));
+match.addEventListener("pointerout", ({ target }) => target.matches("#recap li") && mark());

@@ -1,0 +1,127 @@
+// The match page: posts moves without leaving it. The live stream brings their outcome.
+import { keepReceipts } from "../kept_receipts.js";
+import "./cover.js";
+import { follow, skip } from "./live.js";
+import { address, byId, clearPicks, controlAt, matchElement, redraw, setBusy, toast } from "./match_page.js";
+import { guardAgainstDoubleClick, playWhenSure } from "./presses.js";
+
+// A stream that has not brought a move by then has stuck.
+const PATIENCE_MS = 4000;
+const token = document.querySelector("meta[name=csrf-token]").content;
+
+let isPosting = false;
+let awaited = 0;
+let patience;
+
+function confirmed(question, detail) {
+  if (!question) return true;
+  const dialog = byId("confirm");
+  byId("confirm-text").textContent = question;
+  byId("confirm-detail").replaceChildren(...(detail?.cloneNode(true).children ?? []));
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));
+}
+
+/** The page is busy until it shows this version. */
+function awaitVersion(version) {
+  awaited = version;
+  clearTimeout(patience);
+  const isAwaited = awaited > Number(matchElement.dataset.version);
+  if (isAwaited) patience = setTimeout(() => (awaitVersion(0), redraw()), PATIENCE_MS);
+  setBusy("awaiting", isAwaited);
+}
+
+function accepted(form, fields, receipts) {
+  keepReceipts(matchElement.dataset.id, receipts);
+  // What was saved is no longer an edit, so the next drawing may replace it with what the server kept.
+  for (const start of form.querySelectorAll("[data-start-of]")) {
+    const field = byId(start.dataset.startOf);
+    start.value = field.defaultValue = fields.get(field.name);
+  }
+  if (form.dataset.done) {
+    toast(form.dataset.done, "good");
+    return redraw();
+  }
+  form.reset();
+  if (!receipts) return;
+  // The stream drops these too, when it sees the command.
+  clearPicks();
+  address.searchParams.delete("at");
+  awaitVersion(parseInt(receipts.split(" ").at(-1)));
+}
+
+async function post(form, fields, question, detail) {
+  const url = new URL(form.getAttribute("action"), location.href);
+  url.searchParams.set("part", "1");
+  fields.set("csrf_token", token);
+  const isRepeat = fields.has("prompt") && awaited > Number(matchElement.dataset.version);
+  if (isPosting || isRepeat || !(await confirmed(question, detail))) return;
+  setBusy("posting", (isPosting = true));
+  if (!form.hasAttribute("data-aside")) skip();
+  try {
+    const response = await fetch(url, { method: "POST", body: new URLSearchParams(fields) });
+    if (response.ok) accepted(form, fields, response.headers.get("Turnstream-Receipts"));
+    else toast((await response.json()).detail);
+  } catch {
+    toast("The server did not answer. If the board does not change, try again.");
+  }
+  setBusy("posting", (isPosting = false));
+}
+
+function play({ plays, texts, confirm }) {
+  const form = byId("actions");
+  if (!form) return;
+  const fields = new FormData(form);
+  fields.set("plays", plays);
+  for (const name of texts?.split(" ") ?? []) {
+    const typed = matchElement.querySelector(`[data-text="${name}"]`);
+    if (typed) fields.set(`text.${name}`, typed.value);
+  }
+  post(form, fields, confirm);
+}
+
+function lookAt(version) {
+  if (version) address.searchParams.set("at", version);
+  else address.searchParams.delete("at");
+  redraw();
+}
+
+matchElement.addEventListener("click", (event) => {
+  const control = controlAt(event);
+  const looks = event.target.closest("[data-looks]")?.dataset.looks;
+  if (control?.dataset.plays) {
+    const chosen = { ...control.dataset };
+    playWhenSure(event, control, () => play(chosen));
+  } else if (looks !== undefined) {
+    event.preventDefault();
+    lookAt(Number(looks) < Number(matchElement.dataset.version) && looks);
+  } else if (event.target.closest("button")?.form && !event.target.closest("[data-confirm]")) {
+    guardAgainstDoubleClick(event);
+  }
+});
+
+matchElement.addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  form.elements.csrf_token.value = token;
+  if (form.hasAttribute("data-leaves")) return;
+  event.preventDefault();
+  const fields = new FormData(form);
+  // Older browsers ignore FormData's second argument.
+  if (submitter?.name) fields.set(submitter.name, submitter.value);
+  post(form, fields, form.dataset.confirm, form.querySelector(".confirm-detail"));
+});
+
+// At a shared screen the server picks the seat, starting from the one that is showing.
+function keepSeat() {
+  if (matchElement.dataset.seat) address.searchParams.set("seat", matchElement.dataset.seat);
+  else address.searchParams.delete("seat");
+}
+
+matchElement.addEventListener("drawn", () => {
+  keepSeat();
+  if (awaited) awaitVersion(awaited > Number(matchElement.dataset.version) ? awaited : 0);
+});
+matchElement.addEventListener("lost", () => awaitVersion(0));
+keepSeat();
+follow();

@@ -1,0 +1,82 @@
+"""What an undo would take back or bring back, and who has seen what, in the history's own sentences."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from domain.contract.event import AnyEvent, Viewer
+from domain.match.commit import Commit
+from domain.match.engine_events import ChanceResolved
+from domain.match.line import change_between
+from domain.pieces.words import listed, who
+from events.log.envelope import Entry
+from projections.views.history import Move, moves_in
+from projections.views.inherited import wording_at
+from projections.views.reading import Reading
+from projections.views.undo_words import Extent
+
+_MOST_LISTED = 12
+
+
+class Consequences(Struct, frozen=True):
+    takes_back: list[str]
+    restores: list[str]
+    seen: list[str]
+    extent: Extent
+
+
+def consequences(reading: Reading, to: int) -> Consequences:
+    change = change_between(reading.loaded.history, reading.record.version, to)
+
+    def told(commits: list[Commit]) -> list[str]:
+        moves = (_move(reading, commit) for commit in commits[:_MOST_LISTED])
+        lines = [" ".join(event.text for event in move.effects) for move in moves if move.effects]
+        return _shortened(lines, len(commits))
+
+    shown = [commit for commit in change.commits if commit.shows_something_new]
+    seen = [line for commit in shown[:_MOST_LISTED] for line in _seen_in(reading, commit)]
+    return Consequences(
+        told(change.taken_back), told(change.restored), _shortened(seen, len(shown)), Extent.of(change)
+    )
+
+
+def _seen_in(reading: Reading, commit: Commit) -> Iterator[str]:
+    """Who saw something is no secret, even where what they saw is."""
+    chance, wording = commit.find(ChanceResolved), wording_at(reading, commit)
+    has_secrets, texts = reading.loaded.match.has_secrets, _move(reading, commit).events
+    is_open_roll = chance and not (has_secrets and chance.seen_by(Viewer()) is None)
+    sentences: dict[str, list[str]] = {}
+    for event, told in zip(commit.events, texts, strict=True):
+        if is_open_roll:
+            is_news = event is chance
+        else:
+            is_news = event.reveals or (chance is not None and event in commit.game_events)
+        if is_news and (lookers := _lookers(reading, event) if has_secrets else "Everyone has"):
+            text = "Something that the others have not." if told.type == "Hidden" else told.text
+            sentences.setdefault(lookers, []).append(text)
+    if not sentences:
+        actor = chance.seat if chance else commit.action.seat if commit.action else None
+        yield wording.fill(f"{'Someone' if actor is None else who(actor)} may have seen something hidden.")
+    # What everyone is told after a private draw, such as whose turn it is, does not show the draw.
+    if len(sentences) > 1 and not any(e.reveals and e.seen_by(Viewer()) is e for e in commit.events):
+        sentences.pop("Everyone has", None)
+    for lookers, lines in sentences.items():
+        yield f"{wording.fill(lookers)} seen: {' '.join(lines)}"
+
+
+def _lookers(reading: Reading, event: AnyEvent) -> str:
+    """Those who are told more of it than a spectator is, as the start of a sentence."""
+    outside = event.seen_by(Viewer())
+    if outside is event:
+        return "Everyone has"
+    seats = [seat for seat in range(len(reading.record.seats)) if event.seen_by(Viewer(seat)) != outside]
+    return f"Only {listed(map(who, seats))} {'has' if len(seats) == 1 else 'have'}" if seats else ""
+
+
+def _move(reading: Reading, commit: Commit) -> Move:
+    # Only the sentences are used, so the hashes need not be read.
+    return next(moves_in(reading, [(Entry(commit.version, [], [""] * len(commit.events)), commit)]))
+
+
+def _shortened(lines: list[str], of: int) -> list[str]:
+    return lines + ([f"And {of - _MOST_LISTED} more."] if of > _MOST_LISTED else [])

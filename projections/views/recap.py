@@ -1,0 +1,105 @@
+"""What has happened since a seat's last move, in a few lines."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from domain.contract.chance import Dice
+from domain.contract.refusal import RulesError
+from domain.match.engine_events import ActionTaken, ChanceResolved, EngineEvent
+from domain.match.match import rules_guard
+from projections.views.history import Move
+from projections.views.reading import Reading
+
+_SEATING = {"MatchCreated", "SeatTaken", "SeatLeft"}
+_ACTIONS = {"ActionTaken", "ActionHidden"}
+_MOST_DICE = 8
+
+
+@dataclass(frozen=True)
+class Line:
+    version: int
+    seat: int | None
+    text: str
+    dice: tuple[tuple[int | str, int], ...]
+    """Each face, with the die's number of sides."""
+    marks: tuple[str, ...]
+    is_own: bool
+    """The viewer's own move, which the rest follows."""
+    is_stop: bool
+    """Whether the board then waited for a player, and so can be shown."""
+
+
+@dataclass(frozen=True)
+class Recap:
+    title: str
+    lines: list[Line]
+    """Earliest first."""
+    before: int | None
+    """The position that they began from, unless the first is the viewer's own."""
+
+    @property
+    def stops(self) -> list[int]:
+        return [*filter(None, [self.before]), *(line.version for line in self.lines if line.is_stop)]
+
+
+def recap(reading: Reading, latest: Sequence[Move]) -> Recap:
+    """`latest` is latest first. A spectator gets the last turn: all since another seat moved."""
+    seat, standing = reading.viewer.seat, [move for move in latest if not move.undone]
+    acted = [(index, move.events[0].seat) for index, move in enumerate(standing) if _is_action(move)]
+    own = next((index for index, _ in acted if _is_own(standing[index], seat)), None)
+    if seat is None:
+        start = next((index for index, actor in acted if actor != acted[0][1]), len(standing))
+        start = max((index + 1 for index, _ in acted if index < start), default=start)
+    else:
+        start = len(standing) if own is None else own + 1
+    lines = [_line(reading, move, seat) for move in reversed(standing[:start])]
+    earlier = standing[start] if own is None and start < len(standing) else None
+    title = "The last turn" if seat is None else "So far" if own is None else "Since your last move"
+    return Recap(title, [line for line in lines if line.text], earlier.version if earlier else None)
+
+
+def lines_of(reading: Reading, moves: Sequence[Move]) -> list[Line]:
+    """`moves` is latest first."""
+    return [line for move in reversed(moves) if (line := _line(reading, move, None)).text]
+
+
+def _is_action(move: Move) -> bool:
+    return move.events[0].type in _ACTIONS
+
+
+def _is_own(move: Move, seat: int | None) -> bool:
+    first = move.notices[0]
+    is_theirs = isinstance(first, ActionTaken) and first.seat == seat and not first.bot
+    return is_theirs and not move.events[0].inherited
+
+
+def _line(reading: Reading, move: Move, seat: int | None) -> Line:
+    routine = {kind.__name__ for kind in reading.loaded.match.installed.routine_events} | _SEATING
+    effects, first = [event for event in move.effects if event.type not in routine], move.notices[0]
+    if not effects and _is_action(move):
+        effects = move.events[:1]
+    dice = []
+    if isinstance(first, ChanceResolved) and isinstance(first.asked, Dice):
+        dice = [(face, first.asked.sides) for face in first.outcome[:_MOST_DICE]]
+    return Line(
+        version=move.version,
+        seat=next((event.seat for event in (*move.events[:1], *effects) if event.seat is not None), None),
+        text=" ".join(event.text for event in effects),
+        dice=tuple(dice),
+        marks=_marks(reading, move),
+        is_own=_is_own(move, seat),
+        is_stop=move.events[-1].decision,
+    )
+
+
+def _marks(reading: Reading, move: Move) -> tuple[str, ...]:
+    match = reading.loaded.match
+    told = [each for each in move.notices if not isinstance(each, EngineEvent)]
+    if match.missing or move.unreadable:
+        return ()
+    try:
+        with rules_guard(match.record.id):
+            keys = (str(key) for notice in told for key in match.game.marked_by(notice))
+            return tuple(dict.fromkeys(key for key in keys if key and " " not in key))
+    except RulesError:
+        return ()

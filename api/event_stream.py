@@ -23,13 +23,13 @@ _RETRY_SECONDS = 15
 ToMessages = Callable[[Iterator[Reading]], Iterator[bytes]]
 
 
-def event_stream(start: Reading, to_messages: ToMessages) -> Response:
+def event_stream(start: Reading, to_messages: ToMessages, is_personal: bool = False) -> Response:
     """`to_messages` turns the match, each time that it may have changed, into messages."""
     player, connection = start.player, request.environ.get("gunicorn.socket")
     token, presence, players = caller_token_id(), services().presence, queries().players
     # Where a token shows more than a visitor may see, it is checked before every message.
     has_hand = start.viewer.seat is not None and not start.viewer.all_open
-    shows_more = has_hand or start.record.terms.visibility == "private"
+    shows_more = is_personal or has_hand or start.record.terms.visibility == "private"
 
     def readings() -> Iterator[Reading]:
         with presence.watching(player, start.record.id) as renew, closing(start.follow()) as following:

@@ -40,7 +40,7 @@ def stream(match_id: str) -> Response:
         held = _sent.get((start.player, request.headers.get("Turnstream-Has", "")), NOTHING)
     # The script adds the token, so that a drawing is the same for all who see the same.
     g.csrf_token = ""
-    response = event_stream(start, lambda readings: _messages(readings, wanted, held))
+    response = event_stream(start, lambda readings: _messages(readings, wanted, held), is_personal=True)
     body = response.iter_encoded()
     if request.accept_encodings["gzip"]:
         body, response.content_encoding = gzipped(body), "gzip"

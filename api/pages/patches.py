@@ -19,7 +19,7 @@ _LAST_BLOCK = b"\x03\x00"
 
 class Lines:
     def __init__(self, html: str) -> None:
-        self.lines = html.split("\n")
+        self.lines = html.split("\n") if html else []
         self.size = len(html)
         self.digest = hashlib.blake2b(html.encode(), digest_size=12).hexdigest()
 

@@ -1,4 +1,5 @@
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -227,7 +228,7 @@ def test_behind_a_proxy_links_cookies_and_limits_follow_the_outside(parts):
     link = ok(site.person().send("GET", "/me", headers=FORWARDED))["resume_link"]
     page = site.http.get("/", headers=FORWARDED)
     assert link.startswith("https://games.example/play/resume/")
-    assert 'href="/play/static/theme.css"' in page.text
+    assert re.search(r'href="/play/static/v-\w+/theme.css"', page.text)
     assert "Secure" in page.headers["Set-Cookie"]
     assert "script-src 'self';" in page.headers["Content-Security-Policy"]
 

@@ -3,12 +3,11 @@ from random import Random
 
 import pytest
 
-from domain.plugins.registry import find_game, game_ids
 from tests.support.browser import await_turn, fits_its_window, idle, screenshot, version
 from tests.support.http import ok, play_out, until
+from tests.support.samples import OWN_GAMES
 
 AXE = files("axe_playwright_python").joinpath("axe.min.js").read_text()
-GAMES = [game for game in game_ids() if find_game(game).__module__.startswith("domain.")]
 
 
 def grave_faults(page):
@@ -46,13 +45,13 @@ def test_no_page_has_a_grave_fault_or_is_wider_than_a_phone(server, visitors):
         *(f"/matches/{ada.match}{page}" for page in ("", "/replay", "/audit", "/fork")),
         *(f"/matches/{waiting['id']}{page}" for page in ("", "/join")),
         *(f"/groups/{group['id']}", ok(person.get("/me"))["resume_link"]),
-        *(f"/games/{game}/rules" for game in GAMES),
+        *(f"/games/{game}/rules" for game in OWN_GAMES),
     ]
     page, faults = visitors.open(person=person, width=390), []
     for number, path in enumerate(paths):
         page.goto(path)
         screenshot(page, f"page-{number}-390")
-        page.evaluate("document.querySelectorAll('details').forEach((fold) => fold.open = true)")
+        page.evaluate("document.querySelectorAll('details:not([name])').forEach((fold) => fold.open = true)")
         faults += grave_faults(page) + ([] if fits_its_window(page) else [f"{path} is too wide"])
     assert faults == []
 
@@ -65,7 +64,7 @@ def tab_to(page, selector):
     pytest.fail(f"The keyboard does not reach {selector}")
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", OWN_GAMES)
 def test_a_board_has_no_grave_fault_and_can_be_played_by_keyboard_alone(server, visitors, game):
     (seat,), rng = server.match(game, players=1, seats=["me", "bot:standard"]), Random(0)
     page, faults = visitors.at(seat, reduced_motion="reduce"), []

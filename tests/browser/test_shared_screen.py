@@ -49,7 +49,7 @@ def test_no_address_reload_or_back_shows_a_hand(visitors, seats):
     assert not shows_a_hand(page)
     page.goto(f"{match}?seat=0")
     assert not shows_a_hand(page)
-    for path in ("?seat=0&part=1", "/replay?seat=1&open=1", "/audit?seat=0"):
+    for path in ("?seat=0&at=8", "/replay?seat=1&open=1", "/audit?seat=0"):
         assert "is dealt" not in page.request.get(match + path).text()
 
 
@@ -81,7 +81,7 @@ def test_undoing_the_other_seats_move_asks_and_waiting_for_a_rival_covers(visito
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("#confirm")).to_contain_text("Does its player agree?")
     page.click("#confirm button[value=yes]")
-    expect(page.locator("#history")).to_contain_text("Ada 1 takes back")
+    expect(page.locator("#history")).to_contain_text("Ada 1 undoes")
     assert page.get_attribute("#match", "data-seat") != "0"
     play_any(page)
     play_any(page)

@@ -21,10 +21,13 @@ def test_an_undo_across_a_roll_is_agreed_and_the_audit_shows_both_lines(server, 
 
     asker.get_by_role("button", name="Undo").click()
     asker.click("#confirm button[value=yes]")
-    expect(rival.locator("#proposal")).to_contain_text("Ada asks to go back")
+    expect(rival.locator("#proposal")).to_contain_text("Ada asks to undo 1 move")
     expect(rival.locator("#proposal")).to_contain_text("Rolled for")
     screenshot(rival, "undo-proposal-390")
+    rival.get_by_role("link", name="Show that position").click()
+    expect(rival.locator("#status")).to_contain_text("an earlier position")
     rival.get_by_role("button", name="Agree").click()
+    expect(asker.locator("#undo-answer")).to_have_text("Bo agreed to your request.")
     for page, board in zip((asker, rival), boards, strict=True):
         expect(page.locator("#history")).to_contain_text("agreed by Bo")
         assert drawn(page) == board
@@ -41,6 +44,7 @@ def test_an_undo_across_a_roll_is_agreed_and_the_audit_shows_both_lines(server, 
     expect(asker.locator("li.undone ~ li").filter(has_text="Rolled for").first).to_be_visible()
     asker.locator("li.undone summary", has_text="was derived").first.click()
     screenshot(asker, "audit-1280")
+    rival.click("#more summary")
     rival.get_by_role("link", name="Audit").click()
     screenshot(rival, "audit-390")
     assert fits_its_window(rival)
@@ -53,14 +57,16 @@ def test_one_undo_button_retracts_and_rewinds_and_redo_returns(server, visitors)
     idle(page)
     bo.act()
     page.get_by_role("button", name="Undo").click()
-    expect(page.locator("#history")).to_contain_text("Ada takes back their last action.")
+    expect(page.locator("#history")).to_contain_text("Ada undoes their last move.")
+    page.get_by_role("button", name="Redo").click()
+    expect(page.locator("#history .move").first).to_contain_text("Ada bids")
     solo, *_ = server.match("celestian", players=1, seats=["me", "me"])
     page = visitors.at(solo)
     solo.act()
     board = solo.view()["board"]
     page.get_by_role("button", name="Undo").click()
     page.get_by_role("button", name="Redo").click()
-    expect(page.locator("#history .move").first).to_contain_text("takes the match to")
+    expect(page.locator("#history .move").first).to_contain_text("redoes 1 move")
     idle(page)
     assert solo.view()["board"] == board
 
@@ -73,7 +79,7 @@ def test_a_replay_by_keys_slider_and_autoplay_and_playing_on_from_it(server, vis
     page.get_by_role("link", name="Watch the replay").click()
 
     def shows(at):
-        expect(page.locator("#status")).to_contain_text(f"Version {at} of {last}")
+        expect(page.locator("#match")).to_have_attribute("data-version", str(at))
         idle(page)
 
     shows(stops[0])
@@ -86,6 +92,7 @@ def test_a_replay_by_keys_slider_and_autoplay_and_playing_on_from_it(server, vis
     shows(stops[-3])
     page.click("#autoplay")
     shows(last)
+    expect(page.get_by_role("link", name="Play on from here")).to_have_count(0)
 
     page.goto(f"/matches/{ada.match}")
     page.get_by_role("button", name="Play on from before the end").click()

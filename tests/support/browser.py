@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = 30_000
+PATIENCE_MS = int(os.environ.get("BROWSER_PATIENCE_MS", 30_000))
 # The headless shell has no window to build for each visitor, so it takes much less CPU.
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]

@@ -2,7 +2,7 @@ from domain.codec import to_json
 from domain.contract.action import Choice
 from domain.contract.scene import Scene
 from domain.table import Table
-from projections.render.drawing import collect_plays, draw_board
+from projections.render.drawing import draw_parts
 from tests.toys.gem_bids import GemBids, Seal
 
 
@@ -18,10 +18,28 @@ def test_a_board_reports_what_it_offers_from_imported_macros_and_reused_blocks(t
     game.folder = tmp_path
 
     def offered(seat, *choices):
-        with collect_plays() as found:
-            draw_board(game, Scene(None, seat, ("Ada", "Bo"), choices))
-        return found
+        return draw_parts(game, Scene(None, seat, ("Ada", "Bo"), choices)).offered
 
     for seat in (0, 0, 1, 1):
         assert offered(seat, Choice(Seal(), "Seal it")) == {to_json([Seal()])}
     assert offered(0) == set()
+
+
+def test_a_template_fills_the_frames_parts_and_leaves_them_off_the_board(tmp_path):
+    (tmp_path / "board.html").write_text(
+        "{{ frame.round(2, 9) }}{% call frame.tray() %}{{ names[0] }}{% endcall %}"
+        '{% call frame.drawer("shop", "Shop", open=1) %}wares{% endcall %}'
+        '{% call frame.art("sky", 4, 3) %}<path/>{% endcall %}'
+    )
+    game = Table.start(GemBids, 2).game
+    game.folder = tmp_path
+    drawing = draw_parts(game, Scene(None, 0, ("<b>", "Bo")), "/art/")
+    ((file, picture),), (drawer,) = drawing.art.items(), drawing.drawers
+    assert (drawing.round, drawing.tray, drawer.body, drawer.is_wanted) == (
+        (2, 9),
+        "&lt;b&gt;",
+        "wares",
+        True,
+    )
+    assert drawing.board.startswith(f'<image href="/art/{file}"')
+    assert picture.endswith('viewBox="0 0 4 3"><path/></svg>')

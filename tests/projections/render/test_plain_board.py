@@ -3,11 +3,10 @@ import re
 import pytest
 from msgspec import Struct
 
-from domain.contract.action import Choice
 from domain.contract.scene import Scene
 from domain.table import Table
 from projections.render.drawing import draw_board
-from tests.toys.gem_bids import GemBids, Seal
+from tests.toys.gem_bids import GemBids
 
 
 class View(Struct):
@@ -41,9 +40,3 @@ def test_any_view_is_shown_in_words(drawn, value, words):
 
 def test_rows_of_one_length_are_a_grid(drawn):
     assert drawn([["x", None], ["o", "x"], [None, None]]).count("<tr>") == 3
-
-
-def test_an_action_is_a_button_with_a_field_for_its_text(drawn):
-    board = drawn(1, Choice(Seal(), "Seal it"))
-    assert 'data-text="motto"' in board
-    assert re.search(r'<button data-plays="[^>]*seal[^>]*>Seal it<', board)

@@ -1,0 +1,106 @@
+"""The match page's stream, and what a browser may keep."""
+
+import json
+import re
+from contextlib import contextmanager
+from random import Random
+
+import pytest
+
+from api.pages.patches import patch
+from tests.support.browser import session_cookie
+from tests.support.http import play_out
+
+
+def applied(old, items):
+    return [
+        line for each in items for line in ([each] if isinstance(each, str) else old[each[0] :][: each[1]])
+    ]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_patch_turns_the_old_lines_into_the_new(seed):
+    rng = Random(seed)
+    words = ["", "</g>", *(f"<a line that is long enough {number}>" for number in range(8))]
+    old, new = (rng.choices(words, k=rng.randrange(30)) for _ in range(2))
+    assert applied(old, patch(old, new)) == new
+
+
+def cookie_of(server, person):
+    return {"Cookie": "{name}={value}".format(**session_cookie(server, person))}
+
+
+@contextmanager
+def drawings(server, seat, **headers):
+    """Each drawing as the script would put it together, with its digest and its patch."""
+
+    def read(stream):
+        lines = []
+        for line in stream.iter_lines():
+            if line.startswith("data: ") and "patch" in (message := json.loads(line.removeprefix("data: "))):
+                lines = applied(lines, message["patch"])
+                yield "\n".join(lines), message["digest"], message["patch"]
+
+    headers |= cookie_of(server, seat.person) if seat.seat is not None else {}
+    with server.http.stream("GET", f"/matches/{seat.match}/live", headers=headers) as stream:
+        assert stream.headers["content-encoding"] == "gzip"
+        yield read(stream)
+
+
+def test_each_move_of_the_bots_is_sent_as_a_step_of_its_own(server):
+    (ada,) = server.match("celestian", players=1, seats=["me", "bot:random", "bot:random", "bot:random"])
+    with drawings(server, ada) as sent:
+        next(sent)
+        ada.act()
+        recaps = [next(sent)[0].count('<li id="recap-') for _ in range(4)]
+    assert recaps == [1, 2, 3, 4]
+
+
+def test_a_stream_shows_only_its_own_hand_and_patches_only_its_own_players_drawing(server):
+    ada, bo = server.match()
+    ada.settled()
+    with drawings(server, ada) as sent:
+        own, digest, _ = next(sent)
+    assert ("Ada is dealt" in own, "Bo is dealt" in own) == (True, False)
+    with drawings(server, bo, **{"Turnstream-Has": digest}) as sent:
+        assert all(isinstance(item, str) for item in next(sent)[2])
+    with drawings(server, server.spectator(ada.match)) as sent:
+        assert "is dealt" not in next(sent)[0]
+
+
+def test_pages_are_compressed_and_what_never_changes_is_kept(server):
+    ada, _ = server.match("celestian")
+    page = server.http.get(f"/matches/{ada.match}")
+    assert (page.headers["content-encoding"] != "", page.headers["cache-control"]) == (True, "no-store")
+    files = re.findall(r'(?:href|src)="([^"]+\.(?:css|js|svg)[^"]*)"', page.text)
+    assert len(files) > 5
+    assert [each for each in files if "immutable" not in server.http.get(each).headers["cache-control"]] == []
+    assert "immutable" not in server.http.get("/static/v-000000000000/theme.css").headers["cache-control"]
+
+
+def test_a_link_to_a_move_opens_for_whoever_may_watch(server):
+    ada, bo = server.match()
+    ada.act()
+    own = server.http.get(f"/matches/{ada.match}", headers=cookie_of(server, ada.person)).text
+    link = re.search(r'class="seq" href="([^"]+)"', own)[1]
+    assert "seat=" not in link
+    for path in (link, f"{link}&seat=0"):
+        for headers in ({}, cookie_of(server, bo.person)):
+            seen = server.http.get(path, headers=headers)
+            assert (seen.status_code, "Ada is dealt" in seen.text) == (200, False)
+
+
+def test_no_page_of_a_match_uses_the_engines_words(server):
+    ada, bo = server.match(options={"rounds": 1})
+    before = ada.settled()["version"]
+    ada.post("/retractions", of=ada.act()["version"])
+    ada.act()
+    bo.act()
+    bo.post(f"/rewinds/{ada.post('/rewinds', to=before).json()['proposal']}/votes", approve=True)
+    paths = [f"/matches/{ada.match}{page}" for page in ("", f"/replay?at={before}")]
+    pages = [server.http.get(path, headers=cookie_of(server, ada.person)).text for path in paths]
+    play_out([ada, bo])
+    pages += [server.http.get(path).text for path in (*paths, f"/matches/{ada.match}/fork?at={before}")]
+    words = " ".join(re.sub(r"<[^>]*>", " ", page) for page in pages)
+    assert "Ada undoes 2 moves, agreed by Bo." in words
+    assert re.findall(r"(?i)version|rewind|rewound|retract", words) == []

@@ -1,0 +1,128 @@
+"""The frame that every game gets, tried on a plug-in that knows nothing of it, and on Celestian."""
+
+from playwright.sync_api import expect
+
+from tests.support.browser import await_turn, idle, version
+
+
+def moves_of(seat):
+    return [each for each in seat.events() if each["type"] == "ActionTaken" and each["seat"] == seat.seat]
+
+
+def test_a_double_click_is_one_action_and_the_page_fetches_nothing_after_it(server, visitors):
+    ada, _ = server.match()
+    ada.settled()
+    page, requests = visitors.at(ada), []
+    page.wait_for_function("!document.querySelector('#actions [name=csrf_token]').value")
+    page.on("request", lambda request: requests.append(request.method))
+    box = page.locator("#board button").first.bounding_box()
+    # Slow enough for the next question's button to be under the pointer.
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    page.mouse.click(box["x"] + 9, box["y"] + 9)
+    expect(page.locator("#board button").first).to_contain_text("Seal")
+    page.mouse.click(box["x"] + 9, box["y"] + 9)
+    idle(page)
+    assert (len(moves_of(ada)), requests) == (1, ["POST"])
+
+
+def test_a_finger_sees_a_move_before_it_is_made_and_can_think_again(server, visitors):
+    ada, _ = server.match("celestian")
+    page = visitors.at(ada, width=390, has_touch=True)
+    before = version(page)
+    for answer in ("Cancel", "Do it"):
+        if not page.locator(".selected").count():
+            page.locator("[data-selects=c3]").tap()
+        page.locator("#board [data-plays]:visible").first.tap()
+        expect(page.locator("#preview")).to_contain_text("c3")
+        assert ada.view()["version"] == before
+        page.get_by_role("button", name=answer).tap()
+    idle(page, f':not([data-version="{before}"])')
+
+
+def test_the_bots_moves_are_played_out_told_and_can_be_skipped_and_stepped_through(server, visitors):
+    (ada,) = server.match("celestian", players=1, seats=["me", "bot:random", "bot:random", "bot:random"])
+    page = visitors.at(ada)
+    page.wait_for_function("!document.querySelector('#actions [name=csrf_token]').value")
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    lines = page.locator("#recap li")
+    ada.act()
+    expect(page.locator("#skip")).to_be_visible()
+    ada.when(lambda view: view["prompt"])
+    expect(lines).to_have_count(1)
+    page.clock.run_for(950)
+    expect(lines).to_have_count(2)
+    expect(page.locator("#caption")).to_contain_text("Random bot 2")
+    page.click("#skip")
+    page.clock.resume()
+    await_turn(page)
+    expect(page.locator("#spoken")).to_contain_text("Random bot 4")
+    board = page.inner_html("#board")
+    page.get_by_label("One step back").click()
+    expect(page.locator("#recap .later")).to_have_count(1)
+    assert page.inner_html("#board") != board
+    page.get_by_label("One step on").click()
+    expect(page.locator("#status")).to_contain_text("Your turn")
+
+
+def test_the_page_outlasts_a_proxys_error_and_says_when_the_match_is_gone(server, visitors):
+    ada, bo = server.match()
+    ada.settled()
+    page, warning = visitors.at(ada), "#connection"
+    for status, words in [(502, "Trying again"), (404, "no longer on the server")]:
+        page.route(f"**/{ada.match}/live*", lambda route, _, code=status: route.fulfill(status=code), times=1)
+        page.evaluate("dispatchEvent(new Event('online'))")
+        expect(page.locator(warning)).to_contain_text(words)
+        if status == 502:
+            bo.act()
+            expect(page.locator("#recap")).to_contain_text("Bo bids")
+            expect(page.locator(warning)).to_be_hidden()
+
+
+def test_a_replay_on_a_phone_tells_each_step_and_tries_again(server, visitors):
+    ada, bo = server.match("celestian")
+    ada.act()
+    bo.act()
+    page = visitors.open(f"/matches/{ada.match}/replay", width=390)
+    page.route("**/replay?*", lambda route: route.abort(), times=1)
+    page.click("#next")
+    expect(page.locator("#connection")).to_be_visible()
+    expect(page.locator("#recap li")).to_contain_text(["Ada"])
+    expect(page.locator("#recap")).to_be_in_viewport()
+    expect(page.locator("#connection")).to_be_hidden()
+
+
+def test_with_no_script_the_forms_and_the_tabs_work(server, visitors):
+    ada, _ = server.match("celestian")
+    page = visitors.open(f"/matches/{ada.match}", ada.person, width=390, java_script_enabled=False)
+    page.click("#all-actions summary")
+    page.locator("#all-actions button").first.click()
+    page.click("#history > summary")
+    expect(page.locator("#history .move").first).to_be_in_viewport()
+    assert len(moves_of(ada)) == 1
+
+
+def test_a_vote_is_read_rightly_in_a_browser_that_forgets_which_button_was_pressed(server, visitors):
+    ada, bo = server.match("celestian")
+    before = ada.view()["version"]
+    ada.act()
+    bo.act()
+    ada.post("/rewinds", to=before)
+    page = visitors.at(bo, width=390)
+    page.evaluate(
+        "() => { window.FormData = class extends FormData { constructor(form) { super(form); } }; }"
+    )
+    expect(page.locator("#proposal")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Agree").click()
+    expect(page.locator("#recap")).to_contain_text("agreed by Bo")
+
+
+def test_the_ending_comes_live_with_its_table_and_the_rules_are_one_tap_away(server, visitors):
+    ada, bo = server.match("celestian")
+    page = visitors.at(ada)
+    page.click("#rules > summary")
+    expect(page.locator("#rulebook h1")).to_contain_text("Celestian")
+    bo.post("/resign")
+    expect(page.locator("#result table")).to_be_in_viewport()
+    expect(page.locator("#title").get_by_role("link", name="Analysis")).to_be_visible()

@@ -5,11 +5,14 @@ import re
 from contextlib import contextmanager
 from random import Random
 
+import httpx
 import pytest
 
 from api.pages.patches import patch
 from tests.support.browser import session_cookie
-from tests.support.http import play_out
+from tests.support.http import PATIENCE, play_out
+
+CLIENT = {"timeout": PATIENCE, "trust_env": False, "verify": False}
 
 
 def applied(old, items):
@@ -24,6 +27,11 @@ def test_a_patch_turns_the_old_lines_into_the_new(seed):
     words = ["", "</g>", *(f"<a line that is long enough {number}>" for number in range(8))]
     old, new = (rng.choices(words, k=rng.randrange(30)) for _ in range(2))
     assert applied(old, patch(old, new)) == new
+
+
+def get(server, path, headers=None):
+    """Not by the server's own client, which would keep the cookie."""
+    return httpx.get(server.url + path, headers=headers, **CLIENT)
 
 
 def cookie_of(server, person):
@@ -42,7 +50,7 @@ def drawings(server, seat, **headers):
                 yield "\n".join(lines), message["digest"], message["patch"]
 
     headers |= cookie_of(server, seat.person) if seat.seat is not None else {}
-    with server.http.stream("GET", f"/matches/{seat.match}/live", headers=headers) as stream:
+    with httpx.stream("GET", f"{server.url}/matches/{seat.match}/live", headers=headers, **CLIENT) as stream:
         assert stream.headers["content-encoding"] == "gzip"
         yield read(stream)
 
@@ -70,23 +78,23 @@ def test_a_stream_shows_only_its_own_hand_and_patches_only_its_own_players_drawi
 
 def test_pages_are_compressed_and_what_never_changes_is_kept(server):
     ada, _ = server.match("celestian")
-    page = server.http.get(f"/matches/{ada.match}")
+    page = get(server, f"/matches/{ada.match}")
     assert (page.headers["content-encoding"] != "", page.headers["cache-control"]) == (True, "no-store")
     files = re.findall(r'(?:href|src)="([^"]+\.(?:css|js|svg)[^"]*)"', page.text)
     assert len(files) > 5
-    assert [each for each in files if "immutable" not in server.http.get(each).headers["cache-control"]] == []
-    assert "immutable" not in server.http.get("/static/v-000000000000/theme.css").headers["cache-control"]
+    assert [each for each in files if "immutable" not in get(server, each).headers["cache-control"]] == []
+    assert "immutable" not in get(server, "/static/v-000000000000/theme.css").headers["cache-control"]
 
 
 def test_a_link_to_a_move_opens_for_whoever_may_watch(server):
     ada, bo = server.match()
     ada.act()
-    own = server.http.get(f"/matches/{ada.match}", headers=cookie_of(server, ada.person)).text
+    own = get(server, f"/matches/{ada.match}", headers=cookie_of(server, ada.person)).text
     link = re.search(r'class="seq" href="([^"]+)"', own)[1]
     assert "seat=" not in link
     for path in (link, f"{link}&seat=0"):
         for headers in ({}, cookie_of(server, bo.person)):
-            seen = server.http.get(path, headers=headers)
+            seen = get(server, path, headers=headers)
             assert (seen.status_code, "Ada is dealt" in seen.text) == (200, False)
 
 
@@ -98,9 +106,9 @@ def test_no_page_of_a_match_uses_the_engines_words(server):
     bo.act()
     bo.post(f"/rewinds/{ada.post('/rewinds', to=before).json()['proposal']}/votes", approve=True)
     paths = [f"/matches/{ada.match}{page}" for page in ("", f"/replay?at={before}")]
-    pages = [server.http.get(path, headers=cookie_of(server, ada.person)).text for path in paths]
+    pages = [get(server, path, headers=cookie_of(server, ada.person)).text for path in paths]
     play_out([ada, bo])
-    pages += [server.http.get(path).text for path in (*paths, f"/matches/{ada.match}/fork?at={before}")]
+    pages += [get(server, path).text for path in (*paths, f"/matches/{ada.match}/fork?at={before}")]
     words = " ".join(re.sub(r"<[^>]*>", " ", page) for page in pages)
     assert "Ada undoes 2 moves, agreed by Bo." in words
     assert re.findall(r"(?i)version|rewind|rewound|retract", words) == []

@@ -5,6 +5,11 @@ from playwright.sync_api import expect
 from tests.support.browser import await_turn, idle, version
 
 
+def await_stream(page):
+    """The stream's drawings have no token in their forms."""
+    page.wait_for_selector('#actions [name=csrf_token][value=""]', state="attached")
+
+
 def moves_of(seat):
     return [each for each in seat.events() if each["type"] == "ActionTaken" and each["seat"] == seat.seat]
 
@@ -13,7 +18,7 @@ def test_a_double_click_is_one_action_and_the_page_fetches_nothing_after_it(serv
     ada, _ = server.match()
     ada.settled()
     page, requests = visitors.at(ada), []
-    page.wait_for_function("!document.querySelector('#actions [name=csrf_token]').value")
+    await_stream(page)
     page.on("request", lambda request: requests.append(request.method))
     box = page.locator("#board button").first.bounding_box()
     # Slow enough for the next question's button to be under the pointer.
@@ -43,7 +48,7 @@ def test_a_finger_sees_a_move_before_it_is_made_and_can_think_again(server, visi
 def test_the_bots_moves_are_played_out_told_and_can_be_skipped_and_stepped_through(server, visitors):
     (ada,) = server.match("celestian", players=1, seats=["me", "bot:random", "bot:random", "bot:random"])
     page = visitors.at(ada)
-    page.wait_for_function("!document.querySelector('#actions [name=csrf_token]').value")
+    await_stream(page)
     page.clock.install()
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
     lines = page.locator("#recap li")
@@ -110,9 +115,7 @@ def test_a_vote_is_read_rightly_in_a_browser_that_forgets_which_button_was_press
     bo.act()
     ada.post("/rewinds", to=before)
     page = visitors.at(bo, width=390)
-    page.evaluate(
-        "() => { window.FormData = class extends FormData { constructor(form) { super(form); } }; }"
-    )
+    page.evaluate("void (FormData = class extends FormData { constructor(form) { super(form); } })")
     expect(page.locator("#proposal")).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="Agree").click()
     expect(page.locator("#recap")).to_contain_text("agreed by Bo")

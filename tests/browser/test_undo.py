@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import fits_its_window, idle, screenshot
-from tests.support.http import ok, play_out, until
+from tests.support.http import play_out
 
 
 def drawn(page):
@@ -95,10 +95,9 @@ def test_a_replay_by_keys_slider_and_autoplay_and_playing_on_from_it(server, vis
     expect(page.get_by_role("link", name="Play on from here")).to_have_count(0)
 
     page.goto(f"/matches/{ada.match}")
-    page.get_by_role("button", name="Play on from before the end").click()
-    expect(page.locator("#status")).to_contain_text("Your turn")
-    until(lambda: len(ok(bo.person.get("/me/matches"))["matches"]) == 2)
     rival = visitors.at(bo)
+    page.get_by_role("button", name="Play on from before the end").click()
+    idle(page, '[data-status="playing"]')
     expect(rival.get_by_role("link", name="Play went on")).to_have_attribute(
         "href", page.url.removeprefix(server.url)
     )

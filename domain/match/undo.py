@@ -53,7 +53,7 @@ def check_decision(match: Match, history: CommitSource, version: int) -> None:
         raise InvalidRequest(f"Position {version} is in the future: the match is at {match.record.version}.")
     commit = commit_at(history, version)
     if not (commit and is_decision(commit)):
-        raise InvalidRequest(f"At position {version} the match was not waiting for a player's decision.")
+        raise InvalidRequest(f"Position {version} is no decision: the match was not waiting for a player.")
 
 
 def is_own_alone(record: MatchRecord, seat: int, change: Change) -> bool:

@@ -1,11 +1,13 @@
 """Who played the moves that a fork inherited. Its own record knows only those who sit at it now."""
 
 from bisect import bisect_right
+from contextlib import suppress
 from itertools import takewhile
 from threading import Lock
 
 from cachetools import LRUCache, cached
 
+from domain.contract.refusal import Refusal
 from domain.match.commit import Commit
 from domain.match.ranking import starter
 from domain.match.record import Seat
@@ -45,6 +47,8 @@ def _holders(loader: Loader, fork: Loaded) -> list[list[tuple[int, Seat]]]:
 def _starter_in_parent(loader: Loader, fork: Loaded, seat: int) -> Seat:
     """For a seat that had not yet moved, and for engine version 1, which did not store who moved."""
     parent = fork.record.terms.parent
-    is_here = parent and not fork.record.imported and loader.exists(parent.id)
-    tenure = starter(loader.load(parent.id).record, seat) if parent and is_here else None
-    return Seat(tenure.player, tenure.bot) if tenure else Seat()
+    # A fork stands without its parent.
+    with suppress(Refusal):
+        if parent and not fork.record.imported and (tenure := starter(loader.load(parent.id).record, seat)):
+            return Seat(tenure.player, tenure.bot)
+    return Seat()

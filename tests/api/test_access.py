@@ -408,7 +408,7 @@ class Played:
 
 
 # A stream that never ends, and pages that are slow to draw and hold nothing of any match.
-_NOT_READ = ("/matches/<match_id>/bell", "/api", "/openapi.json", "/verifier.html", "/games/<game_id>/rules")
+_NOT_READ = ("/matches/<match_id>/live", "/api", "/openapi.json", "/verifier.html", "/games/<game_id>/rules")
 WATCH, LISTED, RANKED, COUNTED, NAMED = "watch", "listed", "ranked", "counted", "named on their page"
 WAYS_TO_WATCH = {
     *("queries.view", "queries.events", "queries.export", "stream.stream", "analytics.match_stats"),

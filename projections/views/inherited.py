@@ -47,8 +47,9 @@ def _holders(loader: Loader, fork: Loaded) -> list[list[tuple[int, Seat]]]:
 def _starter_in_parent(loader: Loader, fork: Loaded, seat: int) -> Seat:
     """For a seat that had not yet moved, and for engine version 1, which did not store who moved."""
     parent = fork.record.terms.parent
-    # A fork stands without its parent.
-    with suppress(Refusal):
-        if parent and not fork.record.imported and (tenure := starter(loader.load(parent.id).record, seat)):
+    # Others can be invited to a private match's fork, so that names nobody from outside it.
+    is_named = not fork.record.imported and fork.record.terms.visibility != "private"
+    with suppress(Refusal):  # A fork stands without its parent.
+        if parent and is_named and (tenure := starter(loader.load(parent.id).record, seat)):
             return Seat(tenure.player, tenure.bot)
     return Seat()

@@ -42,6 +42,7 @@ def test_no_address_reload_or_back_shows_a_hand(visitors, seats):
     kept = "() => (dispatchEvent(new Event('pagehide')), document.getElementById('board').textContent)"
     assert page.evaluate(kept) == ""
     uncover(page, 1)
+    page.click("#history > summary")
     page.locator("#history a.seq").first.click()
     page.wait_for_url("**/replay*")
     assert not shows_a_hand(page)

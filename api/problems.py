@@ -1,6 +1,7 @@
 """Every error as an RFC 9457 problem document or, for a person in a browser, as a page."""
 
 import logging
+import re
 from collections.abc import Iterator
 from http import HTTPStatus
 
@@ -38,6 +39,8 @@ _HTTP_DETAILS = {
     500: ("internal_error", "Something went wrong on the server. It has been logged."),
 }
 _MOST_CAUSES = 10
+_RULE_CODES = re.compile(r" \([A-Z]{2}\d+(, [A-Z]{2}\d+)*\)")
+"""A refusal may cite a rule for a program's author, as in "(BH8)". A player is not shown that."""
 # An outage fails every request, and must not fill the disk with its log.
 _lately_logged: TTLCache[type, bool] = TTLCache(16, ttl=10)
 
@@ -60,6 +63,8 @@ def register(app: Flask) -> None:
 
 
 def problem(status: int, code: str, detail: str) -> Response:
+    if not request.path.startswith("/api/v1"):
+        detail = _RULE_CODES.sub("", detail)
     document = Problem("about:blank", HTTPStatus(status).phrase, status, code, detail)
     if not request.path.startswith("/api/v1") and "text/html" in request.headers.get("Accept", ""):
         response = Response(render_template("problem.html", problem=document), status)

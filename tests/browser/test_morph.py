@@ -13,7 +13,7 @@ AFTER = "<p>News</p>" + BEFORE.replace("old", "new").replace("Old", "New").repla
     "<input ", "<input class='new' "
 )
 MORPH = """async (html) => {
-  const { morph } = await import("/static/match/morph.js");
+  const { morph } = await import("/static/morph.js");
   const fresh = new DOMParser().parseFromString(`<main id="live">${html}</main>`, "text/html");
   morph(document.getElementById("live"), fresh.getElementById("live"));
 }"""

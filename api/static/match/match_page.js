@@ -1,7 +1,7 @@
 // What playing and replaying share: showing a new drawing of the match, and selecting and picking on its board.
 import { showTimes } from "../site.js";
 import { arrange } from "./layout.js";
-import { morph } from "./morph.js";
+import { morph } from "../morph.js";
 import { animateFrom, mark, noteScene } from "./motion.js";
 import { enablePanZoom } from "./panzoom.js";
 

@@ -1,5 +1,5 @@
 // Changes a live element to match a fresh one, keeping focus, typed text, open <details>, and pan and zoom.
-import { Idiomorph } from "../vendor/idiomorph-0.8.0/idiomorph.esm.js";
+import { Idiomorph } from "./vendor/idiomorph-0.8.0/idiomorph.esm.js";
 
 function beforeNodeMorphed(live, fresh) {
   // Most of a board is unchanged, and comparing it is much faster than morphing it.

@@ -7,6 +7,9 @@ from domain.match.engine_events import EngineEvent
 from domain.match.record import Handover, MatchRecord, Seat, SeatOffer
 from domain.pieces.words import listed, who
 
+NEWCOMER = "someone else"
+"""The history puts their name in its place."""
+
 
 class SeatLeft(EngineEvent, frozen=True):
     seat: int
@@ -61,7 +64,7 @@ class SeatHandedOver(EngineEvent, frozen=True):
         state.close_prompt(self.seat)
 
     def sentence(self, content: Any) -> str:
-        holder = "a bot" if self.bot else "someone else"
+        holder = "a bot" if self.bot else NEWCOMER
         if self.why == "handed_on":
             return f"{who(self.seat)} hands their seat to {holder}."
         silence = ", after a long silence" if self.why == "silent" else ""

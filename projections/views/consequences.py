@@ -13,6 +13,7 @@ from events.log.envelope import Entry
 from projections.views.history import Move, moves_in
 from projections.views.inherited import wording_at
 from projections.views.reading import Reading
+from projections.views.recap import in_short
 from projections.views.undo_words import Extent
 
 _MOST_LISTED = 12
@@ -29,9 +30,8 @@ def consequences(reading: Reading, to: int) -> Consequences:
     change = change_between(reading.loaded.history, reading.record.version, to)
 
     def told(commits: list[Commit]) -> list[str]:
-        moves = (_move(reading, commit) for commit in commits[:_MOST_LISTED])
-        lines = [" ".join(event.text for event in move.effects) for move in moves if move.effects]
-        return _shortened(lines, len(commits))
+        lines = (in_short(reading, _move(reading, commit)) for commit in commits[:_MOST_LISTED])
+        return _shortened([" ".join(event.text for event in line) for line in lines if line], len(commits))
 
     shown = [commit for commit in change.commits if commit.shows_something_new]
     seen = [line for commit in shown[:_MOST_LISTED] for line in _seen_in(reading, commit)]

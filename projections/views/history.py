@@ -15,11 +15,12 @@ from domain.match.actors import actor_of
 from domain.match.commit import Commit
 from domain.match.engine_events import MatchFinished, SeatTaken
 from domain.match.match import rules_guard
+from domain.match.table_events import NEWCOMER, SeatHandedOver
 from domain.match.undo import is_decision
 from events.log.envelope import Entry
 from events.log.event_types import Unreadable
 from events.store import clock
-from projections.render.wording import Wording
+from projections.render.wording import Wording, isolated
 from projections.views.inherited import wording_at
 from projections.views.reading import Reading
 from projections.views.undo_words import UNDO_EVENTS, undo_sentence
@@ -91,6 +92,9 @@ class Move(Struct, frozen=True):
 def _sentence(reading: Reading, wording: Wording, commit: Commit, notice: Notice[Any]) -> str:
     if isinstance(notice, UNDO_EVENTS):
         return wording.fill(undo_sentence(reading.loaded, commit, notice))
+    if isinstance(notice, SeatHandedOver) and notice.player:
+        start, _, end = notice.sentence(None).rpartition(NEWCOMER)
+        return f"{wording.fill(start)}{isolated(wording.name_of(notice.player))}{end}"
     if isinstance(notice, MatchFinished):
         # The record has the winner of an old match that stored none, and names them as they are now.
         notice, wording = replace(notice, result=reading.record.result or notice.result), reading.wording

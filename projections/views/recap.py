@@ -7,7 +7,7 @@ from domain.contract.chance import Dice
 from domain.contract.refusal import RulesError
 from domain.match.engine_events import ActionTaken, ChanceResolved, EngineEvent
 from domain.match.match import rules_guard
-from projections.views.history import Move
+from projections.views.history import MatchEvent, Move
 from projections.views.reading import Reading
 
 _SEATING = {"MatchCreated", "SeatTaken", "SeatLeft"}
@@ -73,11 +73,15 @@ def _is_own(move: Move, seat: int | None) -> bool:
     return is_theirs and not move.events[0].inherited
 
 
-def _line(reading: Reading, move: Move, seat: int | None) -> Line:
+def in_short(reading: Reading, move: Move) -> list[MatchEvent]:
+    """The command's events, without the routine ones."""
     routine = {kind.__name__ for kind in reading.loaded.match.installed.routine_events} | _SEATING
-    effects, first = [event for event in move.effects if event.type not in routine], move.notices[0]
-    if not effects and _is_action(move):
-        effects = move.events[:1]
+    effects = [event for event in move.effects if event.type not in routine]
+    return effects or (move.events[:1] if _is_action(move) else [])
+
+
+def _line(reading: Reading, move: Move, seat: int | None) -> Line:
+    effects, first = in_short(reading, move), move.notices[0]
     dice = []
     if isinstance(first, ChanceResolved) and isinstance(first.asked, Dice):
         dice = [(face, first.asked.sides) for face in first.outcome[:_MOST_DICE]]

@@ -26,7 +26,7 @@ def play_in_turn(barons, moves):
 
 def test_a_whole_match_against_a_bot_by_clicking_the_board(server, visitors):
     (me,) = server.match("celestian", players=1, seats=["me", "bot:random"], options={"round_limit": 20})
-    page, adviser = visitors.at(me), Table.start(Celestian, 2)
+    page, adviser = visitors.at(me, reduced_motion="reduce"), Table.start(Celestian, 2)
     ship(page, "c3").click()
     expect(page.locator(".target:visible")).to_have_count(1)
     ship(page, "c3").click()
@@ -43,7 +43,7 @@ def test_a_whole_match_against_a_bot_by_clicking_the_board(server, visitors):
 
     final = from_data(me.view()["board"], State)
     expect(page.locator(".ship")).to_have_count(len(final.ships))
-    expect(page.locator(f".baron.seat-{final.result.winners[0]}")).to_contain_text("Wins")
+    expect(page.locator(f"#seat-{final.result.winners[0]}")).to_contain_text("Winner")
     screenshot(page, "celestian-end")
 
 

@@ -1,8 +1,13 @@
 """The frame that every game gets, tried on a plug-in that knows nothing of it, and on Celestian."""
 
+from datetime import UTC, datetime, timedelta
+
+from freezegun import freeze_time
 from playwright.sync_api import expect
 
+from events.log.writer import Command
 from tests.support.browser import await_turn, idle, version
+from tests.support.http import Seat
 
 
 def await_stream(page):
@@ -129,3 +134,15 @@ def test_the_ending_comes_live_with_its_table_and_the_rules_are_one_tap_away(ser
     bo.post("/resign")
     expect(page.locator("#result table")).to_be_in_viewport()
     expect(page.locator("#title").get_by_role("link", name="Analysis")).to_be_visible()
+
+
+def test_a_match_is_claimed_on_the_page_from_a_rival_who_has_long_been_silent(server, visitors):
+    ada, bo = server.person("Ada"), server.person("Bo")
+    commands = server.parts.commands
+    with freeze_time(datetime.now(UTC) - timedelta(days=8)):
+        made = commands.new_matches.create(Command.of(ada.id), "celestian", ["me", "open"])
+        commands.matches.join(Command.of(bo.id), made.id, made.invite)
+    page = visitors.at(Seat(bo, made.id, 1), width=390)
+    page.get_by_role("button", name="Claim the match").click()
+    page.click("#confirm button[value=yes]")
+    expect(page.locator("#status")).to_contain_text("Bo wins")

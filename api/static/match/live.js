@@ -31,6 +31,10 @@ function showNext() {
 
 function showWaiting() {
   byId("skip").hidden = waiting.length < 2;
+  if (!byId("skip").hidden) {
+    const { x, width, bottom } = byId("board").getBoundingClientRect();
+    Object.assign(byId("skip").style, { left: `${x + width / 2}px`, top: `${bottom - 8}px` });
+  }
   setBusy("playing out", waiting.length > 0);
 }
 

@@ -83,6 +83,8 @@ matchElement.addEventListener("drawn", () => {
   if (zoomedMap && !zoomedMap.querySelector(".selected")) zoomToSelection();
 });
 
+for (const id of ["confirm", "skip"]) byId(id).addEventListener("click", guardAgainstDoubleClick);
+
 byId("preview").addEventListener("click", (event) => {
   const { play } = previewed ?? {};
   if (!event.target.value) return;

@@ -41,6 +41,7 @@ class Celestian(Game[State, Content, CelestianOptions, State]):
     }
     event_types = defined_in(Public, events)
     action_types = (Move,)
+    routine_events = (events.TurnBegan,)
 
     def __init__(self, players: int, content: Content, options: CelestianOptions) -> None:
         super().__init__(players, content, options)

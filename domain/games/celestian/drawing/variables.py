@@ -38,6 +38,8 @@ class ShipMark:
     seat: int
     label: str
     targets: list[Target]
+    came_from: str | None
+    """If it made its baron's last move."""
 
     @property
     def scale(self) -> float:
@@ -126,6 +128,16 @@ class BoardDrawing:
 
     # What is on them
 
+    def systems_held(self) -> list[int]:
+        return [len(self.state.systems(seat)) for seat in range(len(self.state.barons))]
+
+    def score_parts(self) -> dict[str, list[int]]:
+        at_home = [
+            int(baron.home in self.state.systems(seat)) for seat, baron in enumerate(self.state.barons)
+        ]
+        others = [held - home for held, home in zip(self.systems_held(), at_home, strict=True)]
+        return {"Home system": at_home, "Other systems": others}
+
     def systems(self) -> list[SystemMark]:
         homes = {baron.home: seat for seat, baron in enumerate(self.state.barons)}
         marks = []
@@ -152,6 +164,7 @@ class BoardDrawing:
                 seat,
                 f"{self._whose(seat)} ship on {self._spoken(place)}",
                 [self._target(move, seat) for move in moves if move.origin == place],
+                trail.origin if (trail := self.state.barons[seat].trail) and trail.target == place else None,
             )
             for place, seat in places
         ]

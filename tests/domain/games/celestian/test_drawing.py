@@ -43,7 +43,7 @@ def test_ce24_the_page_asks_before_a_sacrifice_and_before_nothing_else():
         "A fifth ship collapses hyperspace. This destroys 5 of your ships and 2 ships of Player 2's. "
         "Make the sacrifice?"
     ]
-    assert "Hyperspace 4/4" in board.text
+    assert "Hyper space 4/4" in board.text
 
 
 def test_systems_say_who_holds_them():
@@ -60,5 +60,5 @@ def test_ce25_the_board_shows_the_last_move_and_warns_of_a_claim():
     play(table, "f7-g7")
     board = Drawn(table, 1)
     assert "Player 1 claims the throne" in board.text
-    assert "Last move f7 to g7" in board.text
+    assert board.all("data-was") == ["0-f7"]
     assert board.all("class").count("system occupied seat-0 claimed") == 5

@@ -47,7 +47,8 @@ def _write_afresh(server: Any) -> bool:
         server.bgrewriteaof()
         if _when_idle(server)["aof_last_bgrewrite_status"] != "ok":
             return False
-    if before.get("rdb_saves") or not before.get("aof_enabled") or _saves_snapshots(server):
+    began_from_snapshot = not before.get("aof_enabled") and before.get("rdb_last_load_keys_loaded")
+    if began_from_snapshot or before.get("rdb_saves") or _saves_snapshots(server):
         server.bgsave()
         return bool(_when_idle(server)["rdb_last_bgsave_status"] == "ok")
     return True

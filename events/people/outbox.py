@@ -106,4 +106,6 @@ class Outbox:
 
     def done(self, message: Message) -> None:
         batch = self._redis.pipeline(transaction=False).zrem(_DUE, message.key).hdel(_TRIES, message.key)
-        batch.delete(keys.OUTBOX_SENDING(message.key)).execute()
+        # On a cluster, `delete` does not return the pipeline.
+        batch.delete(keys.OUTBOX_SENDING(message.key))
+        batch.execute()

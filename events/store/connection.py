@@ -79,6 +79,8 @@ def servers(redis: Any) -> list[Any]:
     """The primaries and, of a cluster, the replicas that are up."""
     if not is_cluster(redis):
         return [redis]
+    # The client may not have heard of a replica that was added since it connected.
+    redis.nodes_manager.initialize()
     down = {name for name, node in redis.cluster_nodes().items() if "fail" in node["flags"]}
     return [redis.get_redis_connection(node) for node in redis.get_nodes() if node.name not in down]
 

@@ -10,6 +10,7 @@ from events.exports.format import read_export
 from events.exports.verify import verify
 from events.log.writer import Command
 from events.migrations import open_store
+from events.people.outbox import Message
 from events.store import keys
 from events.store.connection import connect
 from tests.events.store.test_backup import backed_up, furnish, irreplaceable, restore
@@ -19,6 +20,8 @@ from tests.support.server import turnstream
 from tests.support.store import StoredMatch
 from tests.turnstream.launcher.test_data_folder import store_in
 from turnstream.launcher.supervisor import Supervisor
+from turnstream.settings import CannotRun
+from turnstream.wiring import Parts, kept_to_its_store
 
 
 def test_a_backup_taken_in_mid_play_is_served_from_a_new_folder(own_server, tmp_path):
@@ -178,11 +181,13 @@ def test_a_store_moves_into_a_cluster_and_out_again(parts, file, tmp_path):
         target_id = target.client.execute_command("CLUSTER MYID")
         source.client.execute_command("CLUSTER", "SETSLOT", 0, "MIGRATING", target_id)
         assert "is moving slots" in refused("backup", tmp_path / "other", "--redis-url", url)
-        # A replica may take over, so it must sync too.
-        cluster.shards[2][1].client.config_set("appendfsync", "everysec")
-        assert "`appendfsync everysec`" in refused(
-            "worker", "--redis-url", url, "--queue-url", cluster.queue.url
-        )
+        outbox, message = Parts.wire(cluster.settings).outbox, Message("someone", "mail", "turn", "1")
+        outbox.add(message)
+        outbox.done(message)
+        assert not outbox.holds(message)
+        cluster.shards[2][0].client.config_set("appendfsync", "everysec")
+        with pytest.raises(CannotRun, match="`appendfsync everysec`"):
+            kept_to_its_store(cluster.settings, patience=0)
     before, redis = irreplaceable(parts.store.redis), parts.store.redis
     redis.flushall()
     restore(redis, file.read_bytes())

@@ -5,13 +5,14 @@ from random import Random
 
 from domain.contract.action import Action
 from domain.contract.chance import Chance, Dice, Draw
-from domain.contract.event import Event, Viewer
+from domain.contract.event import Event, Notice, Viewer
 from domain.contract.game import Ask, Game, Options, Result, defined_in
 from domain.contract.scene import Scene
 from domain.games.blackout_hong_kong import actions, checks
 from domain.games.blackout_hong_kong.bot.heuristic import Bot
 from domain.games.blackout_hong_kong.bot.valuation import prospects
 from domain.games.blackout_hong_kong.components import Content
+from domain.games.blackout_hong_kong.drawing.marks import ROUTINE_EVENTS, keys_of
 from domain.games.blackout_hong_kong.drawing.variables import variables
 from domain.games.blackout_hong_kong.events import (
     abilities,
@@ -68,6 +69,8 @@ class BlackoutHongKong(Game[State, Content, Options, View]):
     endings = {ENDING: "The draw deck ran out and one more round was played. Most VP wins."}
     event_types = EVENT_TYPES
     action_types = defined_in(Action, actions)
+    routine_events = ROUTINE_EVENTS
+    has_numbered_dice = False
 
     def __init__(self, players: int, content: Content, options: Options) -> None:
         super().__init__(players, content, options)
@@ -113,6 +116,9 @@ class BlackoutHongKong(Game[State, Content, Options, View]):
 
     def draw(self, scene: Scene[View]) -> Mapping[str, object]:
         return variables(self.content, scene)
+
+    def marked_by(self, notice: Notice[Content]) -> Iterable[str]:
+        return keys_of(notice, super().marked_by(notice))
 
     def scores(self, state: State) -> Sequence[int]:
         return [player.vp for player in state.players]

@@ -27,6 +27,7 @@ from domain.games.blackout_hong_kong.actions import (
     UseAbility,
 )
 from domain.games.blackout_hong_kong.components import Card, Content, District, Goal, Good, MapPoint, Tile
+from domain.games.blackout_hong_kong.drawing.marks import own_key
 from domain.games.blackout_hong_kong.rules.cubes import locations_skipped
 from domain.games.blackout_hong_kong.rules.deploy import shift
 from domain.games.blackout_hong_kong.rules.ending import points_for
@@ -50,17 +51,7 @@ _ACTIONS = (
     *(BuyCard, CleanUp, ClosePlan, EndTurn, Forgo, JoinTeam, PlaceCube, PlaceHouse, PlanCard),
     *(Procure, ReclaimCube, Recover, Refresh, ScoutDistrict, SealPlan),
 )
-_USUAL_ORDER = ("city", "objectives", "crew", "market")
-_FIRST_FOR_QUESTION = {
-    "plan": ("crew", "objectives"),
-    "deploy": ("objectives",),
-    "objectives": ("objectives",),
-    "buy": ("market", "objectives"),
-    "clean up": ("objectives",),
-    "refresh": ("crew", "objectives"),
-    "search": ("objectives",),
-    "checkmarks": ("objectives",),
-}
+_ON_THE_MAP = (None, "first cube", "place a cube", "scout")
 
 
 @dataclass(frozen=True)
@@ -80,9 +71,40 @@ class BoardDrawing:
         self.me = PlayerState() if scene.seat is None else _as_player(scene.view.players[scene.seat])
 
     @property
-    def sections(self) -> list[str]:
-        """The parts of the page, with those that the question is about first."""
-        return list(dict.fromkeys([*_FIRST_FOR_QUESTION.get(self.question or "", ()), *_USUAL_ORDER]))
+    def followed(self) -> int:
+        """Whose goals and supplies are in sight: the viewer's or, for a spectator, the acting player's."""
+        return next(iter(self.view.acting), 0) if self.scene.seat is None else self.scene.seat
+
+    @property
+    def is_on_map(self) -> bool:
+        return self.question in _ON_THE_MAP
+
+    @property
+    def score_parts(self) -> dict[str, list[int]] | None:
+        if not (finals := self.view.final_scores):
+            return None
+        return {
+            "Won in play": [each.vp - end.vp for each, end in zip(self.view.players, finals, strict=True)],
+            "Cards": [end.card_vp for end in finals],
+            "Scout tiles": [end.tile_vp for end in finals],
+            "Money": [end.money_vp for end in finals],
+        }
+
+    def supplies(self, seat: int) -> dict[str, int]:
+        player = self.view.players[seat]
+        return {
+            "money": player.money,
+            **{good: player.resources[good] for good in self.content.rondel},
+            "battery": player.resources["battery"],
+            "transport": player.transport,
+            "gps": player.gps,
+            "hand": player.hand_size,
+        }
+
+    @property
+    def sales(self) -> list[Choice]:
+        """The ways to clean up that discard nothing."""
+        return [Choice(way, self.labels[way]) for way in self.scene.actions(CleanUp) if not way.discard]
 
     @property
     def seal_warning(self) -> str | None:
@@ -183,6 +205,7 @@ def variables(content: Content, scene: Scene[View]) -> Mapping[str, object]:
         "board": BoardDrawing(content, scene),
         "wording": wording,
         "coast": coast,
+        "own_key": own_key,
         "points_for": points_for,
         "icons_per_gps": ICONS_PER_GPS,
         "row_prices": PRICE_BY_ROW_LENGTH,

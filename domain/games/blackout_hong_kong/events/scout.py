@@ -23,7 +23,7 @@ class TilesLookedAt(Notice[Content], frozen=True):
     district: str
 
     def sentence(self, content: Content) -> str:
-        return f"{who(self.seat)} looks at the tiles in private."
+        return f"{who(self.seat)} looks at the tiles in {content.district[self.district].name}, in private."
 
 
 class TilesSeen(PrivateEvent[State, Content], frozen=True):
@@ -42,4 +42,5 @@ class TilesSeen(PrivateEvent[State, Content], frozen=True):
         return TilesLookedAt(self.seat, self.district)
 
     def sentence(self, content: Content) -> str:
-        return f"{who(self.seat)} sees {listed(content.tile[tile].name for tile in self.tiles)} in private."
+        tiles = listed(content.tile[tile].name for tile in self.tiles)
+        return f"{who(self.seat)} sees {tiles} in {content.district[self.district].name}, in private."

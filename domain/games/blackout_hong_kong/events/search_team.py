@@ -4,6 +4,7 @@ from domain.contract.event import Event, Notice, Viewer
 from domain.games.blackout_hong_kong.components import Content, Level
 from domain.games.blackout_hong_kong.events.base import Public
 from domain.games.blackout_hong_kong.state import State, TileStack, current_search
+from domain.games.blackout_hong_kong.wording import names
 from domain.pieces.words import listed, who
 
 
@@ -30,8 +31,8 @@ class TeamSent(Public, frozen=True):
         state.players[self.seat].gps -= self.gps
 
     def sentence(self, content: Content) -> str:
-        gps = f", spending {self.gps} GPS" if self.gps else ""
-        return f"{who(self.seat)} meets the {self.challenge} challenge of {self.icons} icons{gps}."
+        team, gps = names(content, self.team), f", with {self.gps} GPS," if self.gps else ""
+        return f"{who(self.seat)} sends {team}{gps} on the {self.challenge} challenge."
 
 
 class TileTaken(Public, frozen=True):
@@ -85,6 +86,7 @@ class TileProbed(Event[State, Content], frozen=True):
 
 
 class TilesTurnedUp(Public, frozen=True):
+    reveals = True
     district: str
     tiles: tuple[str, ...]
 

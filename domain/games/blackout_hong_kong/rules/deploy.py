@@ -40,10 +40,7 @@ class Deploying(Phase):
             yield TurnEnded(seat)
 
     def prompt(self, state: State, seat: int) -> str:
-        return (
-            "Use your cards in any order. A volunteer gathers the resource that the die of its colour shows. "
-            "For another resource, pay 1 transport for each step round the rondel."
-        )
+        return "Use your cards in any order. A volunteer gathers at its die for free, or elsewhere for transport."
 
     def actions(self, state: State, seat: int) -> Iterator[Action]:
         for card in state.unused:

@@ -51,7 +51,7 @@ class Scouting(Phase):
         return [each for each in self.content.district if each in beside and state.stacks[each].count]
 
     def prompt(self, state: State, seat: int) -> str:
-        return "Choose a district next to one of your cubes and look at its tiles. Looking is free."
+        return "Choose a district next to one of your cubes, and look at its tiles for free."
 
     def actions(self, state: State, seat: int) -> Iterator[Action]:
         yield from map(ScoutDistrict, self._within_reach(state, seat))

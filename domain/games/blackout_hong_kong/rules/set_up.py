@@ -70,10 +70,7 @@ class SettingUp(Phase):
             yield StartingVolunteersDealt(draw.seat, items)
 
     def prompt(self, state: State, seat: int) -> str:
-        return (
-            "Place your first cube on any empty location. Later cubes spread out from it, "
-            "to surround districts and to link the crisis centres of your emergency plan."
-        )
+        return "Place your first cube on any empty location. Later cubes spread out from it."
 
     def actions(self, state: State, seat: int) -> Iterator[Action]:
         taken = [location for player in state.players for location in player.cubes]

@@ -74,16 +74,28 @@ def _is_own(move: Move, seat: int | None) -> bool:
 
 
 def in_short(reading: Reading, move: Move) -> list[MatchEvent]:
-    """The command's events, without the routine ones."""
+    """The command's events, without the routine ones. An action always has some."""
+    effects = _news(reading, move)
+    if effects or not _is_action(move):
+        return effects
+    # A rival's choice is hidden, so its routine events tell more than "makes a choice".
+    return move.effects if _is_hidden(move) else move.events[:1]
+
+
+def _is_hidden(move: Move) -> bool:
+    return move.events[0].type == "ActionHidden"
+
+
+def _news(reading: Reading, move: Move) -> list[MatchEvent]:
     routine = {kind.__name__ for kind in reading.loaded.match.installed.routine_events} | _SEATING
-    effects = [event for event in move.effects if event.type not in routine]
-    return effects or (move.events[:1] if _is_action(move) else [])
+    return [event for event in move.effects if event.type not in routine]
 
 
 def _line(reading: Reading, move: Move, seat: int | None) -> Line:
-    effects, first = in_short(reading, move), move.notices[0]
-    dice = []
-    if isinstance(first, ChanceResolved) and isinstance(first.asked, Dice):
+    effects = _news(reading, move) if _is_hidden(move) else in_short(reading, move)
+    dice, first = [], move.notices[0]
+    has_numbered_dice = reading.loaded.match.installed.has_numbered_dice
+    if has_numbered_dice and isinstance(first, ChanceResolved) and isinstance(first.asked, Dice):
         dice = [(face, first.asked.sides) for face in first.outcome[:_MOST_DICE]]
     return Line(
         version=move.version,

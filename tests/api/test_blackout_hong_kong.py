@@ -7,6 +7,10 @@ import pytest
 
 from domain.games.blackout_hong_kong.game import BlackoutHongKong
 from domain.packs.content import standard_content
+from domain.pieces.words import listed
+from projections.views.consequences import consequences
+from projections.views.history import latest_moves
+from projections.views.recap import recap
 from tests.support.http import Seat, ok, refusal
 from tests.support.ways_out import differences, ways_out
 
@@ -31,6 +35,10 @@ def planning(server, players=2, people=None):
         seat.act({"type": "place_cube", "location": FIRST_CUBES[seat.seat]})
     seats[0].settled()
     return seats
+
+
+def reading(server, seat):
+    return server.parts.queries.matches.read(seat.match, seat.person.id, seat.seat)
 
 
 def looking(server):
@@ -97,6 +105,57 @@ def test_a_rewind_across_a_private_look_needs_consent(server, drawn_already):
     ok(rival.post(f"/rewinds/{asked.json()['proposal']}/votes", approve=True))
     board = looker.view()["board"]
     assert (board["question"], board["districts"][SCOUT["district"]]["tiles"]) == ("scout", None)
+
+
+def test_an_undo_request_says_who_has_seen_which_tiles(server):
+    ada, bo, tiles = looking(server)
+    start = ok(ada.get("/undo"))["undo"]["version"]
+
+    def seen(voter):
+        told = consequences(reading(server, voter), start)
+        assert "makes a choice" not in str(told.takes_back)
+        return sorted(told.seen)
+
+    adas_look = "Only Ada has seen: Ada looks at the tiles in Wong Tai Sin, in private."
+    assert seen(bo) == [adas_look]
+    ada.act(END_TURN)
+    bo.act(SCOUT)
+    names = listed(CONTENT.tile[tile].name for tile in tiles)
+    bos_look = f"Only Bo has seen: Bo sees {names} in Wong Tai Sin, in private."
+    assert seen(bo) == [adas_look, bos_look]
+    for card in ("scout", "tutor"):
+        bo.act({"type": "join_team", "card": card})
+    lowest = min(tiles, key=lambda tile: CONTENT.tile[tile].simple.icons)
+    bo.act({"type": "send_team", "tile": lowest, "challenge": "probe"})
+    bo.settled()
+    assert "Only Bo has seen: Bo looks at the tiles in Wong Tai Sin" in str(seen(ada))
+    assert "Everyone has seen: Now face up in Wong Tai Sin" in str(seen(ada))
+
+
+def test_the_recap_tells_the_roll_and_a_rivals_turn_without_its_routine(server):
+    ada, bo = planning(server)
+
+    def lines():
+        told = reading(server, bo)
+        return recap(told, latest_moves(told, 30)).lines
+
+    roll = lines()[-1]
+    assert (roll.text.startswith("The dice land"), roll.dice) == (True, ())
+    assert any(key.startswith("die:") for key in roll.marks)
+    bo.act(SEAL)
+    ada.act(plan("mechanic", 0))
+    assert [line.marks for line in lines()] == [()]
+    for action in (SEAL, {"type": "use_ability", "card": "mechanic"}):
+        ada.act(action)
+    if ada.view()["board"]["question"] == "objectives":
+        ada.act(END_TURN)
+    ada.act(SCOUT)
+    ada.settled()
+    assert [(line.text, line.marks[-1]) for line in lines()[1:]] == [
+        ("Ada seals a plan. Ada turns over Mechanic.", "0:mechanic"),
+        ("Ada gains $3.", "0:mechanic"),
+        ("Ada scouts Wong Tai Sin.", "wong-tai-sin"),
+    ]
 
 
 def test_bo33_a_sealed_plan_is_retracted_step_by_step_until_all_have_sealed(server):

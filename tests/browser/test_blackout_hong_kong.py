@@ -1,5 +1,7 @@
 """A whole round of Blackout: Hong Kong, played by clicking the board on a phone."""
 
+import re
+
 from playwright.sync_api import expect
 
 from domain.games.blackout_hong_kong.actions import MeetGoal
@@ -23,8 +25,8 @@ COVERED_BY_FARES = """() => {
 
 def test_a_whole_round_by_clicking(server, visitors):
     [ada] = server.match(BlackoutHongKong.id, players=1, seats=["me", "bot:standard"])
-    page = visitors.at(ada, width=390)
-    board = page.locator("#board")
+    page = visitors.at(ada, width=390, reduced_motion="reduce")
+    board, bar = page.locator("#stage"), page.locator("#game-answers")
 
     def click(target):
         target.first.click()
@@ -34,7 +36,7 @@ def test_a_whole_round_by_clicking(server, visitors):
         return within.get_by_role("button", name=name)
 
     def card(name):
-        return board.locator(".card", has=page.get_by_text(name, exact=True))
+        return board.locator(".desk .card", has=page.get_by_text(name, exact=True))
 
     def asked(words, picture):
         expect(page.locator("#status")).to_contain_text(words)
@@ -46,13 +48,13 @@ def test_a_whole_round_by_clicking(server, visitors):
     click(button("Stanley").or_(button("Tai Tam")))
 
     asked("Pick a card", "plan")
-    button("Seal the plan with 0 cards").click()
+    button("Seal the plan with 0 cards", bar).click()
     expect(page.locator("#confirm")).to_contain_text("Your plan is empty")
     button("Cancel", page).click()
     for slot, name in enumerate(("Tutor", "Caretaker", "Mechanic"), 1):
         button(f"Plan {name}").press("Enter")
         click(button(f"{name} on slot {slot}"))
-    click(button("Seal the plan with 3 cards"))
+    click(button("Seal the plan with 3 cards", bar))
 
     asked("Use your cards", "deploy")
     objective = CONTENT.card[ada.view()["board"]["players"][0]["objectives"][0]]
@@ -66,7 +68,7 @@ def test_a_whole_round_by_clicking(server, visitors):
     asked("Place a cube", "cube")
     click(board.locator(".location.open .reach"))
     if ada.view()["board"]["question"] == "objectives":
-        click(button("End the turn"))
+        click(button("End the turn", bar))
 
     asked("Choose a district", "scout")
     board.locator(".district.open").first.press("Enter")
@@ -80,7 +82,7 @@ def test_a_whole_round_by_clicking(server, visitors):
     click(button("Buy "))
     assert await_turn(page)
     while ada.view()["board"]["question"] == "buy":
-        click(button("Pass"))
+        click(button("Pass", bar))
         assert await_turn(page)
 
     asked("You may discard", "clean-up")
@@ -88,12 +90,15 @@ def test_a_whole_round_by_clicking(server, visitors):
     click(board.locator(".goals .shown"))
 
     asked("fullest slot", "refresh")
-    click(button("Take these back"))
+    click(button("Take back"))
 
     asked("Pick a card", "second-round")
-    expect(board.locator(".round")).to_contain_text("Round 2")
+    expect(page.locator("#round")).to_contain_text("Round 2")
     expect(board.locator(".clock")).to_have_text(f"deck {ada.view()['board']['draw_deck']}")
-    expect(board.locator("section", has_text="Your crew").locator(".ward li")).to_have_count(3)
+    expect(page.locator("#bo-map")).to_be_hidden()
+    button("Map").click()
+    expect(page.locator("#bo-map")).to_be_visible()
+    expect(board.locator(".colours .counted")).to_have_text(re.compile("^3"))
     me = ada.view()["board"]["players"][0]
     assert objective.id in me["hand"]
     assert (len(me["cubes"]), me["face_down_tiles"], len(me["hospital"])) == (2, 1, 3)

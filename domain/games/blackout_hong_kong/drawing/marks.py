@@ -6,7 +6,7 @@ from domain.contract.event import Notice
 from domain.games.blackout_hong_kong.components import Content
 from domain.games.blackout_hong_kong.events.abilities import CheckmarkUsed
 from domain.games.blackout_hong_kong.events.base import PhaseBegan, TurnEnded
-from domain.games.blackout_hong_kong.events.clean_up import CleanUpChosen
+from domain.games.blackout_hong_kong.events.clean_up import CleanUpChosen, RowsTrimmed
 from domain.games.blackout_hong_kong.events.deploy import SpecialistDeployed, VolunteerDeployed
 from domain.games.blackout_hong_kong.events.new_objectives import BuyingEnded
 from domain.games.blackout_hong_kong.events.plan import ResourceDiceRolled, SlotFilled
@@ -17,7 +17,7 @@ from domain.games.blackout_hong_kong.events.search_team import TeamJoined
 from domain.games.blackout_hong_kong.events.set_up import DeckFormed, PlayerEquipped, TilesStacked
 
 ROUTINE_EVENTS = (
-    *(TilesStacked, DeckFormed, PlayerEquipped, PhaseBegan, TurnEnded, BuyingEnded),
+    *(TilesStacked, DeckFormed, PlayerEquipped, PhaseBegan, TurnEnded, BuyingEnded, RowsTrimmed),
     # Another event tells what came of each of these.
     *(SlotFilled, VolunteerDeployed, SpecialistDeployed, CheckmarkUsed),
     *(TilesLookedAt, TeamJoined, CleanUpChosen, RefreshChosen),
@@ -32,7 +32,7 @@ def own_key(seat: int, piece: str) -> str:
 def keys_of(notice: Notice[Content], texts: Iterable[str]) -> list[str]:
     """`texts` are those in the notice's fields."""
     match notice:
-        case TilesStacked() | DeckFormed() | PlayerEquipped():
+        case TilesStacked() | DeckFormed() | PlayerEquipped() | PhaseBegan():
             return []
         case ResourceDiceRolled(faces):
             return [f"die:{colour}" for colour in faces]

@@ -40,7 +40,7 @@ class Deploying(Phase):
             yield TurnEnded(seat)
 
     def prompt(self, state: State, seat: int) -> str:
-        return "Use your cards in any order. A volunteer gathers at its die for free, or elsewhere for transport."
+        return "Use your cards in any order. Gathering away from the die costs transport."
 
     def actions(self, state: State, seat: int) -> Iterator[Action]:
         for card in state.unused:

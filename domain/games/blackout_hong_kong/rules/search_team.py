@@ -16,7 +16,7 @@ from domain.games.blackout_hong_kong.events.search_team import (
 from domain.games.blackout_hong_kong.rules.rewards import grant
 from domain.games.blackout_hong_kong.rules.step import Step
 from domain.games.blackout_hong_kong.state import PlayerState, State, current_search
-from domain.games.blackout_hong_kong.wording import names, reward_words
+from domain.games.blackout_hong_kong.wording import reward_words
 from domain.pieces.words import counted
 
 ICONS_PER_GPS, ICONS_PER_TILE = 3, 1
@@ -59,9 +59,9 @@ class Searching(Step):
         return gps_needed(icons, challenge)
 
     def prompt(self, state: State, seat: int) -> str:
-        team = names(self.content, current_search(state).team)
-        start = f"Your team is {team}. Add cards" if team else "Pick cards for a search team"
-        return f"{start}, then choose a challenge. One of the team, at random, goes to hospital."
+        team = current_search(state).team
+        start = "Add cards to the team, or choose" if team else "Pick cards for a search team, then"
+        return f"{start} a challenge. One of them, at random, goes to hospital."
 
     def actions(self, state: State, seat: int) -> Iterator[Action]:
         player, search = state.players[seat], current_search(state)

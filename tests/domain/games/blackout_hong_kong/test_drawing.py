@@ -13,8 +13,8 @@ from domain.games.blackout_hong_kong.actions import (
     ScoutDistrict,
     UseAbility,
 )
-from projections.render.drawing import draw_board
-from tests.domain.games.blackout_hong_kong.positions import asked, at, deploying, position
+from projections.render.drawing import draw_board, draw_parts
+from tests.domain.games.blackout_hong_kong.positions import asked, at, dealt, deploying, play_until, position
 
 RING = ["tsing-yi", "lai-king", "mei-foo"]
 
@@ -59,7 +59,9 @@ def drawn(table):
 def test_the_board_offers_exactly_the_legal_actions(question):
     table = POSITIONS[question]()
     assert asked(table)[0] == question
-    offered = {html.unescape(plays) for plays in re.findall(r'data-plays="([^"]*)"', drawn(table))}
+    offered = {
+        html.unescape(plays) for plays in re.findall(r'(?:data-plays|<option value)="([^"]*)"', drawn(table))
+    }
     assert offered == {to_json([action]).decode() for action in table.actions(0)}
 
 
@@ -83,3 +85,11 @@ def test_the_board_asks_before_sealing_a_plan_that_could_hold_more(hand, planned
     table = after(position(hand=list(cards)), *(PlanCard(cards[slot], slot) for slot in range(planned)))
     questions = re.findall(r'data-confirm="([^"]*)"', drawn(table))
     assert [warning in question for question in questions] == ([True] if warning else [])
+
+
+def test_the_final_scores_parts_add_up():
+    table = dealt()
+    table.state.last_round = 1
+    play_until(table, lambda _: False)
+    scores = draw_parts(table.game, table.scene(0)).scores
+    assert [sum(column) for column in zip(*scores.parts.values(), strict=True)] == list(table.waiting.scores)

@@ -15,7 +15,7 @@ from workers.notices.texts import match_text
 INCIDENTAL = re.compile(
     r"<time .*?</time>|\d{4}-\d\d-\d\dT[\d:.]+"
     r"|\b[0-9a-f]{64}\b|>[0-9a-f]{10}</code>"
-    r'|(name="(csrf_token|player)" value|data-player)="[^"]*"'
+    r'|(name="(csrf_token|player)" value|name="csrf-token" content|data-player)="[^"]*"'
 )
 
 

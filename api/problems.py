@@ -1,7 +1,6 @@
 """Every error as an RFC 9457 problem document or, for a person in a browser, as a page."""
 
 import logging
-import re
 from collections.abc import Iterator
 from http import HTTPStatus
 
@@ -13,6 +12,7 @@ from msgspec import Struct
 from werkzeug.exceptions import HTTPException
 
 from api.json_body import MAX_BODY_BYTES, UnreadableJson
+from api.rule_codes import without_rule_codes
 from domain.codec import to_json
 from domain.contract import refusal
 from events.log.damage import Damaged
@@ -39,8 +39,6 @@ _HTTP_DETAILS = {
     500: ("internal_error", "Something went wrong on the server. It has been logged."),
 }
 _MOST_CAUSES = 10
-_RULE_CODES = re.compile(r" \([A-Z]{2}\d+(, [A-Z]{2}\d+)*\)")
-"""A refusal may cite a rule for a program's author, as in "(BH8)". A player is not shown that."""
 # An outage fails every request, and must not fill the disk with its log.
 _lately_logged: TTLCache[type, bool] = TTLCache(16, ttl=10)
 
@@ -64,7 +62,7 @@ def register(app: Flask) -> None:
 
 def problem(status: int, code: str, detail: str) -> Response:
     if not request.path.startswith("/api/v1"):
-        detail = _RULE_CODES.sub("", detail)
+        detail = without_rule_codes(detail)
     document = Problem("about:blank", HTTPStatus(status).phrase, status, code, detail)
     if not request.path.startswith("/api/v1") and "text/html" in request.headers.get("Accept", ""):
         response = Response(render_template("problem.html", problem=document), status)

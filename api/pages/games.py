@@ -6,6 +6,7 @@ from flask import Blueprint, Response, render_template, request, send_file, url_
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from api.rule_codes import without_rule_codes
 from api.services import game_named
 from api.static_files import kept_for_good, stamp_of
 from domain.contract.game import AnyGame
@@ -29,7 +30,7 @@ def game_file(game: type[AnyGame], name: str) -> str:
 def rules(game_id: str) -> str:
     game = game_named(game_id)
     if "part" in request.args:
-        return _rulebook(game)
+        return _rulebook(game, has_codes=False)
     return render_template("rules.html", game=game, rulebook=_rulebook(game))
 
 
@@ -43,11 +44,12 @@ def file(game_id: str, name: str) -> Response:
 
 
 @cache
-def _rulebook(game: type[AnyGame]) -> Markup:
+def _rulebook(game: type[AnyGame], has_codes: bool = True) -> Markup:
     if not game_has(game, "rulebook.md"):
         return Markup("<h1>{}</h1><p>{}</p>").format(game.name, game.summary)
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
-    html = markdown.render((game.folder / "rulebook.md").read_text(encoding="utf-8"))
+    text = (game.folder / "rulebook.md").read_text(encoding="utf-8")
+    html = markdown.render(text if has_codes else without_rule_codes(text))
     # The content security policy forbids the inline style of a column. Blocks that scroll need a tabindex.
     html = html.replace(' style="text-align:', ' class="align-').replace("<pre>", '<pre tabindex="0">')
     return Markup(html.replace("<table>", '<table tabindex="0">'))

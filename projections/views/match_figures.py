@@ -27,7 +27,7 @@ _MOST_SENTENCES = 4
 _SEAT = Column("seat", "Seat", "hidden")
 _NAME = Column("name", "Player", "text")
 _MOVE = Column("move", "Move")
-_VERSION = Column("version", "Version")
+_VERSION = Column("version", "Event")
 
 
 class MatchRunning(Conflict):
@@ -252,8 +252,8 @@ def _undos(history: MatchHistory, names: Sequence[str]) -> Figure:
         [
             _SEAT,
             _NAME,
-            Column("rewinds", "Rewinds"),
-            Column("retractions", "Retractions"),
+            Column("rewinds", "Undos and redos"),
+            Column("retractions", "Taken back while others chose"),
             Column("undone", "Actions undone"),
         ],
         [row(seat) for seat in range(len(names))],

@@ -11,6 +11,7 @@ import pytest
 from api.pages.patches import patch
 from tests.support.browser import session_cookie
 from tests.support.http import PATIENCE, play_out
+from tests.support.samples import OWN_GAMES
 
 CLIENT = {"timeout": PATIENCE, "trust_env": False, "verify": False}
 
@@ -112,3 +113,8 @@ def test_no_page_of_a_match_uses_the_engines_words(server):
     words = " ".join(re.sub(r"<[^>]*>", " ", page) for page in pages)
     assert "Ada undoes 2 moves, agreed by Bo." in words
     assert re.findall(r"(?i)version|rewind|rewound|retract", words) == []
+
+
+@pytest.mark.parametrize("game", OWN_GAMES)
+def test_the_rules_tab_has_no_rule_codes(server, game):
+    assert re.findall(r".{20}\b[A-Z]{2}\d+\b", get(server, f"/games/{game}/rules?part=1").text) == []

@@ -52,8 +52,7 @@ def _seen_in(reading: Reading, commit: Commit) -> Iterator[str]:
         else:
             is_news = event.reveals or (chance is not None and event in commit.game_events)
         if is_news and (lookers := _lookers(reading, event) if has_secrets else "Everyone has"):
-            text = "Something that the others have not." if told.type == "Hidden" else told.text
-            sentences.setdefault(lookers, []).append(text)
+            sentences.setdefault(lookers, []).extend([] if told.type == "Hidden" else [told.text])
     if not sentences:
         actor = chance.seat if chance else commit.action.seat if commit.action else None
         yield wording.fill(f"{'Someone' if actor is None else who(actor)} may have seen something hidden.")
@@ -61,7 +60,8 @@ def _seen_in(reading: Reading, commit: Commit) -> Iterator[str]:
     if len(sentences) > 1 and not any(e.reveals and e.seen_by(Viewer()) is e for e in commit.events):
         sentences.pop("Everyone has", None)
     for lookers, lines in sentences.items():
-        yield f"{wording.fill(lookers)} seen: {' '.join(lines)}"
+        what = f": {' '.join(lines)}" if lines else " something that is hidden from you."
+        yield f"{wording.fill(lookers)} seen{what}"
 
 
 def _lookers(reading: Reading, event: AnyEvent) -> str:

@@ -412,7 +412,7 @@ _NOT_READ = ("/matches/<match_id>/live", "/api", "/openapi.json", "/verifier.htm
 WATCH, LISTED, RANKED, COUNTED, NAMED = "watch", "listed", "ranked", "counted", "named on their page"
 WAYS_TO_WATCH = {
     *("queries.view", "queries.events", "queries.export", "stream.stream", "analytics.match_stats"),
-    *("match.page", "match.replay", "audit.page", "stats.match"),
+    *("match.page", "replay.page", "audit.page", "stats.match"),
 }
 NOTHING = set()
 
@@ -466,7 +466,7 @@ def test_who_may_see_what(site, monkeypatch, tmp_path, kind, made):
     assert {what for what, ways in learnt.items() if ways} == SEEN[kind, made], learnt
     if made != "import":
         # So that finding no name means something. A fork's replay opens before anyone has a seat.
-        expected = WAYS_TO_WATCH - ({"match.replay"} if "fork" in made else set())
+        expected = WAYS_TO_WATCH - ({"replay.page"} if "fork" in made else set())
         assert (watched or played.naming(played.people[0].token, match_id=played.match)) >= expected
 
 
@@ -542,7 +542,7 @@ def test_a_proposal_says_what_was_seen_without_showing_it(site):
     assert ada.post("/rewinds", to=resting).status_code == 202
     proposal = bo.view()["proposal"]
     assert proposal["takes_back"] == ["Ada makes a choice."]
-    assert proposal["seen"] == ["Ada was shown something that had been hidden."]
+    assert proposal["seen"] == ["Only Ada has seen something that is hidden from you."]
 
 
 def test_at_the_end_everything_is_open_but_the_past_is_as_it_was_seen(site):

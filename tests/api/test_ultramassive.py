@@ -1,10 +1,14 @@
-"""Simultaneous turns over HTTP."""
+"""Simultaneous turns, and undoing them."""
 
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from threading import Barrier
 
+from domain.games.ultramassive.actions import EndTurn
+from projections.views.consequences import consequences
+from projections.views.undo_offers import is_harmless, offers
 from tests.support.http import ok
+from tests.support.store import StoredMatch
 
 END_TURN = {"type": "end_turn"}
 
@@ -81,3 +85,42 @@ def test_a_turn_that_has_ended_can_be_taken_back_while_a_rival_plays_on(server):
     ok(ada.post("/retractions", of=ended["version"]))
     assert ada.view()["waiting"]["seats"] == [0, 1]
     assert len(own_part(bo)["hole"]["plays"]) == 1
+
+
+def end_turn(match, seat):
+    match.act(seat, [choice.action for choice in match.view(seat).prompt.actions].index(EndTurn()))
+
+
+def at_the_turns(parts, **terms):
+    match = StoredMatch.start(parts, "ultramassive", **terms).roll()
+    while match.view().board.step != "turns":
+        match.act(min(match.record.waits.questions))
+    return match
+
+
+def test_with_free_undo_one_press_too_many_asks_before_it_wipes_the_rivals_turn(parts):
+    match = at_the_turns(parts, undo="free")
+    match.act(0)
+    match.act(1)
+    own = offers(match.reading(0)).undo
+    assert is_harmless(match.reading(0), own)
+    match.do("retract", 0, own.version)
+    too_many = offers(match.reading(0)).undo
+    assert not is_harmless(match.reading(0), too_many)
+    assert any("Bo plays" in line for line in consequences(match.reading(0), too_many.version).takes_back)
+
+
+def test_an_undo_across_a_new_hand_names_who_has_seen_it(parts):
+    match = at_the_turns(parts)
+    for seat in (0, 1):
+        match.act(seat)
+        while match.view().board.players[seat].hole.pending:
+            match.act(seat)
+    end_turn(match, 0)
+    before = match.record.version
+    end_turn(match, 1)
+    ada, bo, draft = consequences(match.roll().reading(0), before).seen
+    assert ada.startswith("Only Ada has seen: Ada draws ")
+    assert "1 card" not in ada
+    assert bo == "Only Bo has seen: Bo draws 1 card."
+    assert draft.startswith("Everyone has seen: The first draft set offers")

@@ -8,12 +8,13 @@ from msgspec import Meta
 
 from domain.contract.action import Action
 from domain.contract.chance import Chance, Dice, Draw
-from domain.contract.event import Event, Viewer
+from domain.contract.event import Event, Notice, Viewer
 from domain.contract.game import Ask, Game, Options, Result, defined_in
 from domain.contract.scene import Scene
 from domain.games.ultramassive import actions, bot, checks, wording
 from domain.games.ultramassive.actions import Draft
 from domain.games.ultramassive.components.pack import MAX_PLAYERS, STARTING_MASS, Content
+from domain.games.ultramassive.drawing import marks
 from domain.games.ultramassive.drawing.variables import variables
 from domain.games.ultramassive.events import black_hole, whole_table
 from domain.games.ultramassive.events.base import Events
@@ -44,6 +45,16 @@ class Ultramassive(Game[State, Content, UltramassiveOptions, View]):
         "shared_win": "The heaviest black holes tie on Discovery Counters too, and share the win.",
     }
     event_types = defined_in(Event, black_hole, whole_table)
+    routine_events = (
+        DeckStocked,
+        BlackHoleFormed,
+        whole_table.RoundBegan,
+        whole_table.CardsDrawnUnseen,
+        whole_table.DiscardsReshuffled,
+        whole_table.DraftDealt,
+        whole_table.DraftEnded,
+        whole_table.TurnsBegan,
+    )
     action_types = defined_in(Action, actions)
 
     def blank_state(self) -> State:
@@ -109,6 +120,9 @@ class Ultramassive(Game[State, Content, UltramassiveOptions, View]):
 
     def draw(self, scene: Scene[View]) -> Mapping[str, object]:
         return variables(self.content, scene)
+
+    def marked_by(self, notice: Notice[Content]) -> Iterable[str]:
+        return marks.marked_by(notice)
 
     def scores(self, state: State) -> Sequence[int]:
         return [hole.mass for hole in state.holes]

@@ -38,6 +38,8 @@ class BlackHole(Struct):
     """What had no legal place this round."""
     plays: tuple[Play, ...] = ()
     in_turn: bool = False
+    mass_from_antimatter: int = 0
+    mass_from_anomalies: int = 0
 
     def lane(self, channel: Channel) -> Lane:
         return self.blue if channel == "blue" else self.pink

@@ -96,8 +96,15 @@ def short_label(content: Content, hole: BlackHole, action: Action) -> str:
 
 
 def label(content: Content, hole: BlackHole, action: Action) -> str:
-    """The short label, and what the action would absorb or annihilate."""
+    """The short label, and what the action gives, absorbs or annihilates."""
     words = short_label(content, hole, action)
+    match action:
+        case PlayCard(card):
+            return f"{words}: {in_order(content.card[card].primary)}"
+        case Empower():
+            return f"{words}: {in_order(content.card[hole.plays[-1].card].empowered)}"
+        case BuyAnomaly(anomaly):
+            return f"{words}. {content.anomaly[anomaly].power}"
     if not isinstance(action, PlaceToken | OrbitChannel | ActivateWormhole):
         return words
     _, events = turn.try_out(content, hole, action)

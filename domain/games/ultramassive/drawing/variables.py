@@ -16,20 +16,21 @@ from domain.games.ultramassive.actions import (
     PlayCard,
     SiphonResource,
 )
-from domain.games.ultramassive.components.pack import Content
+from domain.games.ultramassive.components.pack import STARTING_MASS, Content
 from domain.games.ultramassive.components.resources import Resource
 from domain.games.ultramassive.components.tokens import (
     CHANNELS,
     FULL_STACK,
     OTHER,
     RIFT,
+    SPACES,
     WORMHOLE,
     Stack,
     counters_of,
     mass_of,
     stack_name,
 )
-from domain.games.ultramassive.drawing import geometry
+from domain.games.ultramassive.drawing import geometry, marks
 from domain.games.ultramassive.events.black_hole import (
     ChannelOrbited,
     SeatEvent,
@@ -50,9 +51,8 @@ ARMS = {channel: geometry.arm(channel) for channel in CHANNELS}
 
 @dataclass
 class Preview:
-    """An action on the channels, and what it would do if it were confirmed."""
+    """An action on the channels, and what it would do."""
 
-    key: str
     action: ChannelAction
     short_label: str
     label: str
@@ -75,6 +75,11 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
     previews = [preview(content, me.hole, action) for action in on_channels] if me else []
     return {
         "me": me,
+        "rivals": [player for player in view.players if player is not me],
+        "mass_by_source": mass_by_source([player.hole for player in view.players]),
+        "stacks": marks.stacks,
+        "space_key": marks.space_key,
+        "space_count": SPACES,
         "chosen": chosen,
         "previews": previews,
         "targets": [each for each in previews if each.action in ways],
@@ -102,6 +107,17 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
     }
 
 
+def mass_by_source(holes: list[BlackHole]) -> dict[str, list[int]]:
+    return {
+        "Starting mass": [STARTING_MASS for _ in holes],
+        "Matter": [
+            hole.mass - STARTING_MASS - hole.mass_from_antimatter - hole.mass_from_anomalies for hole in holes
+        ],
+        "Antimatter": [hole.mass_from_antimatter for hole in holes],
+        "Anomalies": [hole.mass_from_anomalies for hole in holes],
+    }
+
+
 def chosen_resource(content: Content, hole: BlackHole, scene: Scene[View]) -> Resource | None:
     """The resource that the board offers to gain: the one picked on the page, or the first with a place."""
     due = gaining.due(hole) if scene.choices and scene.view.step != "draft" else ()
@@ -112,11 +128,9 @@ def chosen_resource(content: Content, hole: BlackHole, scene: Scene[View]) -> Re
 
 def preview(content: Content, hole: BlackHole, action: ChannelAction) -> Preview:
     after, events = turn.try_out(content, hole, action)
-    short_label = wording.short_label(content, hole, action)
     shown = Preview(
-        key=short_label.lower().replace(" ", "-"),
         action=action,
-        short_label=short_label,
+        short_label=wording.short_label(content, hole, action),
         label=wording.label(content, hole, action),
         target=_target(action),
         forecast=list(wording.forecast(content, events)),

@@ -14,7 +14,6 @@ from domain.games.ultramassive.components.resources import (
     Resource,
     Siphon,
     Wormhole,
-    in_order,
     with_article,
 )
 from domain.games.ultramassive.components.tokens import (
@@ -24,6 +23,7 @@ from domain.games.ultramassive.components.tokens import (
     Anti,
     Channel,
     Stack,
+    is_antimatter,
     stack_name,
 )
 from domain.games.ultramassive.state import BlackHole, Play, State
@@ -130,6 +130,7 @@ class StackAbsorbed(SeatEvent, frozen=True):
 
     def change(self, hole: BlackHole) -> None:
         hole.mass += self.mass
+        hole.mass_from_antimatter += self.mass if is_antimatter(self.stack) else 0
         hole.mass_in_orbit -= self.mass
         hole.counters += self.counters
         hole.counters_in_orbit -= self.counters
@@ -140,7 +141,8 @@ class StackAbsorbed(SeatEvent, frozen=True):
 
     def sentence(self, content: Content) -> str:
         where = f" on the {self.channel} Rift" if self.by == "rift" else ""
-        return f"{who(self.seat)} absorbs {stack_name(self.stack)}{where} and gains {self.payout}."
+        what = f"{stack_name(self.stack)}{where}: +" if is_antimatter(self.stack) else ""
+        return f"{who(self.seat)} absorbs {what}{self.payout}."
 
 
 class StacksAnnihilated(SeatEvent, frozen=True):
@@ -192,7 +194,7 @@ class ResourceLost(SeatEvent, frozen=True):
         hole.lost = (*hole.lost, self.resource)
 
     def sentence(self, content: Content) -> str:
-        return f"{who(self.seat)} has no legal place for {with_article(self.resource)}, and loses it."
+        return f"{who(self.seat)} has no place for {with_article(self.resource)}, and loses it."
 
 
 class SizeReached(SeatEvent, frozen=True):
@@ -218,7 +220,7 @@ class CardPlayed(SeatEvent, frozen=True):
         hole.pending = self.resources
 
     def sentence(self, content: Content) -> str:
-        return f"{who(self.seat)} plays {content.card[self.card].name}: {in_order(self.resources)}."
+        return f"{who(self.seat)} plays {content.card[self.card].name}."
 
 
 class CardEmpowered(SeatEvent, frozen=True):
@@ -230,7 +232,7 @@ class CardEmpowered(SeatEvent, frozen=True):
         hole.pending = self.resources
 
     def sentence(self, content: Content) -> str:
-        return f"{who(self.seat)} empowers {content.card[self.card].name}: {in_order(self.resources)}."
+        return f"{who(self.seat)} empowers {content.card[self.card].name}."
 
 
 class AnomalyBought(SeatEvent, frozen=True):
@@ -256,6 +258,7 @@ class AnomalyTriggered(SeatEvent, frozen=True):
 
     def change(self, hole: BlackHole) -> None:
         hole.mass += self.mass
+        hole.mass_from_anomalies += self.mass
         hole.pending = self.resources + hole.pending
 
     def sentence(self, content: Content) -> str:

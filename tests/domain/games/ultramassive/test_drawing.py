@@ -1,9 +1,11 @@
 """What the board shows before an action is confirmed."""
 
 from domain.codec import clone
+from domain.games.ultramassive.actions import OrbitChannel, PlaceToken
 from domain.games.ultramassive.components.resources import BlueGiant, MinorAntimatter, Orbit, Wormhole
 from domain.games.ultramassive.drawing.geometry import point
-from projections.render.drawing import draw_board
+from domain.games.ultramassive.drawing.marks import stacks
+from projections.render.drawing import draw_board, draw_parts
 from tests.domain.games.ultramassive.positions import MAJOR, MINOR, gaining, turns
 
 
@@ -59,3 +61,27 @@ def test_a_spectator_sees_every_black_hole_but_no_card_and_nothing_to_play():
     assert board.count('class="um-disc"') == 2
     assert "um-card" not in board
     assert "data-plays" not in board
+
+
+def test_the_score_is_told_by_where_its_mass_came_from():
+    table, _ = turns(Orbit(2), blue={1: MAJOR, 5: 8}, anomalies=("feast-1",))
+    table.act(0, OrbitChannel("blue", 2))
+    scores = draw_parts(table.game, table.scene(0)).scores
+    parts = {title: by_seat[0] for title, by_seat in scores.parts.items()}
+    assert (scores.totals[0], parts) == (
+        15,
+        {"Starting mass": 1, "Matter": 8, "Antimatter": 4, "Anomalies": 2},
+    )
+
+
+def test_a_stack_glides_through_an_orbit_and_a_new_one_is_not_taken_for_it():
+    table, _ = turns(Orbit(1), BlueGiant(), blue={1: 2, 5: 2})
+
+    def spaces():
+        return {key: space for _, space, _, key in stacks(table.state.holes[0])}
+
+    outer = next(iter(spaces()))
+    table.act(0, OrbitChannel("blue", 1))
+    assert spaces() == {outer: 2}
+    table.act(0, PlaceToken("blue_giant", "blue", 1))
+    assert outer not in spaces()

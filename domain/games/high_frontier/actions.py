@@ -3,6 +3,8 @@
 Where a stack receives something, the lowest unused number begins a new one. `tanks=None` means all.
 """
 
+from typing import Literal
+
 from domain.contract.action import Action
 from domain.games.high_frontier.components.cards import DeckName
 
@@ -211,4 +213,48 @@ class AcceptOffer(Action, frozen=True):
 
 
 class RefuseOffer(Action, frozen=True):
+    pass
+
+
+# In a trade
+
+Direction = Literal["give", "ask"]
+
+
+class BeginTrade(Action, frozen=True):
+    to_seat: int
+
+
+class TradeCard(Action, frozen=True):
+    """Give a card of your own, or ask for one of the rival's."""
+
+    card: str
+
+
+class TradeWater(Action, frozen=True):
+    direction: Direction
+    amount: int
+
+
+class TradeFuel(Action, frozen=True):
+    """Here `stack` is the giver's, who may be the rival."""
+
+    direction: Direction
+    stack: int
+    tanks: int | None = None
+
+
+class SendTrade(Action, frozen=True):
+    pass
+
+
+class CancelTrade(Action, frozen=True):
+    pass
+
+
+class AcceptTrade(Action, frozen=True):
+    pass
+
+
+class DeclineTrade(Action, frozen=True):
     pass

@@ -1,39 +1,52 @@
-// Keeps the stack or route in play within sight, and remembers where each stack was heading.
+// Keeps the stack or route in play in sight at a size that can be read, and remembers where each stack was heading.
 
-const MARGIN = 130;
+const MARGIN = 70;
+const EDGE_PIXELS = 30;
 // The zoom, in map units per pixel, at which names can be read.
 const READABLE = 1.6;
+const PAN_MS = 400;
 let framed;
-let asked;
+let opener;
 
 const byId = (id) => document.getElementById(id);
 
-function look(map, x, y, width) {
-  const box = map.viewBox.baseVal;
-  const height = (width * box.height) / box.width;
-  map.setAttribute("viewBox", `${x - width / 2} ${y - height / 2} ${width} ${height}`);
+function look(map, target, isAtOnce) {
+  const from = map.getAttribute("viewBox").split(" ").map(Number);
+  const [start, mine] = [performance.now(), framed];
+  const step = () => {
+    const part = isAtOnce ? 1 : Math.min(1, (performance.now() - start) / PAN_MS);
+    map.setAttribute("viewBox", from.map((value, index) => value + (target[index] - value) * part * (2 - part)).join(" "));
+    if (part < 1) requestAnimationFrame(() => framed === mine && step());
+  };
+  step();
 }
 
 function inSight(map, x, y) {
   const point = new DOMPoint(x, y).matrixTransform(map.getScreenCTM());
   const { left, top, right, bottom } = map.getBoundingClientRect();
-  return point.x > left + 30 && point.x < right - 30 && point.y > top + 30 && point.y < bottom - 30;
+  return point.x > left + EDGE_PIXELS && point.x < right - EDGE_PIXELS && point.y > top + EDGE_PIXELS && point.y < bottom - EDGE_PIXELS;
 }
 
 function frame() {
   const map = byId("hf-map");
-  if (!map || (framed?.map === map && framed.focus === map.dataset.focus)) return;
-  const [left, top, right, bottom] = map.dataset.focus.split(" ").map(Number);
-  const needed = framed?.map !== map || !inSight(map, left, top) || !inSight(map, right, bottom);
-  framed = { map, focus: map.dataset.focus };
-  if (!needed) return;
+  if (!map) return;
   const { width, height } = map.getBoundingClientRect();
-  const span = Math.max(width * READABLE, right - left + 2 * MARGIN, ((bottom - top + 2 * MARGIN) * width) / height);
+  const wanted = `${map.dataset.focus} ${width} ${height}`;
+  if (!height || (framed?.map === map && framed.wanted === wanted)) return;
+  const [left, top, right, bottom] = map.dataset.focus.split(" ").map(Number);
+  const isNew = framed?.map !== map;
+  framed = { map, wanted };
+  if (!isNew && inSight(map, left, top) && inSight(map, right, bottom)) return;
+  const [across, down] = [right - left + 2 * MARGIN, bottom - top + 2 * MARGIN];
+  const scale = Math.max(READABLE, across / width, down / height);
   // Most journeys lead away from the Sun, so spare room goes on that side.
-  const spare = span - (right - left + 2 * MARGIN);
-  const leeway = Math.max(0, (map.dataset.height - (span * height) / width) / 2);
-  const offCentre = Math.min(Math.max((top + bottom - map.dataset.height) / 2, -leeway), leeway);
-  look(map, (left + right) / 2 + spare * 0.35, map.dataset.height / 2 + offCentre, span);
+  const x = (left + right) / 2 + (width * scale - across) * 0.25;
+  const leeway = Math.max(0, (map.dataset.height - height * scale) / 2);
+  const y = map.dataset.height / 2 + Math.min(Math.max((top + bottom - map.dataset.height) / 2, -leeway), leeway);
+  // The view box keeps the map's shape, and the element shows more on two sides.
+  const shape = map.dataset.width / map.dataset.height;
+  const span = scale * Math.min(width, height * shape);
+  look(map, [x - span / 2, y - span / shape / 2, span, span / shape], isNew || matchMedia("(prefers-reduced-motion: reduce)").matches);
 }
 
 function offerLastDestination() {
@@ -50,26 +63,20 @@ function offerLastDestination() {
   }
 }
 
-/** A flight is started below the map, and the question that interrupts it appears above. */
-function showQuestion() {
-  const question = document.querySelector(".hf-question:has([data-plays])");
-  if (question && question.id !== asked) question.scrollIntoView({ block: "center" });
-  asked = question?.id;
-}
-
 function refresh() {
-  showQuestion();
-  frame();
   offerLastDestination();
+  frame();
 }
 
-document.addEventListener("click", ({ target }) => {
-  const x = target.closest("[data-look]")?.dataset.look;
-  const map = byId("hf-map");
-  if (!x) return;
-  const span = map.clientWidth * READABLE;
-  look(map, Math.min(Math.max(x, span / 2), map.dataset.width - span / 2), map.dataset.height / 2, span);
-});
+/** The keyboard follows a card's details as they open, and goes back to the card when they close. */
+function followSelection() {
+  const detail = document.querySelector(".hf-detail.shown");
+  if (detail) opener = document.querySelector("#hf-tray .selected");
+  (detail ?? opener)?.focus({ preventScroll: true });
+  if (!detail) opener = null;
+}
+
+document.addEventListener("selected", followSelection);
 document.addEventListener("drawn", refresh);
 // By then the page has noted the whole map, which is what Fit returns to.
 addEventListener("load", refresh);

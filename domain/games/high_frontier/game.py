@@ -8,14 +8,15 @@ from msgspec import Meta
 
 from domain.contract.action import Action
 from domain.contract.chance import Chance, Dice, Draw
-from domain.contract.event import Event, Viewer
+from domain.contract.event import Event, Notice, Viewer
 from domain.contract.game import ROUND_LIMIT, Ask, Game, Options, Result, defined_in
 from domain.contract.scene import Scene
 from domain.games.high_frontier import actions, checks
 from domain.games.high_frontier.bot import heuristic
 from domain.games.high_frontier.components.pack import MAX_PLAYERS, Content
+from domain.games.high_frontier.drawing import recap
 from domain.games.high_frontier.drawing.variables import variables
-from domain.games.high_frontier.events import earth_actions, flying, free_actions, site_actions
+from domain.games.high_frontier.events import earth_actions, flying, free_actions, site_actions, trades
 from domain.games.high_frontier.events.base import Events
 from domain.games.high_frontier.rules import ending, sequence
 from domain.games.high_frontier.state import PlayerState, State, Turn
@@ -34,12 +35,14 @@ class HighFrontier(Game[State, Content, HighFrontierOptions, View]):
     summary = "Bid for patents, build rockets, and fly them to claim and industrialise the Solar System."
     credit = "An unofficial version of Phil Eklund's game, after Karsta's player aid of 2014."
     min_players, max_players = 2, MAX_PLAYERS
+    rules_version = 2
     endings = {
         "factories": "Enough factories were built, and the round was played out.",
         ROUND_LIMIT: "The last round was played.",
     }
-    event_types = defined_in(Event, earth_actions, flying, site_actions, free_actions)
+    event_types = defined_in(Event, earth_actions, flying, site_actions, free_actions, trades)
     action_types = defined_in(Action, actions)
+    routine_events = recap.ROUTINE
 
     def blank_state(self) -> State:
         return State([PlayerState() for _ in range(self.players)], Turn(), Pile())
@@ -77,10 +80,13 @@ class HighFrontier(Game[State, Content, HighFrontierOptions, View]):
         return refusals.objection(self.content, state, action) or "No rule forbids that."
 
     def view(self, state: State, viewer: Viewer) -> View:
-        return view_of(self.content, state, viewer)
+        return view_of(self.content, state, viewer, self.options.round_limit)
 
     def draw(self, scene: Scene[View]) -> Mapping[str, object]:
         return variables(self.content, scene)
+
+    def marked_by(self, notice: Notice[Content]) -> Iterable[str]:
+        return recap.keys_of(notice, super().marked_by(notice))
 
     def scores(self, state: State) -> Sequence[int]:
         return [ending.points(state, seat) for seat in range(self.players)]

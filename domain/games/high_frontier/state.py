@@ -143,6 +143,45 @@ class GiftOffer(Struct, frozen=True):
     tanks: Fraction
 
 
+class Term(Struct, frozen=True):
+    """One thing that changes owner in a trade: a card, some WT or some fuel."""
+
+    giver: int
+    taker: int
+    part: Part | None = None
+    water: int = 0
+    tanks: Fraction = NO_FUEL
+    stack: int | None = None
+    """None for WT, and for a card that goes from hand to hand."""
+    to_stack: int | None = None
+    moved: int = 0
+    """HF11: how many of the tanks have been in a move this turn."""
+    landed: int = 0
+
+    @property
+    def kind(self) -> Literal["card", "WT", "fuel"]:
+        return "card" if self.part else "WT" if self.water else "fuel"
+
+
+class Trade(Struct, frozen=True):
+    to: int
+    terms: tuple[Term, ...] = ()
+    is_sent: bool = False
+
+
+class Sale(Struct, frozen=True):
+    """How an auction ended."""
+
+    seat: int
+    cards: tuple[str, ...]
+    price: int
+
+
+class Wreck(Struct, frozen=True):
+    stack: int
+    place: str
+
+
 class Turn(Struct):
     seat: int = 0
     earth_action: EarthAction | None = None
@@ -161,6 +200,11 @@ class Turn(Struct):
     award: Award | None = None
     discard_due: bool = False
     offer: GiftOffer | None = None
+    trade: Trade | None = None
+    trades_begun: list[int] = []
+    """The rival of each."""
+    sale: Sale | None = None
+    wrecks: list[Wreck] = []
 
     def has_moved(self, stack: Stack) -> bool:
         return stack.tanks_moved > 0 or any(part.card in self.cards_moved for part in stack.parts)

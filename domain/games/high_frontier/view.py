@@ -12,7 +12,7 @@ from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.rules import auction, ending, flying
 from domain.games.high_frontier.rules.rockets import capabilities_of
 from domain.games.high_frontier.rules.stacks import steps_left
-from domain.games.high_frontier.state import Claim, Feat, GiftOffer, MoveUnderWay, Peril, State, Turn
+from domain.games.high_frontier.state import Claim, Feat, GiftOffer, MoveUnderWay, Peril, PlayerState, Sale, Stack, State, Trade, Turn, Wreck
 from domain.games.high_frontier.wording.blocked_actions import BlockedAction, blocked_actions
 
 
@@ -43,6 +43,11 @@ class PlayerView(Struct):
     token_count: int
     tokens: list[int] | None
 
+    def holdings(self) -> PlayerState:
+        """Its WT, cards and fuel, in the form that the rules take."""
+        stacks = {each.number: Stack(each.place, each.parts, each.fuel) for each in self.stacks}
+        return PlayerState(self.water, hand=self.hand, stacks=stacks)
+
 
 class DeckView(Struct):
     name: DeckName
@@ -70,6 +75,7 @@ class AwardView(Struct):
 
 class View(Struct):
     round: int
+    round_limit: int
     seat_to_play: int
     has_ended: bool
     factories: int
@@ -85,12 +91,18 @@ class View(Struct):
     offer: GiftOffer | None
     auction: AuctionView | None
     award: AwardView | None
+    trade: Trade | None
+    sale: Sale | None
+    """This turn's auction, once it is over."""
+    wrecks: list[Wreck]
+    """The stacks that were lost this turn."""
 
 
-def view_of(content: Content, state: State, viewer: Viewer) -> View:
+def view_of(content: Content, state: State, viewer: Viewer, round_limit: int) -> View:
     turn = state.turn
     return View(
         round=state.round,
+        round_limit=round_limit,
         seat_to_play=turn.seat,
         has_ended=state.ending is not None,
         factories=state.factories,
@@ -110,6 +122,9 @@ def view_of(content: Content, state: State, viewer: Viewer) -> View:
         offer=turn.offer,
         auction=_auction(state, viewer),
         award=_award(turn, viewer),
+        trade=turn.trade,
+        sale=turn.sale,
+        wrecks=list(turn.wrecks),
     )
 
 

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from domain.contract.action import Action
 from domain.games.high_frontier.actions import (
     AcceptOffer,
+    AcceptTrade,
     Bid,
+    CancelTrade,
+    DeclineTrade,
     BidUpTo,
     DiscardTopCard,
     EndTurn,
@@ -15,7 +18,7 @@ from domain.games.high_frontier.actions import (
     RefuseOffer,
     RiskHazard,
 )
-from domain.games.high_frontier.bot import earth_actions
+from domain.games.high_frontier.bot import earth_actions, trades
 from domain.games.high_frontier.bot.flying import Bot, RankedActions
 from domain.games.high_frontier.components.cards import DECKS
 from domain.games.high_frontier.components.pack import Content
@@ -55,6 +58,11 @@ def _preferences(content: Content, state: State, seat: int) -> RankedActions:
             if required(state.turn.offer).card:
                 yield from map(AcceptOffer, state.players[seat].stacks)
             yield RefuseOffer()
+        case "terms":
+            yield CancelTrade()
+        case "trade":
+            is_good = trades.is_worthwhile(content, state, seat, required(state.turn.trade).terms)
+            yield AcceptTrade() if is_good else DeclineTrade()
         case "token":
             yield KeepToken(max(required(state.turn.award).drawn))
         case "discard":

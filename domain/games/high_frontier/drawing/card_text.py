@@ -25,3 +25,8 @@ def wants(side: Side) -> str:
     return listed(
         [f"{deck} {grade}" for deck, grade in side.needs] + [f"cooling {side.heat}"] * bool(side.heat)
     )
+
+
+def summary(side: Side) -> str:
+    needs = [f"Needs {wants(side)}"] if wants(side) else []
+    return ". ".join([f"Mass {side.mass}", *abilities(side), *needs])

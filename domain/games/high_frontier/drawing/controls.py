@@ -7,15 +7,18 @@ from domain.contract.action import Action, Choice
 from domain.contract.scene import Scene
 from domain.games.high_frontier import actions as a
 from domain.games.high_frontier.components.cards import DECKS, SUPPORT_DECKS, DeckName
-from domain.games.high_frontier.state import STACK_NAMES
-from domain.games.high_frontier.view import View
+from domain.games.high_frontier.components.pack import Content
+from domain.games.high_frontier.rules import auction
+from domain.games.high_frontier.view import PlayerView, View
 
-FUEL_ROWS: dict[type[Action], str] = {
-    a.LoadFuel: "Load WT as fuel",
-    a.RefuelAtFactory: "Fill from the factory",
-    a.UnloadFuel: "Unload as WT",
+FUEL_VERBS: dict[type[Action], str] = {
+    a.LoadFuel: "Load",
+    a.RefuelAtFactory: "Fill",
+    a.UnloadFuel: "Unload",
+    a.TransferFuel: "Pump",
+    a.OfferFuel: "Offer",
     a.Jettison: "Jettison",
-    a.Lighten: "Jettison down to mass",
+    a.Lighten: "Jettison",
 }
 
 
@@ -23,13 +26,15 @@ FUEL_ROWS: dict[type[Action], str] = {
 class Controls:
     on_card: defaultdict[str, list[Choice]] = field(default_factory=lambda: defaultdict(list))
     site_work: list[Choice] = field(default_factory=list)
-    by_hand: defaultdict[int, list[Choice]] = field(default_factory=lambda: defaultdict(list))
-    """A stack's moves and landings, for flying without the planner."""
+    on_stack: defaultdict[int, list[Choice]] = field(default_factory=lambda: defaultdict(list))
+    """A stack's moves and landings, for flying without the planner, and its removal."""
     fuel: defaultdict[int, defaultdict[str, list[Choice]]] = field(
         default_factory=lambda: defaultdict(lambda: defaultdict(list))
     )
     on_space: dict[str, Choice] = field(default_factory=dict)
     on_deck: dict[str, Choice] = field(default_factory=dict)
+    by_picks: list[Choice] = field(default_factory=list)
+    """Those that are put together in the Research and Trade panels."""
     by_type: defaultdict[str, list[Choice]] = field(default_factory=lambda: defaultdict(list))
 
 
@@ -40,8 +45,8 @@ def sort_choices(scene: Scene[View]) -> Controls:
         match action := choice.action:
             case a.Refuel() | a.ClaimSite() | a.BuildFactory() | a.BuildProject():
                 controls.site_work.append(choice)
-            case a.StartMove() | a.Land() | a.LiftOff() | a.Hop() | a.GroundMove():
-                controls.by_hand[action.stack].append(choice)
+            case a.StartMove() | a.Land() | a.LiftOff() | a.Hop() | a.GroundMove() | a.RemoveStack():
+                controls.on_stack[action.stack].append(choice)
             case (
                 a.LoadFuel()
                 | a.RefuelAtFactory()
@@ -51,7 +56,7 @@ def sort_choices(scene: Scene[View]) -> Controls:
                 | a.TransferFuel()
                 | a.OfferFuel()
             ):
-                controls.fuel[action.stack][_fuel_row(scene, action)].append(choice)
+                controls.fuel[action.stack][FUEL_VERBS[type(action)]].append(choice)
             case (
                 a.SellCard()
                 | a.Boost()
@@ -66,16 +71,9 @@ def sort_choices(scene: Scene[View]) -> Controls:
                 controls.on_space[space] = choice
             case a.DiscardTopCard(deck):
                 controls.on_deck[deck] = choice
+            case a.Research() | a.BeginTrade() | a.TradeCard() | a.TradeWater() | a.TradeFuel() | a.SendTrade():
+                controls.by_picks.append(choice)
     return controls
-
-
-def _fuel_row(scene: Scene[View], action: Action) -> str:
-    match action:
-        case a.TransferFuel(to_stack=number):
-            return f"Pump to {STACK_NAMES[number]}"
-        case a.OfferFuel(to_seat=seat):
-            return f"Offer to {scene.names[seat]}"
-    return FUEL_ROWS[type(action)]
 
 
 @dataclass(frozen=True)
@@ -92,6 +90,9 @@ class Lot:
     @property
     def action(self) -> a.Research:
         return a.Research(self.decks[0], self.decks[1:])
+
+    def penalty(self, content: Content, player: PlayerView) -> int:
+        return auction.penalty(content, player.holdings(), self.decks)
 
     def toggled(self, deck: DeckName) -> str:
         """The pick after a click on a deck. A lot has room for one deck that is not a support."""

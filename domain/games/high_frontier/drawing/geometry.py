@@ -64,13 +64,22 @@ def markers(space_map: SpaceMap, view: View) -> list[Marker]:
     return placed
 
 
-def focus(space_map: SpaceMap, view: View, plan: FlightPlan) -> str:
+def focus(space_map: SpaceMap, view: View, seat: int | None, plan: FlightPlan) -> str:
     """The box that should be in sight, as "left top right bottom": the route, or else the stack in play."""
+    playing = view.players[view.seat_to_play].stacks
+    flown = [stack.place for stack in playing if stack.has_moved or stack.has_landed]
     if plan.shown:
         places = [place for stage in plan.shown.route.stages for place in stage.path]
-    elif plan.stack:
+    elif plan.destination:
+        places = [plan.destination]
+    elif view.wrecks:
+        places = [view.wrecks[-1].place]
+    elif plan.stack and (view.seat_to_play == seat or not flown):
         places = [plan.stack.place]
+    elif view.has_ended and view.claims:
+        places = list(view.claims)
     else:
-        places = [stack.place for player in view.players for stack in player.stacks] or [space_map.home]
+        places = flown or [stack.place for player in view.players for stack in player.stacks]
+    places = places or [space_map.home]
     xs, ys = [space_map.place[place].x for place in places], [space_map.place[place].y for place in places]
     return f"{min(xs)} {min(ys)} {max(xs)} {max(ys)}"

@@ -1,11 +1,12 @@
 """What the events share."""
 
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 
 from domain.contract.event import Event, PrivateEvent, PublicEvent
 from domain.games.high_frontier.components.cards import Part
 from domain.games.high_frontier.components.pack import Content
-from domain.games.high_frontier.state import State
+from domain.games.high_frontier.state import Stack, State
 
 Public = PublicEvent[State, Content]
 Private = PrivateEvent[State, Content]
@@ -17,3 +18,12 @@ def return_to_hand(state: State, seat: int, number: int, parts: Iterable[Part]) 
     for part in parts:
         player.stacks[number].remove(part.card)
         player.hand.append(part.card)
+
+
+def pour(source: Stack, target: Stack, tanks: Fraction, moved: int, landed: int) -> None:
+    source.tanks_moved -= moved
+    source.tanks_landed -= landed
+    source.drain_to(source.fuel - tanks)
+    target.tanks_moved += moved
+    target.tanks_landed += landed
+    target.drain_to(target.fuel + tanks)

@@ -4,7 +4,7 @@ from domain.contract.event import Notice
 from domain.games.high_frontier.components.cards import DeckName, Part
 from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.events.base import Private, Public
-from domain.games.high_frontier.state import Auction, Deck, State, Turn, required
+from domain.games.high_frontier.state import Auction, Deck, Sale, State, Turn, required
 from domain.games.high_frontier.wording.phrases import card_names, stack_of
 from domain.pieces.pile import Pile
 from domain.pieces.words import counted, who
@@ -151,7 +151,7 @@ class PenaltyPaid(Public, frozen=True):
         state.players[self.seat].water -= self.water
 
     def sentence(self, content: Content) -> str:
-        return f"{who(self.seat)} pays {self.water} WT for cards already held from these decks."
+        return f"{who(self.seat)} pays a penalty of {self.water} WT."
 
 
 def _lead(state: State, seat: int, amount: int) -> None:
@@ -242,7 +242,7 @@ class AuctionWon(Public, frozen=True):
     def apply(self, state: State) -> None:
         for deck in required(state.auction).decks:
             state.decks[deck].top = None
-        state.auction = None
+        state.auction, state.turn.sale = None, Sale(self.seat, self.cards, self.price)
         state.players[self.seat].hand += self.cards
         state.players[self.seat].water -= self.price
         if self.paid_to is not None:

@@ -6,7 +6,7 @@ from domain.games.high_frontier.components.cards import Part
 from domain.games.high_frontier.components.map import Risk
 from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.events.base import Public, return_to_hand
-from domain.games.high_frontier.state import MoveUnderWay, Peril, Stack, State, required, round_up
+from domain.games.high_frontier.state import MoveUnderWay, Peril, Stack, State, Wreck, required, round_up
 from domain.games.high_frontier.wording.phrases import part_names, stack_of
 from domain.pieces.words import counted, who
 
@@ -216,6 +216,7 @@ class StackWrecked(Public, frozen=True):
         return_to_hand(state, self.seat, self.stack, self.parts)
         del state.players[self.seat].stacks[self.stack]
         state.turn.peril = state.turn.move = None
+        state.turn.wrecks.append(Wreck(self.stack, self.place))
 
     def sentence(self, content: Content) -> str:
         return (

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from domain.games.high_frontier.components.cards import DeckName, Part
 from domain.games.high_frontier.components.pack import Content
-from domain.games.high_frontier.events.base import Public, return_to_hand
+from domain.games.high_frontier.events.base import Public, pour, return_to_hand
 from domain.games.high_frontier.state import STACK_NAMES, GiftOffer, Stack, State, round_up
 from domain.games.high_frontier.wording.phrases import stack_of, tanks_text
 from domain.pieces.words import who
@@ -59,15 +59,6 @@ class CardTransferred(FreeEvent, frozen=True):
         return f"{name} goes from {stack_of(self.seat, self.stack)} to {STACK_NAMES[self.to_stack]}."
 
 
-def _pour(source: Stack, target: Stack, tanks: Fraction, moved: int, landed: int) -> None:
-    source.tanks_moved -= moved
-    source.tanks_landed -= landed
-    source.drain_to(source.fuel - tanks)
-    target.tanks_moved += moved
-    target.tanks_landed += landed
-    target.drain_to(target.fuel + tanks)
-
-
 class FuelTransferred(FreeEvent, frozen=True):
     """`moved` and `landed` count the tanks among them that have had their move or landing."""
 
@@ -80,7 +71,7 @@ class FuelTransferred(FreeEvent, frozen=True):
     def carry_out(self, state: State) -> None:
         player = state.players[self.seat]
         source = player.stacks[self.stack]
-        _pour(source, player.stack_at(self.to_stack, source.place), self.tanks, self.moved, self.landed)
+        pour(source, player.stack_at(self.to_stack, source.place), self.tanks, self.moved, self.landed)
 
     def sentence(self, content: Content) -> str:
         target = STACK_NAMES[self.to_stack]
@@ -214,7 +205,7 @@ class FuelGiven(Public, frozen=True):
 
     def apply(self, state: State) -> None:
         source = state.players[self.seat].stacks[self.stack]
-        _pour(source, state.players[self.to_seat].stacks[self.to_stack], self.tanks, self.moved, self.landed)
+        pour(source, state.players[self.to_seat].stacks[self.to_stack], self.tanks, self.moved, self.landed)
         state.turn.offer = None
 
     def sentence(self, content: Content) -> str:

@@ -10,6 +10,7 @@ The flight plan                     routes/
 Site actions                        site_actions.py
 VP tokens                           vp_tokens.py
 Free actions                        free_actions.py, gifts.py
+Trading                             trades.py
 The end                             ending.py
 
 A function named `objection` or `against_...` returns the rule that an action breaks, or None if it is legal.

@@ -6,7 +6,7 @@ from typing import Literal
 from domain.contract.action import Action
 from domain.contract.chance import Dice, Draw
 from domain.contract.game import ROUND_LIMIT
-from domain.games.high_frontier.actions import DiscardTopCard, EndTurn, KeepToken
+from domain.games.high_frontier.actions import AcceptTrade, DeclineTrade, DiscardTopCard, EndTurn, KeepToken
 from domain.games.high_frontier.components.cards import DECKS
 from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.events.base import Events
@@ -28,6 +28,7 @@ from domain.games.high_frontier.rules import (
     free_actions,
     gifts,
     site_actions,
+    trades,
     vp_tokens,
 )
 from domain.games.high_frontier.state import State, required
@@ -37,7 +38,7 @@ STARTING_WATER = 4
 CREWS, TOP_CARD, TOKENS = "the crews", "a deck's top card", "VP tokens"
 
 
-QuestionName = Literal["turn", "move", "hazard", "auction", "offer", "token", "discard"]
+QuestionName = Literal["turn", "move", "hazard", "auction", "offer", "terms", "trade", "token", "discard"]
 
 
 def set_up(content: Content) -> Events:
@@ -69,6 +70,8 @@ def question(state: State) -> tuple[int, QuestionName]:
         return required(auction.bidder(state)), "auction"
     if turn.offer:
         return turn.offer.to, "offer"
+    if turn.trade:
+        return (turn.trade.to, "trade") if turn.trade.is_sent else (turn.seat, "terms")
     if turn.peril:
         return turn.seat, "hazard"
     if turn.award:
@@ -107,6 +110,7 @@ def actions(content: Content, state: State) -> list[Action]:
                 *flying.departures(content, state),
                 *site_actions.actions(content, state),
                 *_free_actions(content, state),
+                *trades.openings(state),
                 EndTurn(),
             ]
         case "move":
@@ -117,6 +121,10 @@ def actions(content: Content, state: State) -> list[Action]:
             return auction.actions(content, state, seat)
         case "offer":
             return gifts.answers(content, state)
+        case "terms":
+            return trades.drafting(content, state)
+        case "trade":
+            return [AcceptTrade(), DeclineTrade()]
         case "token":
             return [KeepToken(value) for value in sorted(set(required(state.turn.award).drawn), reverse=True)]
         case "discard":
@@ -144,6 +152,8 @@ def play(content: Content, state: State, seat: int, action: Action, round_limit:
         return free_actions.play(content, state, action)
     if isinstance(action, gifts.OfferChoice):
         return gifts.make_offer(state, action)
+    if isinstance(action, trades.TradeChoice):
+        return trades.play(content, state, action)
     return _answer(content, state, seat, action)
 
 

@@ -11,10 +11,11 @@ from domain.games.high_frontier.rules import (
     free_actions,
     gifts,
     site_actions,
+    trades,
 )
 from domain.games.high_frontier.rules.rockets import capabilities_of
 from domain.games.high_frontier.state import STACK_NAMES, State, required
-from domain.games.high_frontier.wording.phrases import card_names, tanks_text
+from domain.games.high_frontier.wording.phrases import card_names, goods, tanks_text
 from domain.pieces.words import counted, listed, who
 
 
@@ -37,6 +38,8 @@ def label(content: Content, state: State, action: Action) -> str:
         return _free(content, state, action)
     if isinstance(action, gifts.OfferChoice | gifts.AnswerChoice):
         return _gift(content, state, action)
+    if isinstance(action, trades.TradeChoice):
+        return _trade(content, state, action)
     return _answer(content, state, action)
 
 
@@ -144,7 +147,7 @@ def _free(content: Content, state: State, action: free_actions.FreeChoice) -> st
 def _gift(content: Content, state: State, action: gifts.OfferChoice | gifts.AnswerChoice) -> str:
     match action:
         case a.OfferCard(card, seat):
-            return f"Offer {card_name(content, state, card)} to {who(seat)}"
+            return f"Offer {card_name(content, state, card)} to {who(seat)} as a gift"
         case a.OfferFuel(number, seat, tanks):
             return f"Offer {_portion(tanks)} from {STACK_NAMES[number]} to {who(seat)}"
         case a.AcceptOffer(number):
@@ -152,6 +155,24 @@ def _gift(content: Content, state: State, action: gifts.OfferChoice | gifts.Answ
             return f"Accept it into {STACK_NAMES[number]}{fee}"
         case a.RefuseOffer():
             return "Refuse"
+
+
+def _trade(content: Content, state: State, action: trades.TradeChoice) -> str:
+    match action:
+        case a.BeginTrade(seat):
+            return f"Begin an offer to {who(seat)}"
+        case a.SendTrade():
+            return "Send the offer"
+        case a.CancelTrade():
+            return "Drop the offer"
+        case a.AcceptTrade():
+            return "Accept the trade"
+        case a.DeclineTrade():
+            return "Decline"
+    term = trades.terms_in(content, state)[action]
+    verb = "Give" if term.giver == state.turn.seat else "Ask for"
+    source = f" from {STACK_NAMES[term.stack]}" if term.stack else ""
+    return f"{verb} {goods(content, [term], term.giver)}{source}"
 
 
 def _answer(content: Content, state: State, action: Action) -> str:

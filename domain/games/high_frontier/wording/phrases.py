@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from domain.games.high_frontier.components.cards import Part
 from domain.games.high_frontier.components.pack import Content
-from domain.games.high_frontier.state import STACK_NAMES
+from domain.games.high_frontier.state import STACK_NAMES, Term
 from domain.pieces.words import listed, who
 
 
@@ -29,3 +29,14 @@ def card_names(content: Content, cards: Iterable[str]) -> str:
 
 def part_names(content: Content, parts: Iterable[Part]) -> str:
     return listed(content.side(part).name for part in parts)
+
+
+def goods(content: Content, terms: Iterable[Term], giver: int) -> str:
+    """What one side of a trade hands over."""
+    return listed(_term_text(content, term) for term in terms if term.giver == giver) or "nothing"
+
+
+def _term_text(content: Content, term: Term) -> str:
+    if term.part:
+        return content.side(term.part).name
+    return f"{term.water} WT" if term.water else f"{tanks_text(term.tanks)} of fuel"

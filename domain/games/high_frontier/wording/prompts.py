@@ -2,10 +2,10 @@
 
 from domain.games.high_frontier import actions as a
 from domain.games.high_frontier.components.pack import Content
-from domain.games.high_frontier.rules import auction, earth_actions, sequence
+from domain.games.high_frontier.rules import auction, earth_actions, sequence, trades
 from domain.games.high_frontier.state import STACK_NAMES, State, required
 from domain.games.high_frontier.wording.labels import card_name
-from domain.games.high_frontier.wording.phrases import card_names, tanks_text
+from domain.games.high_frontier.wording.phrases import card_names, goods, tanks_text
 from domain.pieces.words import counted, who
 
 
@@ -14,14 +14,12 @@ def prompt(content: Content, state: State) -> str:
     seat, asked = sequence.question(state)
     match asked:
         case "turn" if turn.earth_action is None:
-            return (
-                "Take income, research or boost. Fly and work your stacks in any order, then end your turn."
-            )
+            return "Take income, research or boost. You may also fly and trade."
         case "turn" if any(isinstance(each, a.SellCard) for each in earth_actions.actions(content, state)):
             price = earth_actions.SALE_PRICES[turn.cards_sold]
-            return f"You may sell a card from your hand for {price} WT now. Then fly, or end your turn."
+            return f"You may sell a card for {price} WT now. Then fly, trade or end your turn."
         case "turn":
-            return "Fly and work your stacks, then end your turn."
+            return "Fly and work your stacks, trade, or end your turn."
         case "move":
             move = required(turn.move)
             left = counted(move.acceleration - move.burns, "burn")
@@ -30,15 +28,20 @@ def prompt(content: Content, state: State) -> str:
             place = content.map.name(state.active.stacks[required(turn.peril).stack].place)
             return f"A hazard at {place}: a roll of 1 wrecks the stack. A tiger team avoids the roll."
         case "auction":
-            lot, fine = (
-                card_names(content, required(state.auction).cards),
-                auction.penalty_owed(content, state, seat),
-            )
-            return f"Bid for {lot}." + (f" Joining in costs you a penalty of {fine} WT." if fine else "")
+            sale, fine = required(state.auction), auction.penalty_owed(content, state, seat)
+            lead = "" if sale.leader is None else f" {who(sale.leader)} leads at {sale.price} WT."
+            return f"Bid for {card_names(content, sale.cards)}.{lead}" + (f" Joining in costs you a penalty of {fine} WT." if fine else "")
         case "offer":
             offer = required(turn.offer)
             gift = card_name(content, state, offer.card) if offer.card else tanks_text(offer.tanks)
             return f"{who(turn.seat)} offers you {gift}."
+        case "terms":
+            return f"Choose what you give {who(required(turn.trade).to)}, and what you ask for."
+        case "trade":
+            terms = required(turn.trade).terms
+            given, asked_for = (goods(content, terms, giver) for giver in (turn.seat, seat))
+            fee = f" You would also pay the bank {owed} WT." if (owed := trades.fees(terms, seat)) else ""
+            return f"{who(turn.seat)} offers you {given} for {asked_for}.{fee}"
         case "token":
             return "Keep one VP token. The other goes back in the bag."
         case "discard":

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from domain.contract.action import Action
 from domain.games.high_frontier.actions import (
+    BeginTrade,
     Bid,
     Boost,
     CreateStack,
@@ -39,6 +40,7 @@ from domain.games.high_frontier.rules import (
     gifts,
     site_actions,
     stacks,
+    trades,
 )
 from domain.games.high_frontier.rules.auction import AuctionChoice, highest_bid, lowest_bid
 from domain.games.high_frontier.rules.dangers import TIGER_TEAM_COST, HazardChoice
@@ -70,6 +72,8 @@ OUT_OF_PLACE: dict[QuestionName, str] = {
     "hazard": "Face the hazard first: hire a tiger team, or roll.",
     "auction": "During an auction you can only bid or pass.",
     "offer": "Accept the offer or refuse it.",
+    "terms": "Add to your offer, send it, or drop it.",
+    "trade": "Accept the trade or decline it.",
     "token": "Keep one of the VP tokens that you drew.",
     "discard": "Your claim discards the top card of a deck that has one.",
 }
@@ -94,6 +98,8 @@ def objection(content: Content, state: State, action: Action) -> str | None:
         return _against_hazard_choice(state, action)
     if asked == "offer" and isinstance(action, gifts.AnswerChoice):
         return gifts.against_answer(content, state, action)
+    if asked == "terms" and isinstance(action, trades.DraftChoice):
+        return trades.against_drafting(content, state, action)
     return None if action in actions(content, state) else OUT_OF_PLACE[asked]
 
 
@@ -115,6 +121,8 @@ def _against_turn_action(content: Content, state: State, action: Action) -> str 
     if isinstance(action, flying.Departure):
         stack = state.active.stacks.get(action.stack)
         return flying.against_departure(content, state.turn, stack, action) if stack else stacks.NO_SUCH_STACK
+    if isinstance(action, BeginTrade):
+        return trades.against_opening(state, action.to_seat)
     if isinstance(action, flying.MoveChoice):
         return "No move is under way. Choose a stack and a thruster first."
     return None if isinstance(action, EndTurn) else OUT_OF_PLACE["turn"]

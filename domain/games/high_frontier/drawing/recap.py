@@ -1,0 +1,46 @@
+"""What "Since your last move" leaves out, and what it marks on the board."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import asdict
+
+from domain.contract.event import Notice
+from domain.games.high_frontier.components.cards import Part
+from domain.games.high_frontier.components.pack import Content
+from domain.games.high_frontier.events import earth_actions, flying, site_actions, trades
+from domain.games.high_frontier.state import Term
+
+ROUTINE = (
+    earth_actions.DeckStocked,
+    earth_actions.BagFilled,
+    earth_actions.TopCardTurned,
+    earth_actions.TurnBegan,
+    earth_actions.StandingBidHidden,
+    earth_actions.StandingBidRaised,
+    earth_actions.StandingBidLapsed,
+    flying.MoveBegan,
+    flying.SpaceEntered,
+    flying.HazardRisked,
+    site_actions.TokensDrawnUnseen,
+    trades.TradeBegun,
+    trades.TermAdded,
+)
+
+
+def rocket_key(seat: int, number: int) -> str:
+    return f"rocket-{seat}-{number}"
+
+
+def keys_of(notice: Notice[Content], texts: Iterable[str]) -> Iterator[str]:
+    """Its texts are the ids of cards and places. This adds its stack, and the cards of its parts."""
+    if isinstance(notice, earth_actions.DeckStocked):
+        return
+    yield from texts
+    fields = asdict(notice)
+    if fields.get("stack"):
+        yield rocket_key(fields["seat"], fields["stack"])
+    for value in fields.values():
+        for item in value if type(value) is tuple else [value]:
+            part = item.part if isinstance(item, Term) else item
+            if isinstance(part, Part):
+                yield part.card

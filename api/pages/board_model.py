@@ -67,7 +67,7 @@ class BoardModel:
         return sorted({field for choice in self.choices for field in choice.action.text_fields()})
 
     @cached_property
-    def scores(self) -> Sequence[int | None]:
+    def scores(self) -> Sequence[int | str | None]:
         if self.view.result:
             return self.view.result.scores
         if self.drawing and self.drawing.scores:

@@ -26,7 +26,8 @@ class Drawer:
 
 @dataclass(frozen=True)
 class Scores:
-    totals: Sequence[int]
+    totals: Sequence[int | str]
+    """A text stands for a score that is partly secret, such as "4+?"."""
     unit: str = ""
     parts: Mapping[str, Sequence[int]] = field(default_factory=dict)
     """By what they were earned, each with a number for every seat."""
@@ -108,9 +109,14 @@ class Frame:
         return ""
 
     def scores(
-        self, totals: Sequence[int], unit: str = "", parts: Mapping[str, Sequence[int]] | None = None
+        self, totals: Sequence[int | str], unit: str = "", parts: Mapping[str, Sequence[int]] | None = None
     ) -> str:
         _drawing.get().scores = Scores(list(totals), unit, {n: list(by) for n, by in (parts or {}).items()})
+        return ""
+
+    def offers(self, choices: Sequence[Choice]) -> str:
+        """The board offers these after some picks, so the bar needs no button for them."""
+        offered().update(to_json([each.action]) for each in choices)
         return ""
 
     def field(

@@ -7,6 +7,7 @@ import pytest
 
 from domain.games.high_frontier.game import HighFrontier
 from domain.packs.content import standard_content
+from projections.views.consequences import consequences
 from tests.support.http import Seat, ok
 from tests.support.ways_out import differences, ways_out
 
@@ -98,3 +99,24 @@ def test_hf40_nothing_below_the_top_of_a_deck_is_named_but_in_its_list_of_cards(
             # The list is alike for every card, so a card that stood out would be named more than the others.
             mentions = {(text.count(f'"{card.id}"'), text.count(card.white.name)) for card in unseen}
             assert len(mentions) == 1, way
+
+
+def test_an_undo_across_a_bid_a_standing_bid_and_a_new_top_card_reads_as_the_history_does(server, people):
+    ada, bo = start(server, people)
+    before = ada.settled()["version"]
+    act(ada, "research", deck="thruster")
+    act(ada, "bid_up_to", limit=2)
+    act(bo, "bid", amount=1)
+    act(bo, "pass")
+    act(ada, "end_turn")
+    told = consequences(server.parts.queries.matches.read(bo.match, bo.person.id), before)
+    assert told.takes_back == [
+        "Ada auctions Hall Thruster.",
+        "Ada bids 0 WT.",
+        "Bo bids 1 WT.",
+        "Bo passes. Ada wins Hall Thruster, and pays the bank 1 WT.",
+        "Round 1: it is Bo's turn.",
+    ]
+    raised, turned = told.seen
+    assert raised == "Everyone has seen: Ada's standing bid goes to 1 WT."
+    assert turned.startswith("Everyone has seen: The thruster deck now shows ")

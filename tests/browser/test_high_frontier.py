@@ -1,4 +1,4 @@
-"""The rulebook's first mission, flown by clicking the map."""
+"""The rulebook's first mission, flown by clicking the map, and a trade."""
 
 import pytest
 from playwright.sync_api import expect
@@ -33,7 +33,7 @@ def click(page, target, confirm=False):
     found = (
         page.locator(target)
         if target.startswith("#")
-        else page.locator("#board").get_by_role("button", name=target)
+        else page.locator("#stage, #game-answers, #actions").get_by_role("button", name=target)
     )
     found.first.click()
     if confirm:
@@ -63,9 +63,11 @@ def buy_the_kit(page, ada, bo):
     screenshot(page, "high-frontier-research")
     click(page, "#hf-research")
     screenshot(page, "high-frontier-auction")
-    click(page, "Bid for me up to 2 WT")
+    page.select_option("#field-limit", label="Bid for me up to 2 WT")
+    click(page, "Set limit")
     act(bo, "bid", amount=2)
     act(bo, "pass")
+    expect(page.locator("#hf-news")).to_have_text("You won the auction: 4 cards for 2 WT.")
     for deck in ("robonaut", "refinery"):
         end_round(ada, bo)
         act(ada, "research", deck=deck)
@@ -87,9 +89,9 @@ def test_a_mission_is_flown_from_auction_to_factory_by_clicking(visitors, seats)
     for card in KIT[1:]:
         act(ada, "boost", card=card, stack=1)
     catch_up(page, ada)
-    click(page, "#hf-card-hall-thruster")
+    click(page, "#hf-own-hall-thruster")
     click(page, "Boost Hall Thruster to Alpha")
-    expect(page.locator("#hf-stack-0-1")).to_contain_text("too little fuel")
+    expect(page.locator("#hf-picked-stack")).to_contain_text("too little fuel")
 
     pick_on_map(page, "occator")
     expect(page.locator("#hf-navigator")).to_contain_text("needs 6 tanks more")
@@ -104,7 +106,7 @@ def test_a_mission_is_flown_from_auction_to_factory_by_clicking(visitors, seats)
         click(page, "Go on to Occator")
         click(page, "Fly to", confirm=True)
 
-    expect(page.locator("#hf-stack-0-1")).to_contain_text("on Occator")
+    expect(page.locator("#hf-stack-1")).to_contain_text("on Occator")
     screenshot(page, "high-frontier-landed")
     click(page, "Claim Occator with Lunar Pioneers")
     for target in (
@@ -117,7 +119,7 @@ def test_a_mission_is_flown_from_auction_to_factory_by_clicking(visitors, seats)
     ):
         click(page, target)
     expect(page.locator("#hf-at-occator")).to_contain_text("factory of Ada")
-    expect(page.locator("#hf-player-0 .hf-token")).to_have_count(4)
+    expect(page.locator("#hf-about-of-hand .hf-token")).to_have_count(4)
     screenshot(page, "high-frontier-factory")
 
 
@@ -136,18 +138,39 @@ def test_on_a_phone_a_hazard_stops_a_route_until_it_is_faced(visitors, seats):
     assert view_box(page)[0] > before[0]
     expect(page.locator("#hf-navigator")).to_have_attribute("data-to", "")
     page.hover("#hf-map")
+    page.mouse.wheel(0, -100)  # Without Ctrl it is the page's.
+    page.keyboard.down("Control")
     page.mouse.wheel(0, -10)  # A trackpad's step.
+    page.keyboard.up("Control")
     assert until(lambda: 1 - view_box(page)[2] / before[2]) == pytest.approx(0.02, abs=0.002)
     page.locator("#hf-at-fortuna").press("Enter")
     expect(page.locator("#hf-cheapest")).to_contain_text("a wreck at Zodiacal dust band (1 in 6)")
     screenshot(page, "high-frontier-phone-route")
     click(page, "Take on 5 tanks and fly", confirm=True)
-    expect(page.locator("#hf-stack-0-1")).to_contain_text("at Zodiacal dust band")
-    expect(page.locator("#hf-peril")).to_be_in_viewport()
+    expect(page.locator("#hf-stack-1")).to_contain_text("at Zodiacal dust band")
+    expect(page.get_by_role("button", name="Roll for the hazard").first).to_be_in_viewport()
     screenshot(page, "high-frontier-phone-hazard")
     click(page, "Hire a tiger team")
     click(page, "#hf-at-nysa-crossing .body")
     click(page, "Go on to Fortuna")
     click(page, "Fly to Fortuna", confirm=True)
-    expect(page.locator("#hf-stack-0-1")).to_contain_text("on Fortuna")
+    expect(page.locator("#hf-stack-1")).to_contain_text("on Fortuna")
     assert fits_its_window(page)
+
+
+def test_a_trade_is_put_together_by_keyboard_and_accepted(visitors, seats):
+    ada, bo = seats
+    act(ada, "research", deck="thruster")
+    act(ada, "bid", amount=0)
+    act(bo, "pass")
+    act(ada, "end_turn")
+    page = visitors.at(bo, reduced_motion="reduce")
+    for control in ("show-trade", "term-hall-thruster", "water-1-more", "water-1-more", "send"):
+        page.locator(f"#hf-{control}").press("Enter")
+        idle(page)
+    assert ada.settled()["prompt"]["text"] == "Bo offers you 2 WT for Hall Thruster."
+    act(ada, "accept_trade")
+    expect(page.locator("#recap")).to_contain_text("Ada accepts 2 WT from Bo, and gives Hall Thruster.")
+    page.locator("#hf-own-hall-thruster").press("Enter")
+    page.keyboard.press("Tab")
+    expect(page.locator(":focus")).to_have_text("Boost Hall Thruster to Alpha for 1 WT")

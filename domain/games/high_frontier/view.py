@@ -12,7 +12,20 @@ from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.rules import auction, ending, flying
 from domain.games.high_frontier.rules.rockets import capabilities_of
 from domain.games.high_frontier.rules.stacks import steps_left
-from domain.games.high_frontier.state import Claim, Feat, GiftOffer, MoveUnderWay, Peril, PlayerState, Sale, Stack, State, Trade, Turn, Wreck
+from domain.games.high_frontier.state import (
+    Claim,
+    Feat,
+    GiftOffer,
+    MoveUnderWay,
+    Peril,
+    PlayerState,
+    Sale,
+    Stack,
+    State,
+    Trade,
+    Turn,
+    Wreck,
+)
 from domain.games.high_frontier.wording.blocked_actions import BlockedAction, blocked_actions
 
 

@@ -27,6 +27,6 @@ def wants(side: Side) -> str:
     )
 
 
-def summary(side: Side) -> str:
+def summary(side: Side, with_mass: bool = True) -> str:
     needs = [f"Needs {wants(side)}"] if wants(side) else []
-    return ". ".join([f"Mass {side.mass}", *abilities(side), *needs])
+    return ". ".join([*[f"Mass {side.mass}"] * with_mass, *abilities(side), *needs])

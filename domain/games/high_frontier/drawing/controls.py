@@ -37,6 +37,10 @@ class Controls:
     """Those that are put together in the Research and Trade panels."""
     by_type: defaultdict[str, list[Choice]] = field(default_factory=lambda: defaultdict(list))
 
+    def can_use(self, card: str) -> bool:
+        """Whether it can be sold, boosted or produced now."""
+        return any(isinstance(each.action, a.SellCard | a.Boost | a.Produce) for each in self.on_card[card])
+
 
 def sort_choices(scene: Scene[View]) -> Controls:
     controls = Controls()
@@ -57,21 +61,15 @@ def sort_choices(scene: Scene[View]) -> Controls:
                 | a.OfferFuel()
             ):
                 controls.fuel[action.stack][FUEL_VERBS[type(action)]].append(choice)
-            case (
-                a.SellCard()
-                | a.Boost()
-                | a.Produce()
-                | a.TransferCard()
-                | a.Decommission()
-                | a.Discard()
-                | a.OfferCard()
-            ):
+            case a.SellCard() | a.Boost() | a.Produce() | a.TransferCard() | a.Decommission() | a.OfferCard():
                 controls.on_card[action.card].append(choice)
             case a.Enter(space):
                 controls.on_space[space] = choice
             case a.DiscardTopCard(deck):
                 controls.on_deck[deck] = choice
-            case a.Research() | a.BeginTrade() | a.TradeCard() | a.TradeWater() | a.TradeFuel() | a.SendTrade():
+            case (
+                a.Research() | a.BeginTrade() | a.TradeCard() | a.TradeWater() | a.TradeFuel() | a.SendTrade()
+            ):
                 controls.by_picks.append(choice)
     return controls
 

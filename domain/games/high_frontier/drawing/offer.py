@@ -71,4 +71,6 @@ def draft_of(content: Content, scene: Scene[View]) -> Draft | None:
     if problem:
         problem = problem.replace(who(view.seat_to_play), "You").replace(who(to), scene.names[to])
     possible = {key: choices[action] for key, action in actions.items()}
-    return Draft(to, possible, played, picked, [*opening, *(actions[key] for key in picked), SendTrade()], problem)
+    return Draft(
+        to, possible, played, picked, [*opening, *(actions[key] for key in picked), SendTrade()], problem
+    )

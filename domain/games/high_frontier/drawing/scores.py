@@ -19,9 +19,9 @@ def parts(view: View) -> dict[str, list[int]]:
     factories = [FACTORY_POINTS * sum(each.factory for each in own) for own in claims]
     projects = [PROJECT_POINTS * sum(each.project for each in own) for own in claims]
     rows = {
-        f"Factories, {FACTORY_POINTS} each": factories,
-        f"Projects, {PROJECT_POINTS} each": projects,
+        "Factories": factories,
+        "Projects": projects,
         "VP tokens": [sum(player.tokens or ()) for player in view.players],
     }
     rest = [player.open_points - factories[n] - projects[n] for n, player in enumerate(view.players)]
-    return rows | ({"Draws from an empty bag": rest} if any(rest) else {})
+    return rows | ({"Empty bag": rest} if any(rest) else {})

@@ -9,8 +9,8 @@ from domain.games.high_frontier.drawing.flight_plan import plan_flight
 from domain.games.high_frontier.drawing.offer import draft_of
 from domain.games.high_frontier.drawing.recap import rocket_key
 from domain.games.high_frontier.rules.earth_actions import INCOME
-from domain.games.high_frontier.rules.gifts import CARD_FEE
 from domain.games.high_frontier.rules.fuel import MASS_CLASSES, MAX_WET_MASS
+from domain.games.high_frontier.rules.gifts import CARD_FEE
 from domain.games.high_frontier.state import STACK_NAMES
 from domain.games.high_frontier.view import View
 from domain.games.high_frontier.wording.phrases import goods, mixed, tanks_text

@@ -30,7 +30,9 @@ def prompt(content: Content, state: State) -> str:
         case "auction":
             sale, fine = required(state.auction), auction.penalty_owed(content, state, seat)
             lead = "" if sale.leader is None else f" {who(sale.leader)} leads at {sale.price} WT."
-            return f"Bid for {card_names(content, sale.cards)}.{lead}" + (f" Joining in costs you a penalty of {fine} WT." if fine else "")
+            return f"Bid for {card_names(content, sale.cards)}.{lead}" + (
+                f" Joining in costs you a penalty of {fine} WT." if fine else ""
+            )
         case "offer":
             offer = required(turn.offer)
             gift = card_name(content, state, offer.card) if offer.card else tanks_text(offer.tanks)

@@ -1,11 +1,25 @@
 import re
+from dataclasses import replace
 
 import pytest
 
-from domain.contract.event import Viewer
-from domain.contract.scene import Scene
-from domain.games.high_frontier.actions import OfferCard, OfferFuel
-from projections.render.drawing import draw_board
+from api.pages.board_model import as_controls
+from domain.games.high_frontier.actions import (
+    BeginTrade,
+    Bid,
+    OfferCard,
+    OfferFuel,
+    Pass,
+    Research,
+    RiskHazard,
+    SendTrade,
+    TradeCard,
+    TradeWater,
+)
+from domain.games.high_frontier.drawing.offer import draft_of
+from domain.games.high_frontier.events.flying import DangerMet
+from projections.render.drawing import draw_board, draw_parts
+from projections.render.wording import Wording
 from tests.domain.games.high_frontier.positions import CONTENT, CREW, Position
 
 
@@ -24,11 +38,10 @@ def offer_panel(table, seat):
 
 
 @pytest.mark.parametrize(("seat", "to"), [(0, "Player 2"), (1, "you"), (None, "Player 2")])
-def test_everyone_sees_the_side_that_is_offered_and_only_the_receiver_can_answer(seat, to):
+def test_everyone_sees_the_side_that_is_offered(seat, to):
     panel = offer_panel(offering(OfferCard("arcjet", 1)), seat)
     assert f"Player 1 offers {to} a card at Low Earth orbit" in panel
     assert f'class="hf-name">{CONTENT.card["arcjet"].black.name}<' in panel
-    assert panel.count("data-plays") == (2 if seat == 1 else 0)
 
 
 def test_an_offer_that_cannot_be_taken_says_why():
@@ -41,6 +54,61 @@ def test_an_offer_that_cannot_be_taken_says_why():
 @pytest.mark.parametrize("nonsense", ["", "99", "vesta", "thruster thruster refinery", "<b>"])
 def test_the_board_is_drawn_whatever_is_picked(table, nonsense):
     table.stack("leo", CREW)
-    picks = dict.fromkeys(["stack", "thruster", "to", "aim", "safe", "lot"], nonsense)
-    scene = Scene(table.game.view(table.state, Viewer(0)), 0, ("Ada", "Bo"), (), picks)
-    assert "Flight plan" in draw_board(table.game, scene)
+    picks = dict.fromkeys(["stack", "thruster", "to", "aim", "safe", "lot", "rival", "terms"], nonsense)
+    for show, part in [(nonsense, "Flight plan"), ("research", "hf-decks"), ("trade", "You give")]:
+        assert part in draw_board(table.game, table.scene(0, picks | {"show": show}))
+
+
+def test_picked_terms_are_sent_as_one_list_and_an_offer_that_is_begun_goes_on(table):
+    table.hand("vasimr", seat=1)
+    picks = {"terms": "vasimr give-2 ask-1 vasimr"}
+    draft = draft_of(CONTENT, table.scene(0, picks))
+    assert draft.plays == [BeginTrade(1), TradeCard("vasimr"), TradeWater("give", 2), SendTrade()]
+    assert [draft.stepped(0, 1), draft.stepped(1, 1), draft.stepped(1, -1)] == [
+        "vasimr give-3",
+        "vasimr ask-1",
+        None,
+    ]
+    table.do(*draft.plays[:2])
+    assert draft_of(CONTENT, table.scene(0, picks)).plays == draft.plays[2:]
+    assert "You could not pay" in draft_of(CONTENT, table.scene(0, {"terms": "give-4"})).problem
+
+
+def test_a_bid_is_one_field_on_the_board_and_in_the_list_of_choices(table):
+    table.me.water = 32
+    table.do(Research("thruster"))
+    scene = table.scene(0)
+    answers = draw_parts(table.game, scene).answers
+    assert (answers.count("<select"), answers.count("<option"), answers.count("<button")) == (1, 33, 1)
+    assert list(map(len, as_controls(scene.choices))) == [33, 33]
+
+
+def test_a_won_auction_is_announced_and_a_hebrew_name_keeps_the_order_of_its_sentence(table):
+    table.do(Research("thruster"), Bid(1), Pass())
+    table.turn_up()
+    assert "You won the auction: 1 card for 1 WT." in draw_board(table.game, table.scene(0))
+    names = Wording(["דנה", "Bo"], {}, None).shown_names
+    assert "\u2068דנה\u2069 won the auction" in draw_board(table.game, replace(table.scene(1), names=names))
+
+
+def test_a_lost_rocket_is_announced_and_its_place_is_marked(table):
+    table.stack("dust-band", CREW)
+    table.apply([DangerMet(0, 1, "dust-band", "hazard")])
+    table.do(RiskHazard())
+    table.roll(1)
+    board = draw_board(table.game, table.scene(0))
+    assert "Your Alpha was wrecked at Zodiacal dust band" in board
+    assert 'class="wreck"' in board
+    assert set(table.game.marked_by(table.events[-1])) == {"dust-band", "rocket-0-1", CREW}
+
+
+def test_scores_hide_a_rivals_tokens_and_add_up_at_the_end():
+    table = Position.new(round_limit=1)
+    table.claim("vesta", factory=True, project=True)
+    table.me.tokens, table.me.consolation = [4, 2], 1
+    mine, theirs = (draw_parts(table.game, table.scene(seat)) for seat in (0, 1))
+    assert (mine.scores.totals, theirs.scores.totals, mine.round) == ([12, 0], ["6+?", 0], (1, 1))
+    table.next_round()
+    rows = draw_parts(table.game, table.scene(None)).scores.parts
+    assert rows == {"Factories": [2, 0], "Projects": [3, 0], "VP tokens": [6, 0], "Empty bag": [1, 0]}
+    assert table.waiting.scores == (12, 0)

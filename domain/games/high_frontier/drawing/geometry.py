@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from domain.contract.scene import Scene
+from domain.games.high_frontier.actions import Enter
 from domain.games.high_frontier.components.map import SpaceMap, Zone
 from domain.games.high_frontier.drawing.flight_plan import FlightPlan
 from domain.games.high_frontier.view import StackView, View
@@ -64,8 +66,9 @@ def markers(space_map: SpaceMap, view: View) -> list[Marker]:
     return placed
 
 
-def focus(space_map: SpaceMap, view: View, seat: int | None, plan: FlightPlan) -> str:
+def focus(space_map: SpaceMap, scene: Scene[View], plan: FlightPlan) -> str:
     """The box that should be in sight, as "left top right bottom": the route, or else the stack in play."""
+    view, seat = scene.view, scene.seat
     playing = view.players[view.seat_to_play].stacks
     flown = [stack.place for stack in playing if stack.has_moved or stack.has_landed]
     if plan.shown:
@@ -75,7 +78,7 @@ def focus(space_map: SpaceMap, view: View, seat: int | None, plan: FlightPlan) -
     elif view.wrecks:
         places = [view.wrecks[-1].place]
     elif plan.stack and (view.seat_to_play == seat or not flown):
-        places = [plan.stack.place]
+        places = [plan.stack.place, *(each.space for each in scene.actions(Enter))]
     elif view.has_ended and view.claims:
         places = list(view.claims)
     else:

@@ -32,7 +32,7 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
         "bands": partial(geometry.bands, space_map),
         "stars": partial(geometry.stars, space_map),
         "markers": geometry.markers(space_map, scene.view),
-        "focus": geometry.focus(space_map, scene.view, scene.seat, plan),
+        "focus": geometry.focus(space_map, scene, plan),
         "line": partial(geometry.line, space_map),
         "abilities": card_text.abilities,
         "wants": card_text.wants,

@@ -44,7 +44,7 @@ class TradeOffered(Public, frozen=True):
 
     def sentence(self, content: Content) -> str:
         given, asked = (goods(content, self.terms, giver) for giver in (self.seat, self.to_seat))
-        return f"{who(self.seat)} offers {who(self.to_seat)} {given} for {asked}."
+        return f"{who(self.seat)} makes {who(self.to_seat)} an offer: {given} for {asked}."
 
 
 class TradeCancelled(Public, frozen=True):

@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from domain.contract.action import Action
 from domain.contract.chance import Chance, Dice, Draw
-from domain.contract.event import Event, Viewer
+from domain.contract.event import Event, Notice, Viewer
 from domain.contract.game import ROUND_LIMIT, Ask, Game, Options, Result, defined_in
 from domain.contract.scene import Scene
 from domain.games.black_hole_explorer import actions, checks, wording
@@ -17,7 +17,7 @@ from domain.games.black_hole_explorer.bot import Bot, bot_for
 from domain.games.black_hole_explorer.components import Content, Zone
 from domain.games.black_hole_explorer.drawing.variables import variables
 from domain.games.black_hole_explorer.events import flight, mission
-from domain.games.black_hole_explorer.events.base import Events
+from domain.games.black_hole_explorer.events.base import Events, SeatEvent
 from domain.games.black_hole_explorer.events.flight import DecksStocked
 from domain.games.black_hole_explorer.rules import (
     building,
@@ -30,7 +30,7 @@ from domain.games.black_hole_explorer.rules import (
 )
 from domain.games.black_hole_explorer.rules.dice import dice_choices, take_dice
 from domain.games.black_hole_explorer.rules.sequence import ALL_OUT, NOBEL_PRIZE, WORMHOLE, Context
-from domain.games.black_hole_explorer.state import Ship, ShipStatus, State, StepName, Turn
+from domain.games.black_hole_explorer.state import Ship, ShipStatus, State, StepName, Turn, scores
 from domain.games.black_hole_explorer.view import View, view_of
 from domain.pieces.pile import Pile
 
@@ -79,6 +79,13 @@ class BlackHoleExplorer(Game[State, Content, ExplorerOptions, View]):
     }
     event_types = defined_in(Event, flight, mission)
     action_types = defined_in(Action, actions)
+    routine_events = (
+        DecksStocked,
+        flight.TurnStarted,
+        flight.DeckRemade,
+        mission.LaunchWindowOpened,
+        mission.DiscoveryMade,
+    )
 
     @cached_property
     def context(self) -> Context:
@@ -165,9 +172,13 @@ class BlackHoleExplorer(Game[State, Content, ExplorerOptions, View]):
     def draw(self, scene: Scene[View]) -> Mapping[str, object]:
         return variables(self.content, scene)
 
+    def marked_by(self, notice: Notice[Content]) -> Iterable[str]:
+        if isinstance(notice, SeatEvent) and not isinstance(notice, self.routine_events):
+            return [f"ship-{notice.seat}"]
+        return []
+
     def scores(self, state: State) -> Sequence[int]:
-        """Results aboard. A solo match is scored by its rounds instead (BH28), and fewer is better."""
-        return [state.round] if self.players == 1 else [len(ship.results) for ship in state.ships]
+        return scores(state.round, state.ships)
 
     def faults(self, state: State) -> Iterator[str]:
         return checks.faults(self.content, state)

@@ -65,6 +65,11 @@ class Ship(Struct):
         self.orbit, self.square, self.flown = orbit, square, 0
 
 
+def scores(round: int, ships: list[Ship]) -> list[int]:
+    """Results aboard. A solo match is scored by its rounds instead (BH28), and fewer is better."""
+    return [round] if len(ships) == 1 else [len(ship.results) for ship in ships]
+
+
 class OrbitArc(Struct, frozen=True):
     """A stretch of a move that lies in one orbit."""
 

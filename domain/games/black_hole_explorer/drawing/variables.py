@@ -13,7 +13,7 @@ from domain.games.black_hole_explorer.actions import BuildShip, Climb, Dock, Dro
 from domain.games.black_hole_explorer.components import Content, EventCard, ShipPart, Zone
 from domain.games.black_hole_explorer.drawing import geometry
 from domain.games.black_hole_explorer.rules import building, dice, home, orbits
-from domain.games.black_hole_explorer.state import HOME_ORBIT, Ship, ShipStatus, StepName, Turn
+from domain.games.black_hole_explorer.state import HOME_ORBIT, Ship, ShipStatus, StepName, Turn, scores
 from domain.games.black_hole_explorer.view import View
 from domain.pieces.turn_order import clockwise
 from domain.pieces.words import counted
@@ -105,6 +105,10 @@ def nobel_odds(results: int) -> str:
     return "a sure Nobel Prize" if lowest == 1 else f"a Nobel Prize on a roll of {lowest}+"
 
 
+def energy_for_home(ship: Ship) -> int:
+    return (ship.orbit - HOME_ORBIT) * orbits.CLIMB_COST
+
+
 def advice(content: Content, ship: Ship) -> str:
     """What the ship's mission asks of it next."""
     if not ship.energy and not orbits.may_dock(ship):
@@ -112,10 +116,13 @@ def advice(content: Content, ship: Ship) -> str:
     if ship.probes and content.orbit(ship.orbit).zone is Zone.DANGER:
         return "Launch your probes. The deeper you go, the surer they are."
     if ship.probes:
-        return "Head inwards: probes launch from the Danger Zone."
+        return "Head inwards: probes launch from the red Danger Zone."
+    if ship.results and ship.energy < energy_for_home(ship):
+        return "You have too little energy to climb home. Hope for a card, or fall in and build again."
     if ship.results:
         results = len(ship.results)
-        return f"Take your {counted(results, 'result')} home, for {nobel_odds(results)}."
+        way = "Dock at the top of the map" if ship.orbit == HOME_ORBIT else "Climb an orbit after each lap"
+        return f"{way}: your {counted(results, 'result')} can win {nobel_odds(results)}."
     return "No probes and no results. Falling into the hole would get you a new ship."
 
 
@@ -147,13 +154,17 @@ def card_icon(event: EventCard) -> str:
             return "boost"
 
 
-def turns_on_show(scene: Scene[View]) -> list[int]:
-    """The latest turn, then the viewer's own or, if that is the latest, the one before it."""
-    view = scene.view
+def latest_turns(view: View) -> list[int]:
+    """The seats that have had a turn, newest first."""
     if view.last_mover is None:
         return []
     newest_first = reversed(clockwise(view.last_mover + 1, len(view.ships)))
-    played = [seat for seat in newest_first if view.turns[seat] != Turn()]
+    return [seat for seat in newest_first if view.turns[seat] != Turn()]
+
+
+def turns_on_show(scene: Scene[View]) -> list[int]:
+    """The latest turn, then the viewer's own or, if that is the latest, the one before it."""
+    played = latest_turns(scene.view)
     others = sorted(played[1:], key=lambda seat: seat != scene.seat)
     return played[:1] + others[:1]
 
@@ -170,13 +181,17 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
             "controls": [control(content, own, choice.action) for choice in scene.choices],
             "advice": advice(content, own),
             "squares_to_choice": orbits.squares_to_choice(content, own),
-            "climb_home": (own.orbit - HOME_ORBIT) * orbits.CLIMB_COST,
+            "climb_home": energy_for_home(own),
         }
     return shown | {
         "rings": rings,
         "ship_marks": geometry.ship_marks(rings, view.ships),
         "stars": geometry.STARS,
+        "latest_turns": latest_turns(view),
         "turns_on_show": turns_on_show(scene),
+        "scores": scores(view.round, view.ships),
+        "unit": "rounds" if len(view.ships) == 1 else "results",
+        "counted": counted,
         "whereabouts": [whereabouts(ship) for ship in view.ships],
         "card_text": wording.card_text,
         "card_icon": card_icon,

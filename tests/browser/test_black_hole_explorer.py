@@ -67,7 +67,7 @@ def build(page, design, name):
 
 
 def steer(page, label):
-    control = page.locator(".helm button", has_text=label.partition(" (")[0])
+    control = page.locator(".controls button", has_text=label.partition(" (")[0])
     asks_first = control.get_attribute("data-confirm")
     control.click()
     if asks_first:
@@ -98,9 +98,9 @@ def test_two_people_play_from_the_invite_to_the_nobel_roll(server, visitors):
 
     winner, [die] = ("Ada", "Bo")[script.end.winner], script.end.turn.nobel.dice
     for page, name in zip(pages, ("laptop", "phone"), strict=True):
-        expect(page.locator(".ending h2")).to_have_text(f"{winner} wins the Nobel Prize")
-        nobel_roll = page.locator(".explorer .verdict", has_text="The Nobel Prize!")
-        expect(nobel_roll.get_by_role("img")).to_have_accessible_name(f"a die showing {die}")
+        expect(page.locator(".explorer .ending h2")).to_have_text(f"{winner} wins the Nobel Prize")
+        nobel_roll = page.locator(".explorer .outcome", has_text="The Nobel Prize!")
+        expect(nobel_roll.locator("[role=img]")).to_have_attribute("aria-label", f"a die showing {die}")
         expect(page.locator(".sheet h2")).to_have_text(list(ship_names))
         expect(page.locator(".energy strong")).to_have_text([str(ship.energy) for ship in script.end.ships])
         assert fits_its_window(page)
@@ -120,5 +120,5 @@ def test_a_ship_is_built_and_flown_from_the_keyboard(server, visitors):
     page.locator("#confirm button[value=yes]").press("Enter")
     expect(page.locator(".sheet h2")).to_have_text("Tab Key")
     expect(page.locator(".energy strong")).to_have_text("18")
-    page.locator(".helm button", has_text="Roll 3 dice").press("Enter")
-    expect(page.locator(".roll").get_by_role("img")).to_have_count(3)
+    page.locator(".controls button", has_text="Roll 3 dice").press("Enter")
+    expect(page.locator(".explorer .roll").get_by_role("img")).to_have_count(3)

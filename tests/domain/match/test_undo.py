@@ -199,7 +199,7 @@ def test_nothing_is_retracted_once_its_phase_has_closed():
 
 def test_a_rivals_action_cannot_be_retracted():
     match = Played()
-    with pytest.raises(InvalidRequest, match="not an action of seat 0"):
+    with pytest.raises(InvalidRequest, match="not a move of seat 0"):
         match.retract(0, match.bid(1))
 
 

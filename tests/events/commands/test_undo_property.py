@@ -69,6 +69,10 @@ class Model:
         return self.rewind(target) if target in self.states else None
 
     def undo_and_redo(self):
+        # A redo leads back only to a position at which a player was asked.
+        while self.match.record.waits.on == "chance":
+            self.match.roll()
+            self.observe()
         return self.rewind() and self.redo()
 
     def retract(self):
@@ -97,9 +101,8 @@ def test_the_state_after_a_rewind_is_the_state_then_and_no_entry_ever_changes(
     rng, done = Random(seed), Counter()
     seeds = iter(rng.randbytes(32) for _ in range(9))
     monkeypatch.setattr(parts.commands.new_matches, "new_seed", lambda: next(seeds))
-    monkeypatch.setattr(
-        "events.commands.new_matches.secrets.token_hex", lambda size: rng.randbytes(size).hex()
-    )
+    ids = Random(seed)
+    monkeypatch.setattr("secrets.token_hex", lambda size: ids.randbytes(size).hex())
     model = Model(StoredMatch.start(parts, game, players=3, options=options), rng)
     for _ in range(3):
         for step in rng.choices(["act", "rewind", "undo_and_redo", "retract"], [10, 1, 1, 4], k=45):

@@ -20,6 +20,7 @@ from domain.pieces.words import counted
 
 CHEAPEST = BuildShip(probes=1, engines=1)
 COUNTS = range(building.MOST_OF_A_PART + 1)
+LAST_ENERGY = "That is your last energy. With none, your ship sinks an orbit every turn. Spend it?"
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,11 @@ def control(content: Content, ship: Ship, action: Action) -> Control:
     note, warning, orbit = price or "free", None, None
     match action:
         case Move(extra) if extra * dice.DIE_COST == ship.energy:
-            warning = "That is your last energy. With none, your ship sinks an orbit every turn. Spend it?"
+            warning = LAST_ENERGY
         case Climb():
             orbit = ship.orbit - 1
+            if ship.energy == orbits.CLIMB_COST and orbit != HOME_ORBIT:
+                warning = LAST_ENERGY
         case Drop() if ship.orbit == content.innermost:
             note, warning = "two sixes win", "Unless you roll two sixes, this ship is lost. Dive in?"
         case Drop():
@@ -87,6 +90,8 @@ def control(content: Content, ship: Ship, action: Action) -> Control:
             note, warning = "no result to show", "With no result you will be out of the race. Dock anyway?"
         case LaunchProbe():
             note = f"{price}, {wording.probe_odds(content, ship.orbit)}"
+            if ship.energy == orbits.LAUNCH_COST:
+                warning = LAST_ENERGY
     return Control(
         action, action.type_name(), title, note, warning, orbit, action == next_step(content, ship)
     )

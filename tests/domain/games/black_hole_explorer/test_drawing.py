@@ -60,8 +60,24 @@ def test_your_card_stays_on_the_table_while_the_others_move():
     table.draw("supply-drone")
     for _ in range(3):
         pass_turn(table)
+    assert table.game.draw(table.scene(0))["turns_on_show"] == [3, 0]
+    assert table.game.draw(table.scene(1))["turns_on_show"] == [3, 1]
     assert "Supply Drone" in draw_board(table.game, table.scene(0))
-    assert "Supply Drone" not in draw_board(table.game, table.scene(1))
+
+
+def test_the_advice_sends_a_ship_home_only_if_it_has_the_energy():
+    def advice(energy):
+        table = flying(orbit=5, probes=0, results=1, energy=energy)
+        return table.game.draw(table.scene(0))["advice"]
+
+    assert advice(4).startswith("Climb an orbit after each lap")
+    assert advice(3).startswith("You have too little energy to climb home")
+
+
+def test_the_board_asks_before_a_climb_takes_the_last_energy_short_of_home():
+    assert controls(at_the_zone(orbit=3, energy=1))[Climb()].warning
+    assert not controls(at_the_zone(orbit=2, energy=1))[Climb()].warning
+    assert not controls(at_the_zone(orbit=3, energy=2))[Climb()].warning
 
 
 def test_a_ships_name_is_drawn_as_text():

@@ -2,6 +2,10 @@
 
 import re
 
+MARKS = ("MatchRestored", "MatchRulesChanged")
+NEW_RULES = ("high-frontier",)
+"""The games whose rules have changed since the release."""
+
 # By the path's last word. `*` stands for every item of a list or a table.
 MAY_CHANGE = {
     "match": (
@@ -44,18 +48,25 @@ def as_private(old):
     )
 
 
-def without_restore(answer, marks):
-    """The answer as it was before a restore. `marks` has the event before each, by match and seq."""
+def without_new_actions(old, new):
+    """New rules may add to a prompt's actions. Each of the old ones must still be there, in its order."""
+    if not (old.get("prompt") and new.get("prompt")):
+        return new
+    known = [each["action"] for each in old["prompt"]["actions"]]
+    kept = [each for each in new["prompt"]["actions"] if each["action"] in known]
+    return new | {"prompt": new["prompt"] | {"actions": kept}}
+
+
+def without_marks(answer, marks):
+    """The answer before a restore or new rules. `marks` has the release's last event, by match and seq."""
     if isinstance(answer, list):
-        kept = (
-            each for each in answer if not (isinstance(each, dict) and each.get("type") == "MatchRestored")
-        )
-        return [without_restore(each, marks) for each in kept]
+        kept = (each for each in answer if not (isinstance(each, dict) and each.get("type") in MARKS))
+        return [without_marks(each, marks) for each in kept]
     if not isinstance(answer, dict):
         return answer
     if before := marks.get((str(answer.get("id")), str(answer.get("version")))):
         answer = answer | {"version": before["seq"], "hash": before["hash"]}
-    return {name: without_restore(value, marks) for name, value in answer.items()}
+    return {name: without_marks(value, marks) for name, value in answer.items()}
 
 
 def _without_seats_left(old, new):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.release import cli
-from tests.release.lasting import as_private, changes, without_restore
+from tests.release.lasting import NEW_RULES, as_private, changes, without_marks, without_new_actions
 from tests.release.playing import SHIP_NAME, at_rest, play
 from tests.support.http import PATIENCE, Person, Seat, ok, refusal, until
 from tests.support.server import ENVIRONMENT, Server, turnstream
@@ -19,7 +19,7 @@ class Upgraded(Server):
     """Nobody gives it the owner's packs: a match keeps its own."""
 
     def __init__(self, release, folder):
-        self.record, self.restore_marks = release.record, {}
+        self.record, self.marks = release.record, {}
         path = f"{Path(__file__).with_name('signing_date')}:{ENVIRONMENT['PYTHONPATH']}"
         super().__init__(folder, PYTHONPATH=path, SIGNING_TIME=str(self.record["made"]))
 
@@ -55,15 +55,21 @@ class Upgraded(Server):
         now = self.known(old["by"]).send("GET", old["path"])
         if any(self.host(name).match in old["path"] for name in ("class-playing", "class-open")):
             old = as_private(old)
-        new = without_restore(now.json(), self.restore_marks)
+        new = without_marks(now.json(), self.marks)
+        if isinstance(new, dict) and new.get("game") in NEW_RULES:
+            new = without_new_actions(old["answer"], new)
         return changes(old["path"], (old["status"], old["answer"]), (now.status_code, new))
 
-    def find_restore_marks(self, names):
-        """A restore adds one event to each unfinished match, and changes nothing else."""
-        for name in names:
-            *_, before, mark = self.host(name).events()
-            assert (mark["type"], before["seq"]) == ("MatchRestored", self.record["matches"][name]["version"])
-            self.restore_marks[self.host(name).match, str(mark["seq"])] = before
+    def find_marks(self, name, is_playing):
+        """A restore adds one event to an unfinished match, and so do new rules. Nothing else changes."""
+        match, host = self.record["matches"][name], self.host(name)
+        due = ["MatchRestored"] * self.is_restored
+        due += ["MatchRulesChanged"] * (is_playing and match["game"] in NEW_RULES)
+        if due:
+            until(lambda: host.view()["version"] >= match["version"] + len(due))
+            before, *added = host.events()[match["version"] - 1 :]
+            assert sorted(event["type"] for event in added) == due
+            self.marks |= {(host.match, str(event["seq"])): before for event in added}
 
 
 @pytest.fixture(scope="module", params=["data folder", "backup"])
@@ -76,7 +82,8 @@ def store(request, release, tmp_path_factory):
         release.unpack("data", folder / "data")
     with Upgraded(release, folder) as server:
         server.is_restored = request.param == "backup"
-        server.find_restore_marks(release.matches("open", "playing") if server.is_restored else [])
+        for name in release.matches("open", "playing"):
+            server.find_marks(name, is_playing=name in release.matches("playing"))
         # Asked before any test plays on, so that the tests may run in any order.
         server.changed_at_start = server.changed_answers(release.answers["api"])
         yield server

@@ -80,7 +80,7 @@ class BoardModel:
 
     @property
     def score_parts(self) -> dict[str, Sequence[int]]:
-        """None, unless they add up to the scores. A match's rules may have changed since it ended."""
+        """Empty, unless they add up to the scores. A match's rules may have changed since it ended."""
         parts = dict(self.drawing.scores.parts) if self.drawing and self.drawing.scores else {}
         return (
             parts if [sum(each) for each in zip(*parts.values(), strict=False)] == list(self.scores) else {}

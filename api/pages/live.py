@@ -95,14 +95,14 @@ def _carried_on(wanted: Wanted, last: Reading | None, now: Reading) -> Wanted:
     return replace(wanted, seat=screen.seat)
 
 
-def _same_for(spectator: Reading, wanted: Wanted, beside: Beside) -> Hashable:
-    record, player = spectator.record, spectator.player
+def _same_for(unseated: Reading, wanted: Wanted, beside: Beside) -> Hashable:
+    record, player = unseated.record, unseated.player
     who = player if player in record.people() else None
-    return record.id, spectator.loaded.hash, who, wanted, beside, request.url_root
+    return record.id, unseated.loaded.hash, who, wanted, beside, request.url_root
 
 
 @cached(TTLCache(_CHARACTERS_KEPT, 5, getsizeof=lambda it: it.size), key=_same_for, condition=Condition())
-def _drawn(spectator: Reading, wanted: Wanted, beside: Beside) -> Lines:
+def _drawn(unseated: Reading, wanted: Wanted, beside: Beside) -> Lines:
     return Lines(
-        render_template("match/play.html", is_live=True, **table_variables(spectator, wanted, beside))
+        render_template("match/play.html", is_live=True, **table_variables(unseated, wanted, beside))
     )

@@ -43,24 +43,27 @@ class Beside:
     notes: str | None
     rematch: str | None
     played_on: str | None
+    silent_seats: tuple[int, ...]
 
     @classmethod
     def of(cls, reading: Reading) -> "Beside":
         record, player, chat = reading.record, reading.player, queries().chat
         is_in = player is not None and player in record.people()
         is_over = is_in and record.status == "finished"
+        silence = reading.reader.uptime.silence(record, reading.loaded.history)
         return cls(
             reading.wording.names,
             chat.lines_said(record.id) if is_in else 0,
             chat.notes(player, record.id) if player and is_in else None,
             reading.reader.rematch_of(record.id) if is_over else None,
             reading.reader.played_on_in(record.id) if is_over else None,
+            tuple(filter(silence.is_long, record.asked)) if is_in else (),
         )
 
 
-def table_variables(spectator: Reading, wanted: Wanted, beside: Beside) -> dict[str, object]:
-    screen = screen_for(spectator, wanted.seat, wanted.uncovered)
-    reading = spectator.from_seat(screen.seat)
+def table_variables(unseated: Reading, wanted: Wanted, beside: Beside) -> dict[str, object]:
+    screen = screen_for(unseated, wanted.seat, wanted.uncovered)
+    reading = unseated.from_seat(screen.seat)
     record, moves, undoing = reading.record, latest_moves(reading, MOVES_SHOWN), offers(reading)
     at = wanted.at if wanted.at and wanted.at < record.version else None
     now = board_model(reading, wanted.picks, is_drawn=at is None)

@@ -23,5 +23,8 @@ function beforeAttributeUpdated(name, element) {
 }
 
 export function morph(live, fresh) {
+  const chosen = [...live.querySelectorAll("select[id]")].map((field) => [field, field.value]);
   Idiomorph.morph(live, fresh, { callbacks: { beforeNodeMorphed, beforeAttributeUpdated } });
+  // Options are rewritten in place, so the selected one may now stand for another value.
+  for (const [field, value] of chosen) field.selectedIndex = Math.max(0, [...field.options].findIndex((option) => option.value === value));
 }

@@ -79,7 +79,7 @@ def number_field(name: str, choices: Sequence[Choice], button: str = "OK", label
         for each in choices
     )
     return Markup(
-        '<span class="number-field"><select id="field-{0}" name="field.{0}" form="actions" aria-label="{1}">'
+        '<span class="frame-field"><select id="field-{0}" name="field.{0}" form="actions" aria-label="{1}">'
         '{2}</select><button class="primary" form="actions" name="field" value="field.{0}">{3}</button>'
         "</span>"
     ).format(name, label, options, button)

@@ -6,16 +6,17 @@ from random import Random
 from domain.contract.refusal import RulesError
 from projections.views.reading import Reading
 
-_GUESSES = 3
+_GUESSES = 32
 
 
 def known_scores(reading: Reading) -> Sequence[int | None]:
     """A score may depend on a secret. So it is taken from guesses at the secrets, and shown if they agree."""
     match, viewer, guesses = reading.loaded.match, reading.viewer, []
+    must_guess = match.has_secrets and not viewer.all_open
     try:
-        for seed in range(1 if viewer.all_open else _GUESSES):
-            with match.table(private=not viewer.all_open) as table:
-                if not viewer.all_open:
+        for seed in range(_GUESSES if must_guess else 1):
+            with match.table(private=must_guess) as table:
+                if must_guess:
                     match.game.redraw(table.state, viewer.seat, Random(seed))
                 guesses.append(match.game.scores(table.state))
     except RulesError:

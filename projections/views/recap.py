@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from domain.contract.chance import Dice
+from domain.contract.event import Event
 from domain.contract.refusal import RulesError
 from domain.match.engine_events import ActionTaken, ChanceResolved, EngineEvent
 from domain.match.match import rules_guard
@@ -24,7 +25,7 @@ class Line:
     """Each face, with the die's number of sides."""
     marks: tuple[str, ...]
     is_own: bool
-    """The viewer's own move, which the rest follows."""
+    """The viewer's own move, if it tells them nothing new."""
     is_stop: bool
     """Whether the board then waited for a player, and so can be shown."""
 
@@ -73,6 +74,12 @@ def _is_own(move: Move, seat: int | None) -> bool:
     return is_theirs and not move.events[0].inherited
 
 
+def _has_surprise(move: Move, effects: Sequence[MatchEvent], seat: int | None) -> bool:
+    """Such as the outcome of an auction that the seat's bid closed."""
+    reveals = any(isinstance(each, Event) and each.reveals for each in move.notices)
+    return reveals or any(event.seat != seat for event in effects)
+
+
 def in_short(reading: Reading, move: Move) -> list[MatchEvent]:
     """The command's events, without the routine ones. An action always has some."""
     effects = _news(reading, move)
@@ -103,7 +110,7 @@ def _line(reading: Reading, move: Move, seat: int | None) -> Line:
         text=" ".join(event.text for event in effects),
         dice=tuple(dice),
         marks=_marks(reading, move),
-        is_own=_is_own(move, seat),
+        is_own=_is_own(move, seat) and not _has_surprise(move, effects, seat),
         is_stop=move.events[-1].decision,
     )
 

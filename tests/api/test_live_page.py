@@ -3,15 +3,20 @@
 import json
 import re
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from random import Random
 
 import httpx
 import pytest
+from freezegun import freeze_time
 
 from api.pages.patches import patch
+from api.pages.table_page import Beside
+from events.people.players import token_id
 from tests.support.browser import session_cookie
-from tests.support.http import PATIENCE, play_out
+from tests.support.http import PATIENCE, ok, play_out
 from tests.support.samples import OWN_GAMES
+from tests.support.store import StoredMatch
 
 CLIENT = {"timeout": PATIENCE, "trust_env": False, "verify": False}
 
@@ -118,3 +123,30 @@ def test_no_page_of_a_match_uses_the_engines_words(server):
 @pytest.mark.parametrize("game", OWN_GAMES)
 def test_the_rules_tab_has_no_rule_codes(server, game):
     assert re.findall(r".{20}\b[A-Z]{2}\d+\b", get(server, f"/games/{game}/rules?part=1").text) == []
+
+
+def test_the_stream_ends_when_its_player_signs_out(server):
+    ada, bo = server.match()
+    ada.settled()
+    with drawings(server, ada) as sent:
+        next(sent)
+        server.parts.commands.tokens.revoke(ada.person.id, token_id(ada.person.token))
+        bo.act()
+        assert next(sent, None) is None
+
+
+def test_a_claim_is_offered_on_a_page_that_was_left_open(parts):
+    match = StoredMatch.start(parts, "celestian")
+    with parts.app().test_request_context():
+        before = Beside.of(match.reading(1))
+        with freeze_time(datetime.now(UTC) + timedelta(days=8)):
+            assert Beside.of(match.reading(1)) != before
+
+
+def test_a_forks_replay_names_whoever_saw_an_inherited_position(server):
+    ada, bo = server.match(options={"rounds": 1})
+    at = ada.settled()["version"]
+    play_out([ada, bo])
+    fork = ok(bo.person.post(f"/matches/{ada.match}/forks", {"at": at, "seats": ["me", "bot:random"]}))["id"]
+    page = get(server, f"/matches/{fork}/replay?at={at}", cookie_of(server, bo.person)).text
+    assert ("Inherited" in page, "as Ada saw it then" in page) == (True, True)

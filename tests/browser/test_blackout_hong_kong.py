@@ -26,7 +26,7 @@ COVERED_BY_FARES = """() => {
 def test_a_whole_round_by_clicking(server, visitors):
     [ada] = server.match(BlackoutHongKong.id, players=1, seats=["me", "bot:standard"])
     page = visitors.at(ada, width=390, reduced_motion="reduce")
-    board, bar = page.locator("#stage"), page.locator("#game-answers")
+    board, bar = page.locator("#frame-stage"), page.locator("#game-answers")
 
     def click(target):
         target.first.click()

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from freezegun import freeze_time
 from playwright.sync_api import expect
 
@@ -36,6 +37,86 @@ def test_a_double_click_is_one_action_and_the_page_fetches_nothing_after_it(serv
     assert (len(moves_of(ada)), requests) == (1, ["POST"])
 
 
+def test_a_double_click_on_a_link_does_not_press_what_is_drawn_in_its_place(server, visitors):
+    ada, _ = server.match("celestian")
+    before = ada.view()["version"]
+    ada.act()
+    page = visitors.open(f"/matches/{ada.match}?at={before}", ada.person)
+    page.click("#back-to-now")
+    undo = page.get_by_role("button", name="Undo")
+    undo.dispatch_event("click", {"detail": 2})
+    idle(page)
+    assert "Rewound" not in [event["type"] for event in ada.events()]
+    undo.dispatch_event("click", {"detail": 1})
+    expect(page.locator("#history")).to_contain_text("Ada undoes 1 move")
+
+
+def test_while_a_line_of_chat_is_on_its_way_you_can_type_and_move(server, visitors):
+    ada, _ = server.match()
+    ada.settled()
+    page, held = visitors.at(ada), []
+    page.route("**/chat?*", lambda route: held.append(route), times=1)
+    page.click("#chat > summary")
+    page.locator("#chat-text").press_sequentially("one\n two")
+    page.locator("#board button").first.click()
+    expect(page.locator("#board button").first).to_contain_text("Seal")
+    held[0].continue_()
+    expect(page.locator(".chat-lines li")).to_have_text(["Ada: one"])
+    expect(page.locator("#chat-text")).to_have_value("two")
+
+
+def test_a_field_keeps_its_value_when_its_options_shift(server, visitors):
+    page = visitors.at(server.match()[0])
+    kept = page.evaluate("""async () => {
+      const { morph } = await import("/static/morph.js");
+      const field = (...values) => Object.assign(document.createElement("p"), {
+        innerHTML: `<select id="f">${values.map((each) => `<option value="${each}">${each}`).join("")}`,
+      });
+      const live = document.body.appendChild(field(1, 2, 3));
+      live.firstChild.value = "2";
+      morph(live, field(2, 3, 4));
+      return live.firstChild.value;
+    }""")
+    assert kept == "2"
+
+
+def test_the_frames_styles_leave_a_boards_own_names_alone(server, visitors):
+    page = visitors.at(server.match()[0])
+    names = ["shield", "caption", "change", "pane", "tray", "stage", "sheet", "preview", "recap", "die-face"]
+    looks = page.evaluate(
+        """(names) => ["plain", ...names].map((name) => {
+          const piece = Object.assign(document.createElement("div"), { id: name, className: name });
+          const style = getComputedStyle(document.getElementById("board").appendChild(piece));
+          return [...style].map((each) => style.getPropertyValue(each)).join();
+        })""",
+        names,
+    )
+    assert [name for name, look in zip(names, looks[1:], strict=True) if look != looks[0]] == []
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_dice_show_a_cost_is_announced_and_a_piece_glides_unless_motion_is_reduced(server, visitors, motion):
+    ada, bo = server.match("black-hole-explorer")
+    ada.act()
+    bo.act()
+    ada.settled()
+    page = visitors.at(ada, reduced_motion=motion)
+    page.evaluate("""() => {
+      Object.assign(window, { glided: [], notes: [] });
+      const { animate } = Element.prototype;
+      Element.prototype.animate = function (...how) {
+        if (this.dataset.moves) glided.push(this.dataset.moves);
+        return animate.apply(this, how);
+      };
+      const note = ({ addedNodes }) => addedNodes.forEach((node) => notes.push(node.textContent));
+      new MutationObserver((changes) => changes.forEach(note)).observe(document.body, { childList: true });
+    }""")
+    page.get_by_role("button", name="Roll 3 dice").click()
+    expect(page.locator("#frame-recap li", has_text="Ada rolls").first.get_by_role("img")).to_have_count(3)
+    assert "\u22121" in page.evaluate("notes")
+    assert bool(page.evaluate("glided")) == (motion != "reduce")
+
+
 def test_a_finger_sees_a_move_before_it_is_made_and_can_think_again(server, visitors):
     ada, _ = server.match("celestian")
     page = visitors.at(ada, width=390, has_touch=True)
@@ -44,7 +125,7 @@ def test_a_finger_sees_a_move_before_it_is_made_and_can_think_again(server, visi
         if not page.locator(".selected").count():
             page.locator("[data-selects=c3]").tap()
         page.locator("#board [data-plays]:visible").first.tap()
-        expect(page.locator("#preview")).to_contain_text("c3")
+        expect(page.locator("#frame-preview")).to_contain_text("c3")
         assert ada.view()["version"] == before
         page.get_by_role("button", name=answer).tap()
     idle(page, f':not([data-version="{before}"])')
@@ -56,21 +137,21 @@ def test_the_bots_moves_are_played_out_told_and_can_be_skipped_and_stepped_throu
     await_stream(page)
     page.clock.install()
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
-    lines = page.locator("#recap li")
+    lines = page.locator("#frame-recap li")
     ada.act()
-    expect(page.locator("#skip")).to_be_visible()
+    expect(page.locator("#frame-skip")).to_be_visible()
     ada.when(lambda view: view["prompt"])
     expect(lines).to_have_count(1)
     page.clock.run_for(950)
     expect(lines).to_have_count(2)
-    expect(page.locator("#caption")).to_contain_text("Random bot 2")
-    page.click("#skip")
+    expect(page.locator("#frame-caption")).to_contain_text("Random bot 2")
+    page.click("#frame-skip")
     page.clock.resume()
     await_turn(page)
-    expect(page.locator("#spoken")).to_contain_text("Random bot 4")
+    expect(page.locator("#frame-spoken")).to_contain_text("Random bot 4")
     board = page.inner_html("#board")
     page.get_by_label("One step back").click()
-    expect(page.locator("#recap .later")).to_have_count(1)
+    expect(page.locator("#frame-recap .later")).to_have_count(1)
     assert page.inner_html("#board") != board
     page.get_by_label("One step on").click()
     expect(page.locator("#status")).to_contain_text("Your turn")
@@ -86,7 +167,7 @@ def test_the_page_outlasts_a_proxys_error_and_says_when_the_match_is_gone(server
         expect(page.locator(warning)).to_contain_text(words)
         if status == 502:
             bo.act()
-            expect(page.locator("#recap")).to_contain_text("Bo bids")
+            expect(page.locator("#frame-recap")).to_contain_text("Bo bids")
             expect(page.locator(warning)).to_be_hidden()
 
 
@@ -98,8 +179,8 @@ def test_a_replay_on_a_phone_tells_each_step_and_tries_again(server, visitors):
     page.route("**/replay?*", lambda route: route.abort(), times=1)
     page.click("#next")
     expect(page.locator("#connection")).to_be_visible()
-    expect(page.locator("#recap li")).to_contain_text(["Ada"])
-    expect(page.locator("#recap")).to_be_in_viewport()
+    expect(page.locator("#frame-recap li")).to_contain_text(["Ada"])
+    expect(page.locator("#frame-recap")).to_be_in_viewport()
     expect(page.locator("#connection")).to_be_hidden()
 
 
@@ -123,16 +204,17 @@ def test_a_vote_is_read_rightly_in_a_browser_that_forgets_which_button_was_press
     page.evaluate("void (FormData = class extends FormData { constructor(form) { super(form); } })")
     expect(page.locator("#proposal")).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="Agree").click()
-    expect(page.locator("#recap")).to_contain_text("agreed by Bo")
+    expect(page.locator("#frame-recap")).to_contain_text("agreed by Bo")
 
 
 def test_the_ending_comes_live_with_its_table_and_the_rules_are_one_tap_away(server, visitors):
     ada, bo = server.match("celestian")
     page = visitors.at(ada)
-    page.click("#rules > summary")
-    expect(page.locator("#rulebook h1")).to_contain_text("Celestian")
+    page.click("#frame-rules > summary")
+    expect(page.locator("#frame-rulebook h1")).to_contain_text("Celestian")
     bo.post("/resign")
     expect(page.locator("#result table")).to_be_in_viewport()
+    expect(page.locator("#result .total td")).to_have_text(list(map(str, ada.view()["result"]["scores"])))
     expect(page.locator("#title").get_by_role("link", name="Analysis")).to_be_visible()
 
 

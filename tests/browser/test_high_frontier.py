@@ -33,7 +33,7 @@ def click(page, target, confirm=False):
     found = (
         page.locator(target)
         if target.startswith("#")
-        else page.locator("#stage, #game-answers, #actions").get_by_role("button", name=target)
+        else page.locator("#frame-stage, #game-answers, #actions").get_by_role("button", name=target)
     )
     found.first.click()
     if confirm:
@@ -158,19 +158,24 @@ def test_on_a_phone_a_hazard_stops_a_route_until_it_is_faced(visitors, seats):
     assert fits_its_window(page)
 
 
-def test_a_trade_is_put_together_by_keyboard_and_accepted(visitors, seats):
+def test_a_trade_is_put_together_by_quick_clicks_and_accepted(visitors, seats):
     ada, bo = seats
     act(ada, "research", deck="thruster")
     act(ada, "bid", amount=0)
     act(bo, "pass")
     act(ada, "end_turn")
     page = visitors.at(bo, reduced_motion="reduce")
-    for control in ("show-trade", "term-hall-thruster", "water-1-more", "water-1-more", "send"):
-        page.locator(f"#hf-{control}").press("Enter")
-        idle(page)
+    page.locator("#hf-show-trade").press("Enter")
+    idle(page)
+    # Each click comes before the drawing that the last one asked for.
+    clicks = ["hf-term-hall-thruster", "hf-water-1-more", "hf-water-1-more"]
+    page.evaluate("(ids) => ids.forEach((id) => document.getElementById(id).click())", clicks)
+    expect(page.locator("#hf-terms")).to_contain_text("You give 2 WT for Hall Thruster.")
+    page.locator("#hf-send").press("Enter")
+    idle(page)
     assert ada.settled()["prompt"]["text"] == "Bo offers you 2 WT for Hall Thruster."
     act(ada, "accept_trade")
-    expect(page.locator("#recap")).to_contain_text("Ada accepts 2 WT from Bo, and gives Hall Thruster.")
+    expect(page.locator("#frame-recap")).to_contain_text("Ada accepts 2 WT from Bo, and gives Hall Thruster.")
     page.locator("#hf-own-hall-thruster").press("Enter")
     page.keyboard.press("Tab")
     expect(page.locator(":focus")).to_have_text("Boost Hall Thruster to Alpha for 1 WT")

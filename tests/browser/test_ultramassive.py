@@ -22,8 +22,8 @@ def press(page, selector):
         control.press("Enter")
     else:
         control.locator(".um-hit").or_(control).last.tap()
-        if page.is_visible("#preview"):
-            page.locator("#preview [value=yes]").press("Enter")
+        if page.is_visible("#frame-preview"):
+            page.locator("#frame-preview [value=yes]").press("Enter")
     idle(page)
 
 

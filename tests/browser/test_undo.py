@@ -14,7 +14,7 @@ def test_an_undo_across_a_roll_is_agreed_and_the_audit_shows_both_lines(server, 
     bo.act()
     before, asker, rival = ada.settled(), visitors.at(ada), visitors.at(bo, width=390)
     boards = [drawn(asker), drawn(rival)]
-    asker.locator("#board [data-plays]").first.click()
+    asker.locator(".board [data-plays]").first.click()
     idle(asker)
     expect(rival.locator("#match")).to_have_attribute("data-version", str(ada.settled()["version"]))
     assert drawn(rival) != boards[1]
@@ -33,7 +33,7 @@ def test_an_undo_across_a_roll_is_agreed_and_the_audit_shows_both_lines(server, 
         assert drawn(page) == board
     assert ada.view()["board"] == before["board"]
 
-    asker.locator("#board [data-plays]").first.click()
+    asker.locator(".board [data-plays]").first.click()
     idle(asker)
     screenshot(asker, "undo-done-1280")
     asker.get_by_role("link", name="Audit").click()

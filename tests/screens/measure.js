@@ -25,7 +25,7 @@ async (text) => {
       version: one("#match").dataset.version,
       question: one("#status").textContent.trim().replace(/\s+/g, " ").slice(0, 70),
       // What scrolls inside the frame counts too.
-      height: document.documentElement.scrollHeight + hidden("#board:not(.scaled)") + hidden("#tray"),
+      height: document.documentElement.scrollHeight + hidden("#board:not(.scaled)") + hidden("#frame-tray"),
       faults: Object.keys(holds).filter((fault) => !holds[fault]),
     };
   });

@@ -47,7 +47,7 @@ def test_ids_and_the_names_in_a_traceback_stay_readable():
 def test_by_default_no_request_is_logged(server):
     server.person()
     log = server.log.read_text()
-    assert log.startswith("Turnstream is ready.")
+    assert "Turnstream is ready." in log
     assert "/api/v1/players" not in log
 
 

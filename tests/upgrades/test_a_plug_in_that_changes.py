@@ -13,7 +13,7 @@ from tests.upgrades.visits import Visitor, try_commands
 
 MONTH = 30 * 86400
 FAR_FUTURE = 2**52
-NEW_RULES = "The game's rules change from version 1 to version 2. The moves so far stand."
+NEW_RULES = "The game's rules change from edition 1 to edition 2. The moves so far stand."
 WITH_NO_GAME = {"pause", "chat-switch", "chat", "join", "handovers"}
 WITH_A_GAME = WITH_NO_GAME | {"actions", "rewinds", "votes", "forks", "rematch"}
 

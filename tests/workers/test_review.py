@@ -148,7 +148,7 @@ def test_a_new_rules_version_is_one_line_which_an_undo_leaves(site, review):
     site.restart(SECOND_VERSION + "# Another release.\n")
     assert [line.undone for line in lines(match, "BidHidden")] == [True, True]
     assert [(line.text, line.undone) for line in lines(match.play(99), "MatchRulesChanged")] == [
-        ("The game's rules change from version 1 to version 2. The moves so far stand.", False)
+        ("The game's rules change from edition 1 to edition 2. The moves so far stand.", False)
     ]
     verify(read_export(match.export()))
 

@@ -5,7 +5,7 @@ import { hush } from "./motion.js";
 
 const HEADER = "Turnstream-Uncovered";
 const LEFT_ALONE_MS = 120000;
-const MAY_HOLD_SECRETS = "#prompt, .board, .recap-lines, .score, #history .pane, #confirm-detail, #preview-text";
+const MAY_HOLD_SECRETS = "#prompt, .board, .recap-lines, .score, #history .frame-pane, #confirm-detail, #preview-text";
 
 let timer;
 
@@ -21,7 +21,7 @@ function cover() {
   // Emptied at once: the server may be out of reach, and the browser may keep this page for Back.
   for (const part of document.querySelectorAll(MAY_HOLD_SECRETS)) part.replaceChildren();
   document.getElementById("confirm").close();
-  document.getElementById("preview").hidden = true;
+  document.getElementById("frame-preview").hidden = true;
   hush();
   forget();
   clearPicks();

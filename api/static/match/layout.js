@@ -5,13 +5,14 @@ const LEAST_SCALE = 0.62;
 const match = document.getElementById("match");
 const isWide = matchMedia("(min-width: 900px)");
 const byId = (id) => document.getElementById(id);
-const panes = () => [...byId("panes").children];
+const panes = () => [...byId("frame-panes").children];
 const missed = match.dataset.missed?.split(" ").map(Number);
 const readKey = `turnstream-read:${match.dataset.id}`;
 
-let wanted = byId("panes").querySelector("[data-wanted]")?.id;
+let wanted = byId("frame-panes").querySelector("[data-wanted]")?.id;
 let chosen;
 let question;
+let isRecapWhole = false;
 let linesRead = 0;
 try {
   linesRead = Number(localStorage.getItem(readKey));
@@ -25,8 +26,8 @@ function open(pane) {
 
 /** A pane that the question is about opens by itself, and gives way again afterwards. */
 function choosePane(isNewQuestion) {
-  const now = byId("panes").querySelector("[data-wanted]");
-  const isTyping = document.activeElement.matches("#panes :is(input, textarea)");
+  const now = byId("frame-panes").querySelector("[data-wanted]");
+  const isTyping = document.activeElement.matches("#frame-panes :is(input, textarea)");
   if (now && !isTyping && (now.id !== wanted || (isNewQuestion && match.dataset.prompt))) open(now);
   else if (!now && byId(wanted)?.open) open(null);
   wanted = now?.id;
@@ -35,7 +36,7 @@ function choosePane(isNewQuestion) {
 
 /** A board that does not fill the room by itself is scaled down to it, as far as it stays readable. */
 function scale() {
-  const sheet = byId("sheet");
+  const sheet = byId("frame-sheet");
   if (!sheet || sheet.querySelector(":scope > .fills")) return;
   const ratio = byId("board").clientHeight / sheet.offsetHeight;
   const factor = ratio < 1 && ratio >= LEAST_SCALE && isWide.matches ? ratio : 1;
@@ -46,7 +47,7 @@ function scale() {
 function bringIntoView() {
   const named = [...match.querySelectorAll("[data-in-view]")];
   for (const map of match.querySelectorAll("svg[data-panzoom]")) lookAt(map, named.filter((each) => map.contains(each)));
-  for (const box of match.querySelectorAll("#board, #tray, [open] > .pane")) {
+  for (const box of match.querySelectorAll("#board, #frame-tray, [open] > .frame-pane")) {
     const first = named.find((each) => box.contains(each)) ?? [...box.querySelectorAll("[data-plays], [data-selects]")].find((each) => each.getClientRects().length);
     if (first && !first.closest("[data-panzoom]")) scrollWithin(box, first);
   }
@@ -86,12 +87,14 @@ function markMissed() {
 function offerWholeRecap() {
   const lines = match.querySelector(".recap-lines");
   const more = byId("recap-more");
-  if (more) more.hidden = lines.scrollHeight <= lines.clientHeight + 1 && more.ariaExpanded !== "true";
+  if (!more) return;
+  Object.assign(more, { ariaExpanded: String(isRecapWhole), textContent: isRecapWhole ? "Less" : "All" });
+  more.hidden = lines.scrollHeight <= lines.clientHeight + 1 && !isRecapWhole;
 }
 
 async function loadRules() {
-  const book = byId("rulebook");
-  if (!byId("rules")?.open || book.childElementCount) return;
+  const book = byId("frame-rulebook");
+  if (!byId("frame-rules")?.open || book.childElementCount) return;
   const response = await fetch(book.dataset.from).catch(() => null);
   if (response?.ok) book.innerHTML = await response.text();
 }
@@ -102,6 +105,8 @@ export function arrange() {
   choosePane(asked !== question?.asked);
   scale();
   if (asked !== question?.asked || shown !== question.shown) bringIntoView();
+  // On a phone it covers the board, which a new question needs.
+  if (match.dataset.prompt && asked !== question?.asked) isRecapWhole = false;
   question = { asked, shown };
   countUnread();
   markMissed();
@@ -109,7 +114,7 @@ export function arrange() {
 }
 
 match.addEventListener("click", (event) => {
-  const pane = event.target.closest("#panes > details > summary")?.parentElement;
+  const pane = event.target.closest("#frame-panes > details > summary")?.parentElement;
   if (pane) {
     event.preventDefault();
     open(pane.open && !isWide.matches ? null : pane);
@@ -118,8 +123,8 @@ match.addEventListener("click", (event) => {
     loadRules();
   }
   if (event.target.id === "recap-more") {
-    const isWhole = event.target.ariaExpanded !== "true";
-    Object.assign(event.target, { ariaExpanded: String(isWhole), textContent: isWhole ? "Less" : "All" });
+    isRecapWhole = !isRecapWhole;
+    offerWholeRecap();
   }
 });
 addEventListener("resize", arrange);

@@ -30,10 +30,10 @@ function showNext() {
 }
 
 function showWaiting() {
-  byId("skip").hidden = waiting.length < 2;
-  if (!byId("skip").hidden) {
+  byId("frame-skip").hidden = waiting.length < 2;
+  if (!byId("frame-skip").hidden) {
     const { x, width, bottom } = byId("board").getBoundingClientRect();
-    Object.assign(byId("skip").style, { left: `${x + width / 2}px`, top: `${bottom - 8}px` });
+    Object.assign(byId("frame-skip").style, { left: `${x + width / 2}px`, top: `${bottom - 8}px` });
   }
   setBusy("playing out", waiting.length > 0);
 }
@@ -53,9 +53,9 @@ function receive({ digest, patch, elsewhere }, isFirst) {
   else showNext();
 }
 
-function retryAfter(milliseconds) {
+function after(milliseconds, action) {
   clearTimeout(retryTimer);
-  retryTimer = setTimeout(milliseconds === SILENCE_MS ? lost : connect, milliseconds);
+  retryTimer = setTimeout(action, milliseconds);
 }
 
 function lost(trouble = NOT_CONNECTED) {
@@ -63,7 +63,7 @@ function lost(trouble = NOT_CONNECTED) {
   showTrouble(trouble);
   setBusy("connecting", false);
   matchElement.dispatchEvent(new Event("lost"));
-  if (trouble === NOT_CONNECTED) retryAfter(RETRY_MS);
+  if (trouble === NOT_CONNECTED) after(RETRY_MS, connect);
 }
 
 function disconnect() {
@@ -77,7 +77,7 @@ async function connect() {
   if (document.hidden) return;
   const { signal } = (connection = new AbortController());
   sentWithStream.set("Turnstream-Has", held.digest);
-  retryAfter(SILENCE_MS);
+  after(SILENCE_MS, lost);
   try {
     const response = await fetch(matchElement.dataset.live + address.search, { headers: sentWithStream, signal });
     if (!response.ok) return lost(lastingRefusal(response) ?? NOT_CONNECTED);
@@ -91,7 +91,7 @@ async function connect() {
 async function read(reader, signal) {
   let [text, isFirst] = ["", true];
   for (let chunk; !(chunk = await reader.read()).done && !signal.aborted; ) {
-    retryAfter(SILENCE_MS);
+    after(SILENCE_MS, lost);
     const messages = (text + chunk.value).split("\n\n");
     text = messages.pop();
     for (const message of messages.filter((each) => each.startsWith("data: "))) {
@@ -114,7 +114,7 @@ matchElement.addEventListener("wanted", () => {
   setBusy("connecting", !document.hidden);
   connect();
 });
-byId("skip").addEventListener("click", skip);
+byId("frame-skip").addEventListener("click", skip);
 // A browser allows six connections to a host, so a tab in the background gives its own up.
 document.addEventListener("visibilitychange", connect);
 addEventListener("pageshow", ({ persisted }) => persisted && connect());

@@ -11,6 +11,8 @@ export const address = new URL(location.href);
 const busyWith = new Set();
 let selected = null;
 let toastTimer;
+// A control's picks are worked out from the last drawing. So while one is on its way, further clicks wait here, by id.
+let picksWaiting = null;
 
 export const byId = (id) => document.getElementById(id);
 
@@ -59,6 +61,7 @@ export function show(html) {
   if (hadFocus && !(matchElement.contains(document.activeElement) && document.activeElement.checkVisibility?.() !== false)) byId("status").focus({ preventScroll: true });
   applyBrowserState();
   matchElement.dispatchEvent(new Event("drawn", { bubbles: true }));
+  pickNext();
   return animateFrom(before, isNewSeat);
 }
 
@@ -85,12 +88,20 @@ function select(key) {
 }
 
 export function clearPicks() {
-  selected = null;
+  selected = picksWaiting = null;
   for (const name of [...address.searchParams.keys()]) if (name.startsWith("pick.")) address.searchParams.delete(name);
 }
 
-function pick(changes) {
-  for (const [name, value] of Object.entries(changes)) {
+function pickNext() {
+  const controls = (picksWaiting ?? []).map(byId).filter((control) => control?.dataset.picks);
+  picksWaiting = null;
+  for (const control of controls) pick(control);
+}
+
+function pick(control) {
+  if (picksWaiting && control.id) return picksWaiting.push(control.id);
+  picksWaiting ??= [];
+  for (const [name, value] of Object.entries(JSON.parse(control.dataset.picks))) {
     if (value === null) address.searchParams.delete(`pick.${name}`);
     else address.searchParams.set(`pick.${name}`, value);
   }
@@ -104,7 +115,7 @@ export const controlAt = (event) => event.target.closest(CONTROLS);
 
 matchElement.addEventListener("click", (event) => {
   const { selects, picks } = controlAt(event)?.dataset ?? {};
-  if (picks) pick(JSON.parse(picks));
+  if (picks) pick(controlAt(event));
   if (selects !== undefined) select(selected === selects ? null : selects);
 });
 

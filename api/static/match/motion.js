@@ -16,7 +16,7 @@ const numberIn = (element) => Number(element.textContent.replace("−", "-").mat
 
 /** Marks what the recap's lines are about: those of others or, if one is pointed at, that one. */
 export function mark(line) {
-  const others = all("#recap li[data-about]:not(.own, .later)");
+  const others = all("#frame-recap li[data-about]:not(.own, .later)");
   const lines = line ? [line] : match.dataset.looking ? others.slice(-1) : others;
   const keys = new Set(lines.flatMap((each) => keysOf(each.dataset.about)));
   for (const piece of all("[data-marks]")) piece.classList.toggle("marked", keysOf(piece.dataset.marks).some((key) => keys.has(key)));
@@ -33,7 +33,7 @@ export function noteScene() {
     version: match.dataset.looking ?? match.dataset.version,
     centres: wantsStillness.matches ? new Map() : centres(),
     counts: new Map(all("[data-counts]").map((each) => [each.dataset.counts, numberIn(each)])),
-    lines: new Set(all("#recap li[id]").map((line) => line.id)),
+    lines: new Set(all("#frame-recap li[id]").map((line) => line.id)),
   };
 }
 
@@ -63,7 +63,7 @@ function showGainsAndLosses(before) {
 }
 
 function announce(lines) {
-  const [caption, spoken] = ["caption", "spoken"].map((id) => document.getElementById(id));
+  const [caption, spoken] = ["frame-caption", "frame-spoken"].map((id) => document.getElementById(id));
   const copy = (line) => Object.assign(document.createElement("p"), { innerHTML: line.innerHTML, className: line.className });
   spoken.append(...lines.map(copy));
   while (spoken.childElementCount > MOST_SPOKEN) spoken.firstChild.remove();
@@ -79,20 +79,20 @@ function announce(lines) {
 
 /** Takes back all that was announced, for a screen that is being covered. */
 export function hush() {
-  for (const id of ["caption", "spoken"]) document.getElementById(id).replaceChildren();
-  document.getElementById("caption").hidden = true;
+  for (const id of ["frame-caption", "frame-spoken"]) document.getElementById(id).replaceChildren();
+  document.getElementById("frame-caption").hidden = true;
 }
 
 /** Returns whether the recap has new lines. */
 export function animateFrom(before, isNewSeat) {
   if (isNewSeat) hush();
   if (isNewSeat || before.version === (match.dataset.looking ?? match.dataset.version)) return false;
-  const lines = all("#recap li[id]").filter((line) => !before.lines.has(line.id));
+  const lines = all("#frame-recap li[id]").filter((line) => !before.lines.has(line.id));
   if (!wantsStillness.matches) movePieces(before.centres);
   showGainsAndLosses(before.counts);
   if (lines.length) announce(lines);
   return lines.length > 0;
 }
 
-match.addEventListener("pointerover", ({ target }) => target.matches("#recap li") && mark(target));
-match.addEventListener("pointerout", ({ target }) => target.matches("#recap li") && mark());
+match.addEventListener("pointerover", ({ target }) => target.matches("#frame-recap li") && mark(target));
+match.addEventListener("pointerout", ({ target }) => target.matches("#frame-recap li") && mark());

@@ -109,7 +109,7 @@ export function enablePanZoom() {
     }
     if (!document.getElementById(`${svg.id}-zoom`)) svg.after(buttonsFor(svg));
     // One finger pans the map only where it has nothing else to scroll.
-    const canScroll = [document.documentElement, svg.closest("#board, .pane")].some((box) => box?.scrollHeight > box?.clientHeight + 1);
+    const canScroll = [document.documentElement, svg.closest("#board, .frame-pane")].some((box) => box?.scrollHeight > box?.clientHeight + 1);
     svg.classList.toggle("holds-touch", !canScroll);
   }
 }

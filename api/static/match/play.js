@@ -9,7 +9,7 @@ import { guardAgainstDoubleClick, playWhenSure } from "./presses.js";
 const PATIENCE_MS = 4000;
 const token = document.querySelector("meta[name=csrf-token]").content;
 
-let isPosting = false;
+const posting = new Set();
 let awaited = 0;
 let patience;
 
@@ -32,6 +32,15 @@ function awaitVersion(version) {
   setBusy("awaiting", isAwaited);
 }
 
+function clearWhatWasSent(form, fields) {
+  const typed = [...form.elements].filter((field) => field.type === "text").map((field) => [field, field.value]);
+  form.reset();
+  for (const [field, text] of typed) {
+    const sent = fields.get(field.name);
+    field.value = text.startsWith(sent) ? text.slice(sent.length).trimStart() : text;
+  }
+}
+
 function accepted(form, fields, receipts) {
   keepReceipts(matchElement.dataset.id, receipts);
   // What was saved is no longer an edit, so the next drawing may replace it with what the server kept.
@@ -43,7 +52,7 @@ function accepted(form, fields, receipts) {
     toast(form.dataset.done, "good");
     return redraw();
   }
-  form.reset();
+  clearWhatWasSent(form, fields);
   if (!receipts) return;
   // The stream drops these too, when it sees the command.
   clearPicks();
@@ -56,8 +65,10 @@ async function post(form, fields, question, detail) {
   url.searchParams.set("part", "1");
   fields.set("csrf_token", token);
   const isRepeat = fields.has("prompt") && awaited > Number(matchElement.dataset.version);
-  if (isPosting || isRepeat || !(await confirmed(question, detail))) return;
-  setBusy("posting", (isPosting = true));
+  const formId = form.getAttribute("id");
+  if (posting.has(formId) || isRepeat || !(await confirmed(question, detail))) return;
+  posting.add(formId);
+  setBusy("posting", true);
   if (!form.hasAttribute("data-aside")) skip();
   try {
     const response = await fetch(url, { method: "POST", body: new URLSearchParams(fields) });
@@ -66,7 +77,8 @@ async function post(form, fields, question, detail) {
   } catch {
     toast("The server did not answer. If the board does not change, try again.");
   }
-  setBusy("posting", (isPosting = false));
+  posting.delete(formId);
+  setBusy("posting", posting.size > 0);
 }
 
 function play({ plays, texts, confirm }) {

@@ -31,7 +31,7 @@ function showPreview() {
   if (!matching.length || previewed.prompt !== matchElement.dataset.prompt) previewed = null;
   for (const each of matchElement.querySelectorAll(".previewed")) each.classList.remove("previewed");
   for (const each of previewed ? matching : []) each.classList.add("previewed");
-  byId("preview").hidden = !previewed;
+  byId("frame-preview").hidden = !previewed;
 }
 
 function endPreview() {
@@ -63,6 +63,13 @@ function nearestControl({ target, clientX: x, clientY: y }) {
 addEventListener("pointerdown", ({ pointerType }) => (isTouch = pointerType === "touch"), true);
 addEventListener("keydown", () => (isTouch = false), true);
 
+// A first click that only changes the view, such as a pick, may bring a move under the pointer.
+matchElement.addEventListener("click", (event) => {
+  if (event.detail < 2 || !(controlAt(event)?.dataset.plays || event.target.closest("button")?.form)) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+
 matchElement.addEventListener("click", (event) => {
   if (!isTouch || controlAt(event)?.dataset.plays) return;
   endPreview();
@@ -83,9 +90,9 @@ matchElement.addEventListener("drawn", () => {
   if (zoomedMap && !zoomedMap.querySelector(".selected")) zoomToSelection();
 });
 
-for (const id of ["confirm", "skip"]) byId(id).addEventListener("click", guardAgainstDoubleClick);
+for (const id of ["confirm", "frame-skip"]) byId(id).addEventListener("click", guardAgainstDoubleClick);
 
-byId("preview").addEventListener("click", (event) => {
+byId("frame-preview").addEventListener("click", (event) => {
   const { play } = previewed ?? {};
   if (!event.target.value) return;
   guardAgainstDoubleClick(event);

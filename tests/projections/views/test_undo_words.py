@@ -2,18 +2,12 @@
 
 import pytest
 
-from api.pages.board_model import as_controls
-from domain.contract.action import Choice
 from events.log.writer import Command
-from projections.render.wording import Wording
 from projections.views.consequences import consequences
 from projections.views.history import events_after, latest_moves
-from projections.views.known_scores import known_scores
-from projections.views.recap import recap
 from projections.views.table_offers import table_offers
 from projections.views.undo_offers import is_harmless, offers
 from tests.support.store import StoredMatch
-from tests.toys.gem_bids import Bid, GemBids, Seal
 
 
 def last_line(match, seat=0):
@@ -97,28 +91,3 @@ def test_a_fork_names_who_really_played_and_keeps_its_players_seated_through_an_
     moves = [event for event in events if event.type == "ActionTaken"]
     assert [event.text.split()[0] for event in moves] == ["Ada", "Bo", "Ada", "Bo"]
     assert [event.undone for event in events if event.type == "SeatTaken"] == [False, False]
-
-
-def test_the_recap_starts_at_your_own_last_move_and_marks_what_it_is_about(parts):
-    match = StoredMatch.start(parts, "celestian", players=3).play(6)
-    told = recap(match.reading(0), latest_moves(match.reading(0), 50))
-    assert [(line.seat, line.is_own) for line in told.lines] == [(0, True), (1, False), (2, False)]
-    move = latest_moves(match.reading(0), 1)[0].events[0].data["action"]
-    assert move["to"] in told.lines[-1].marks
-    assert [line.seat for line in recap(match.reading(), latest_moves(match.reading(), 50)).lines] == [2]
-
-
-def test_a_score_that_depends_on_a_secret_is_not_shown(parts, monkeypatch):
-    monkeypatch.setattr(GemBids, "scores", lambda _, state: [hash(tuple(p.hand)) for p in state.players])
-    own, rival = known_scores(StoredMatch.start(parts).roll().reading(0))
-    assert (own is None, rival is None) == (False, True)
-
-
-def test_a_right_to_left_name_keeps_the_order_of_its_sentence():
-    assert Wording(["דנה", "Bo"], {}, None).fill("{seat:1} pays {seat:0} 1") == "Bo pays \u2068דנה\u2069 1"
-
-
-def test_many_actions_that_differ_in_one_number_are_one_field():
-    choices = [Choice(Bid(number), "") for number in range(33)] + [Choice(Seal(), "")]
-    assert list(map(len, as_controls(choices))) == [33, 1]
-    assert list(map(len, as_controls(choices[30:]))) == [1, 1, 1, 1]

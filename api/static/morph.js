@@ -12,7 +12,11 @@ function beforeNodeMorphed(live, fresh) {
     return [live, fresh].some(({ value }) => value.trim() === typed);
   }
   if (live.localName === "details") fresh.open = live.open;
-  if (live.hasAttribute?.("data-panzoom")) fresh.setAttribute("viewBox", live.getAttribute("viewBox"));
+  if (live.hasAttribute?.("data-panzoom")) {
+    fresh.setAttribute("viewBox", live.getAttribute("viewBox"));
+    // Taking it off and putting it back would restyle the whole map twice.
+    fresh.classList.toggle("holds-touch", live.classList.contains("holds-touch"));
+  }
   return true;
 }
 

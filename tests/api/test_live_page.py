@@ -149,4 +149,4 @@ def test_a_forks_replay_names_whoever_saw_an_inherited_position(server):
     play_out([ada, bo])
     fork = ok(bo.person.post(f"/matches/{ada.match}/forks", {"at": at, "seats": ["me", "bot:random"]}))["id"]
     page = get(server, f"/matches/{fork}/replay?at={at}", cookie_of(server, bo.person)).text
-    assert ("Inherited" in page, "as Ada saw it then" in page) == (True, True)
+    assert ("Inherited" in page, re.findall("as (.*) saw it then", page)) == (True, ["Ada"])

@@ -105,7 +105,7 @@ def test_dice_show_a_cost_is_announced_and_a_piece_glides_unless_motion_is_reduc
       Object.assign(window, { glided: [], notes: [] });
       const { animate } = Element.prototype;
       Element.prototype.animate = function (...how) {
-        if (this.dataset.moves) glided.push(this.dataset.moves);
+        if (this.ownerSVGElement) glided.push(this.id);
         return animate.apply(this, how);
       };
       const note = ({ addedNodes }) => addedNodes.forEach((node) => notes.push(node.textContent));

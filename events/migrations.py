@@ -24,7 +24,7 @@ from events.people.groups import Group
 from events.store import keys
 from events.store.format import FORMAT, PARTITIONS, UnusableStore, check_not_restoring, check_version
 from events.store.guard import Guard
-from events.store.identity import check_whole, mark_copy
+from events.store.identity import check_whole, copy_id, mark_copy
 from events.store.replicas import Replicas
 from events.store.store import Store
 
@@ -110,7 +110,7 @@ def open_store(
             redis.hsetnx(keys.STORE(), name, value)
     store, found = _as_it_is(redis, latest, replicas, guard or Guard())
     mark_copy(redis)
-    store.guard.copy = redis.get(keys.COPY()).decode()
+    store.guard.copy = copy_id(redis)
     store.replicas.settle()
     for old in range(found, latest):
         migrations[old](store)

@@ -24,6 +24,11 @@ def store_id(redis: Any) -> str | None:
     return id_from(secret) if secret else None
 
 
+def copy_id(redis: Any) -> str | None:
+    stored = redis.get(keys.COPY())
+    return stored.decode() if stored else None
+
+
 def check_whole(redis: Any) -> None:
     """A Redis may have evicted keys, and a node of a cluster may have come back empty."""
     if not store_id(redis):

@@ -2,9 +2,9 @@
 
 import os
 import signal
+import socket
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
 
@@ -22,7 +22,7 @@ from events.migrations import open_store, open_to_read
 from events.packs.stored import StoredPacks
 from events.store.backup import file as backup_file
 from events.store.backup import restoring
-from events.store.backup.file import BackupHeader, BadBackup, Piece, Reader
+from events.store.backup.file import BadBackup, Piece, Reader
 from events.store.backup.replacing import what_would_be_lost
 from events.store.backup.taking import Backup
 from events.store.connection import REDIS_ERRORS, is_full
@@ -31,7 +31,8 @@ from events.store.format import UnusableStore
 from events.store.revocations import Revocation
 from turnstream.cli.files import written_whole
 from turnstream.cli.options import STORE, with_settings
-from turnstream.launcher.data_folder import DataFolder, folders_of
+from turnstream.launcher.data_folder import DataFolder
+from turnstream.launcher.old_folders import OldFolders
 from turnstream.launcher.serving import opened, running_redis
 from turnstream.settings import CannotRun, Settings
 from turnstream.wiring import Parts, reach_redis
@@ -54,8 +55,9 @@ def backup(settings: Settings, file: Path) -> None:
             advice = "Check --data-dir or --redis-url, or name a new file."
             raise CannotRun(f"{file} {lost}, and was left alone. {advice}")
         folder = None if settings.redis_url else str(DataFolder(settings.data_dir).path)
+        header = replace(taken.header, folder=folder, machine=socket.gethostname(), damaged=damaged)
         with written_whole(file.resolve()) as output:
-            backup_file.write(output, replace(taken.header, folder=folder, damaged=damaged), taken)
+            backup_file.write(output, header, taken)
     what = f"{counted(taken.matches, 'match', 'matches')} and {counted(taken.players, 'player')}"
     click.echo(f"Backed up {what} to {file} ({tqdm.format_sizeof(file.stat().st_size, 'B')}).")
     if damaged:
@@ -70,7 +72,7 @@ def backup(settings: Settings, file: Path) -> None:
     type=click.Path(exists=True, path_type=Path),
     multiple=True,
     help="The store's old data folder, or a later backup. What was deleted or revoked there stays gone. "
-    "Default: its data folders that are found.",
+    "Default: the folder that was backed up, and those that replaced it.",
 )
 @with_settings("data_dir", "redis_url")
 def restore(settings: Settings, file: Path, records: tuple[Path, ...]) -> None:
@@ -79,35 +81,34 @@ def restore(settings: Settings, file: Path, records: tuple[Path, ...]) -> None:
         if not source.seekable():
             raise CannotRun(f"{file} is read twice, so it must be a file and not a pipe.")
         reader = _ShownReader(source, "checking")
-        store_id, header = restoring.check(reader).store_id, reader.header
-        records = records or _old_folders(store_id, header, settings)
-        later = [each for path in records for each in _revocations_in(path, store_id)]
+        checked, header, new = restoring.check(reader), reader.header, DataFolder(settings.data_dir)
+        old = OldFolders.find(header, checked, new)
+        passed_over, records = [] if records else old.superseded, records or old.to_use()
+        later = [each for path in records for each in _revocations_in(path, checked.store_id)]
+        restored = old.restored(new, records)
         with _redis(settings, create=True) as redis, restoring.restoring(redis):
             check_channel_rights(redis)
             restoring.write(redis, _ShownReader(source, "loading"))
             # No job is queued, so the store's own connection can stand in for the queues'.
             parts = Parts(settings, open_store(redis, restoring=True), redis, requests_jobs=False)
-            began = round(datetime.fromisoformat(header.began).timestamp() * 1000)
-            revoked = revoke_again(parts.store, parts.commands.accounts, later, unsure_from=began)
+            revoked = revoke_again(parts.store, parts.commands.accounts, later, unsure_from=header.time)
             note_restore(parts.log, parts.writer)
             matches, failed = rebuild_store(
                 parts.store, parts.loader, parts.projections, lambda ids: _bar(ids, "matches")
             )
             damaged = list(parts.log.set_aside.all())
             erase_from_disk(redis)
+            if not settings.redis_url:
+                new.mark_restored(restored)
     click.echo(f"Restored {counted(matches, 'match', 'matches')}, as of {header.began}.")
     if records:
         done = counted(revoked, "later deletion or revocation", "later deletions and revocations")
         click.echo(f"Carried out {done}, from {', '.join(map(str, records))}.")
     else:
         click.echo("No later record of the store was found, so what was deleted or revoked since is back.")
+    for folder in passed_over:
+        click.echo(f"Took nothing from {folder.path}: the store that was backed up was served after it.")
     _report_failures(damaged, failed, "are not yet in the lists or statistics. Install their games")
-
-
-def _old_folders(store_id: str | None, header: BackupHeader, settings: Settings) -> tuple[Path, ...]:
-    """Beside the folder that was backed up, the new one, and the default one."""
-    known = [settings.data_dir, Settings.data_dir, *([Path(header.folder)] if header.folder else [])]
-    return tuple(each.path for each in folders_of(store_id, [DataFolder(path).path.parent for path in known]))
 
 
 def _revocations_in(path: Path, store_id: str | None) -> list[Revocation]:
@@ -115,7 +116,7 @@ def _revocations_in(path: Path, store_id: str | None) -> list[Revocation]:
         its_id, found = DataFolder(path).store_id, DataFolder(path).revocations()
     else:
         with _explained("", path), path.open("rb") as later:
-            its_id, found = restoring.check(_ShownReader(later, "revocations"))
+            its_id, found, _ = restoring.check(_ShownReader(later, "revocations"))
     if its_id != store_id:
         raise CannotRun(f"{path} holds no record of the store that is in this backup.")
     return found

@@ -8,12 +8,25 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import msgspec
+from msgspec import Struct
+
 from events.store import keys, revocations
-from events.store.identity import store_id
+from events.store.identity import copy_id, store_id
 from events.store.revocations import ACCOUNT, Revocation
 from turnstream.settings import CannotRun
 
-_ID, _REVOCATIONS = "store-id", "revocations"
+FIRST_COPY = "first"
+"""Stands for the copy that no restore made, in backups that have no copy id."""
+_ID, _COPY, _RESTORED, _REVOCATIONS = "store-id", "copy-id", "restored", "revocations"
+
+
+class Restored(Struct, frozen=True):
+    time: int
+    of: str = ""
+    """The copy whose backup it was made from."""
+    replaces: tuple[str, ...] = ()
+    """The copies whose place the folder is known to have taken."""
 
 
 class FolderInUse(CannotRun):
@@ -29,9 +42,24 @@ class DataFolder:
     @property
     def store_id(self) -> str | None:
         """Of the store that it is known to have held."""
-        with suppress(OSError):
-            return (self.path / _ID).read_text(errors="replace").strip() or None
-        return None
+        return self._read(_ID)
+
+    @property
+    def copies(self) -> set[str]:
+        """What a backup that was taken of this folder may name as its copy."""
+        return set(filter(None, [self._read(_COPY), None if self.restored else FIRST_COPY]))
+
+    @property
+    def restored(self) -> Restored | None:
+        """None unless a restore made the folder."""
+        stored = self._read(_RESTORED)
+        try:
+            return msgspec.json.decode(stored, type=Restored) if stored else None
+        except msgspec.DecodeError:
+            return Restored(0)
+
+    def mark_restored(self, restored: Restored) -> None:
+        self._write_whole(_RESTORED, msgspec.json.encode(restored).decode())
 
     @property
     def has_data(self) -> bool:
@@ -85,11 +113,13 @@ class DataFolder:
         return []
 
     def keep_records(self, redis: Any) -> None:
-        """Copies the store's id and its revocations into plain files, which outlast damage to Redis's."""
+        """Copies the store's ids and its revocations into plain files, which outlast damage to Redis's."""
         if not self.store_id:
             if not (found := store_id(redis)) or redis.exists(keys.RESTORING()):
                 return
-            self._write(f"{_ID}.part", os.O_TRUNC, f"{found}\n".encode()).replace(self.path / _ID)
+            self._write_whole(_ID, found)
+        if not self._read(_COPY) and (copy := copy_id(redis)):
+            self._write_whole(_COPY, copy)
         unread = list(revocations.stored(redis, self._copied_up_to or b"0"))
         if not unread:
             return
@@ -102,6 +132,14 @@ class DataFolder:
             # The first line end closes a line that a crash may have torn.
             self._write(_REVOCATIONS, os.O_APPEND, b"".join([b"\n", *(each.line for each in new)]))
         self._copied_up_to = unread[-1][0]
+
+    def _read(self, name: str) -> str | None:
+        with suppress(OSError):
+            return (self.path / name).read_text(errors="replace").strip() or None
+        return None
+
+    def _write_whole(self, name: str, line: str) -> None:
+        self._write(f"{name}.part", os.O_TRUNC, f"{line}\n".encode()).replace(self.path / name)
 
     def _write(self, name: str, mode: int, data: bytes) -> Path:
         with os.fdopen(os.open(self.path / name, os.O_WRONLY | os.O_CREAT | mode, 0o600), "wb") as file:

@@ -9,6 +9,7 @@ import hashlib
 import os
 import zlib
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from typing import IO, Annotated, Literal
 
 import msgspec
@@ -39,6 +40,15 @@ class BackupHeader(Struct, frozen=True, tag="header"):
     """The data folder that it was taken from, where a restore looks for later revocations."""
     damaged: list[str] = []
     """The matches that were damaged already."""
+    copy: str | None = None
+    """The store's copy id. Store format 1 had none."""
+    machine: str | None = None
+    """The name of the machine that `folder` is on."""
+
+    @property
+    def time(self) -> int:
+        """When it began, in milliseconds since 1970."""
+        return round(datetime.fromisoformat(self.began).timestamp() * 1000)
 
 
 class Piece(Struct, frozen=True, tag="piece"):

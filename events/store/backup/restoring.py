@@ -27,23 +27,28 @@ _ADDING = {"string": "SET", "hash": "HSET", "list": "RPUSH", "set": "SADD", "zse
 class Checked(NamedTuple):
     store_id: str | None
     revocations: list[Revocation]
+    last_served: int
+    """When a web server last ran on the store, or 0."""
 
 
 def check(backup: Reader) -> Checked:
     """Reads it to its end, so that a bad one is refused before anything is written."""
-    has_store, all_ours, store_id, revoked = False, True, None, []
+    has_store, all_ours, store_id, revoked, last_served = False, True, None, [], 0
     for piece in backup:
         if piece.key == keys.STORE().encode():
             has_store = True
             store_id = next((id_from(row[-1]) for row in piece.rows if row[:1] == [b"secret"]), None)
         elif piece.key == keys.REVOCATIONS().encode():
             revoked += parse(b"".join(row[-1] for row in piece.rows if row))
+        elif piece.key == keys.LAST_HEARTBEAT().encode():
+            with suppress(ValueError, IndexError):
+                last_served = int(piece.rows[0][0])
         all_ours &= piece.key.startswith(keys.PREFIX.encode()) and bool(piece.rows) and all(piece.rows)
     if backup.header.store_format > FORMAT:
         raise BadBackup("is from a later Turnstream. Upgrade this one")
     if not (has_store and all_ours):
         raise BadBackup("is not a backup of a Turnstream store")
-    return Checked(store_id, revoked)
+    return Checked(store_id, revoked, last_served)
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from events.store import clock, keys
 from events.store.backup.file import BackupHeader, Piece
 from events.store.connection import is_cluster, primaries
 from events.store.format import UnusableStore, check_not_restoring
+from events.store.identity import copy_id
 
 # A stream only grows, so the script notes just its last id. The entries up to that are read afterwards.
 _READ = """#!lua flags=no-writes
@@ -49,7 +50,7 @@ class Backup:
         store_format = redis.hget(keys.STORE(), "format")
         if store_format is None:
             raise UnusableStore("This Redis holds no Turnstream data.")
-        self.header = BackupHeader(clock.iso(clock.now()), int(store_format))
+        self.header = BackupHeader(clock.iso(clock.now()), int(store_format), copy=copy_id(redis))
         self.matches = self.players = 0
         self._redis = redis
         self._progress = progress

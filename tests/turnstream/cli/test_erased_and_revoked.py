@@ -14,6 +14,7 @@ from tests.support.store import StoredMatch, confirm_address
 from tests.turnstream.launcher.test_data_folder import store_in
 from tests.turnstream.launcher.test_private_redis import running
 from turnstream.launcher.append_only_file import newest_part
+from turnstream.launcher.data_folder import DataFolder
 from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.serving import _opened_for_serving
 from turnstream.settings import Settings
@@ -146,3 +147,73 @@ def test_going_back_to_earlier_files_of_redis_brings_nothing_back(old, tmp_path)
     shutil.copytree(old.earlier_files, folder / "appendonlydir")
     with running(folder):
         assert what_works(Parts.wire(_opened_for_serving(PrivateRedis(folder), Settings())), old) == KEPT
+
+
+@pytest.fixture(scope="module")
+def backed_up_folder(tmp_path_factory):
+    top = tmp_path_factory.mktemp("backed-up")
+    with store_in(top / "data") as parts:
+        people = {name: parts.commands.players.create(name)[0].id for name in ("Ada", "Bo", "Cy")}
+    return top / "data", people
+
+
+@pytest.fixture
+def copies(backed_up_folder, tmp_path):
+    """The folder `data` and its backup, beside which more copies are made."""
+    folder, people = backed_up_folder
+    shutil.copytree(folder, tmp_path / "data")
+    run("backup", tmp_path / "backup", "--data-dir", tmp_path / "data")
+
+    def delete(name, folder):
+        with store_in(tmp_path / folder) as parts:
+            parts.commands.accounts.erase(people[name])
+
+    def restore(folder, *options):
+        return run("restore", tmp_path / "backup", "--data-dir", tmp_path / folder, *options)
+
+    def deleted_in(folder):
+        gone = {each.player for each in DataFolder(tmp_path / folder).revocations()}
+        return {name for name, player in people.items() if player in gone}
+
+    return SimpleNamespace(delete=delete, restore=restore, deleted_in=deleted_in)
+
+
+@pytest.mark.parametrize("how", ["restored", "copied"])
+def test_a_folder_that_may_be_a_rehearsal_stops_a_restore_until_the_real_one_is_named(copies, tmp_path, how):
+    if how == "restored":
+        copies.restore("rehearsal")
+    else:
+        shutil.copytree(tmp_path / "data", tmp_path / "rehearsal")
+    copies.delete("Ada", "rehearsal")
+    copies.delete("Bo", "data")
+    done = copies.restore("new")
+    assert (done.exit_code, (tmp_path / "new").exists()) == (1, False)
+    assert f"in {tmp_path}/rehearsal, and it cannot be told" in done.stderr
+    assert f"--revocations-from for each folder that was real, with {tmp_path}/data." in done.stderr
+    copies.restore("new", "--revocations-from", tmp_path / "data")
+    assert copies.deleted_in("new") == {"Bo"}
+
+
+def test_a_rehearsal_is_passed_over_if_the_backed_up_store_was_served_after_it(copies, tmp_path):
+    copies.restore("rehearsal")
+    copies.delete("Ada", "rehearsal")
+    with store_in(tmp_path / "data") as parts:
+        parts.uptime.beat()
+    run("backup", tmp_path / "backup", "--data-dir", tmp_path / "data")
+    copies.delete("Bo", "data")
+    assert f"Took nothing from {tmp_path}/rehearsal" in copies.restore("new").stdout
+    assert copies.deleted_in("new") == {"Bo"}
+
+
+def test_deletions_are_carried_out_along_a_chain_of_restores(copies, tmp_path):
+    copies.delete("Ada", "data")
+    (tmp_path / "data").rename(tmp_path / "first")
+    copies.restore("data")
+    copies.delete("Bo", "data")
+    (tmp_path / "data").rename(tmp_path / "second")
+    for broken in ("first", "second"):
+        shutil.rmtree(tmp_path / broken / "appendonlydir")
+    copies.restore("third")
+    copies.delete("Cy", "third")
+    copies.restore("fourth")
+    assert copies.deleted_in("fourth") == {"Ada", "Bo", "Cy"}

@@ -34,6 +34,8 @@ class Step(Struct, frozen=True, kw_only=True):
     erases: bool = False
     frees_id: bool = False
     """With `erases`, for an account that was never used: not even the mark of a deletion is left."""
+    is_on_record: bool = False
+    """It carries out an earlier revocation. Recorded anew, that would undo what the player has set since."""
 
 
 class AccountChanged(Busy):
@@ -64,7 +66,8 @@ class AccountSteps:
                 raise NoRoomForToken
         if revoked:
             self._redis.delete(*map(keys.TOKEN, revoked))
-        revocations.note(self._redis, player, _taken_back(player, step, revoked))
+        if not step.is_on_record:
+            revocations.note(self._redis, player, _taken_back(player, step, revoked))
 
 
 def _taken_back(player: str, step: Step, tokens: list[str]) -> list[str]:

@@ -161,13 +161,13 @@ class AccountCommands:
         step = Step(expects={"password_hash": account.password_hash}, asked_by=asked_by)
         self._save(player, step, deleting_until=str(clock.now() + _DELETING_MS))
 
-    def erase(self, player: str) -> None:
+    def erase(self, player: str, is_on_record: bool = False) -> None:
         """The log keeps only the id, so every match still verifies."""
         while account := self._accounts.find(player):
             # If either changes meanwhile, there is another pointer to drop.
             pointed_at = {"login": account.login, "confirmed_email": account.confirmed_email}
             with suppress(AccountChanged, Unauthorized):
-                self._steps.take(player, Step(expects=pointed_at, erases=True))
+                self._steps.take(player, Step(expects=pointed_at, erases=True, is_on_record=is_on_record))
                 self._pointers.drop_all(account)
 
     def _save(self, player: str, step: Step, **fields: str) -> None:

@@ -39,7 +39,8 @@ def _carry_out(store: Store, commands: AccountCommands, revocation: Revocation) 
     accounts, profile = Accounts(store), keys.PROFILE(player)
     if what == ACCOUNT:
         if found := accounts.find(player):
-            commands.erase(player)
+            commands.erase(player, is_on_record=True)
+            store.redis.incr(keys.ERASED_ON_DISK())
             # The rebuild gives up their seats.
             store.redis.set(keys.REBUILD_WANTED(), 1)
         store.redis.set(keys.ERASED(player), 1)
@@ -51,7 +52,7 @@ def _carry_out(store: Store, commands: AccountCommands, revocation: Revocation) 
     # A link is made from an empty nonce too.
     if not old and what != "resume_nonce":
         return False
-    AccountSteps(store).take(player, Step(writes={profile: _unusable(what)}))
+    AccountSteps(store).take(player, Step(writes={profile: _unusable(what)}, is_on_record=True))
     if what == "confirmed_email":
         AccountPointers(store, accounts).settle_address(player, old)
     return True

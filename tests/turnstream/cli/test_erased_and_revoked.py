@@ -8,6 +8,8 @@ import pytest
 from domain.contract.refusal import Refusal
 from events.log.writer import Command
 from events.people.players import token_id
+from events.store import revocations
+from events.store.connection import connect
 from tests.support.http import until
 from tests.support.outside_redis import refused, run
 from tests.support.store import StoredMatch, confirm_address
@@ -217,3 +219,10 @@ def test_deletions_are_carried_out_along_a_chain_of_restores(copies, tmp_path):
     copies.delete("Cy", "third")
     copies.restore("fourth")
     assert copies.deleted_in("fourth") == {"Ada", "Bo", "Cy"}
+
+
+def test_carrying_out_a_revocation_again_records_no_new_one(old, parts, redis_url):
+    run("restore", old.backup, "--redis-url", f"{redis_url}?db=1", "--revocations-from", old.folder)
+    with connect(f"{redis_url}?db=1") as redis:
+        recorded = [each for _, each in revocations.stored(redis)]
+    assert sorted(recorded) == sorted(DataFolder(old.folder).revocations())

@@ -122,6 +122,7 @@ def open_to_read(redis: Any) -> Store:
     """Neither sets it up nor migrates it. Every format so far keeps logs and packs in the same way."""
     check_version(redis)
     check_not_restoring(redis)
+    check_whole(redis)
     if not redis.exists(keys.STORE()):
         raise UnusableStore("This Redis holds no Turnstream store.")
     return _as_it_is(redis, FORMAT, 0, Guard())[0]

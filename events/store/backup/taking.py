@@ -13,7 +13,7 @@ from events.store import clock, keys
 from events.store.backup.file import BackupHeader, Piece
 from events.store.connection import is_cluster, primaries
 from events.store.format import UnusableStore, check_not_restoring
-from events.store.identity import copy_id
+from events.store.identity import check_whole, copy_id
 
 # A stream only grows, so the script notes just its last id. The entries up to that are read afterwards.
 _READ = """#!lua flags=no-writes
@@ -47,6 +47,7 @@ Progress = Callable[[Sequence[str], str], Iterable[str]]
 class Backup:
     def __init__(self, redis: Any, progress: Progress) -> None:
         check_not_restoring(redis)
+        check_whole(redis)
         store_format = redis.hget(keys.STORE(), "format")
         if store_format is None:
             raise UnusableStore("This Redis holds no Turnstream data.")
@@ -70,6 +71,9 @@ class Backup:
         # A scan silently skips keys if the server restarts or changes under it.
         if self._servers() != servers:
             raise UnusableStore("Redis restarted, or its cluster changed, during the backup. Try again.")
+        check_whole(self._redis)
+        if self.header.copy not in (None, copy_id(self._redis)):
+            raise UnusableStore("Redis was emptied or restored during the backup.")
 
     def _matches(self) -> Iterator[Piece]:
         for log in self._progress(sorted(self._scan(keys.LOG.pattern)), "matches"):

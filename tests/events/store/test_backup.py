@@ -11,6 +11,7 @@ from events.exports.verify import verify
 from events.log.writer import Command
 from events.migrations import open_store
 from events.people.outbox import Message
+from events.store import keys
 from events.store.backup import file as backup_file
 from events.store.backup import restoring
 from events.store.backup.file import BackupHeader, BadBackup, Piece, Reader
@@ -61,8 +62,8 @@ def irreplaceable(redis):
         b"zset": lambda key: redis.zrange(key, 0, -1, withscores=True),
         b"stream": redis.xrange,
     }
-    keys = [key for key in redis.scan_iter("ts:*") if not can_be_made_again(key.decode())]
-    return {key: (readers[redis.type(key)](key), redis.pexpiretime(key)) for key in keys}
+    kept = [key for key in redis.scan_iter("ts:*") if not can_be_made_again(key.decode())]
+    return {key: (readers[redis.type(key)](key), redis.pexpiretime(key)) for key in kept}
 
 
 def furnish(parts):
@@ -166,6 +167,15 @@ def test_a_backup_fails_if_redis_restarts_under_it(parts, monkeypatch):
     monkeypatch.setattr(redis, "info", lambda section: {"run_id": next(runs)})
     with pytest.raises(UnusableStore, match="Redis restarted"):
         backed_up(redis)
+
+
+@pytest.mark.parametrize("how", ["part", "all"])
+def test_a_backup_fails_if_the_store_is_lost_under_it(parts, how):
+    redis = parts.store.redis
+    backup = Backup(redis, unshown)
+    redis.delete(*([keys.PARTITION_MARK(7)] if how == "part" else redis.keys()))
+    with pytest.raises(UnusableStore, match=r"part of a store|was emptied"):
+        list(backup)
 
 
 def test_a_backup_that_is_cut_or_changed_anywhere_is_refused_or_reads_the_same(parts):

@@ -110,12 +110,15 @@ def test_a_user_with_no_channels_is_refused_and_losing_them_later_fails_no_move(
     ("lost", "told"),
     [(keys.STORE(), "ts:store is missing"), (keys.PARTITION_MARK(7), "1 of its 64 partitions")],
 )
-def test_part_of_a_store_is_refused_and_left_as_it_is(parts, lost, told):
+def test_part_of_a_store_is_refused_and_left_as_it_is(parts, lost, told, tmp_path):
     StoredMatch.start(parts)
     parts.store.redis.delete(lost)
     before = set(parts.store.redis.keys())
     with pytest.raises(CannotRun, match=f"holds part of a store: {told}"):
         Parts.wire(parts.settings)
+    for command in (["backup", tmp_path / "backup"], ["upgrade-check"]):
+        assert told in refused(*command, "--redis-url", parts.settings.redis_url)
+    assert list(tmp_path.iterdir()) == []
     assert set(parts.store.redis.keys()) <= before
 
 

@@ -130,11 +130,11 @@ def open_to_read(redis: Any) -> Store:
 
 def _as_it_is(redis: Any, latest: int, replicas: int | None, guard: Guard) -> tuple[Store, int]:
     """The store and its format."""
-    found, partitions, secret = redis.hmget(keys.STORE(), ["format", "partitions", "secret"])
+    found, secret = redis.hmget(keys.STORE(), ["format", "secret"])
     if int(found) > latest:
         raise UnusableStore(
             f"The store has format {int(found)}, and this Turnstream reads up to {latest}. Upgrade it."
         )
-    return Store(
-        redis, int(partitions), bytes.fromhex(secret.decode()), Replicas(redis, replicas), guard
-    ), int(found)
+    return Store(redis, PARTITIONS, bytes.fromhex(secret.decode()), Replicas(redis, replicas), guard), int(
+        found
+    )

@@ -36,8 +36,9 @@ def rebuild(
     loader.take_back_all_but(damaged)
     failed = len(damaged)
     for match_id in progress([each for each in match_ids if each not in damaged]):
-        _record_what_is_due(due, loader, match_id)
-        failed += not projector.project(match_id, dict.fromkeys(targets, 1), None)
+        is_read = _record_what_is_due(due, loader, match_id)
+        is_projected = projector.project(match_id, dict.fromkeys(targets, 1), None)
+        failed += not (is_read and is_projected)
     projector.save_checkpoints(targets, ends)
     # What was played meanwhile is taken in first, so that no list goes back in time at the swap.
     while projector.catch_up(targets) and projector.is_behind:
@@ -57,14 +58,16 @@ def rebuild_if_asked(store: Store, loader: Loader, projections: Sequence[Project
         rebuild(store, loader, projections)
 
 
-def _record_what_is_due(due: Due, loader: Loader, match_id: str) -> None:
+def _record_what_is_due(due: Due, loader: Loader, match_id: str) -> bool:
+    """False if the match cannot be read."""
     try:
         record = loader.load(match_id).record
     except REDIS_ERRORS:
         raise
     except Exception as error:
         logger.error("Match %s cannot be read: %r", match_id, error)
-        return
+        return False
     times = due_times(record)
     for kind in DUE_KINDS:
         due.correct(kind, match_id, record.version, times.get(kind))
+    return True

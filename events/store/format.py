@@ -7,6 +7,7 @@ from events.store.connection import primaries
 
 FORMAT = 2
 PARTITIONS = 64
+"""Every store has had this many. The stored number is not read, since a changed one would hide matches."""
 MINIMUM_REDIS = 7
 
 

@@ -2,8 +2,11 @@ import pytest
 
 from domain.contract.event import PublicEvent
 from events.log.event_types import EventTypes, Unreadable
-from events.migrations import open_store
+from events.migrations import open_store, open_to_read
 from events.store.format import FORMAT, UnusableStore
+from tests.support.store import StoredMatch, another_process
+from turnstream.wiring import Parts
+from workers.rebuild import rebuild
 
 
 class ShipMoved(PublicEvent, frozen=True):
@@ -44,3 +47,27 @@ def test_an_event_that_cannot_be_read_is_marked_so(name, version):
 def test_two_events_may_not_share_a_name():
     with pytest.raises(TypeError, match="ShipMoved"):
         EventTypes((ShipMoved, type("ShipMoved", (PublicEvent,), {})))
+
+
+def test_a_changed_number_of_partitions_hides_no_match(parts):
+    matches = [StoredMatch.start(parts) for _ in range(4)]
+    parts.store.redis.hset("ts:store", "partitions", 60)
+    opened = Parts(parts.settings, open_store(parts.store.redis), parts.store.redis)
+    assert [opened.loader.load(each.id).record for each in matches] == [each.record for each in matches]
+
+
+@pytest.mark.parametrize(
+    ("field", "value"), [("secret", "0" * 64), ("secret", b"\xe5" * 64), ("format", "x"), ("format", "0")]
+)
+@pytest.mark.parametrize("opening", [open_store, open_to_read])
+def test_a_store_whose_own_record_is_damaged_is_refused(parts, opening, field, value):
+    parts.store.redis.hset("ts:store", field, value)
+    with pytest.raises(UnusableStore, match="is damaged"):
+        opening(parts.store.redis)
+
+
+def test_a_rebuild_counts_a_match_that_it_cannot_find_as_failed(parts, monkeypatch):
+    StoredMatch.start(parts)
+    fresh = another_process(parts)
+    monkeypatch.setattr(fresh.log, "entry_with", lambda match_id, seq: None)
+    assert rebuild(fresh.store, fresh.loader, fresh.projections) == (1, 1)

@@ -11,7 +11,8 @@ import msgspec
 from msgspec.structs import replace
 
 from domain.contract.refusal import Refusal
-from domain.match.engine_events import MatchCreated
+from domain.match.engine_events import MatchCreated, SeatTaken
+from domain.match.table_events import SeatHandedOver
 from events.log.append import Appender
 from events.log.draft import Draft, Receipt
 from events.log.envelope import decode_commit
@@ -21,12 +22,14 @@ from events.log.rematches import RematchLogs
 from events.log.streams import Log
 from events.log.writer import Command, Writer
 from events.people.groups import Group
-from events.store import keys
+from events.store import keys, revocations
 from events.store.format import FORMAT, PARTITIONS, UnusableStore, check_not_restoring, check_version
 from events.store.guard import Guard
 from events.store.identity import check_whole, copy_id, mark_copy
 from events.store.replicas import Replicas
 from events.store.store import Store
+
+_NAMES_A_PLAYER = re.compile(rb'"type":"(?:MatchCreated|SeatTaken|SeatHandedOver)"')
 
 
 def _rematches_of(store: Store, match_id: str, match_ids: Container[str]) -> Iterator[str]:
@@ -78,8 +81,32 @@ def _index_addresses(store: Store) -> None:
             store.redis.sadd(keys.of_address(address.decode()), *re.findall(keys.PROFILE.regex, key.decode()))
 
 
+def _players_of(log: Log, match_id: str) -> Iterator[str | None]:
+    """Its host, and each who has had a seat. Those of an import have no accounts here."""
+    with suppress(Refusal, ValueError):
+        if (kept := log.secrets(match_id)) is None or kept.imported:
+            return
+        for entry in log.forwards(match_id, page=512):
+            if any(map(_NAMES_A_PLAYER.search, entry.bodies)):
+                for event in decode_commit(entry, event_types_of(None)).events:
+                    if isinstance(event, MatchCreated):
+                        yield event.terms.host
+                    elif isinstance(event, SeatTaken | SeatHandedOver):
+                        yield event.player
+
+
+def _record_deletions(store: Store) -> None:
+    """Format 1 left nothing of a deleted account but its id in the logs."""
+    log, redis = Log(store), store.redis
+    for player in {each for match_id in set(log.match_ids()) for each in _players_of(log, match_id) if each}:
+        if not (redis.hexists(keys.PROFILE(player), "name") or redis.exists(keys.ERASED(player))):
+            revocations.note(redis, player, [revocations.ACCOUNT])
+            redis.set(keys.ERASED(player), 1)
+
+
 def _to_format_2(store: Store) -> None:
     _record_rematches(store)
+    _record_deletions(store)
     _index_addresses(store)
     _make_classes_private(store)
     # Who is rated, and who has a match on their lists, are now read from its tenures.

@@ -9,8 +9,11 @@ from events.migrations import open_store
 from events.store import keys
 from events.store.backup import restoring
 from events.store.backup.file import Reader
+from events.store.connection import connect
 from events.store.format import FORMAT
+from tests.events.store.test_backup import backed_up
 from tests.release.fixtures import RELEASES, Release
+from tests.support.outside_redis import run
 from tests.support.store import StoredMatch
 from turnstream.wiring import Parts
 
@@ -82,3 +85,17 @@ def test_an_interrupted_migration_can_be_run_again(parts, monkeypatch, stored):
     logs = [parts.rematch_logs.load(match.id) for match in (one, other)]
     assert [(log.version, log.latest) for log in logs] == expected
     assert int(redis.hget(keys.STORE(), "format")) == FORMAT
+
+
+def test_accounts_that_format_1_deleted_stop_no_backup_and_stay_deleted(parts, redis_url, tmp_path):
+    redis, file = parts.store.redis, tmp_path / "nightly"
+    (kept, seated), never_seated = finished(parts).people, parts.commands.players.create("Cy")[0].id
+    redis.hset(keys.STORE(), "format", 1)
+    (tmp_path / "older").write_bytes(backed_up(redis))
+    file.write_bytes(backed_up(redis))
+    redis.delete(*(key(player) for key in keys.OF_A_PLAYER for player in (seated, never_seated)))
+    open_store(redis)
+    assert run("backup", file, "--redis-url", redis_url).exit_code == 0
+    run("restore", tmp_path / "older", "--redis-url", f"{redis_url}?db=1", "--revocations-from", file)
+    with connect(f"{redis_url}?db=1") as restored:
+        assert [restored.exists(keys.PROFILE(player)) for player in (kept, seated)] == [1, 0]

@@ -40,6 +40,9 @@ def what_would_be_lost(earlier: Reader, redis: Any, damaged: Collection[str]) ->
         for now, (_, hashes) in zip(held, ends.values(), strict=True)
     ):
         return f"has moves of {counted(ahead, 'match', 'matches')} that this store lacks"
+    if earlier.header.store_format == 1:
+        # A deletion left no mark then, so a player who is missing now has deleted their account.
+        return None
     kept = _replies(redis, [("EXISTS", key(each)) for each in players for key in (keys.PROFILE, keys.ERASED)])
     if lost := sum(not (has or erased) for has, erased in zip(kept[::2], kept[1::2], strict=True)):
         return f"has {counted(lost, 'player')} that this store lacks"

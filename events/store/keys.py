@@ -40,6 +40,9 @@ RESTORING = Key("ts:restoring", can_be_made_again=True)  # Set while a restore i
 RESTORING_LEASE = Key("ts:restoring:lease", can_be_made_again=True)  # Set while that restore is still running
 REBUILD_WANTED = Key("ts:rebuild-wanted", can_be_made_again=True)  # A migration has outdated the projections
 DAMAGED = Key("ts:damaged", can_be_made_again=True)  # The matches that are set aside, and what is damaged
+BACKUPS = Key(
+    "ts:backups"
+)  # A random word for each backup of this store, or of one that it was restored from
 PACK = Key("ts:pack:%s")  # A content pack, by its hash
 LAST_HEARTBEAT = Key("ts:{uptime}:beat")
 OUTAGES = Key("ts:{uptime}:outages")

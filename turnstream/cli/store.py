@@ -23,7 +23,7 @@ from events.packs.stored import StoredPacks
 from events.store.backup import file as backup_file
 from events.store.backup import restoring
 from events.store.backup.file import BadBackup, Piece, Reader
-from events.store.backup.replacing import what_would_be_lost
+from events.store.backup.replacing import mark_backup, what_would_be_lost
 from events.store.backup.taking import Backup
 from events.store.connection import REDIS_ERRORS, is_full
 from events.store.erasing import erase_from_disk
@@ -54,6 +54,7 @@ def backup(settings: Settings, file: Path) -> None:
         if lost := earlier and what_would_be_lost(earlier, redis, damaged):
             advice = "Check --data-dir or --redis-url, or name a new file."
             raise CannotRun(f"{file} {lost}, and was left alone. {advice}")
+        mark_backup(redis)
         folder = None if settings.redis_url else str(DataFolder(settings.data_dir).path)
         header = replace(taken.header, folder=folder, machine=socket.gethostname(), damaged=damaged)
         with written_whole(file.resolve()) as output:

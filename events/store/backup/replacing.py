@@ -1,51 +1,86 @@
 """A new backup may replace an earlier one only if it holds all that the earlier one does."""
 
 import re
+import secrets
 from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
 from domain.pieces.words import counted
-from events.store import keys
-from events.store.backup.file import BadBackup, Reader
+from events.store import keys, revocations
+from events.store.backup.file import BadBackup, Piece, Reader
+from events.store.connection import REDIS_ERRORS
 from events.store.identity import id_from, store_id
+from events.store.revocations import Revocation
 
 _LOG, _PROFILE = re.compile(keys.LOG.regex), re.compile(keys.PROFILE.regex)
+_MARK = """#!lua flags=allow-oom
+redis.call('SADD', KEYS[1], ARGV[1])
+"""
+
+
+def mark_backup(redis: Any) -> None:
+    """Call it before a backup is read. A copy of the store that lacks the mark parted from it before now."""
+    # A replica, or a Redis with a full disk, takes no write and must still be backed up.
+    with suppress(*REDIS_ERRORS):
+        redis.eval(_MARK, 1, keys.BACKUPS(), secrets.token_hex(8))
+
+
+@dataclass
+class _Contents:
+    store_id: str | None = None
+    ends: dict[bytes, tuple[bytes, bytes]] = field(default_factory=dict)
+    """By log: its last entry's id and hashes."""
+    players: list[str] = field(default_factory=list)
+    revoked: set[Revocation] = field(default_factory=set)
+    marks: set[bytes] = field(default_factory=set)
+
+    def add(self, piece: Piece) -> None:
+        key = piece.key.decode(errors="replace")
+        if key == keys.STORE():
+            self.store_id = next((id_from(row[-1]) for row in piece.rows if row[0] == b"secret"), None)
+        elif key == keys.REVOCATIONS():
+            self.revoked.update(revocations.parse(b"".join(row[-1] for row in piece.rows)))
+        elif key == keys.BACKUPS():
+            self.marks.update(row[0] for row in piece.rows)
+        elif _LOG.fullmatch(key):
+            self.ends[piece.key] = piece.rows[-1][0], piece.rows[-1][-1]
+        elif found := _PROFILE.fullmatch(key):
+            self.players.append(found[1])
 
 
 def what_would_be_lost(earlier: Reader, redis: Any, damaged: Collection[str]) -> str | None:
     """The words continue "The earlier backup …". `damaged` has the store's damaged matches."""
-    its_id, ends, players = None, dict[str, list[bytes]](), list[str]()
+    its = _Contents()
     try:
         for piece in earlier:
-            key = piece.key.decode(errors="replace")
-            if key == keys.STORE():
-                its_id = next((id_from(row[-1]) for row in piece.rows if row[0] == b"secret"), None)
-            elif _LOG.fullmatch(key):
-                # The entry's id, and its hashes.
-                ends[key] = [piece.rows[-1][0], piece.rows[-1][-1]]
-            elif found := _PROFILE.fullmatch(key):
-                players.append(found[1])
+            its.add(piece)
     except BadBackup:
         # It cannot be restored, but what can be read of it is still compared.
-        its_id = its_id or store_id(redis)
-    if its_id != store_id(redis):
+        its.store_id = its.store_id or store_id(redis)
+    if its.store_id != store_id(redis):
         return "is of another store"
     spoiled = set(damaged) - set(earlier.header.damaged)
-    if sound := sum(key.rpartition(":")[2] in spoiled for key in ends):
+    if sound := sum(key.rpartition(b":")[2].decode(errors="replace") in spoiled for key in its.ends):
         return f"has a sound copy of {counted(sound, 'match', 'matches')} that this store has damaged"
-    held = _replies(redis, [("XRANGE", key, end, end) for key, (end, _) in ends.items()])
+    held = _replies(redis, [("XRANGE", key, end, end) for key, (end, _) in its.ends.items()])
     if ahead := sum(
-        not now or now[0][1].get(b"hashes") != hashes
-        for now, (_, hashes) in zip(held, ends.values(), strict=True)
+        not now or hashes not in now[0][1].values()
+        for now, (_, hashes) in zip(held, its.ends.values(), strict=True)
     ):
         return f"has moves of {counted(ahead, 'match', 'matches')} that this store lacks"
-    if earlier.header.store_format == 1:
-        # A deletion left no mark then, so a player who is missing now has deleted their account.
-        return None
+    # In format 1 a deletion left no mark, so a player who is missing now has deleted their account.
+    players = its.players if earlier.header.store_format > 1 else []
     kept = _replies(redis, [("EXISTS", key(each)) for each in players for key in (keys.PROFILE, keys.ERASED)])
     if lost := sum(not (has or erased) for has, erased in zip(kept[::2], kept[1::2], strict=True)):
         return f"has {counted(lost, 'player')} that this store lacks"
+    if undone := len(its.revoked - {each for _, each in revocations.stored(redis)}):
+        what = counted(undone, "deletion or revocation", "deletions and revocations")
+        return f"has {what} that this store lacks"
+    if its.marks - redis.smembers(keys.BACKUPS()):
+        return "was taken of another copy of this store, after the two had parted"
     return None
 
 

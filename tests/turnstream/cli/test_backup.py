@@ -16,7 +16,7 @@ from events.store.connection import connect
 from tests.events.store.test_backup import backed_up, furnish, irreplaceable, restore
 from tests.support.http import ok, play_out, until
 from tests.support.outside_redis import refused, run
-from tests.support.server import turnstream
+from tests.support.server import ENVIRONMENT, turnstream
 from tests.support.store import StoredMatch
 from tests.turnstream.launcher.test_data_folder import store_in
 from turnstream.launcher.supervisor import Supervisor
@@ -67,7 +67,9 @@ def file(parts, tmp_path):
     return path
 
 
-def test_a_backup_that_fails_leaves_the_earlier_one(file, redis_url):
+def test_a_backup_that_fails_leaves_the_earlier_one(file, redis_url, monkeypatch):
+    # The limit would also cut short any bytecode that Python caches.
+    monkeypatch.setitem(ENVIRONMENT, "PYTHONDONTWRITEBYTECODE", "1")
     earlier = file.read_bytes()
 
     def small_disk():
@@ -116,6 +118,29 @@ def test_a_backup_of_an_older_copy_does_not_replace_a_newer_one(parts, file, red
         host = each.loader.load(match_id).record.terms.host
         each.commands.matches.abandon(Command.of(host), match_id)
     assert "has moves of 1 match that this store lacks" in refusal()
+
+
+@pytest.mark.parametrize("change", ["notes", "deletion"])
+def test_a_stale_copy_does_not_replace_a_backup_that_has_later_changes_to_accounts(
+    parts, redis_url, tmp_path, change
+):
+    match, redis, file = StoredMatch.start(parts), parts.store.redis, tmp_path / "nightly"
+    run("backup", file, "--redis-url", redis_url)
+    # As a folder that is copied by hand, with the same copy id.
+    for key in list(redis.scan_iter()):
+        redis.copy(key, key, destination_db=1)
+    if change == "notes":
+        parts.commands.chat.keep_notes(match.people[0], match.id, "A plan")
+        assert run("backup", file, "--redis-url", redis_url).exit_code == 0
+    else:
+        parts.commands.accounts.erase(match.people[1])
+        # As from a Redis that takes no writes, and so no mark.
+        file.write_bytes(backed_up(redis))
+    better, told = file.read_bytes(), {"notes": "another copy", "deletion": "1 deletion"}[change]
+    assert told in refused("backup", file, "--redis-url", f"{redis_url}?db=1")
+    assert file.read_bytes() == better
+    restore(connect(f"{redis_url}?db=2"), better)
+    assert run("backup", file, "--redis-url", f"{redis_url}?db=2").exit_code == 0
 
 
 def test_a_backup_finds_damage_and_keeps_the_earlier_sound_copy(parts, file, redis_url, tmp_path):
@@ -192,6 +217,7 @@ def test_a_store_moves_into_a_cluster_and_out_again(parts, file, tmp_path):
     redis.flushall()
     restore(redis, file.read_bytes())
     after = irreplaceable(redis)
+    del after[keys.BACKUPS().encode()]
     # The restore into the cluster added one command to each of these unfinished matches.
     for match_id in set(parts.log.match_ids()):
         log, answers = (parts.store.match_key(match_id, key).encode() for key in (keys.LOG, keys.RECEIPTS))

@@ -28,6 +28,7 @@ from events.store.guard import Guard
 from events.store.identity import check_whole, copy_id, mark_copy
 from events.store.replicas import Replicas
 from events.store.store import Store
+from events.store.text import text_of
 
 _NAMES_A_PLAYER = re.compile(rb'"type":"(?:MatchCreated|SeatTaken|SeatHandedOver)"')
 
@@ -78,7 +79,7 @@ def _index_addresses(store: Store) -> None:
     """Format 1 could not find a player by their address."""
     for key in store.redis.scan_iter(keys.PROFILE.pattern, count=1000):
         if address := store.redis.hget(key, "confirmed_email"):
-            store.redis.sadd(keys.of_address(address.decode()), *re.findall(keys.PROFILE.regex, key.decode()))
+            store.redis.sadd(keys.of_address(text_of(address)), *re.findall(keys.PROFILE.regex, text_of(key)))
 
 
 def _players_of(log: Log, match_id: str) -> Iterator[str | None]:

@@ -7,10 +7,15 @@ import msgspec
 from msgspec import Struct
 
 from domain.contract.refusal import Busy, Unauthorized
+from events.people.players import read_token
 from events.store import keys, revocations
 from events.store.store import Store
+from events.store.text import text_of
 
 _SCRIPT = files(__package__).joinpath("account_step.lua").read_text()
+_REPLACE_IF_SAME = """
+if redis.call('HGET', KEYS[1], ARGV[1]) == ARGV[2] then redis.call('HSET', KEYS[1], ARGV[1], ARGV[3]) end
+"""
 
 
 class Step(Struct, frozen=True, kw_only=True):
@@ -54,13 +59,14 @@ class AccountSteps:
 
     def take(self, player: str, step: Step) -> None:
         names = [key(player) for key in (*keys.OF_A_PLAYER, keys.ERASED)]
-        outcome, *revoked = (each.decode() for each in self._script(names, [msgspec.json.encode(step)]))
+        outcome, *revoked = map(text_of, self._script(names, [msgspec.json.encode(step)]))
         match outcome:
             case "deleted":
                 raise Unauthorized("This account has been deleted.")
             case "signed out":
                 raise Unauthorized("You have been signed out.")
             case "changed":
+                self._mend(player)
                 raise AccountChanged
             case "full":
                 raise NoRoomForToken
@@ -68,6 +74,16 @@ class AccountSteps:
             self._redis.delete(*map(keys.TOKEN, revoked))
         if not step.is_on_record:
             revocations.note(self._redis, player, _taken_back(player, step, revoked))
+
+    def _mend(self, player: str) -> None:
+        """Stores damaged values as they are read, or no step that expects them could ever be taken."""
+        for key in (keys.PROFILE(player), keys.NOTES(player)):
+            for field, value in self._redis.hgetall(key).items():
+                if (read := text_of(value).encode()) != value:
+                    self._redis.eval(_REPLACE_IF_SAME, 1, key, field, value, read)
+        for hashed, stored in self._redis.hgetall(keys.TOKENS(player)).items():
+            if read_token(hashed, stored) is None:
+                self._redis.hdel(keys.TOKENS(player), hashed)
 
 
 def _taken_back(player: str, step: Step, tokens: list[str]) -> list[str]:

@@ -13,6 +13,7 @@ from events.people.accounts import Accounts
 from events.store import keys, revocations
 from events.store.revocations import ACCOUNT, FIELDS, Revocation
 from events.store.store import Store
+from events.store.text import text_of
 
 
 def revoke_again(
@@ -48,7 +49,7 @@ def _carry_out(store: Store, commands: AccountCommands, revocation: Revocation) 
     if what not in FIELDS:
         store.redis.delete(keys.TOKEN(what))
         return bool(store.redis.hdel(keys.TOKENS(player), what))
-    old = (store.redis.hget(profile, what) or b"").decode()
+    old = text_of(store.redis.hget(profile, what) or b"")
     # A link is made from an empty nonce too.
     if not old and what != "resume_nonce":
         return False

@@ -8,6 +8,7 @@ from domain.match.record import MatchRecord
 from domain.match.undo import bots_wait_until
 from events.store import keys
 from events.store.store import Store
+from events.store.text import text_of
 
 DueKind = Literal["chance", "bot", "deadline"]
 DUE_KINDS: tuple[DueKind, ...] = get_args(DueKind)
@@ -45,7 +46,7 @@ class Due:
             key = keys.DUE(partition, kind)
             batch.zrangebyscore(key, "-inf", now, 0, limit_per_partition, withscores=True)
         found = sorted((time, match_id) for members in batch.execute() for match_id, time in members)
-        return [match_id.decode() for _, match_id in found]
+        return [text_of(match_id) for _, match_id in found]
 
     def correct(self, kind: DueKind, match_id: str, version: int, time: int | None) -> None:
         """Set or clear a match's time, unless an append has since recorded a newer one."""

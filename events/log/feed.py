@@ -6,6 +6,7 @@ from typing import NamedTuple
 from domain.match.record import Span
 from events.store import keys
 from events.store.store import Store
+from events.store.text import text_of
 
 Checkpoints = Mapping[int, str]
 """For each partition, the id of the last pointer that a projection has dealt with."""
@@ -27,7 +28,7 @@ def read_feed(store: Store, after: Checkpoints, limit_per_partition: int = 200) 
     spans: dict[str, Span] = {}
     for _, pointer in (each for page in pages.values() for each in page):
         # A pointer from a restore, or from store format 1, has no `first`.
-        match_id, first = pointer[b"match"].decode(), int(pointer.get(b"first", 1))
+        match_id, first = text_of(pointer[b"match"]), int(pointer.get(b"first", 1))
         spans[match_id] = min(first, spans.get(match_id, (first,))[0]), int(pointer[b"version"])
     checkpoints = {partition: page[-1][0].decode() for partition, page in pages.items()}
     return Moved(spans, checkpoints, any(len(page) == limit_per_partition for page in pages.values()))

@@ -16,6 +16,7 @@ from events.log.envelope import Entry
 from events.store import keys
 from events.store.keys import Key
 from events.store.store import Store
+from events.store.text import text_of
 
 _LARGEST_PAGE = 2048
 
@@ -138,7 +139,7 @@ class Log:
     def match_ids(self) -> Iterator[str]:
         """Every stored match, found from the logs themselves. One may come twice."""
         for key in self._redis.scan_iter(keys.LOG.pattern, count=1000, _type="stream"):
-            yield key.rpartition(b":")[2].decode()
+            yield text_of(key.rpartition(b":")[2])
 
     def unfinished_ids(self) -> Iterator[str]:
         """The matches whose last event is not their end."""

@@ -14,6 +14,7 @@ from events.people.outbox import Channel
 from events.people.players import Token
 from events.store import keys
 from events.store.store import Store
+from events.store.text import text_of
 
 Purpose = Literal["resume", "confirm", "reset", "unsubscribe"]
 _LINK_SECONDS: dict[Purpose, int] = {"confirm": 7 * 24 * 3600, "reset": 3600}
@@ -73,15 +74,18 @@ class Account(Struct, frozen=True, kw_only=True):
         return [*mail, "webhook"] if self.webhook and not self.webhook_stopped else mail
 
 
+_SWITCHES = {each.name for each in msgspec.structs.fields(Account) if each.type is bool}
+
+
 class Accounts:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._redis = store.redis
 
     def find(self, player: str) -> Account | None:
-        fields = {
-            name.decode(): value.decode() for name, value in self._redis.hgetall(keys.PROFILE(player)).items()
-        }
+        stored = self._redis.hgetall(keys.PROFILE(player))
+        fields: dict[str, object] = {text_of(name): text_of(value) for name, value in stored.items()}
+        fields |= {name: fields[name] == "true" for name in _SWITCHES & fields.keys()}
         return msgspec.convert(fields | {"id": player}, Account, strict=False) if "name" in fields else None
 
     def get(self, player: str) -> Account:
@@ -113,7 +117,7 @@ class Accounts:
             key = keys.of_address(checked_address(address))
         except InvalidRequest:
             return []
-        found = (self.find(player.decode()) for player in sorted(self._redis.smembers(key)))
+        found = (self.find(text_of(player)) for player in sorted(self._redis.smembers(key)))
         return [each for each in found if each and keys.of_address(each.confirmed_email) == key]
 
     def check_password(self, account: Account, password: str) -> None:
@@ -162,7 +166,7 @@ class Accounts:
 
     def with_login(self, login: str) -> Account | None:
         player = self._redis.get(keys.LOGIN(folded_login(login)))
-        account = self.find(player.decode()) if player else None
+        account = self.find(text_of(player)) if player else None
         return account if account and account.login == folded_login(login) else None
 
 

@@ -1,5 +1,7 @@
 """Chat, private notes, and how far each player has read. No undo touches them: they are not in the log."""
 
+import re
+
 from msgspec import Struct
 
 from domain.contract.refusal import Forbidden
@@ -7,6 +9,9 @@ from domain.match.record import MatchRecord
 from events.people.players import Players
 from events.store import clock, keys
 from events.store.store import Store
+from events.store.text import text_of
+
+_LINE = re.compile(r"([0-9]{1,13}) (\S+) (\S+)")
 
 
 class ChatLine(Struct, frozen=True):
@@ -32,13 +37,13 @@ class Chat:
     def lines(self, record: MatchRecord, player: str | None, after: int, limit: int) -> list[ChatLine]:
         check_at_table(record, player)
         stored = self._redis.lrange(self._store.match_key(record.id, keys.CHAT), after, after + limit - 1)
-        lines = [line.decode().split() for line in stored]
+        lines = list(map(_parts, stored))
         names = self._players.names({author for _, author, _ in lines})
         texts = self._players.texts([mark for _, _, mark in lines])
         return [
             ChatLine(
                 number,
-                clock.iso(int(time)),
+                clock.iso(int(time or record.created)),
                 names.get(author),
                 texts.get(mark),
                 next(iter(record.seats_of(author)), None),
@@ -47,10 +52,17 @@ class Chat:
         ]
 
     def notes(self, player: str, match_id: str) -> str:
-        return str((self._redis.hget(keys.NOTES(player), match_id) or b"").decode())
+        return text_of(self._redis.hget(keys.NOTES(player), match_id) or b"")
 
     def last_seen(self, player: str, match_id: str) -> int:
-        return int(self._redis.hget(keys.SEEN(player), match_id) or 0)
+        stored = self._redis.hget(keys.SEEN(player), match_id)
+        return int(stored) if stored and stored.isdigit() else 0
+
+
+def _parts(line: bytes) -> tuple[str, ...]:
+    """Its time, its author and its mark. A damaged line reads as an erased one."""
+    found = _LINE.fullmatch(text_of(line))
+    return found.groups() if found else ("", "", "")
 
 
 def check_at_table(record: MatchRecord, player: str | None) -> None:

@@ -1,5 +1,6 @@
 """Messages that are yet to be sent. It holds no address and no name: those are looked up when sending."""
 
+import logging
 from typing import Literal
 
 import msgspec
@@ -7,6 +8,8 @@ from msgspec import Struct
 
 from events.store import clock, keys
 from events.store.store import Store
+
+logger = logging.getLogger(__name__)
 
 Channel = Literal["mail", "webhook"]
 News = Literal["undo_granted", "undo_refused", "timed_out", "forfeit", "seat_offered", "seat_lost", "paused"]
@@ -82,7 +85,14 @@ class Outbox:
 
     def claim_due(self, lease_ms: int) -> list[Message]:
         """The messages that are due. If a claimed one is neither done nor put off, it falls due again."""
-        return list(map(Message.from_key, self._claim([_DUE], [clock.now(), clock.now() + lease_ms])))
+        claimed = []
+        for key in self._claim([_DUE], [clock.now(), clock.now() + lease_ms]):
+            try:
+                claimed.append(Message.from_key(key))
+            except (msgspec.DecodeError, UnicodeDecodeError):
+                logger.error("A notice is given up, because its stored copy is damaged.")
+                self._redis.zrem(_DUE, key)
+        return claimed
 
     def holds(self, message: Message) -> bool:
         return self._redis.zscore(_DUE, message.key) is not None

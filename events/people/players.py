@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from events.store import keys
 from events.store.store import Store
+from events.store.text import text_of
 
 UNNAMED = "Guest"
 """The name of someone who began to play without being asked for one."""
@@ -41,6 +42,15 @@ class Token(Struct, frozen=True):
     """Whether it was made to be given to a program, or came from one that was."""
 
 
+def read_token(hashed: bytes, stored: bytes) -> Token | None:
+    """None if it is damaged."""
+    try:
+        token = msgspec.json.decode(text_of(stored), type=Token)
+    except msgspec.DecodeError:
+        return None
+    return token if token.id.encode() == hashed else None
+
+
 class Players:
     def __init__(self, store: Store) -> None:
         self._redis = store.redis
@@ -48,7 +58,7 @@ class Players:
 
     def named(self, player: str) -> Player | None:
         name = self._redis.hget(keys.PROFILE(player), "name")
-        return Player(player, name.decode()) if name else None
+        return Player(player, text_of(name)) if name else None
 
     def is_program(self, player: str) -> bool:
         return bool(self._redis.hget(keys.PROFILE(player), "program") == b"true")
@@ -56,15 +66,15 @@ class Players:
     def owner_of(self, token: str) -> str | None:
         hashed = token_id(token)
         player = self._batcher.call("GET", keys.TOKEN(hashed))
-        return player.decode() if player and self.has_token(player.decode(), hashed) else None
+        return text_of(player) if player and self.has_token(text_of(player), hashed) else None
 
     def tokens(self, player: str) -> list[Token]:
-        kept = (msgspec.json.decode(each, type=Token) for each in self._redis.hvals(keys.TOKENS(player)))
-        return sorted(kept, key=lambda token: token.created)
+        kept = (read_token(*each) for each in self._redis.hgetall(keys.TOKENS(player)).items())
+        return sorted(filter(None, kept), key=lambda token: token.created)
 
     def token(self, player: str, hashed: str) -> Token | None:
         stored = self._redis.hget(keys.TOKENS(player), hashed)
-        return msgspec.json.decode(stored, type=Token) if stored else None
+        return read_token(hashed.encode(), stored) if stored else None
 
     def has_token(self, player: str, hashed: str) -> bool:
         return bool(self._batcher.call("HEXISTS", keys.TOKENS(player), hashed))
@@ -80,4 +90,4 @@ class Players:
         batch = self._redis.pipeline(transaction=False)
         for key, field in places.values():
             batch.hget(key, field)
-        return {name: value.decode() for name, value in zip(places, batch.execute(), strict=True) if value}
+        return {name: text_of(value) for name, value in zip(places, batch.execute(), strict=True) if value}

@@ -14,6 +14,7 @@ from events.store.backup.file import BackupHeader, Piece
 from events.store.connection import is_cluster, primaries
 from events.store.format import UnusableStore, check_not_restoring
 from events.store.identity import check_whole, copy_id
+from events.store.text import text_of
 
 # A stream only grows, so the script notes just its last id. The entries up to that are read afterwards.
 _READ = """#!lua flags=no-writes
@@ -86,36 +87,37 @@ class Backup:
         for key in self._progress(sorted(self._scan(keys.PROFILE.pattern)), "players"):
             player = re.findall(keys.PROFILE.regex, key)[0]
             read = self._read([part(player) for part in keys.OF_A_PLAYER])
-            pieces = {piece.key.decode(): piece for piece in read}
+            pieces = {_name(piece.key): piece for piece in read}
             yield from pieces.values()
             profile, tokens = _fields(pieces.get(key)), _fields(pieces.get(keys.TOKENS(player)))
             self.players += "name" in profile
             indexes = [keys.TOKEN(hashed) for hashed in tokens]
             indexes += [keys.LOGIN(profile["login"])] if profile.get("login") else []
-            yield from (Piece(index.encode(), "string", [[player.encode()]]) for index in indexes)
+            yield from (Piece(index.encode(), "string", [[_bytes(player)]]) for index in indexes)
             if address := profile.get("confirmed_email"):
-                yield Piece(keys.of_address(address).encode(), "set", [[player.encode()]])
+                yield Piece(keys.of_address(address).encode(), "set", [[_bytes(player)]])
 
     def _read(self, names: Sequence[str]) -> Iterator[Piece]:
-        for key, (kind, expiry, flat) in zip(names, self._read_at_once(names), strict=True):
+        stored = list(map(_bytes, names))
+        for key, (kind, expiry, flat) in zip(stored, self._read_at_once(stored), strict=True):
             expires = expiry if expiry > 0 else None
             if flat and kind == b"stream":
                 for rows in self._entries(key, last=flat[0]):
-                    yield Piece(key.encode(), "stream", rows, expires)
+                    yield Piece(key, "stream", rows, expires)
             elif flat:
-                yield Piece(key.encode(), kind.decode(), _rows(kind, flat), expires)
+                yield Piece(key, kind.decode(), _rows(kind, flat), expires)
 
-    def _entries(self, key: str, last: bytes) -> Iterator[list[list[bytes]]]:
+    def _entries(self, key: bytes, last: bytes) -> Iterator[list[list[bytes]]]:
         reached = b"0"
         while reached != last:
             page = self._redis.xrange(key, b"(" + reached, last, _ENTRIES_A_PIECE)
             if not page:
-                raise UnusableStore(f"The stream {key} lost entries during the backup. Try again.")
+                raise UnusableStore(f"The stream {text_of(key)} lost entries during the backup. Try again.")
             yield [[entry_id, *chain.from_iterable(fields.items())] for entry_id, fields in page]
             reached = page[-1][0]
 
     def _scan(self, pattern: str) -> set[str]:
-        found = (key.decode() for key in self._redis.scan_iter(pattern, count=1000))
+        found = map(_name, self._redis.scan_iter(pattern, count=1000))
         return {key for key in found if not keys.can_be_made_again(key)}
 
     def _servers(self) -> set[object]:
@@ -135,6 +137,15 @@ class Backup:
         return slots
 
 
+def _name(key: bytes) -> str:
+    """A key whose name is damaged is backed up under those same bytes."""
+    return key.decode(errors="surrogateescape")
+
+
+def _bytes(name: str) -> bytes:
+    return name.encode(errors="surrogateescape")
+
+
 def _rows(kind: bytes, flat: list[bytes]) -> list[list[bytes]]:
     if kind == b"hash":
         return [flat[at : at + 2] for at in range(0, len(flat), 2)]
@@ -144,4 +155,4 @@ def _rows(kind: bytes, flat: list[bytes]) -> list[list[bytes]]:
 
 
 def _fields(piece: Piece | None) -> dict[str, str]:
-    return {name.decode(): value.decode() for name, value in piece.rows} if piece else {}
+    return {text_of(name): text_of(value) for name, value in piece.rows} if piece else {}

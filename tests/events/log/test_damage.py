@@ -11,11 +11,14 @@ from events.log import damage
 from events.log.chain import GENESIS, link
 from events.log.damage import Damaged
 from events.log.writer import Command
+from events.people.outbox import Message
+from events.people.players import token_id
 from events.store import clock, keys
 from projections.analytics.tables.exporting import export_tables
 from projections.analytics.tables.folder import Folder
 from projections.views.group_view import group_view
 from projections.views.history import event_page, latest_moves
+from tests.support.outside_redis import run
 from tests.support.store import StoredMatch, another_process
 from workers.rebuild import rebuild
 
@@ -172,3 +175,46 @@ def test_a_damaged_match_keeps_nobody_from_deleting_their_account(parts):
     client = another_process(parts).app().test_client()
     answer = client.post("/api/v1/me/deletion", json={}, headers={"Authorization": f"Bearer {token}"})
     assert (answer.status_code < 300, parts.queries.players.named(match.people[0])) == (True, None)
+
+
+def spoil(redis, key):
+    for field, value in redis.hgetall(key).items():
+        redis.hset(key, field, b"\xe5" + value[1:])
+
+
+def test_damage_to_what_a_player_wrote_stops_no_list_match_or_backup(parts, redis_url, tmp_path):
+    match, redis = StoredMatch.start(parts, visibility="public").roll(), parts.store.redis
+    ada, bo = match.people
+    for player in match.people:
+        parts.commands.chat.say(Command.of(player), match.record, "Hello")
+    parts.projector().catch_up()
+    for key in keys.OF_A_PLAYER:
+        spoil(redis, key(ada))
+    redis.lset(parts.store.match_key(match.id, keys.CHAT), 1, b"\xe5")
+    redis.hset(keys.PROFILE(bo).encode().replace(b"{", b"{\xe5"), "name", "Bo")
+    client = parts.app().test_client()
+    for path in ("/", "/api/v1/matches?status=playing", f"/matches/{match.id}"):
+        assert client.get(path).status_code == 200
+    said = [(line.name, line.text) for line in parts.queries.chat.lines(match.record, bo, 0, 9)]
+    assert said == [("\ufffdda", "\ufffdello"), (None, None)]
+    assert run("backup", tmp_path / "backup", "--redis-url", redis_url).exit_code == 0
+    assert run("restore", tmp_path / "backup", "--redis-url", f"{redis_url}?db=1").exit_code == 0
+
+
+def test_a_damaged_account_can_still_be_changed_and_deleted(parts):
+    commands, redis = parts.commands, parts.store.redis
+    ada = commands.players.create("Ada")[0].id
+    commands.chat.keep_notes(ada, "match", "A plan")
+    spoil(redis, keys.NOTES(ada))
+    commands.chat.keep_notes(ada, "match", "Another")
+    spoil(redis, keys.TOKENS(ada))
+    commands.tokens.revoke(ada, token_id(commands.tokens.new_token(ada, "new")))
+    redis.hset(keys.PROFILE(ada), "login", b"\xe5da")
+    commands.accounts.erase(ada)
+    assert parts.queries.accounts.find(ada) is None
+
+
+def test_a_damaged_notice_holds_up_no_other(parts):
+    parts.store.redis.zadd(keys.OUTBOX(), {b"\xe5": 0})
+    parts.outbox.add(message := Message("someone", "mail", "turn", "1"))
+    assert parts.outbox.claim_due(1000) == [message]

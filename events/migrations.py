@@ -19,7 +19,7 @@ from events.log.envelope import decode_commit
 from events.log.event_types import event_types_of
 from events.log.live import Subscriber
 from events.log.rematches import RematchLogs
-from events.log.streams import Log
+from events.log.streams import END_FIELDS, Log, end_write
 from events.log.writer import Command, Writer
 from events.people.groups import Group
 from events.store import keys, revocations
@@ -105,7 +105,23 @@ def _record_deletions(store: Store) -> None:
             redis.set(keys.ERASED(player), 1)
 
 
+def _record_ends(store: Store) -> None:
+    """Format 1 noted where a log ends only in the receipt of its last command."""
+    log, redis = Log(store), store.redis
+    for key in map(log.receipts_key, set(log.match_ids())):
+        if not redis.hexists(key, END_FIELDS[keys.LOG]):
+            ends = []
+            for stored in redis.hvals(key):
+                with suppress(msgspec.DecodeError, ValueError):
+                    _, receipt = msgspec.json.decode(stored, type=tuple[str, Receipt])
+                    ends.append((receipt.version, receipt.hash))
+            if ends:
+                redis.execute_command(*end_write(key, *max(ends)))
+
+
 def _to_format_2(store: Store) -> None:
+    # First, since a rematch's receipt is kept with its match's and counts in another log.
+    _record_ends(store)
     _record_rematches(store)
     _record_deletions(store)
     _index_addresses(store)

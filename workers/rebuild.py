@@ -30,7 +30,7 @@ def rebuild(
     store.delete_under(keys.CACHE(""))
     targets = [Target(each, generations.begin(store.redis, each.name)) for each in projections]
     projector, due, ends = Projector(store, loader, projections), Due(store), feed_ends(store)
-    match_ids = sorted(set(Log(store).match_ids()))
+    match_ids = Log(store).ids_to_check()
     # Checked first, so that no projection takes in the sound beginning of a damaged match.
     damaged = set(loader.damaged(match_ids))
     loader.take_back_all_but(damaged)

@@ -174,7 +174,10 @@ class Loader:
     def blank(self, match_id: str) -> Loaded:
         """The match before its first event."""
         self._log.set_aside.refuse(match_id)
-        entry = self._log.entry_with(match_id, 1) if MATCH_ID.fullmatch(match_id) else None
+        if not MATCH_ID.fullmatch(match_id):
+            raise no_such_match()
+        self._log.check_end(match_id)
+        entry = self._log.entry_with(match_id, 1)
         secrets = self._log.secrets(match_id) if entry else None
         if entry is None or secrets is None:
             raise no_such_match()

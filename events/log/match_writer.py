@@ -16,7 +16,7 @@ from events.log.due import DUE_KINDS, due_times
 from events.log.envelope import Entry, encode_commits
 from events.log.live import Published
 from events.log.loader import Loaded, Loader
-from events.log.streams import MatchSecrets
+from events.log.streams import MatchSecrets, end_write
 from events.log.writer import Command, Writer
 from events.store import clock, keys
 from events.store.store import Store
@@ -82,6 +82,7 @@ class MatchWriter:
         match_id, partition, due = record.id, self.store.partition_of(record.id), due_times(record)
         pointer = "match", match_id, "version", record.version, "first", entries[0].first
         also: list[Write] = [("XADD", keys.FEED(partition), "*", *pointer)]
+        also.append(end_write(keys.RECEIPTS(partition, match_id), entries[-1].version, entries[-1].head))
         if secrets:
             also.append(("SET", keys.SECRETS(partition, match_id), msgspec.json.encode(secrets)))
         for kind in DUE_KINDS:

@@ -13,7 +13,7 @@ from events.log.envelope import decode_commit, encode_commits
 from events.log.event_types import EventTypes
 from events.log.live import Published
 from events.log.loader import Loader
-from events.log.streams import Log
+from events.log.streams import Log, end_write
 from events.store import clock, keys
 from events.store.store import Store
 
@@ -57,7 +57,8 @@ class RematchLogs:
         )
         entries = encode_commits([commit], self.log.seed(so_far.match_id, keys.REMATCHES), so_far.hash)
         key = self.store.match_key(so_far.match_id, keys.REMATCHES)
-        return Append(key, so_far.hash, entries, Published(so_far.match_id))
+        end = end_write(self.receipts_key(so_far.match_id), commit.version, entries[-1].head, keys.REMATCHES)
+        return Append(key, so_far.hash, entries, Published(so_far.match_id), [end])
 
 
 def current_rematch(loader: Loader, so_far: Rematches) -> str | None:

@@ -19,6 +19,8 @@ from events.store.store import Store
 from events.store.text import text_of
 
 _LARGEST_PAGE = 2048
+END_FIELDS = {keys.LOG: "end of log", keys.REMATCHES: "end of rematches"}
+"""Among a match's receipts, the version and the hash that each of its logs has reached."""
 
 
 class MatchSecrets(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -35,6 +37,11 @@ class MatchSecrets(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     """The players for whom a private match was imported."""
 
 
+def end_write(receipts: str, version: int, head: str, kind: Key = keys.LOG) -> tuple[object, ...]:
+    """Goes with each append. A chain that has lost its last entries is still a sound chain."""
+    return "HSET", receipts, END_FIELDS[kind], f"{version} {head}"
+
+
 class Log:
     def __init__(self, store: Store, records_damage: bool = True) -> None:
         self._store = store
@@ -43,6 +50,18 @@ class Log:
 
     def receipts_key(self, match_id: str) -> str:
         return self._store.match_key(match_id, keys.RECEIPTS)
+
+    def check_end(self, match_id: str, kind: Key = keys.LOG) -> None:
+        """Raises Damaged if the log stops short of where it has been."""
+        # Read before the log, which only grows.
+        stored = self._redis.hget(self.receipts_key(match_id), END_FIELDS[kind]) or b""
+        version, _, head = stored.partition(b" ")
+        if version.isdigit():
+            last = _entries(self._redis.xrevrange(self._store.match_key(match_id, kind), count=1))
+            reached, its_head = (last[0].version, last[0].head) if last else (0, GENESIS)
+            # If the hash agrees, it is the noted version that is damaged.
+            if reached < int(version) and its_head != text_of(head):
+                raise self.set_aside.add(match_id, f"event {reached + 1}")
 
     def secrets(self, match_id: str) -> MatchSecrets | None:
         stored = self._redis.get(self._store.match_key(match_id, keys.SECRETS))
@@ -101,7 +120,10 @@ class Log:
 
     def check(self, match_id: str) -> None:
         """Reads all of it. Raises Damaged."""
+        if self.entry_with(match_id, 1) is None:
+            raise self.set_aside.add(match_id, "event 1")
         for kind in (keys.LOG, keys.REMATCHES):
+            self.check_end(match_id, kind)
             deque(self.forwards(match_id, page=512, kind=kind), maxlen=0)
 
     def _chained(
@@ -140,6 +162,11 @@ class Log:
         """Every stored match, found from the logs themselves. One may come twice."""
         for key in self._redis.scan_iter(keys.LOG.pattern, count=1000, _type="stream"):
             yield text_of(key.rpartition(b":")[2])
+
+    def ids_to_check(self) -> list[str]:
+        """Also of a match that has a seed and has lost its whole log."""
+        seeds = self._redis.scan_iter(keys.SECRETS.pattern, count=1000, _type="string")
+        return sorted({*self.match_ids(), *(text_of(key.rpartition(b":")[2]) for key in seeds)})
 
     def unfinished_ids(self) -> Iterator[str]:
         """The matches whose last event is not their end."""

@@ -50,7 +50,7 @@ OUTAGES = Key("ts:{uptime}:outages")
 # A match, by its partition and its id
 LOG = Key("ts:{%s}:log:%s")  # The stream of its events
 SECRETS = Key("ts:{%s}:annex:%s")  # Its seed, and the names that came with an import
-RECEIPTS = Key("ts:{%s}:answers:%s")  # Each command's first answer, by the command's id
+RECEIPTS = Key("ts:{%s}:answers:%s")  # Each command's first answer, by the command's id. Also log ends
 CHAT = Key("ts:{%s}:chat:%s")  # Each line's time and author. Its words are in the author's TEXTS
 CHAT_RECEIPTS = Key("ts:{%s}:chat-answers:%s")
 REMATCHES = Key("ts:{%s}:rematches:%s")  # A second stream, since nothing may follow the end in its log

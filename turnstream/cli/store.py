@@ -127,7 +127,7 @@ def _damaged_matches(redis: Any) -> list[str]:
     store = open_to_read(redis)
     log = Log(store)
     loader = Loader(log, Snapshots(store, log), StoredPacks(store))
-    return loader.damaged(_bar(sorted(set(log.match_ids())), "checking"))
+    return loader.damaged(_bar(log.ids_to_check(), "checking"))
 
 
 def _set_aside(damaged: Sequence[str]) -> str:

@@ -77,7 +77,10 @@ class Backup:
             raise UnusableStore("Redis was emptied or restored during the backup.")
 
     def _matches(self) -> Iterator[Piece]:
-        for log in self._progress(sorted(self._scan(keys.LOG.pattern)), "matches"):
+        # A match that has lost its log is backed up too, so that a restore knows of the damage.
+        seeds = (re.findall(keys.SECRETS.regex, key)[0] for key in self._scan(keys.SECRETS.pattern))
+        logs = self._scan(keys.LOG.pattern) | {keys.LOG(*each) for each in seeds}
+        for log in self._progress(sorted(logs), "matches"):
             partition, match_id = re.findall(keys.LOG.regex, log)[0]
             self.matches += 1
             yield from self._read([key(partition, match_id) for key in keys.OF_A_MATCH])

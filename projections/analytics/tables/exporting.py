@@ -59,6 +59,7 @@ def export_tables(
 def _rows(log: Log, match_id: str, retired: Retired) -> Rows:
     """Read from the log alone: no state is needed, and folding one would take longer than all the rest."""
     log.set_aside.refuse(match_id)
+    log.check_end(match_id)
     entries = log.forwards(match_id, page=512)
     first = next(entries)
     created, secrets = decode_commit(first, event_types_of(None)).find(MatchCreated), log.secrets(match_id)

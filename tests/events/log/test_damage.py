@@ -10,7 +10,9 @@ import pytest
 from events.log import damage
 from events.log.chain import GENESIS, link
 from events.log.damage import Damaged
+from events.log.streams import END_FIELDS, end_write
 from events.log.writer import Command
+from events.migrations import open_store
 from events.people.outbox import Message
 from events.people.players import token_id
 from events.store import clock, keys
@@ -18,7 +20,7 @@ from projections.analytics.tables.exporting import export_tables
 from projections.analytics.tables.folder import Folder
 from projections.views.group_view import group_view
 from projections.views.history import event_page, latest_moves
-from tests.support.outside_redis import run
+from tests.support.outside_redis import refused, run
 from tests.support.store import StoredMatch, another_process
 from workers.rebuild import rebuild
 
@@ -85,6 +87,35 @@ def test_a_lost_entry_is_found(parts):
     parts.store.redis.xdel(parts.store.match_key(match.id, keys.LOG), f"{match.entries()[3].version}-0")
     with pytest.raises(Damaged):
         cold(match).view()
+
+
+@pytest.mark.parametrize("lost", ["last command", "last command of format 1", "log", "rematches"])
+def test_the_lost_end_of_a_log_is_found(parts, redis_url, tmp_path, lost):
+    match, redis = finished(parts), parts.store.redis
+    if lost == "rematches":
+        parts.commands.rematches.join(match.people[0], match.id)
+    key = parts.store.match_key(match.id, keys.REMATCHES if lost == "rematches" else keys.LOG)
+    if lost in ("log", "rematches"):
+        redis.delete(key)
+    else:
+        redis.xdel(key, f"{match.record.version}-0")
+    if "format 1" in lost:
+        redis.hdel(parts.log.receipts_key(match.id), END_FIELDS[keys.LOG])
+        redis.hset(keys.STORE(), "format", 1)
+        open_store(redis)
+    if lost != "rematches":
+        with pytest.raises(Damaged):
+            cold(match).view()
+    file = tmp_path / "backup"
+    for *command, database in (["backup", file, 0], ["rebuild", 0], ["restore", file, 1]):
+        redis.delete(keys.DAMAGED())
+        assert f"set aside: {match.id}" in refused(*command, "--redis-url", f"{redis_url}?db={database}")
+
+
+def test_a_changed_digit_in_the_note_of_a_logs_end_sets_nothing_aside(parts):
+    match = finished(parts)
+    parts.store.redis.execute_command(*end_write(parts.log.receipts_key(match.id), 999, match.loaded.hash))
+    assert cold(match).record == match.record
 
 
 def test_damage_behind_a_snapshot_is_found_by_each_reader_of_that_event(parts, tmp_path, monkeypatch):

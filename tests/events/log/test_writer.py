@@ -21,9 +21,9 @@ def test_an_append_records_its_pointer_and_what_is_due(parts):
 
 
 def test_all_keys_of_an_append_share_one_hash_tag(parts):
-    before = set(parts.store.redis.keys("ts:{*"))
+    before = set(parts.store.redis.keys())
     match = StoredMatch.start(parts)
-    keys = {key.decode() for key in set(parts.store.redis.keys("ts:{*")) - before}
+    keys = {key.decode() for key in parts.store.redis.keys("ts:{*") if key not in before}
     partition = parts.store.partition_of(match.id)
     assert len(keys) == 5
     assert all(key.startswith(f"ts:{{{partition}}}:") for key in keys)

@@ -8,6 +8,7 @@ import pytest
 from benchmarks.faults.cluster import Cluster
 from events.exports.format import read_export
 from events.exports.verify import verify
+from events.log.streams import END_FIELDS
 from events.log.writer import Command
 from events.migrations import open_store
 from events.people.outbox import Message
@@ -224,4 +225,6 @@ def test_a_store_moves_into_a_cluster_and_out_again(parts, file, tmp_path):
         assert b'"MatchRestored"' in after[log][0].pop()[1][b"events"]
         (added,) = after[answers][0].keys() - before[answers][0].keys()
         del after[answers][0][added]
+        for each in (before, after):
+            del each[answers][0][END_FIELDS[keys.LOG].encode()]
     assert after == before

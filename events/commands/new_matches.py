@@ -18,6 +18,7 @@ from domain.match.local import LocalMatch
 from domain.match.match import Match, MissingGame
 from domain.match.record import Clock, MatchRecord, Parent, Seat, Terms, UndoSetting, Visibility
 from domain.match.terms import new_terms
+from domain.match.unnaming import naming_only
 from domain.plugins.registry import find_game
 from domain.plugins.stored_rules import rules_for
 from events.log.chain import GENESIS
@@ -117,7 +118,9 @@ class NewMatches:
         terms = replace(
             parent.record.terms, host=command.player, parent=origin, clock=None, rematch_of=None, held=()
         )
-        texts = {mark: text for mark, text in parent.secrets.words.items() if mark.startswith("{text:")}
+        # An import's texts are by players of another server, none of whom is in the fork.
+        words = {} if terms.visibility == "private" else parent.secrets.words
+        texts = {mark: text for mark, text in words.items() if mark.startswith("{text:")}
         return self._store_new(command, terms, sitters, entropy, (parent.record, line), texts)
 
     def draft(
@@ -138,13 +141,9 @@ class NewMatches:
         terms = replace(terms, has_secrets=game.has_secrets, has_own_options=has_own_options)
         draft = LocalMatch(Match.blank(MatchRecord.blank(match_id, terms, made), game, self.new_seed()))
         draft.append(seating.create(draft.match), made, maker)
+        present = {maker, *(each.player for each in seats)}
         for decision, time in seating.inherit(draft.match, *parent) if parent else ():
-            # Others can be invited to a fork, so it names no player of a private match who is not in it.
-            is_named = terms.visibility != "private" or decision.by in (
-                maker,
-                *(each.player for each in seats),
-            )
-            draft.append(decision if is_named else replace(decision, by=None), time)
+            draft.append(naming_only(present, decision) if terms.visibility == "private" else decision, time)
         for number, seat in enumerate(seats):
             if not seat.is_open:
                 own = fresh_entropy(entropy) if seat.player == maker else ""

@@ -11,6 +11,7 @@ from domain.codec import from_data, to_json
 from domain.contract.scene import ViewT
 from domain.match.commit import Commit
 from domain.match.record import MatchRecord, Seat
+from domain.match.unnaming import PRIVATE_TEXT
 from domain.pieces.words import MARK, who
 from events.log.loader import Loaded
 from events.people.players import Players
@@ -50,6 +51,10 @@ def isolated(text: str) -> str:
 def player_mark(player: str) -> str:
     """Under this, an export's header has the name of a player who no longer has a seat."""
     return f"{{player:{player}}}"
+
+
+def _in_place_of(mark: str) -> str:
+    return "(private)" if mark.startswith(PRIVATE_TEXT) else ERASED
 
 
 class Wording:
@@ -117,7 +122,7 @@ class Wording:
         marks = {mark for text in texts for mark in MARK.findall(text)}
         if missing := marks - self._words.keys():
             found = self._players.texts(missing) if self._players else {}
-            self._words |= {mark: found.get(mark, ERASED) for mark in missing}
+            self._words |= {mark: found.get(mark, _in_place_of(mark)) for mark in missing}
         return {mark: self._words[mark] for mark in sorted(marks)}
 
     def fill(self, text: str) -> str:

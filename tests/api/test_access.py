@@ -15,7 +15,7 @@ from functools import cached_property, partial
 
 import pytest
 
-from domain.codec import to_json
+from domain.codec import to_data, to_json
 from domain.match.invites import invite_for
 from domain.match.upkeep import note_restore
 from events.exports.format import read_export
@@ -28,8 +28,8 @@ from events.store.connection import connect
 from tests.release import cli
 from tests.support.http import Seat, ok, play_out, refusal
 from tests.support.inside import Device, Inside
-from tests.support.store import roll_all
-from tests.toys.gem_bids import GemBids
+from tests.support.store import StoredMatch, roll_all
+from tests.toys.gem_bids import GemBids, Seal
 from turnstream.settings import Settings
 from turnstream.wiring import Parts
 
@@ -480,6 +480,22 @@ def test_a_private_import_is_opened_by_those_for_whom_it_is_imported(site, tmp_p
     for match in (played.match, fork["id"]):
         assert Seat(reader, match).view()["visibility"] == "private"
         assert refusal(site.spectator(match).get()) == NOT_FOUND
+
+
+def test_a_private_matchs_fork_has_no_text_or_id_of_a_player_who_is_not_in_it(parts):
+    match = StoredMatch.start(parts, visibility="private").roll()
+    ada, bo = match.people
+    for seat, motto in enumerate(["Ada wrote this", "Bo wrote this"]):
+        match.act(seat)
+        at = match.do("act", seat, match.view(seat).prompt.id, to_data(Seal(motto))).version
+    match.roll().do("resign", 1)
+    made = parts.commands.new_matches.fork(Command.of(ada), match.id, at, ["me", "me"])
+    fork = StoredMatch(parts, made.id, [ada, ada])
+    fork.roll().do("resign", 1)
+    exported = read_export(fork.export())
+    assert verify(exported).entries
+    assert set(exported.header.words.values()) >= {"Ada wrote this", "(private)"}
+    assert [each for each in (bo, "Bo wrote") if each.encode() in fork.export()] == []
 
 
 def test_a_private_match_names_nobody_to_a_guest_of_its_fork_or_by_an_invite_that_is_used_up(site):

@@ -7,11 +7,12 @@ from typing import BinaryIO
 
 import click
 
-from domain.match.record import MatchRecord
+from domain.contract.refusal import Refusal
 from domain.pieces.words import counted
-from events.exports.format import Export, Unsound, read_export
+from events.exports.format import Export, ExportHeader, Unsound, read_export
 from events.exports.importing import add_readers, import_match
 from events.exports.verify import verify as verify_export
+from events.log.loader import Loader
 from projections.views.export import export_lines
 from turnstream.cli.files import written_whole
 from turnstream.cli.options import FOLDER, STORE, with_settings
@@ -59,12 +60,12 @@ def export(settings: Settings, match_id: str | None, output: Path, parquet: Path
                 for line in lines:
                     click.echo(as_text(line.decode()).encode(), nl=False)
                 return
-            _check_replaceable(output, record)
+            _check_replaceable(output, parts.loader)
             with written_whole(output.resolve()) as file:
                 file.writelines(lines)
 
 
-def _check_replaceable(path: Path, record: MatchRecord) -> None:
+def _check_replaceable(path: Path, loader: Loader) -> None:
     if path.exists() and not path.is_file():
         raise CannotRun(f"{path} is not an ordinary file.")
     if path.exists() and path.stat().st_size:
@@ -74,8 +75,23 @@ def _check_replaceable(path: Path, record: MatchRecord) -> None:
         except Unsound as fault:
             raise CannotRun(f"{path} exists, and only an earlier export is replaced.") from fault
         # After a restore, the file may be the only record of the moves that were lost.
-        if earlier.match == record.id and earlier.events > record.version:
-            raise CannotRun(f"{path} has more of this match than the server has. Name another file.")
+        if lost := _lacking(loader, earlier):
+            raise CannotRun(f"{path} has {lost} that the server lacks. Name another file.")
+
+
+def _lacking(loader: Loader, earlier: ExportHeader) -> str | None:
+    """What of an export the store could not write again."""
+    try:
+        loaded = loader.load(earlier.match)
+        if earlier.events < 1 or not loaded.holds(earlier.events, earlier.head):
+            return "moves"
+    except Refusal:
+        return "a match"
+    return (
+        "a signature"
+        if earlier.signature and loaded.record.imported and not loaded.secrets.signature
+        else None
+    )
 
 
 @click.command()

@@ -221,7 +221,11 @@ def test_an_export_replaces_nothing_better_than_itself(club, redis_url, tmp_path
     assert [turnstream(*export).exit_code for _ in range(2)] == [0, 0]
     saved = file.read_bytes()
     assert "only an earlier export" in refusal_over(b"A backup")
-    assert "has more of this match" in refusal_over(saved.replace(b'"events":', b'"events":1', 1))
+    assert "has moves that" in refusal_over(saved.replace(b'"events":', b'"events":1', 1))
+    # As if a restore had lost its moves, and the match had then gone on for longer.
+    header = json.loads(saved.partition(b"\n")[0])
+    assert "has moves that" in refusal_over(json.dumps(header | {"events": 3, "head": "0" * 64}).encode())
+    assert "has a match that" in refusal_over(json.dumps(header | {"match": "elsewhere"}).encode())
     monkeypatch.setattr("turnstream.cli.exports.export_lines", full_disk)
     assert "No space" in refusal_over(saved)
 

@@ -53,13 +53,13 @@ def _record_rematches(store: Store) -> None:
             writer.store(Draft(logs.receipts_key(match_id), receipt, [append]), Command(f"migrate {made}"))
 
 
-def _make_classes_private(store: Store) -> None:
-    """Format 1 left a class's tables unlisted, which put its pupils on the leaderboards."""
+def _make_private(store: Store) -> None:
+    """Format 1 left a class's tables unlisted, and the forks of a private import."""
     log, redis = Log(store), store.redis
     groups = (redis.get(key) for key in redis.scan_iter(keys.GROUP.pattern, count=1000))
     waiting = [table for group in groups for table in msgspec.json.decode(group, type=Group).matches]
-    match_ids = set(log.match_ids()) if waiting else set()
-    unlisted, forks = set(), defaultdict(list)
+    match_ids = set(log.match_ids())
+    unlisted, private, forks = set(), [], defaultdict(list)
     for match_id in match_ids:
         # A match whose beginning cannot be read cannot be opened either.
         with suppress(Refusal, ValueError):
@@ -68,6 +68,9 @@ def _make_classes_private(store: Store) -> None:
             if created and created.terms.visibility == "unlisted":
                 unlisted.add(match_id)
                 forks[created.terms.parent and created.terms.parent.id].append(match_id)
+            elif created and created.terms.visibility == "private":
+                private.append(match_id)
+    waiting += [fork for parent in private for fork in forks[parent]]
     while waiting:
         if (match_id := waiting.pop()) in unlisted and (kept := log.secrets(match_id)):
             unlisted.remove(match_id)
@@ -125,7 +128,7 @@ def _to_format_2(store: Store) -> None:
     _record_rematches(store)
     _record_deletions(store)
     _index_addresses(store)
-    _make_classes_private(store)
+    _make_private(store)
     # Who is rated, and who has a match on their lists, are now read from its tenures.
     store.redis.set(keys.REBUILD_WANTED(), 1)
     # Format 1 left deleted accounts in Redis's files.

@@ -1,8 +1,10 @@
 """From store format 1, in which a rematch was found by deriving its id."""
 
+import dataclasses
 import io
 
 import pytest
+from msgspec.structs import replace
 
 from events.log.writer import Command, Writer
 from events.migrations import open_store
@@ -14,7 +16,7 @@ from events.store.format import FORMAT
 from tests.events.store.test_backup import backed_up
 from tests.release.fixtures import RELEASES, Release
 from tests.support.outside_redis import run
-from tests.support.store import StoredMatch
+from tests.support.store import StoredMatch, another_process
 from turnstream.wiring import Parts
 
 
@@ -99,3 +101,20 @@ def test_accounts_that_format_1_deleted_stop_no_backup_and_stay_deleted(parts, r
     run("restore", tmp_path / "older", "--redis-url", f"{redis_url}?db=1", "--revocations-from", file)
     with connect(f"{redis_url}?db=1") as restored:
         assert [restored.exists(keys.PROFILE(player)) for player in (kept, seated)] == [1, 0]
+
+
+@pytest.mark.parametrize(("visibility", "expected"), [("private", "private"), ("public", "unlisted")])
+def test_the_forks_of_a_private_import_become_private(parts, visibility, expected):
+    match, redis = StoredMatch.start(parts, visibility=visibility).play(2), parts.store.redis
+    at = match.record.version
+    match.do("resign", 1)
+    parts.log.replace_secrets(match.id, replace(match.loaded.secrets, imported=True))
+    # Format 1 read every import as unlisted, and its forks stored that.
+    loaded = match.loaded
+    record = replace(loaded.record, terms=replace(loaded.record.terms, visibility="unlisted"))
+    parts.loader._cached(dataclasses.replace(loaded, match=dataclasses.replace(loaded.match, record=record)))
+    fork = parts.commands.new_matches.fork(Command.of(match.people[0]), match.id, at, ["me", "open"]).id
+    assert parts.loader.load(fork).record.terms.visibility == "unlisted"
+    redis.hset(keys.STORE(), "format", 1)
+    open_store(redis)
+    assert another_process(parts).loader.load(fork).record.terms.visibility == expected

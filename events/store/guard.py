@@ -14,7 +14,8 @@ from redis import ResponseError
 from redis import TimeoutError as NoReply
 
 from events.store import keys
-from events.store.connection import is_cluster, primary_of, servers
+from events.store.connection import is_cluster, primaries, primary_of, servers
+from events.store.format import PARTITIONS
 
 _SYNCED = {"appendonly": "yes", "appendfsync": "always", "no-appendfsync-on-rewrite": "no"}
 _OR_ALLOW = "Or, to accept that a crash loses the latest moves, pass --allow-unsynced-redis on."
@@ -41,6 +42,11 @@ class Guard:
                         "It no longer holds the store that this process started on: it was emptied, restored "
                         "or replaced. Put that store back or, if that was meant, start Turnstream again."
                     )
+            if _lacks_a_partition(connection):
+                raise Unfit(
+                    "It has lost part of the store, as when a node of a cluster comes back empty. "
+                    "Bring back the missing data, or restore a backup into an empty Redis."
+                )
         if self.serves:
             self._check_settings(connection)
 
@@ -48,11 +54,15 @@ class Guard:
         if is_cluster(redis):
             # After a failover, this makes the client learn the new primary.
             redis.exists(keys.COPY())
-        self._check_server(primary_of(redis, keys.COPY()))
+        self._check_server(first := primary_of(redis, keys.COPY()))
+        self._check_those_up([each for each in primaries(redis) if each is not first])
 
     def check_every_server(self, redis: Any) -> None:
+        self._check_those_up(servers(redis))
+
+    def _check_those_up(self, nodes: list[Any]) -> None:
         """A node that is down is checked when it is next connected to."""
-        for server in servers(redis):
+        for server in nodes:
             try:
                 self._check_server(server)
             except Unfit:
@@ -96,6 +106,17 @@ class Guard:
                 "It does not show whether it syncs each write to disk. Let this user run `CONFIG GET`. "
                 "Or, to rely on what its provider promises, pass --allow-unsynced-redis on."
             )
+
+
+def _lacks_a_partition(connection: Any) -> bool:
+    """In one round trip. A node of a cluster answers with an error for each that is another's."""
+    asked = [("EXISTS", keys.PARTITION_MARK(partition)) for partition in range(PARTITIONS)]
+    connection.send_packed_command(connection.pack_commands(asked))
+    answers = []
+    for _ in asked:
+        with suppress(ResponseError):
+            answers.append(connection.read_response())
+    return 0 in answers
 
 
 def _ask(connection: Any, *command: object) -> Any:

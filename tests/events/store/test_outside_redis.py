@@ -122,6 +122,16 @@ def test_part_of_a_store_is_refused_and_left_as_it_is(parts, lost, told, tmp_pat
     assert set(parts.store.redis.keys()) <= before
 
 
+def test_a_running_process_notices_that_part_of_its_store_is_gone(parts, redis_url):
+    with connect(redis_url) as redis:
+        redis.delete(keys.PARTITION_MARK(7))
+        assert readiness(parts) == 503
+        with pytest.raises(Unfit, match="lost part of the store"):
+            parts.commands.players.create("Ada")
+        redis.set(keys.PARTITION_MARK(7), 1)
+    assert readiness(parts) == 200
+
+
 def test_a_process_writes_to_no_other_store_nor_to_a_restored_copy_of_its_own(parts, redis_url):
     saved, settings = backed_up(parts.store.redis), kept_to_its_store(parts.settings)
     with connect(redis_url) as redis:

@@ -2,6 +2,7 @@ import resource
 import stat
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import pytest
 
@@ -13,7 +14,8 @@ from events.log.writer import Command
 from events.migrations import open_store
 from events.people.outbox import Message
 from events.store import keys
-from events.store.connection import connect
+from events.store.connection import REDIS_ERRORS, connect
+from events.store.guard import Unfit
 from tests.events.store.test_backup import backed_up, furnish, irreplaceable, restore
 from tests.support.http import ok, play_out, until
 from tests.support.outside_redis import refused, run
@@ -214,6 +216,18 @@ def test_a_store_moves_into_a_cluster_and_out_again(parts, file, tmp_path):
         cluster.shards[2][0].client.config_set("appendfsync", "everysec")
         with pytest.raises(CannotRun, match="`appendfsync everysec`"):
             kept_to_its_store(cluster.settings, patience=0)
+        running = Parts.wire(cluster.settings)
+        running.store.check()
+        redis = running.store.redis
+        emptied = next(each for each, _ in cluster.shards if not each.client.keys(keys.COPY()))
+        emptied.client.flushall()
+        with pytest.raises(Unfit, match="lost part of the store"):
+            running.store.check()
+        with pytest.raises(REDIS_ERRORS):
+            redis.set(
+                next(key for key in map(str, count()) if redis.get_node_from_key(key).port == emptied.port), 1
+            )
+        assert emptied.client.dbsize() == 0
     before, redis = irreplaceable(parts.store.redis), parts.store.redis
     redis.flushall()
     restore(redis, file.read_bytes())

@@ -145,8 +145,10 @@ def test_a_claim_is_offered_on_a_page_that_was_left_open(parts):
 
 def test_a_forks_replay_names_whoever_saw_an_inherited_position(server):
     ada, bo = server.match(options={"rounds": 1})
-    at = ada.settled()["version"]
+    ada.settled()
+    ada.act()
+    at = bo.act()["version"]
     play_out([ada, bo])
     fork = ok(bo.person.post(f"/matches/{ada.match}/forks", {"at": at, "seats": ["me", "bot:random"]}))["id"]
-    page = get(server, f"/matches/{fork}/replay?at={at}", cookie_of(server, bo.person)).text
+    page = get(server, f"/matches/{fork}/replay", cookie_of(server, bo.person)).text
     assert ("Inherited" in page, re.findall("as (.*) saw it then", page)) == (True, ["Ada"])

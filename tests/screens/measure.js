@@ -5,6 +5,7 @@ async (text) => {
   const isWhole = (box) => box.width > 0 && box.top >= 0 && box.left >= 0 && box.bottom <= innerHeight + 1 && box.right <= innerWidth + 1;
   const isOnTop = (element, box) => [0.5, 0.25, 0.75].some((part) => element.contains(document.elementFromPoint(box.x + box.width * part, box.y + box.height * part)));
   const inSight = (element) => {
+    if (element.closest("details:not([open])")) return false;
     const box = element.getBoundingClientRect();
     return isWhole(box) && isOnTop(element, box);
   };
@@ -12,6 +13,8 @@ async (text) => {
   const ANSWERS = "[data-plays], [data-selects], [data-picks], button[form=actions]:not(#redo), #ways-on .button";
   const hidden = (selector) => (one(selector) ? one(selector).scrollHeight - one(selector).clientHeight : 0);
   return text.split("\0").map((html) => {
+    // No timer runs during this loop, so the notes of gains and losses would pile up.
+    for (const note of all("body > .change")) note.remove();
     show(html);
     const holds = {
       "the question is out of sight": inSight(one("#status")),

@@ -1,6 +1,7 @@
 """Shows a page's drawings one after another, through its own script, and measures each."""
 
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 LAPTOP, PHONE = (1366, 768), (390, 844)
 
@@ -18,9 +19,17 @@ def open_page(visitors, match, size, is_live=False, **options):
 
 def measure(pages, drawings):
     """For each page, a measurement of each drawing. The pages work at the same time."""
-    for page in pages:
-        page.evaluate(f"(text) => void (window.measured = ({_SHOW_AND_MEASURE})(text))", "\0".join(drawings))
-    return [page.evaluate("window.measured") for page in pages]
+    # By a file, since Playwright takes longer to pass 40 MB to a page than the page takes to draw them.
+    with NamedTemporaryFile("w", encoding="utf-8") as file:
+        file.write("\0".join(drawings))
+        file.flush()
+        for page in pages:
+            field = page.evaluate_handle("Object.assign(document.createElement('input'), {type: 'file'})")
+            field.set_input_files(file.name)
+            field.evaluate(
+                f"({{files}}) => void (window.measured = files[0].text().then({_SHOW_AND_MEASURE}))"
+            )
+        return [page.evaluate("window.measured") for page in pages]
 
 
 def faults_in(measurements, size):

@@ -12,6 +12,8 @@ export const wantsStillness = matchMedia("(prefers-reduced-motion: reduce)");
 let captionTimer;
 
 const keysOf = (text) => text?.split(" ").filter(Boolean) ?? [];
+// Measuring anything in a closed pane makes the browser lay all of it out.
+const isUnfolded = (element) => !element.closest("details:not([open])");
 const numberIn = (element) => Number(element.textContent.replace("−", "-").match(/-?\d+/)?.[0]);
 
 /** Marks what the recap's lines are about: those of others or, if one is pointed at, that one. */
@@ -23,7 +25,7 @@ export function mark(line) {
 }
 
 function centres() {
-  const found = all("[data-moves]").map((piece) => [piece.dataset.moves, piece.getBoundingClientRect()]);
+  const found = all("[data-moves]").filter(isUnfolded).map((piece) => [piece.dataset.moves, piece.getBoundingClientRect()]);
   return new Map(found.filter(([, box]) => box.width).map(([key, box]) => [key, { x: box.x + box.width / 2, y: box.y + box.height / 2 }]));
 }
 
@@ -51,15 +53,17 @@ function movePieces(before) {
 }
 
 function showGainsAndLosses(before) {
+  const notes = [];
   for (const counter of all("[data-counts]")) {
     const change = numberIn(counter) - before.get(counter.dataset.counts);
-    const box = counter.getBoundingClientRect();
-    if (!change || !box.width || counter.closest("details:not([open])")) continue;
+    const box = change && isUnfolded(counter) && counter.getBoundingClientRect();
+    if (!box?.width) continue;
     const note = Object.assign(document.createElement("b"), { className: `change ${change > 0 ? "gain" : "loss"}`, textContent: change > 0 ? `+${change}` : `−${-change}`, ariaHidden: "true" });
     Object.assign(note.style, { left: `${box.x + box.width / 2}px`, top: `${box.y}px` });
-    document.body.append(note);
+    notes.push(note);
     setTimeout(() => note.remove(), CHANGE_MS);
   }
+  document.body.append(...notes);
 }
 
 function announce(lines) {

@@ -74,9 +74,10 @@ class BoardModel:
             return self.drawing.scores.totals
         return known_scores(self.reading) if self.drawing else []
 
-    @property
-    def unit(self) -> str:
-        return self.drawing.scores.unit if self.drawing and self.drawing.scores else ""
+    def unit(self, score: int | str | None = None) -> str:
+        if not (self.drawing and (scores := self.drawing.scores)):
+            return ""
+        return scores.one if score == 1 else scores.unit
 
     @property
     def score_parts(self) -> dict[str, Sequence[int]]:

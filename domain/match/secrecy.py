@@ -37,10 +37,7 @@ def known_secrets(match: Match) -> str | None:
     """What a fork's players are told. Its inherited draws are facts of its log, so none is dealt again."""
     if not (match.record.terms.parent and holds_secrets(match)):
         return None
-    return (
-        "This is a fork of a finished match. Whoever can see that match knows what was hidden when the fork "
-        "began, such as hands. Later draws are new."
-    )
+    return "Whoever can see the original match knows the secrets that this one began with."
 
 
 def event_for(viewer: Viewer, event: AnyEvent) -> Notice[Any]:

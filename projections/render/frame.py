@@ -28,8 +28,10 @@ class Drawer:
 class Scores:
     totals: Sequence[int | str]
     """A text stands for a score that is partly secret, such as "4+?"."""
-    unit: str = ""
-    parts: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    unit: str
+    one: str
+    """The unit of a score of 1."""
+    parts: Mapping[str, Sequence[int]]
     """By what they were earned, each with a number for every seat."""
 
 
@@ -109,9 +111,14 @@ class Frame:
         return ""
 
     def scores(
-        self, totals: Sequence[int | str], unit: str = "", parts: Mapping[str, Sequence[int]] | None = None
+        self,
+        totals: Sequence[int | str],
+        unit: str = "",
+        parts: Mapping[str, Sequence[int]] | None = None,
+        one: str = "",
     ) -> str:
-        _drawing.get().scores = Scores(list(totals), unit, {n: list(by) for n, by in (parts or {}).items()})
+        rows = {name: list(by_seat) for name, by_seat in (parts or {}).items()}
+        _drawing.get().scores = Scores(list(totals), unit, one or unit, rows)
         return ""
 
     def offers(self, choices: Sequence[Choice]) -> str:

@@ -13,7 +13,7 @@ from domain.contract.refusal import RulesError
 from domain.match import secrecy
 from domain.match.actors import actor_of
 from domain.match.commit import Commit
-from domain.match.engine_events import MatchFinished, SeatTaken
+from domain.match.engine_events import MatchFinished, MatchStarted, SeatTaken
 from domain.match.match import rules_guard
 from domain.match.table_events import NEWCOMER, SeatHandedOver
 from domain.match.undo import is_decision
@@ -95,6 +95,8 @@ def _sentence(reading: Reading, wording: Wording, commit: Commit, notice: Notice
     if isinstance(notice, SeatHandedOver) and notice.player:
         start, _, end = notice.sentence(None).rpartition(NEWCOMER)
         return f"{wording.fill(start)}{isolated(wording.name_of(notice.player))}{end}"
+    if isinstance(notice, MatchStarted) and reading.record.terms.parent and not commit.inherited:
+        return "Play goes on from here, in a new match."
     if isinstance(notice, MatchFinished):
         # The record has the winner of an old match that stored none, and names them as they are now.
         notice, wording = replace(notice, result=reading.record.result or notice.result), reading.wording

@@ -1,5 +1,6 @@
 """What has happened since a seat's last move, in a few lines."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -98,6 +99,22 @@ def _news(reading: Reading, move: Move) -> list[MatchEvent]:
     return [event for event in move.effects if event.type not in routine]
 
 
+def run_together(sentences: Sequence[str], names: Sequence[str]) -> str:
+    """Two short sentences about one player become one, so that a turn takes fewer lines."""
+    told: list[str] = []
+    may_join, subject = False, ""
+    for sentence in sentences:
+        name = max((each for each in names if sentence.startswith(f"{each} ")), key=len, default="")
+        rest = sentence.removeprefix(f"{name} ")
+        is_simple = bool(name and re.fullmatch(r"[a-z]+s\b[^.,:!]*\.", rest))
+        if is_simple and may_join and name == subject:
+            told[-1], may_join = f"{told[-1].removesuffix('.')}, then {rest}", False
+        else:
+            told.append(sentence)
+            may_join, subject = is_simple, name
+    return " ".join(told)
+
+
 def _line(reading: Reading, move: Move, seat: int | None) -> Line:
     effects = _news(reading, move) if _is_hidden(move) else in_short(reading, move)
     dice, first = [], move.notices[0]
@@ -107,7 +124,7 @@ def _line(reading: Reading, move: Move, seat: int | None) -> Line:
     return Line(
         version=move.version,
         seat=next((event.seat for event in (*move.events[:1], *effects) if event.seat is not None), None),
-        text=" ".join(event.text for event in effects),
+        text=run_together([event.text for event in effects], reading.wording.shown_names),
         dice=tuple(dice),
         marks=_marks(reading, move),
         is_own=_is_own(move, seat) and not _has_surprise(move, effects, seat),

@@ -574,6 +574,6 @@ def test_at_the_end_everything_is_open_but_the_past_is_as_it_was_seen(site):
     assert watcher.view(at=dealt)["board"]["players"][0]["hand"] is None
     fork = ok(ada.person.post(f"/matches/{ada.match}/forks", {"at": dealt, "seats": ["me", "open"]}))["id"]
     warning = site.spectator(fork).view()["known_secrets"]
-    assert "knows what was hidden" in warning
+    assert "knows the secrets" in warning
     assert warning in Device(site.app).get(f"/matches/{fork}").text
     assert watcher.view()["known_secrets"] is None

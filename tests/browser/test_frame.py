@@ -124,6 +124,7 @@ def test_a_finger_sees_a_move_before_it_is_made_and_can_think_again(server, visi
     for answer in ("Cancel", "Do it"):
         if not page.locator(".selected").count():
             page.locator("[data-selects=c3]").tap()
+        expect(page.get_by_label("Fit the whole map")).to_be_visible()
         page.locator("#board [data-plays]:visible").first.tap()
         expect(page.locator("#frame-preview")).to_contain_text("c3")
         assert ada.view()["version"] == before
@@ -148,6 +149,7 @@ def test_the_bots_moves_are_played_out_told_and_can_be_skipped_and_stepped_throu
     page.click("#frame-skip")
     page.clock.resume()
     await_turn(page)
+    expect(page.locator("#frame-caption")).to_be_hidden()
     expect(page.locator("#frame-spoken")).to_contain_text("Random bot 4")
     board = page.inner_html("#board")
     page.get_by_label("One step back").click()
@@ -155,6 +157,30 @@ def test_the_bots_moves_are_played_out_told_and_can_be_skipped_and_stepped_throu
     assert page.inner_html("#board") != board
     page.get_by_label("One step on").click()
     expect(page.locator("#status")).to_contain_text("Your turn")
+
+
+def test_on_a_phone_a_tab_gives_way_to_a_button_and_to_your_turn(server, visitors):
+    ada, bo = server.match("celestian")
+    page, history = visitors.at(bo, width=390), "#history .frame-pane"
+    for close in (page.get_by_role("button", name="Back to the board").click, ada.act):
+        page.click("#history > summary")
+        expect(page.locator(history)).to_be_visible()
+        close()
+        expect(page.locator(history)).to_be_hidden()
+
+
+def test_a_score_keeps_showing_what_it_has_gained_since_your_last_move(server, visitors):
+    ada, bo = server.match(options={"rounds": 3})
+    ada.settled()
+    page = visitors.at(ada, reduced_motion="reduce")
+    await_stream(page)
+    for seat, pick in [(ada, 0), (ada, 0), (bo, -1), (bo, 0)]:
+        seat.act(seat.settled()["prompt"]["actions"][pick]["action"])
+    gems = [each["gems"] for each in ada.settled()["board"]["players"]]
+    assert max(gems) > 0
+    expect(page.locator(f"#seat-{gems.index(max(gems))} .score")).to_have_attribute(
+        "data-since", f"+{max(gems)}"
+    )
 
 
 def test_the_page_outlasts_a_proxys_error_and_says_when_the_match_is_gone(server, visitors):

@@ -5,7 +5,7 @@ from tests.support.http import play_out
 
 
 def drawn(page):
-    return page.inner_text("#board")
+    return page.text_content("#board").split()
 
 
 def test_an_undo_across_a_roll_is_agreed_and_the_audit_shows_both_lines(server, visitors):

@@ -17,6 +17,7 @@ async (text) => {
     for (const note of all("body > .change")) note.remove();
     show(html);
     const holds = {
+      "the board is not drawn": one("#frame-sheet"),
       "the question is out of sight": inSight(one("#status")),
       "a score is out of sight": all("[data-part=scores] .score").filter(inSight).length === all("#seats > ul > li").length,
       "the recap is out of sight": inSight(one("[data-part=recap]")),

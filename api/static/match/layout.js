@@ -24,12 +24,13 @@ function open(pane) {
   for (const each of panes()) each.open = each === pane;
 }
 
-/** A pane that the question is about opens by itself, and gives way again afterwards. */
+/** A pane that the question is about opens by itself, and gives way again afterwards. On a phone, any gives way to a new question. */
 function choosePane(isNewQuestion) {
   const now = byId("frame-panes").querySelector("[data-wanted]");
   const isTyping = document.activeElement.matches("#frame-panes :is(input, textarea)");
   if (now && !isTyping && (now.id !== wanted || (isNewQuestion && match.dataset.prompt))) open(now);
   else if (!now && byId(wanted)?.open) open(null);
+  else if (!now && !isTyping && !isWide.matches && isNewQuestion && question && match.dataset.prompt) open(null);
   wanted = now?.id;
   if (isWide.matches && !panes().some((pane) => pane.open)) open(byId(chosen) ?? panes()[0]);
 }
@@ -88,7 +89,7 @@ function offerWholeRecap() {
   const lines = match.querySelector(".recap-lines");
   const more = byId("recap-more");
   if (!more) return;
-  Object.assign(more, { ariaExpanded: String(isRecapWhole), textContent: isRecapWhole ? "Less" : "All" });
+  Object.assign(more, { ariaExpanded: String(isRecapWhole), textContent: isRecapWhole ? "Less" : `All ${lines.querySelectorAll("li").length}` });
   more.hidden = lines.scrollHeight <= lines.clientHeight + 1 && !isRecapWhole;
 }
 
@@ -119,9 +120,12 @@ match.addEventListener("click", (event) => {
     event.preventDefault();
     open(pane.open && !isWide.matches ? null : pane);
     chosen = pane.id;
+    isRecapWhole = false;
+    offerWholeRecap();
     countUnread();
     loadRules();
   }
+  if (event.target.id === "frame-close") open(null);
   if (event.target.id === "recap-more") {
     isRecapWhole = !isRecapWhole;
     offerWholeRecap();

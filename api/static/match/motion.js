@@ -1,4 +1,4 @@
-// Shows what changed: marks on the board, pieces that move, gains and losses, and a caption for each new line.
+// Shows what changed: marks on the board, pieces that move, gains and losses, and the new lines.
 
 const MOVE_MS = 450;
 const CHANGE_MS = 1600;
@@ -10,10 +10,12 @@ const all = (selector) => [...match.querySelectorAll(selector)];
 export const wantsStillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 let captionTimer;
+let scoresAtOwnMove = new Map();
 
 const keysOf = (text) => text?.split(" ").filter(Boolean) ?? [];
 // Measuring anything in a closed pane makes the browser lay all of it out.
 const isUnfolded = (element) => !element.closest("details:not([open])");
+const signed = (change) => (change > 0 ? `+${change}` : `−${-change}`);
 const numberIn = (element) => Number(element.textContent.replace("−", "-").match(/-?\d+/)?.[0]);
 
 /** Marks what the recap's lines are about: those of others or, if one is pointed at, that one. */
@@ -33,6 +35,7 @@ function centres() {
 export function noteScene() {
   return {
     version: match.dataset.looking ?? match.dataset.version,
+    wasAsked: Boolean(match.dataset.prompt),
     centres: wantsStillness.matches ? new Map() : centres(),
     counts: new Map(all("[data-counts]").map((each) => [each.dataset.counts, numberIn(each)])),
     lines: new Set(all("#frame-recap li[id]").map((line) => line.id)),
@@ -58,12 +61,23 @@ function showGainsAndLosses(before) {
     const change = numberIn(counter) - before.get(counter.dataset.counts);
     const box = change && isUnfolded(counter) && counter.getBoundingClientRect();
     if (!box?.width) continue;
-    const note = Object.assign(document.createElement("b"), { className: `change ${change > 0 ? "gain" : "loss"}`, textContent: change > 0 ? `+${change}` : `−${-change}`, ariaHidden: "true" });
-    Object.assign(note.style, { left: `${box.x + box.width / 2}px`, top: `${box.y}px` });
+    const note = Object.assign(document.createElement("b"), { className: `change ${change > 0 ? "gain" : "loss"}`, textContent: signed(change), ariaHidden: "true" });
+    Object.assign(note.style, { left: `${Math.min(box.right + 2, innerWidth - 36)}px`, top: `${box.y + box.height / 2}px` });
     notes.push(note);
     setTimeout(() => note.remove(), CHANGE_MS);
   }
   document.body.append(...notes);
+}
+
+/** A long turn scrolls out of the recap, so what it did to each score stays beside that score. */
+function showScoresSinceOwnMove(before, isNewSeat) {
+  const hasMoved = before.wasAsked && !before.lines.has(match.querySelector("#frame-recap li[id]")?.id);
+  if (isNewSeat) scoresAtOwnMove = new Map();
+  else if (hasMoved && !match.dataset.looking) scoresAtOwnMove = before.counts;
+  for (const score of all("#seats .score > [data-counts]")) {
+    const change = numberIn(score) - scoresAtOwnMove.get(score.dataset.counts);
+    if (change && match.dataset.status === "playing" && !match.dataset.looking) score.parentElement.dataset.since = signed(change);
+  }
 }
 
 function announce(lines) {
@@ -73,6 +87,7 @@ function announce(lines) {
   while (spoken.childElementCount > MOST_SPOKEN) spoken.firstChild.remove();
   // A player knows what they have just chosen, but not what the dice made of it.
   const news = lines.filter((line) => !line.matches(".own")).slice(-2);
+  for (const line of lines) line.classList.toggle("fresh", !line.matches(".own"));
   const stage = document.getElementById("board").getBoundingClientRect();
   caption.replaceChildren(...news.map(copy));
   caption.hidden = !news.length || !match.dataset.live;
@@ -90,11 +105,14 @@ export function hush() {
 /** Returns whether the recap has new lines. */
 export function animateFrom(before, isNewSeat) {
   if (isNewSeat) hush();
+  showScoresSinceOwnMove(before, isNewSeat);
   if (isNewSeat || before.version === (match.dataset.looking ?? match.dataset.version)) return false;
   const lines = all("#frame-recap li[id]").filter((line) => !before.lines.has(line.id));
   if (!wantsStillness.matches) movePieces(before.centres);
   showGainsAndLosses(before.counts);
   if (lines.length) announce(lines);
+  // It lies over the board, so it gives way to a question or the ending.
+  if (match.dataset.prompt || match.dataset.status === "finished") document.getElementById("frame-caption").hidden = true;
   return lines.length > 0;
 }
 

@@ -13,6 +13,11 @@ function place(svg, x, y, width) {
   const keepInSight = (value, start, span, size) => Math.min(Math.max(value, start - size / 2), start + span - size / 2);
   const left = keepInSight(x, home.x, home.width, width);
   svg.setAttribute("viewBox", `${left} ${keepInSight(y, home.y, home.height, height)} ${width} ${height}`);
+  noteZoom(svg);
+}
+
+function noteZoom(svg) {
+  document.getElementById(`${svg.id}-zoom`)?.classList.toggle("zoomed", svg.viewBox.baseVal.width < homes.get(svg).width * 0.99);
 }
 
 function zoom(svg, factor, around) {
@@ -108,6 +113,7 @@ export function enablePanZoom() {
       listen(svg);
     }
     if (!document.getElementById(`${svg.id}-zoom`)) svg.after(buttonsFor(svg));
+    noteZoom(svg);
     // One finger pans the map only where it has nothing else to scroll.
     const canScroll = [document.documentElement, svg.closest("#board, .frame-pane")].some((box) => box?.scrollHeight > box?.clientHeight + 1);
     svg.classList.toggle("holds-touch", !canScroll);

@@ -32,6 +32,7 @@ function showPreview() {
   for (const each of matchElement.querySelectorAll(".previewed")) each.classList.remove("previewed");
   for (const each of previewed ? matching : []) each.classList.add("previewed");
   byId("frame-preview").hidden = !previewed;
+  if (previewed) byId("frame-preview").style.setProperty("--bar-top", `${byId("prompt").getBoundingClientRect().top}px`);
 }
 
 function endPreview() {

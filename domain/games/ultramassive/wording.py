@@ -56,7 +56,8 @@ def prompt(content: Content, state: State, seat: int) -> str:
     if state.step == "gain":
         return f"Gain {together(hole.pending)}{', in any order' if len(hole.pending) > 1 else ''}."
     if hole.pending:
-        return f"{content.card[hole.plays[-1].card].name}: {in_order(hole.pending)}."
+        hint = " Choose what to siphon." if hole.pending[0] == Siphon() else ""
+        return f"{content.card[hole.plays[-1].card].name}: {in_order(hole.pending)}.{hint}"
     options = []
     if card := anomalies.card_to_empower(content, hole):
         options.append(f"empower {card.name}")

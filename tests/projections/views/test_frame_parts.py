@@ -1,11 +1,13 @@
 """What the frame says of any game: the recap, the scores, names and number fields."""
 
+import pytest
+
 from api.pages.board_model import as_controls
 from domain.contract.action import Choice
 from projections.render.wording import Wording
 from projections.views.history import latest_moves
 from projections.views.known_scores import known_scores
-from projections.views.recap import recap
+from projections.views.recap import recap, run_together
 from tests.support.store import StoredMatch
 from tests.toys.gem_bids import Bid, GemBids, Seal
 
@@ -17,6 +19,20 @@ def test_the_recap_starts_at_your_own_last_move_and_marks_what_it_is_about(parts
     move = latest_moves(match.reading(0), 1)[0].events[0].data["action"]
     assert move["to"] in told.lines[-1].marks
     assert [line.seat for line in recap(match.reading(), latest_moves(match.reading(), 50)).lines] == [2]
+
+
+@pytest.mark.parametrize(
+    ("second", "told"),
+    [
+        ("Bot flies 4 squares.", "Bot rolls 4, then flies 4 squares."),
+        ("Bot 2 flies 4 squares.", None),
+        ("Bot and Bot 2 tie.", None),
+        ("Bot's ship is lost.", None),
+        ("Bot wins!", None),
+    ],
+)
+def test_two_short_sentences_about_one_player_become_one(second, told):
+    assert run_together(["Bot rolls 4.", second], ["Bot", "Bot 2"]) == (told or f"Bot rolls 4. {second}")
 
 
 def test_a_score_that_depends_on_a_secret_is_not_shown(parts, monkeypatch):

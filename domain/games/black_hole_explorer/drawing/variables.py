@@ -168,10 +168,8 @@ def latest_turns(view: View) -> list[int]:
 
 
 def turns_on_show(scene: Scene[View]) -> list[int]:
-    """The latest turn, then the viewer's own or, if that is the latest, the one before it."""
-    played = latest_turns(scene.view)
-    others = sorted(played[1:], key=lambda seat: seat != scene.seat)
-    return played[:1] + others[:1]
+    """The viewer's own turn first, unless the race is over. Then the others, newest first."""
+    return sorted(latest_turns(scene.view), key=lambda seat: seat != scene.seat or bool(scene.view.ending))
 
 
 def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
@@ -195,7 +193,7 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
         "latest_turns": latest_turns(view),
         "turns_on_show": turns_on_show(scene),
         "scores": scores(view.round, view.ships),
-        "unit": "rounds" if len(view.ships) == 1 else "results",
+        "unit": "round" if len(view.ships) == 1 else "result",
         "counted": counted,
         "whereabouts": [whereabouts(ship) for ship in view.ships],
         "card_text": wording.card_text,

@@ -60,9 +60,9 @@ def test_your_card_stays_on_the_table_while_the_others_move():
     table.draw("supply-drone")
     for _ in range(3):
         pass_turn(table)
-    assert table.game.draw(table.scene(0))["turns_on_show"] == [3, 0]
-    assert table.game.draw(table.scene(1))["turns_on_show"] == [3, 1]
-    assert "Supply Drone" in draw_board(table.game, table.scene(0))
+    assert table.game.draw(table.scene(0))["turns_on_show"] == [0, 3, 2, 1]
+    assert table.game.draw(table.scene(1))["turns_on_show"] == [1, 3, 2, 0]
+    assert "You drew Supply Drone" in draw_board(table.game, table.scene(0))
 
 
 def test_the_advice_sends_a_ship_home_only_if_it_has_the_energy():

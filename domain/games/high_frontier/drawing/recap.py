@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from domain.contract.event import Notice
 from domain.games.high_frontier.components.cards import Part
 from domain.games.high_frontier.components.pack import Content
-from domain.games.high_frontier.events import earth_actions, flying, site_actions, trades
+from domain.games.high_frontier.events import earth_actions, flying, free_actions, site_actions, trades
 from domain.games.high_frontier.state import Term
 
 ROUTINE = (
@@ -16,12 +16,19 @@ ROUTINE = (
     earth_actions.TopCardTurned,
     earth_actions.TurnBegan,
     earth_actions.StandingBidHidden,
-    earth_actions.StandingBidRaised,
-    earth_actions.StandingBidLapsed,
-    flying.MoveBegan,
     flying.SpaceEntered,
+    flying.DangerMet,
     flying.HazardRisked,
+    free_actions.StackCreated,
+    free_actions.StackRemoved,
+    free_actions.CardTransferred,
+    free_actions.FuelTransferred,
+    free_actions.CardDecommissioned,
+    site_actions.ClaimAttempted,
+    site_actions.TopCardDiscarded,
+    site_actions.DiscardWaived,
     site_actions.TokensDrawnUnseen,
+    site_actions.TokenKeptUnseen,
     trades.TradeBegun,
     trades.TermAdded,
 )
@@ -31,11 +38,21 @@ def rocket_key(seat: int, number: int) -> str:
     return f"rocket-{seat}-{number}"
 
 
+def _headline_keys(notice: Notice[Content]) -> Iterator[str]:
+    """The board shows a headline for as long as its key is marked."""
+    match notice:
+        case earth_actions.AuctionWon():
+            yield "news-sale"
+        case site_actions.SiteClaimed() | site_actions.FactoryBuilt() | site_actions.ProjectBuilt():
+            yield f"news-{notice.site}"
+
+
 def keys_of(notice: Notice[Content], texts: Iterable[str]) -> Iterator[str]:
     """Its texts are the ids of cards and places. This adds its stack, and the cards of its parts."""
     if isinstance(notice, earth_actions.DeckStocked):
         return
     yield from texts
+    yield from _headline_keys(notice)
     fields = asdict(notice)
     if fields.get("stack"):
         yield rocket_key(fields["seat"], fields["stack"])

@@ -4,8 +4,8 @@ from domain.contract.event import Notice
 from domain.games.high_frontier.components.cards import DeckName, Part
 from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.events.base import Private, Public
-from domain.games.high_frontier.state import Auction, Deck, Sale, State, Turn, required
-from domain.games.high_frontier.wording.phrases import card_names, stack_of
+from domain.games.high_frontier.state import STACK_NAMES, Auction, Deck, Sale, State, Turn, required
+from domain.games.high_frontier.wording.phrases import card_names
 from domain.pieces.pile import Pile
 from domain.pieces.words import counted, who
 
@@ -127,7 +127,7 @@ class CardBoosted(Public, frozen=True):
 
     def sentence(self, content: Content) -> str:
         name = content.white[self.card].name
-        return f"{name} is boosted to {stack_of(self.seat, self.stack)} for {self.cost} WT."
+        return f"{who(self.seat)} boosts {name} to {STACK_NAMES[self.stack]} for {self.cost} WT."
 
 
 class AuctionOpened(Public, frozen=True):
@@ -186,7 +186,7 @@ class BidderPassed(Public, frozen=True):
         _drop_out(state, self.seat)
 
     def sentence(self, content: Content) -> str:
-        return f"{who(self.seat)} {'cannot afford to bid' if self.priced_out else 'passes'}."
+        return f"{who(self.seat)} {'cannot afford the next bid' if self.priced_out else 'passes'}."
 
 
 class StandingBidHidden(Notice[Content], frozen=True):

@@ -7,7 +7,7 @@ from domain.games.high_frontier.components.map import Risk
 from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.events.base import Public, return_to_hand
 from domain.games.high_frontier.state import MoveUnderWay, Peril, Stack, State, Wreck, required, round_up
-from domain.games.high_frontier.wording.phrases import part_names, stack_of
+from domain.games.high_frontier.wording.phrases import part_names, stack_of, tanks_text
 from domain.pieces.words import counted, who
 
 
@@ -47,11 +47,11 @@ class MoveBegan(Public, frozen=True):
         )
 
     def sentence(self, content: Content) -> str:
-        lit = " with afterburner" if self.afterburn else ""
-        return (
-            f"{stack_of(self.seat, self.stack)} sets out on {content.side(self.thruster).name}{lit}, "
-            f"at acceleration {self.acceleration}{_spending(self.steps)}."
-        )
+        side = content.side(self.thruster)
+        rate = required(side.thruster).consumption
+        cost = f"{rate} fuel {'steps' if rate > 1 else 'step'} a burn" if rate else "no fuel for burns"
+        lit = f", and {counted(self.steps, 'step')} for the afterburner" if self.afterburn else ""
+        return f"{stack_of(self.seat, self.stack)} sets out on {side.name}: {cost}{lit}."
 
 
 class SpaceEntered(Public, frozen=True):
@@ -113,23 +113,28 @@ class SurfaceFlight(Public, frozen=True):
         state.turn.cards_landed += [part.card for part in stack.parts]
         state.turn.earth_action_open = False
 
-    def _told(self, content: Content, verb: str, place: str) -> str:
-        return f"{stack_of(self.seat, self.stack)} {verb} {content.map.name(place)}{_spending(self.steps)}."
+    def _told(self, content: Content, verb: str, place: str, stage: str) -> str:
+        """It may be one stage of a longer flight, so its fuel must not read as the whole."""
+        left = tanks_text(self.fuel_left) if self.fuel_left else "none"
+        cost = f" The {stage} itself takes {counted(self.steps, 'fuel step')}, leaving {left}."
+        return (
+            f"{stack_of(self.seat, self.stack)} {verb} {content.map.name(place)}.{cost if self.steps else ''}"
+        )
 
 
 class StackLanded(SurfaceFlight, frozen=True):
     def sentence(self, content: Content) -> str:
-        return self._told(content, "lands on", self.place)
+        return self._told(content, "lands on", self.place, "landing")
 
 
 class StackLiftedOff(SurfaceFlight, frozen=True):
     def sentence(self, content: Content) -> str:
-        return self._told(content, "lifts off from", self.origin)
+        return self._told(content, "lifts off from", self.origin, "lift-off")
 
 
 class StackHopped(SurfaceFlight, frozen=True):
     def sentence(self, content: Content) -> str:
-        return self._told(content, "hops across to", self.place)
+        return self._told(content, "hops across to", self.place, "hop")
 
 
 class GroundCrossed(Public, frozen=True):
@@ -177,7 +182,8 @@ class TigerTeamHired(Public, frozen=True):
         state.turn.peril = None
 
     def sentence(self, content: Content) -> str:
-        return f"{who(self.seat)} pays a tiger team {self.cost} WT, and the hazard passes."
+        where = content.map.name(self.place)
+        return f"{who(self.seat)} pays a tiger team {self.cost} WT, and the hazard at {where} passes."
 
 
 class HazardRisked(Public, frozen=True):
@@ -201,7 +207,8 @@ class HazardSurvived(Public, frozen=True):
         state.turn.peril = None
 
     def sentence(self, content: Content) -> str:
-        return f"The hazard roll is {self.die}: {stack_of(self.seat, self.stack)} comes through."
+        where = content.map.name(self.place)
+        return f"The hazard roll at {where} is {self.die}: {stack_of(self.seat, self.stack)} comes through."
 
 
 class StackWrecked(Public, frozen=True):
@@ -240,5 +247,6 @@ class RadiationRolled(Public, frozen=True):
     def sentence(self, content: Content) -> str:
         harm = f"loses {part_names(content, self.lost)}" if self.lost else "is unharmed"
         return (
-            f"The radiation roll is {self.die}, level {self.level}: {stack_of(self.seat, self.stack)} {harm}."
+            f"The radiation roll at {content.map.name(self.place)} is {self.die}, level {self.level}: "
+            f"{stack_of(self.seat, self.stack)} {harm}."
         )

@@ -78,7 +78,8 @@ class ClaimRollMissed(Public, frozen=True):
         state.turn.pending_claim = PendingClaim(self.site, self.rolls_left)
 
     def sentence(self, content: Content) -> str:
-        return f"The claim roll is {self.die}, too high. The buggy tries again."
+        where = content.map.name(self.site)
+        return f"The claim roll is {self.die}, too high for {where}. The buggy tries again."
 
 
 class SiteClosed(Public, frozen=True):
@@ -91,7 +92,8 @@ class SiteClosed(Public, frozen=True):
         state.turn.pending_claim = None
 
     def sentence(self, content: Content) -> str:
-        return f"The claim roll is {self.die}, too high: {content.map.name(self.site)} is closed for good."
+        where = content.map.name(self.site)
+        return f"{who(self.seat)}'s claim roll is {self.die}, too high: {where} is closed for good."
 
 
 class SiteClaimed(Public, frozen=True):

@@ -5,10 +5,11 @@ import pytest
 from domain.bots import choose
 from domain.contract.event import Viewer
 from domain.contract.game import Ask
+from domain.games.high_frontier.actions import Bid, BidUpTo, ClaimSite, EndMove, Enter, Land, Research
 from domain.games.high_frontier.game import HighFrontier
 from domain.games.high_frontier.wording.refusals import objection
 from domain.table import Table
-from tests.domain.games.high_frontier.positions import CONTENT, CREW
+from tests.domain.games.high_frontier.positions import BUILD, CONTENT, CREW, DART, KILN, take_tokens
 
 
 @pytest.mark.parametrize(
@@ -27,6 +28,54 @@ def test_a_stack_says_what_it_cannot_do_and_why(table, place, cards, deed, reaso
     table.stack(place, *cards)
     (stack,) = table.game.view(table.state, Viewer(0)).players[0].stacks
     assert reason in {each.deed: each.reason for each in stack.hindrances}[deed]
+
+
+def news(table, since):
+    """What a rival reads in the recap."""
+    seen = [event.seen_by(Viewer(1)) for event in table.events[since:]]
+    told = [each.sentence(CONTENT) for each in seen if not isinstance(each, table.game.routine_events)]
+    return [text.replace("{seat:0}", "Ada").replace("{seat:1}", "Bo") for text in told]
+
+
+def test_the_recap_tells_every_bid_up_to_the_price(table):
+    table.state.players[1].water = 2
+    table.do(Research("thruster"), BidUpTo(3))
+    since = len(table.events)
+    table.do(Bid(2))
+    assert news(table, since) == [
+        "Bo bids 2 WT.",
+        "Ada's standing bid goes to 2 WT.",
+        "Bo cannot afford the next bid.",
+        "Ada wins Arcjet, and pays the bank 2 WT.",
+    ]
+
+
+def test_the_recap_accounts_for_the_fuel_of_each_stage_of_a_flight(table):
+    table.stack("leo", CREW, fuel=2)
+    since = len(table.events)
+    table.fly(CREW, "transfer-orbit-burn", "van-allen-belts")
+    table.roll(1)
+    table.do(Enter("earth-moon-l1"), Enter("lunar-orbit"), EndMove(), Land(1, "shackleton", CREW))
+    set_out, radiation, stopped, landed = news(table, since)
+    assert set_out == "Ada's Alpha sets out on Lunar Pioneers: 6 fuel steps a burn."
+    assert radiation.startswith("The radiation roll at Van Allen belts is 1")
+    assert stopped == "Ada's Alpha stops at Lunar orbit after 1 burn."
+    assert "The landing itself takes 6 fuel steps, leaving " in landed
+
+
+def test_a_claim_and_a_factory_are_not_buried_in_the_recap(table):
+    table.stack("themis", CREW, DART, KILN)
+    since = len(table.events)
+    table.do(ClaimSite("themis", CREW))
+    table.roll(1)
+    take_tokens(table)
+    table.do(table.actions(0)[0])
+    table.turn_up()
+    table.do(BUILD)
+    take_tokens(table)
+    claimed, _, built, _ = news(table, since)
+    assert "Ada claims Themis" in claimed
+    assert "Ada builds a factory at Themis" in built
 
 
 def test_an_action_is_listed_exactly_when_no_rule_objects():

@@ -68,6 +68,7 @@ def buy_the_kit(page, ada, bo):
     act(bo, "bid", amount=2)
     act(bo, "pass")
     expect(page.locator("#hf-news")).to_have_text("You won the auction: 4 cards for 2 WT.")
+    expect(page.locator("#hf-news")).to_be_visible()
     for deck in ("robonaut", "refinery"):
         end_round(ada, bo)
         act(ada, "research", deck=deck)
@@ -89,7 +90,7 @@ def test_a_mission_is_flown_from_auction_to_factory_by_clicking(visitors, seats)
     for card in KIT[1:]:
         act(ada, "boost", card=card, stack=1)
     catch_up(page, ada)
-    click(page, "#hf-own-hall-thruster")
+    click(page, "#hf-boost")
     click(page, "Boost Hall Thruster to Alpha")
     expect(page.locator("#hf-picked-stack")).to_contain_text("too little fuel")
 
@@ -122,6 +123,15 @@ def test_a_mission_is_flown_from_auction_to_factory_by_clicking(visitors, seats)
     expect(page.locator("#hf-about-of-hand .hf-token")).to_have_count(4)
     screenshot(page, "high-frontier-factory")
 
+    act(ada, "end_turn")
+    rival = visitors.at(bo, width=390, reduced_motion="reduce")
+    headline = rival.locator("#hf-news-occator")
+    expect(headline).to_contain_text("Ada built a factory at Occator.")
+    expect(headline).to_be_visible()
+    screenshot(rival, "high-frontier-phone-headline")
+    click(rival, "#hf-income")
+    expect(headline).to_be_hidden()
+
 
 def test_on_a_phone_a_hazard_stops_a_route_until_it_is_faced(visitors, seats):
     ada, bo = seats
@@ -146,6 +156,8 @@ def test_on_a_phone_a_hazard_stops_a_route_until_it_is_faced(visitors, seats):
     page.locator("#hf-at-fortuna").press("Enter")
     expect(page.locator("#hf-cheapest")).to_contain_text("a wreck at Zodiacal dust band (1 in 6)")
     screenshot(page, "high-frontier-phone-route")
+    assert page.locator("#hf-navigator").evaluate("(panel) => panel.scrollHeight <= panel.clientHeight")
+    expect(page.locator("#hf-end-turn")).to_be_in_viewport()
     click(page, "Take on 5 tanks and fly", confirm=True)
     expect(page.locator("#hf-stack-1")).to_contain_text("at Zodiacal dust band")
     expect(page.get_by_role("button", name="Roll for the hazard").first).to_be_in_viewport()

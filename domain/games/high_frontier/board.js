@@ -63,7 +63,13 @@ function offerLastDestination() {
   }
 }
 
+/** Only on a new drawing: pointing at the recap changes the marks too, and the board must not jump then. */
+function showHeadlines() {
+  for (const headline of document.querySelectorAll(".hf-headline")) headline.hidden = !headline.classList.contains("marked");
+}
+
 function refresh() {
+  showHeadlines();
   offerLastDestination();
   frame();
 }
@@ -71,7 +77,7 @@ function refresh() {
 /** The keyboard follows a card's details as they open, and goes back to the card when they close. */
 function followSelection() {
   const detail = document.querySelector(".hf-detail.shown");
-  if (detail) opener = document.querySelector("#hf-tray .selected");
+  if (detail) opener = document.querySelector("#hf-tray .selected, #hf-boost.selected");
   (detail ?? opener)?.focus({ preventScroll: true });
   if (!detail) opener = null;
 }

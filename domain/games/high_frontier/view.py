@@ -105,6 +105,8 @@ class View(Struct):
     auction: AuctionView | None
     award: AwardView | None
     trade: Trade | None
+    has_traded: bool
+    """Whether an offer was begun this turn."""
     sale: Sale | None
     """This turn's auction, once it is over."""
     wrecks: list[Wreck]
@@ -136,6 +138,7 @@ def view_of(content: Content, state: State, viewer: Viewer, round_limit: int) ->
         auction=_auction(state, viewer),
         award=_award(turn, viewer),
         trade=turn.trade,
+        has_traded=bool(turn.trades_begun),
         sale=turn.sale,
         wrecks=list(turn.wrecks),
     )

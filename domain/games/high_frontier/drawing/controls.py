@@ -37,6 +37,15 @@ class Controls:
     """Those that are put together in the Research and Trade panels."""
     by_type: defaultdict[str, list[Choice]] = field(default_factory=lambda: defaultdict(list))
 
+    @property
+    def boosts(self) -> list[Choice]:
+        """Each card's first. Those to other stacks are offered with the card."""
+        first: dict[str, Choice] = {}
+        for choice in self.by_type["boost"]:
+            if isinstance(choice.action, a.Boost):
+                first.setdefault(choice.action.card, choice)
+        return list(first.values())
+
     def can_use(self, card: str) -> bool:
         """Whether it can be sold, boosted or produced now."""
         return any(isinstance(each.action, a.SellCard | a.Boost | a.Produce) for each in self.on_card[card])

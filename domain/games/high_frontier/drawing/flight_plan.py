@@ -13,12 +13,14 @@ from domain.games.high_frontier.rules.dangers import DIE_FACES
 from domain.games.high_frontier.rules.rockets import capabilities_of
 from domain.games.high_frontier.rules.routes.planner import Aim, Planner
 from domain.games.high_frontier.rules.routes.route import Route
-from domain.games.high_frontier.state import STACK_NAMES, Stack, Turn
+from domain.games.high_frontier.state import STACK_NAMES, Stack, Turn, required
 from domain.games.high_frontier.view import StackView, View
+from domain.games.high_frontier.wording.blocked_actions import BlockedAction
 from domain.games.high_frontier.wording.phrases import tanks_text
 from domain.pieces.words import counted, listed
 
 HARMS = {"hazard": "a wreck", "belt": "radiation damage"}
+WAYS_TO_LEAVE = ("lift off", "move", "enter a burn")
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class FlightPlan:
     proposals: list[RouteOption] = field(default_factory=list)
     shown: RouteOption | None = None
     notes: list[str] = field(default_factory=list)
+    stuck: BlockedAction | None = None
+    """Why the stack can go nowhere, unless loading fuel where it is would help."""
 
 
 def plan_flight(content: Content, scene: Scene[View]) -> FlightPlan:
@@ -60,6 +64,8 @@ def plan_flight(content: Content, scene: Scene[View]) -> FlightPlan:
     )
     planner = _FlightPlanner(content, scene, found, shown)
     found.reach = planner.planner().reach()
+    if not found.reach and (shown.place != content.map.home or shown.has_moved):
+        found.stuck = next((each for each in shown.hindrances if each.deed in WAYS_TO_LEAVE), None)
     if found.destination and found.destination != shown.place:
         planner.plot(found.destination)
         aimed = [proposal for proposal in found.proposals if proposal.aim == picks.get("aim")]
@@ -87,7 +93,7 @@ class _FlightPlanner:
     def __init__(self, content: Content, scene: Scene[View], found: FlightPlan, shown: StackView) -> None:
         self.content, self.scene, self.found, self.number = content, scene, found, shown.number
         self.stack = Stack(shown.place, shown.parts, shown.fuel, int(shown.has_moved), int(shown.has_landed))
-        view = scene.view
+        self.name, view = STACK_NAMES[shown.number], scene.view
         self.turn = Turn(move=view.move) if view.seat_to_play == scene.seat else None
 
     def planner(self, more_tanks: int = 0) -> Planner:
@@ -110,9 +116,7 @@ class _FlightPlanner:
 
     def _propose(self, goal: str, tanks: int, cheapest: Route) -> None:
         if tanks:
-            self.found.notes.append(
-                f"It needs {tanks_text(tanks)} more than it has. The routes count on that."
-            )
+            self.found.notes.append(f"{self.name} needs {tanks_text(tanks)} more{self._how_to_fuel(tanks)}")
         fastest = self.planner(tanks).route(goal, "fastest")
         if fastest is None or fastest.turns == cheapest.turns:
             self.found.proposals = [self._proposal("cheapest", "Cheapest and fastest", cheapest, tanks)]
@@ -121,6 +125,23 @@ class _FlightPlanner:
                 self._proposal("cheapest", "Cheapest", cheapest, tanks),
                 self._proposal("fastest", "Fastest", fastest, tanks),
             ]
+
+    def _how_to_fuel(self, tanks: int) -> str:
+        scene, place, home = self.scene, self.stack.place, self.content.map.home
+        if scene.label(LoadFuel(self.number, tanks)):
+            return f", which costs {tanks} WT."
+        if scene.label(RefuelAtFactory(self.number, tanks)):
+            return ", which your factory gives free."
+        if place == home:
+            water = scene.view.players[required(scene.seat)].water
+            if water < tanks:
+                return f", at 1 WT a tank. You have {water} WT: take income or sell cards first."
+            return f", which you can load for {tanks} WT in your turn, before it sets out."
+        if place in self.content.map.site:
+            return ". Here it must mine water with a crew or robonaut, or fill up at your factory."
+        return (
+            f". WT become fuel only at {self.content.map.name(home)}. Elsewhere it must land and mine water."
+        )
 
     def _proposal(self, aim: Aim, title: str, route: Route, tanks: int) -> RouteOption:
         space_map, scene = self.content.map, self.scene
@@ -137,11 +158,13 @@ class _FlightPlanner:
         stop = space_map.name(today[-1].path[-1])
         button = f"Take on {tanks_text(tanks)} and fly to {stop}" if tanks else f"Fly to {stop}"
         cost = counted(sum(stage.steps for stage in today), "fuel step")
+        if len(today) > 1:
+            cost += f" ({listed(f'{stage.steps} to {space_map.name(stage.path[-1])}' for stage in today)})"
         met = [space_map.name(danger.place) for stage in today for danger in stage.dangers]
         warning = f" It faces danger at {listed(met)}." if met else ""
         if shed := sum(stage.shed for stage in today):
             cost += f", {shed} of them jettisoned to lighten it"
-        confirm = f"{button}? {STACK_NAMES[self.number]} spends {cost}.{warning}"
+        confirm = f"{button}? {self.name} spends {cost}.{warning}"
         return RouteOption(aim, title, route, risks, fuelling + route.this_turn, button, confirm)
 
     def _prospects_at(self, goal: str) -> list[str]:
@@ -153,9 +176,9 @@ class _FlightPlanner:
             (each.isru for each in capabilities_of(self.content, self.stack.parts).prospectors), default=None
         )
         if isru is None:
-            return ["It could not claim this site: it has no working robonaut or crew."]
+            return [f"{self.name} could not claim it without a working robonaut or crew."]
         if isru > site.hydration:
             return [
-                f"It could not claim this site: its best ISRU is {isru}, above hydration {site.hydration}."
+                f"{self.name} could not claim it: that takes ISRU {site.hydration}, and its best is {isru}."
             ]
         return []

@@ -19,5 +19,9 @@ def shown_panel(scene: Scene[View]) -> str:
     has_rockets = [bool(player.stacks) for player in view.players]
     if view.has_ended or view.wrecks:
         return "map"
-    is_shopping = scene.actions(Research) and not has_rockets[view.seat_to_play]
-    return "research" if is_shopping or not (any(has_rockets) or view.claims) else "map"
+    if not has_rockets[view.seat_to_play]:
+        if scene.actions(Research):
+            return "research"
+        if view.has_traded and scene.choices:
+            return "trade"
+    return "map" if any(has_rockets) or view.claims else "research"

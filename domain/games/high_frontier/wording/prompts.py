@@ -13,13 +13,8 @@ def prompt(content: Content, state: State) -> str:
     turn = state.turn
     seat, asked = sequence.question(state)
     match asked:
-        case "turn" if turn.earth_action is None:
-            return "Take income, research or boost. You may also fly and trade."
-        case "turn" if any(isinstance(each, a.SellCard) for each in earth_actions.actions(content, state)):
-            price = earth_actions.SALE_PRICES[turn.cards_sold]
-            return f"You may sell a card for {price} WT now. Then fly, trade or end your turn."
         case "turn":
-            return "Fly and work your stacks, trade, or end your turn."
+            return _turn_prompt(content, state)
         case "move":
             move = required(turn.move)
             left = counted(move.acceleration - move.burns, "burn")
@@ -48,3 +43,15 @@ def prompt(content: Content, state: State) -> str:
             return "Keep one VP token. The other goes back in the bag."
         case "discard":
             return "Your claim moves science on: discard the top card of one deck."
+
+
+def _turn_prompt(content: Content, state: State) -> str:
+    turn, has_stacks = state.turn, bool(state.active.stacks)
+    if turn.earth_action is None and has_stacks:
+        return "Take income, research or boost. You may also fly."
+    if turn.earth_action is None:
+        return "Take income, research, or boost cards to orbit."
+    if any(isinstance(each, a.SellCard) for each in earth_actions.actions(content, state)):
+        price = earth_actions.SALE_PRICES[turn.cards_sold]
+        return f"You may sell a card from your hand for {price} WT now, or go on with your turn."
+    return "Fly and work your stacks, trade, or end your turn." if has_stacks else "Trade, or end your turn."

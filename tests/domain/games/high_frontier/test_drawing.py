@@ -7,12 +7,15 @@ from api.pages.board_model import as_controls
 from domain.games.high_frontier.actions import (
     BeginTrade,
     Bid,
+    DeclineTrade,
+    EndTurn,
     OfferCard,
     OfferFuel,
     Pass,
     Research,
     RiskHazard,
     SendTrade,
+    TakeIncome,
     TradeCard,
     TradeWater,
 )
@@ -91,6 +94,46 @@ def test_a_won_auction_is_announced_and_a_hebrew_name_keeps_the_order_of_its_sen
     assert "\u2068דנה\u2069 won the auction" in draw_board(table.game, replace(table.scene(1), names=names))
 
 
+def test_no_auction_is_announced_once_the_match_is_over():
+    table = Position.new(round_limit=1)
+    table.do(EndTurn(), Research("thruster"), Bid(0), Pass())
+    table.turn_up()
+    table.do(EndTurn())
+    assert "won the auction" not in draw_board(table.game, table.scene(0))
+
+
+def test_a_declined_offer_leaves_the_trade_panel_open(table):
+    table.do(TakeIncome(), BeginTrade(1), TradeWater("ask", 1), SendTrade(), DeclineTrade())
+    assert "showing-trade" in draw_board(table.game, table.scene(0))
+
+
+@pytest.mark.parametrize(
+    ("place", "water", "advice"),
+    [
+        ("leo", 9, "Alpha needs 2 tanks more, which costs 2 WT."),
+        ("leo", 1, "at 1 WT a tank. You have 1 WT: take income"),
+        ("lunar-orbit", 9, "WT become fuel only at Low Earth orbit"),
+        ("vesta", 9, "it must mine water"),
+    ],
+)
+def test_a_route_that_lacks_fuel_says_how_to_get_it(table, place, water, advice):
+    table.stack(place, CREW)
+    table.me.water = water
+    board = draw_board(table.game, table.scene(0, {"to": "shackleton"}))
+    assert advice in board
+    assert "Alpha could not claim it: that takes ISRU 2, and its best is 4." in board
+
+
+def test_only_a_player_who_can_fly_is_told_to_plan_a_route(table):
+    stack = table.stack("leo", CREW)
+    assert "Choose a place" in draw_board(table.game, table.scene(0))
+    assert "Choose a place" not in draw_board(table.game, replace(table.scene(0), choices=()))
+    stack.place = "vesta"
+    stranded = draw_board(table.game, table.scene(0))
+    assert "Choose a place" not in stranded
+    assert "Alpha cannot lift off." in stranded
+
+
 def test_a_lost_rocket_is_announced_and_its_place_is_marked(table):
     table.stack("zodiacal-dust-band", CREW)
     table.apply([DangerMet(0, 1, "zodiacal-dust-band", "hazard")])
@@ -110,5 +153,10 @@ def test_scores_hide_a_rivals_tokens_and_add_up_at_the_end():
     assert (mine.scores.totals, theirs.scores.totals, mine.round) == ([12, 0], ["6+?", 0], (1, 1))
     table.next_round()
     rows = draw_parts(table.game, table.scene(None)).scores.parts
-    assert rows == {"Factories": [2, 0], "Projects": [3, 0], "VP tokens": [6, 0], "Empty bag": [1, 0]}
+    assert rows == {
+        "Factories, 2 VP each": [2, 0],
+        "Projects, 3 VP each": [3, 0],
+        "VP tokens": [6, 0],
+        "Empty bag": [1, 0],
+    }
     assert table.waiting.scores == (12, 0)

@@ -19,8 +19,8 @@ def parts(view: View) -> dict[str, list[int]]:
     factories = [FACTORY_POINTS * sum(each.factory for each in own) for own in claims]
     projects = [PROJECT_POINTS * sum(each.project for each in own) for own in claims]
     rows = {
-        f"Factories, {FACTORY_POINTS} VP each": factories,
-        f"Projects, {PROJECT_POINTS} VP each": projects,
+        "VP from factories": factories,
+        "VP from projects": projects,
         "VP tokens": [sum(player.tokens or ()) for player in view.players],
     }
     rest = [player.open_points - factories[n] - projects[n] for n, player in enumerate(view.players)]

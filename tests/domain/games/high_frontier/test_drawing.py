@@ -154,8 +154,8 @@ def test_scores_hide_a_rivals_tokens_and_add_up_at_the_end():
     table.next_round()
     rows = draw_parts(table.game, table.scene(None)).scores.parts
     assert rows == {
-        "Factories, 2 VP each": [2, 0],
-        "Projects, 3 VP each": [3, 0],
+        "VP from factories": [2, 0],
+        "VP from projects": [3, 0],
         "VP tokens": [6, 0],
         "Empty bag": [1, 0],
     }

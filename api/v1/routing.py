@@ -72,7 +72,9 @@ class Routes(Blueprint):  # type: ignore[misc]
             for schema, location in ((body, "json"), (query, "query")):
                 if schema:
                     view = self.arguments(schema(), location=location, as_kwargs=True)(view)
-            view = self.doc(**document)(_served(view, needs_token, statuses[0]))
+            view = self.doc(**document)(
+                _served(view, needs_token, statuses[0], list(query().fields if query else ()))
+            )
             routed: View = self.route(
                 path, methods=[method], parameters=[_KEY_HEADER] if repeatable else None
             )(view)
@@ -100,7 +102,7 @@ def answer(value: object, status: int = 200) -> Response:
     return Response(to_json(value), status, content_type="application/json")
 
 
-def _served(view: View, needs_token: bool, status: int) -> View:
+def _served(view: View, needs_token: bool, status: int, query_fields: list[str]) -> View:
     @wraps(view)
     def serve(**arguments: Any) -> Response:
         # The token is checked before the shape of the request.
@@ -109,6 +111,10 @@ def _served(view: View, needs_token: bool, status: int) -> View:
             count_command()
         elif request.method == "GET":
             caller_id()
+        # A misspelt filter would otherwise give an answer that looks right.
+        if unknown := next((name for name in request.args if name not in query_fields), None):
+            takes = ", ".join(f"`{name}`" for name in query_fields) or "none"
+            raise InvalidRequest(f"This route has no query field `{unknown:.40}`. It takes {takes}.")
         outcome = view(**arguments)
         return outcome if isinstance(outcome, Response) else answer(outcome, status)
 

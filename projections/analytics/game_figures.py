@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from statistics import median_low
+from statistics import median
 from typing import Any
 
 from domain.contract.game import AnyGame
 from domain.contract.questions import Label, Order, Question, questions_of
 from domain.packs.content import standard_content
 from projections.analytics.figure import Column, Figure, Plot, Row, estimate_columns, estimated, rounded
-from projections.analytics.inference import SUSPECT_BELOW, Estimate, fairness, mean_of, share_of
+from projections.analytics.inference import SUSPECT_BELOW, Estimate, fairness, mean_count, mean_of, share_of
 from projections.analytics.totals import Cells, Sums, Totals, topic_of
 
 _PLAYERS = Column("players", "Players")
@@ -124,12 +124,16 @@ def _length(totals: Totals) -> Figure:
         time = totals["milliseconds"][players, ""]
         return (
             {"players": players, "matches": counts.total()}
-            | estimated("mean", mean_of(counts.total(), total, squares))
-            | {"shortest": min(counts), "median": median_low(counts.elements()), "longest": max(counts)}
+            | estimated("mean", mean_count(counts.total(), total, squares))
+            | {"shortest": min(counts), "median": median(counts.elements()), "longest": max(counts)}
             | {"seconds": rounded(time.total / time.cases / 1000) if time.total else None}
         )
 
-    spread = [Column(key, key.capitalize()) for key in ("shortest", "median", "longest")]
+    spread = [
+        Column("shortest", "Shortest"),
+        Column("median", "Median", "number"),
+        Column("longest", "Longest"),
+    ]
     mean = estimate_columns("mean", "Mean actions", "number")
     return Figure(
         "length",
@@ -214,11 +218,6 @@ def counted_figure(
     figure_id: str, title: str, note: str, by: str, of: str, cells: Cells, matches: int
 ) -> Figure:
     """How often each label comes up, in all and in a match."""
-
-    def a_match(sums: Sums) -> Estimate:
-        value, low, high = mean_of(matches, sums.total, sums.squares)
-        return Estimate(value, low and max(0, low), high)
-
     value = estimate_columns("value", f"{of} a match", "number")
     return Figure(
         figure_id,
@@ -226,7 +225,8 @@ def counted_figure(
         note,
         [Column("label", by, "text"), Column("cases", of), *value],
         [
-            {"label": label, "cases": sums.total} | estimated("value", a_match(sums))
+            {"label": label, "cases": sums.total}
+            | estimated("value", mean_count(matches, sums.total, sums.squares))
             for _, label, sums in _by_series(cells)
         ],
         Plot("bars", "{label}", "value"),

@@ -34,6 +34,12 @@ def mean_of(cases: int, total: int, squares: int) -> Estimate:
     return Estimate(value, value - spread, value + spread)
 
 
+def mean_count(cases: int, total: int, squares: int) -> Estimate:
+    """The mean of what cannot be negative."""
+    value, low, high = mean_of(cases, total, squares)
+    return Estimate(value, low and max(0, low), high)
+
+
 def _t(freedom: int) -> float:
     if freedom <= len(_T_FOR_FEW):
         return _T_FOR_FEW[freedom - 1]

@@ -54,8 +54,17 @@ def leaderboard(
             *_RATING,
             Column("matches", "Matches"),
         ],
-        [{"rank": rank} | row for rank, row in islice(enumerate(named(), 1), offset, offset + limit)],
+        list(islice(_ranked(named()), offset, offset + limit)),
     )
+
+
+def _ranked(rows: Iterator[Row]) -> Iterator[Row]:
+    """Those who are shown the same rating share a rank."""
+    rank, rating = 0, None
+    for number, row in enumerate(rows, 1):
+        if row["rating"] != rating:
+            rank, rating = number, row["rating"]
+        yield {"rank": rank} | row
 
 
 def player_figures(

@@ -82,6 +82,8 @@ def test_a_private_match_is_for_its_players_alone(server):
         ("/games/gem-bids/stats", {"who": "cats"}, (422, "invalid_request")),
         ("/games/gem-bids/stats", {"players": 0}, (422, "invalid_request")),
         ("/games/gem-bids/stats", {"undone": "perhaps"}, (422, "invalid_request")),
+        ("/games/gem-bids/stats", {"player": 2}, (422, "invalid_request")),
+        ("/games", {"since": "2026-01-01"}, (422, "invalid_request")),
         ("/games/gem-bids/leaderboard", {"limit": 0}, (422, "invalid_request")),
     ],
 )

@@ -33,6 +33,10 @@ def changes(path, was, now):
         old = {"code": old["code"]}
     elif path.startswith("/me/matches"):
         new = new | {"matches": _without_seats_left(old["matches"], new["matches"])}
+    elif path.startswith("/games/") and "length" in old.get("tables", {}):
+        # The first release let the interval of a mean length reach below 0.
+        for row in old["tables"]["length"]["rows"]:
+            row["low"] = row["low"] and max(0, row["low"])
     elif path.startswith("/players/"):
         table = new["tables"]["matches"]
         table["rows"] = _without_seats_left(old["tables"]["matches"]["rows"], table["rows"])

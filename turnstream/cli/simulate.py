@@ -168,7 +168,7 @@ def _option(typed: str) -> tuple[str, object]:
 
 def _report(figures: dict[str, Any]) -> str:
     def shares(counts: dict[Any, int]) -> str:
-        total = sum(counts.values()) or 1
+        total = figures["matches"] or 1
         return ", ".join(f"{name}: {count} ({count / total:.1%})" for name, count in counts.items())
 
     return "\n".join(

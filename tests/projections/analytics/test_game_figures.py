@@ -7,9 +7,10 @@ import pytest
 from domain.contract.questions import Answer, count, share
 from events.store.keys import CHECKPOINT, PROJECTION
 from projections.analytics import totals
+from projections.analytics.game_figures import general_figures
 from projections.analytics.tables.exporting import export_tables
 from projections.analytics.tables.folder import Folder
-from tests.projections.club import ask, rows
+from tests.projections.club import ask, by_id, rows
 from tests.support.server import ENVIRONMENT
 from tests.support.store import last_commit
 from tests.toys.gem_bids import BidMade, BidsOpened, GemBids
@@ -41,6 +42,13 @@ def test_every_figure_of_a_small_history(club):
     assert rows(figures["lengths"], "from matches") == [(10, 3), (11, 0), (12, 0), (13, 0), (14, 1)]
     assert rows(figures["dice"], "face rolled") == [(1, 1), (2, 2), (3, 2), (4, 2), (5, 1), (6, 1)]
     assert rows(figures["fairness"], "sides dice chi_square verdict") == [(6, 10, 0.8, "too few rolls")]
+
+
+def test_a_median_is_the_middle_and_no_length_is_below_0():
+    two = totals.Totals()
+    two.add("actions", [Answer(10, 10, 2), Answer(91, 91, 2)])
+    two.add("milliseconds", [Answer(2, 0)])
+    assert rows(by_id(general_figures(two))["length"], "median low") == [(50.5, 0)]
 
 
 def test_undone_moves_count_only_when_asked_for(club):

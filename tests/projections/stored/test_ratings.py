@@ -57,6 +57,14 @@ def test_what_is_not_rated(club, names, terms, reason):
     assert ranks(club.project()).rows == []
 
 
+def test_equal_ratings_share_a_rank_on_any_page(club):
+    club.match("Ada Bo", (1, 0))
+    club.ids["Di"] = club.parts.commands.players.create("Di")[0].id
+    club.match("Cy Di", (1, 0))
+    assert rows(ranks(club.project()), "rank") == [(1,), (1,), (3,), (3,)]
+    assert rows(ranks(club, offset=1, limit=1), "rank") == [(1,)]
+
+
 def test_a_fork_with_the_same_players_is_not_rated(club):
     parent = club.match("Ada Bo", (1, 0))
     at = club.record(parent).version

@@ -7,20 +7,43 @@ from domain.games.blackout_hong_kong.components import Content
 from domain.games.blackout_hong_kong.events.abilities import CheckmarkUsed
 from domain.games.blackout_hong_kong.events.base import PhaseBegan, TurnEnded
 from domain.games.blackout_hong_kong.events.clean_up import CleanUpChosen, RowsTrimmed
-from domain.games.blackout_hong_kong.events.deploy import SpecialistDeployed, VolunteerDeployed
-from domain.games.blackout_hong_kong.events.new_objectives import BuyingEnded
-from domain.games.blackout_hong_kong.events.plan import ResourceDiceRolled, SlotFilled
-from domain.games.blackout_hong_kong.events.refresh import RefreshChosen
-from domain.games.blackout_hong_kong.events.rewards import RewardTaken
+from domain.games.blackout_hong_kong.events.deploy import PlanRevealed, SpecialistDeployed, VolunteerDeployed
+from domain.games.blackout_hong_kong.events.new_objectives import (
+    BuyingEnded,
+    DiscardsReused,
+    PurchasePassed,
+    RowFilled,
+)
+from domain.games.blackout_hong_kong.events.payment import BatteriesBought, PricePaid
+from domain.games.blackout_hong_kong.events.plan import PlanSealed, ResourceDiceRolled, SlotFilled
+from domain.games.blackout_hong_kong.events.refresh import RefreshDeclined
+from domain.games.blackout_hong_kong.events.rewards import CubeReclaimed, RewardTaken
 from domain.games.blackout_hong_kong.events.scout import TilesLookedAt
-from domain.games.blackout_hong_kong.events.search_team import TeamJoined
-from domain.games.blackout_hong_kong.events.set_up import DeckFormed, PlayerEquipped, TilesStacked
+from domain.games.blackout_hong_kong.events.search_team import (
+    CardInjured,
+    TeamJoined,
+    TeamSent,
+    TileProbed,
+    TilesTurnedUp,
+    TileTaken,
+)
+from domain.games.blackout_hong_kong.events.set_up import (
+    DeckFormed,
+    EmergencyPlanDealt,
+    PlayerEquipped,
+    StartingVolunteersDealt,
+    TilesStacked,
+)
 
 ROUTINE_EVENTS = (
-    *(TilesStacked, DeckFormed, PlayerEquipped, PhaseBegan, TurnEnded, BuyingEnded, RowsTrimmed),
+    *(TilesStacked, DeckFormed, PlayerEquipped, PhaseBegan, TurnEnded, BuyingEnded),
+    # Nothing came of these.
+    *(PlanSealed, PurchasePassed, RefreshDeclined),
+    # The board shows these.
+    *(StartingVolunteersDealt, EmergencyPlanDealt, RowFilled, RowsTrimmed, DiscardsReused, TilesTurnedUp),
     # Another event tells what came of each of these.
-    *(SlotFilled, VolunteerDeployed, SpecialistDeployed, CheckmarkUsed),
-    *(TilesLookedAt, TeamJoined, CleanUpChosen, RefreshChosen),
+    *(SlotFilled, PlanRevealed, VolunteerDeployed, SpecialistDeployed, CheckmarkUsed),
+    *(BatteriesBought, PricePaid, CubeReclaimed, TilesLookedAt, TeamJoined, TeamSent, CleanUpChosen),
 )
 
 
@@ -38,7 +61,16 @@ def keys_of(notice: Notice[Content], texts: Iterable[str]) -> list[str]:
             return [f"die:{colour}" for colour in faces]
         case RewardTaken(seat, source, reward):
             return [own_key(seat, piece) for piece in (source, *reward.resources)]
-    owner, district = getattr(notice, "seat", None), getattr(notice, "district", None)
+        case CardInjured(seat, card):
+            return [own_key(seat, card), own_key(seat, "injury")]
+        case TeamSent(seat, challenge=level):
+            return [own_key(seat, f"challenge:{level}")]
+        case TileTaken(seat, district, face_up=True):
+            return [own_key(seat, "tile:up"), district]
+        case TileTaken(seat, district) | TileProbed(seat, district):
+            return [own_key(seat, "tile:down"), district]
+    owner = getattr(notice, "seat", None)
+    places = (getattr(notice, field, None) for field in ("district", "location"))
     if owner is None:
         return list(texts)
-    return [*(own_key(owner, text) for text in texts), *filter(None, [district])]
+    return [*(own_key(owner, text) for text in texts), *filter(None, places)]

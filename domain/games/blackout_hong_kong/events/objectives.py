@@ -42,5 +42,4 @@ class CardCompleted(Public, frozen=True):
 
     def sentence(self, content: Content) -> str:
         verb = "completes" if self.in_full else "closes"
-        where = {"hand": ", who joins their hand", "checkmarks": ", now a checkmark action", "board": ""}
-        return f"{who(self.seat)} {verb} {content.card[self.card].name}{where[self.destination]}."
+        return f"{who(self.seat)} {verb} {content.card[self.card].name}."

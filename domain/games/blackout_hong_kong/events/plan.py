@@ -15,7 +15,7 @@ class RoundBegan(Public, frozen=True):
         state.round, state.start_player, state.dice = self.round, self.start_player, {}
 
     def sentence(self, content: Content) -> str:
-        return f"Round {self.round} begins, and {who(self.start_player)} is the start player."
+        return f"Round {self.round} begins with {who(self.start_player)}."
 
 
 class ResourceDiceRolled(Public, frozen=True):

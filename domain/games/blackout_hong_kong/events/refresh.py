@@ -16,7 +16,7 @@ class RefreshChosen(Public, frozen=True):
         state.deciding.remove(self.seat)
 
     def sentence(self, content: Content) -> str:
-        return f"{who(self.seat)} will take back slot {self.slot + 1}."
+        return f"{who(self.seat)} picks slot {self.slot + 1} to take back."
 
 
 class RefreshDeclined(Public, frozen=True):

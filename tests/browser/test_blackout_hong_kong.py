@@ -2,24 +2,35 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from domain.games.blackout_hong_kong.actions import MeetGoal
 from domain.games.blackout_hong_kong.game import BlackoutHongKong
+from domain.games.blackout_hong_kong.state import DistrictMarker, TileStack
 from domain.packs.content import standard_content
 from projections.render.drawing import draw_board
-from tests.domain.games.blackout_hong_kong.positions import at
+from tests.api.test_blackout_hong_kong import END_TURN, looking
+from tests.domain.games.blackout_hong_kong.positions import at, position
 from tests.support.browser import await_turn, fits_its_window, idle, screenshot
 
 CONTENT = standard_content(BlackoutHongKong)
-COVERED_BY_FARES = """() => {
-  const all = (selector) => [...document.querySelectorAll(selector)];
-  const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+OVERPRINTED = """() => {
   const box = (element) => element.getBoundingClientRect();
-  const covers = (fare, other) => fare !== other && meet(box(fare), box(other));
-  return all(".district-name, .fare rect")
-    .filter((other) => all(".fare rect").some((fare) => covers(fare, other)))
-    .map((other) => other.parentNode.textContent);
+  const all = (selector) => [...document.querySelectorAll(selector)].filter((each) => box(each).width);
+  // A line of text has a box that is taller than its letters.
+  const ink = (element) => {
+    const { left, right, top, bottom, height } = box(element);
+    const spare = element.localName === "text" ? height / 5 : 1;
+    return { left: left + 1, right: right - 1, top: top + spare, bottom: bottom - spare };
+  };
+  const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const marks = all(".district-name, .place-name text, .fare rect, .district-marks > g");
+  const others = [...marks, ...all(".spot, .cube, .crisis text")];
+  const words = (element) => element.parentNode.textContent.replace(/\\s+/g, " ");
+  return marks.flatMap((mark) => others
+    .filter((other) => mark.parentNode !== other.parentNode && meet(ink(mark), ink(other)))
+    .map((other) => `${words(mark)} / ${words(other)}`));
 }"""
 
 
@@ -105,15 +116,55 @@ def test_a_whole_round_by_clicking(server, visitors):
     assert (len(me["objectives"]), me["slots"][1]["cards"]) == (1, [])
 
 
-def test_no_fare_covers_a_districts_name_or_another_fare(browser):
-    table = at("objectives", objectives=["wholesaler"], cubes=["stanley"])
-    table.act(0, MeetGoal("wholesaler"))
-    table.state.due.cubes = ["any"]
+def test_a_finger_picks_a_team_with_one_tap_a_card_and_sees_what_came_of_the_search(server, visitors):
+    ada, bo, _ = looking(server)
+    page = visitors.at(ada, width=390, has_touch=True, reduced_motion="reduce")
+    expect(page.locator("#status")).to_contain_text("search team")
+    for name in ("Scout", "Clerk", "Tutor"):
+        page.get_by_role("button", name=f"Add {name}").tap()
+    expect(page.locator(".hand .tick")).to_have_count(3)
+    page.get_by_role("button", name="Take out Clerk").tap()
+    expect(page.locator(".hand .tick")).to_have_count(2)
+    screenshot(page, "blackout-team")
+    page.locator(".challenge:enabled", has_text="probe").first.tap()
+    page.get_by_role("button", name="Do it").tap()
+    expect(page.locator(".outcome")).to_be_visible()
+    bo.act(END_TURN)
+
+    expect(page.locator("#status")).to_contain_text("Buy one objective")
+    injured = ada.view()["board"]["players"][0]["hospital"][-1]
+    assert injured in ("scout", "tutor")
+    expect(page.locator(".outcome")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".outcome")).to_contain_text(f"{CONTENT.card[injured].name} went to hospital")
+    screenshot(page, "blackout-searched")
+    page.locator("#game-answers").get_by_role("button", name="Pass").tap()
+    expect(page.locator(".outcome")).to_be_hidden()
+
+
+def overprinted(browser, table):
     board = draw_board(table.game, table.scene(0))
-    with browser.new_page() as page:
+    with browser.new_page(viewport={"width": 1280, "height": 900}) as page:
         page.set_content(f'<div class="game-{table.game.id}">{board}</div>')
         page.add_style_tag(path=table.game.folder / "board.css")
-        assert page.locator(".fare").count() > 25
-        for width in (390, 1280):
-            page.set_viewport_size({"width": width, "height": 900})
-            assert page.evaluate(COVERED_BY_FARES) == []
+        assert page.locator(".place-name:visible").count() > 25
+        screenshot(page, f"blackout-map-{'-'.join(table.state.due.cubes)}")
+        return page.evaluate(OVERPRINTED)
+
+
+@pytest.mark.parametrize("colour", ["any", "red", "blue", "yellow", "purple"])
+def test_no_fare_or_name_of_a_cubes_target_covers_anything(browser, colour):
+    table = at("objectives", objectives=["wholesaler"], cubes=["stanley"])
+    table.act(0, MeetGoal("wholesaler"))
+    table.state.due.cubes = [colour]
+    assert overprinted(browser, table) == []
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_no_name_or_house_is_covered_on_a_full_map(browser, players):
+    table = position(players)
+    for player in table.state.players:
+        player.cubes = list(CONTENT.location)
+    for district in CONTENT.district:
+        table.state.stacks[district] = TileStack()
+        table.state.secured[district] = [DistrictMarker(seat, "house") for seat in range(players)]
+    assert overprinted(browser, table) == []

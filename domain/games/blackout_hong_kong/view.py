@@ -39,6 +39,7 @@ class PlayerView(Struct):
     slots: list[SlotView]
     hospital: list[str]
     refresh_limit: int
+    slot_to_refresh: int | None
     objectives: list[str]
     emergency_plan: str | None
     power_goals: list[str]
@@ -127,6 +128,7 @@ def _player_view(player: PlayerState, is_own: bool) -> PlayerView:
         ],
         hospital=player.hospital,
         refresh_limit=player.refresh_limit,
+        slot_to_refresh=player.slot_to_refresh,
         objectives=player.objectives,
         emergency_plan=player.emergency_plan,
         power_goals=player.power_goals,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from domain.contract.action import Choice
+from domain.contract.action import Action, Choice
 from domain.contract.scene import Scene
 from domain.games.blackout_hong_kong import wording
 from domain.games.blackout_hong_kong.actions import (
@@ -27,6 +27,7 @@ from domain.games.blackout_hong_kong.actions import (
     UseAbility,
 )
 from domain.games.blackout_hong_kong.components import Card, Content, District, Goal, Good, MapPoint, Tile
+from domain.games.blackout_hong_kong.drawing.map_labels import Box, Label, map_labels, target_labels
 from domain.games.blackout_hong_kong.drawing.marks import own_key
 from domain.games.blackout_hong_kong.rules.cubes import locations_skipped
 from domain.games.blackout_hong_kong.rules.deploy import shift
@@ -37,6 +38,7 @@ from domain.games.blackout_hong_kong.rules.payment import BATTERY_PRICE, batteri
 from domain.games.blackout_hong_kong.rules.search_team import (
     ICONS_PER_GPS,
     challenge_of,
+    challenge_words,
     challenges,
     gps_needed,
     owns_kind,
@@ -51,7 +53,9 @@ _ACTIONS = (
     *(BuyCard, CleanUp, ClosePlan, EndTurn, Forgo, JoinTeam, PlaceCube, PlaceHouse, PlanCard),
     *(Procure, ReclaimCube, Recover, Refresh, ScoutDistrict, SealPlan),
 )
-_ON_THE_MAP = (None, "first cube", "place a cube", "scout")
+_ON_THE_MAP = ("first cube", "place a cube", "scout")
+_ABOUT_CARDS = ("plan", "deploy", "buy")
+_FARE_WIDTH, _DEBT_WIDTH = 52, 80
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,9 @@ class Attempt:
     action: SendTeam
     icons: int
     gps: int
+    label: str
+    steps: list[Action]
+    """What sends the picked team, or nothing if it is too weak."""
 
 
 class BoardDrawing:
@@ -69,6 +76,8 @@ class BoardDrawing:
         self.labels = {choice.action: choice.label for choice in scene.choices}
         self.question = scene.view.question if scene.choices else None
         self.me = PlayerState() if scene.seat is None else _as_player(scene.view.players[scene.seat])
+        self.map = map_labels(tuple(content.locations), tuple(content.districts))
+        self.targets = self._target_labels()
 
     @property
     def followed(self) -> int:
@@ -77,7 +86,18 @@ class BoardDrawing:
 
     @property
     def is_on_map(self) -> bool:
-        return self.question in _ON_THE_MAP
+        return self.question in _ON_THE_MAP if self.question else not self.watched
+
+    @property
+    def watched(self) -> str | None:
+        """The question about cards that is being answered while the viewer only looks on."""
+        return self.view.question if not self.question and self.view.question in _ABOUT_CARDS else None
+
+    @property
+    def rounds_left(self) -> int | None:
+        """After this one. None until the deck has run out, and once the match is over."""
+        last = self.view.last_round
+        return last - self.view.round if last and self.view.phase != "over" else None
 
     @property
     def score_parts(self) -> dict[str, list[int]] | None:
@@ -138,6 +158,26 @@ class BoardDrawing:
     def fare_to(self, location: str) -> int:
         return locations_skipped(self.content, self.me.cubes, location) if self.me.cubes else 0
 
+    def debt_for(self, location: str) -> int:
+        """The VP that would buy the transport which the viewer lacks."""
+        return max(0, self.fare_to(location) - self.me.transport)
+
+    def fare_width(self, location: str) -> int:
+        return _FARE_WIDTH * bool(self.fare_to(location)) + _DEBT_WIDTH * bool(self.debt_for(location))
+
+    def _target_labels(self) -> dict[str, Label]:
+        """The first cube may go anywhere for nothing, so the usual labels serve for it."""
+        places = [way.location for way in self.scene.actions(PlaceCube) if self.view.round]
+        secured = tuple(key for key, seen in self.view.districts.items() if seen.claims)
+        return target_labels(self.map, tuple((place, self.fare_width(place)) for place in places), secured)
+
+    def has_cubes(self, location: str) -> bool:
+        return any(location in player.cubes for player in self.view.players)
+
+    def gives_way(self, box: Box) -> bool:
+        """Whether the label of a cube's target needs this room."""
+        return bool(box.overlap(label.box for label in self.targets.values()))
+
     def die_for(self, volunteer: Card) -> Good | None:
         """What a volunteer in the viewer's hand would gather, while plans are being made."""
         if self.view.phase != "plan" or volunteer.id not in self.me.hand:
@@ -148,8 +188,17 @@ class BoardDrawing:
         return shift(self.content, self.view.dice, self.content.card[card], good)
 
     @property
+    def picked(self) -> list[JoinTeam]:
+        """The cards that are picked on the page. They join the team as it is sent."""
+        return [way for way in self.scene.actions(JoinTeam) if way.card in self.scene.picks]
+
+    @property
+    def search_choices(self) -> list[Choice]:
+        return [choice for choice in self.scene.choices if isinstance(choice.action, JoinTeam | SendTeam)]
+
+    @property
     def team(self) -> list[str]:
-        return self.view.search.team if self.view.search else []
+        return [*self.view.search.team, *(way.card for way in self.picked)] if self.view.search else []
 
     @property
     def team_icons(self) -> int:
@@ -165,17 +214,15 @@ class BoardDrawing:
     def attempts(self, tiles: list[str], tile: Tile) -> Iterator[Attempt]:
         for level in (level for each, level in challenges(self.content, tiles) if each is tile):
             challenge = challenge_of(tile, level)
-            yield Attempt(SendTeam(tile.id, level), challenge.icons, gps_needed(self.team_icons, challenge))
+            send, gps = SendTeam(tile.id, level), gps_needed(self.team_icons, challenge)
+            steps: list[Action] = [*self.picked, send] if self.team and gps <= self.me.gps else []
+            yield Attempt(send, challenge.icons, gps, challenge_words(tile, level, gps), steps)
 
     def is_second(self, tile: Tile) -> bool:
         return owns_kind(self.content, self.me, tile)
 
     def outline(self, district: District) -> str:
         return svg_points(self.content.location[place].at for place in district.ring)
-
-    def centre(self, district: District) -> MapPoint:
-        xs, ys = zip(*(self.content.location[place].at for place in district.ring), strict=True)
-        return district.label_at or (sum(xs) // len(xs), sum(ys) // len(ys))
 
 
 def _as_player(seen: PlayerView) -> PlayerState:

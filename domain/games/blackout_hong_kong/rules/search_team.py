@@ -50,6 +50,11 @@ def owns_kind(content: Content, player: PlayerState, tile: Tile) -> bool:
     return any(content.tile[owned].kind == tile.kind for owned in player.tiles)
 
 
+def challenge_words(tile: Tile, level: Level, gps: int) -> str:
+    gain = "keep it face down" if level == "probe" else reward_words(challenge_of(tile, level).reward)
+    return f"{tile.name}, {level}: {gain}" + (f" (spending {gps} GPS)" if gps else "")
+
+
 class Searching(Step):
     question = "search"
     rule = "You have chosen this round's district: form a team and take a tile, or leave the tiles."
@@ -106,10 +111,7 @@ class Searching(Step):
                 return f"Add {card.name} ({counted(card.search, 'icon')})"
             case SendTeam(tile_id, level):
                 tile = self.content.tile[tile_id]
-                challenge = challenge_of(tile, level)
-                gps = self._gps_for(state, seat, challenge)
-                gain = "keep it face down" if level == "probe" else reward_words(challenge.reward)
-                return f"{tile.name}, {level}: {gain}" + (f" (spending {gps} GPS)" if gps else "")
+                return challenge_words(tile, level, self._gps_for(state, seat, challenge_of(tile, level)))
         return "Leave the tiles"
 
     def why_not(self, state: State, seat: int, action: Action) -> str | None:

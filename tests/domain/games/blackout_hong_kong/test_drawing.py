@@ -1,5 +1,6 @@
 import html
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -11,10 +12,20 @@ from domain.games.blackout_hong_kong.actions import (
     Procure,
     Refresh,
     ScoutDistrict,
+    SendTeam,
     UseAbility,
 )
 from projections.render.drawing import draw_board, draw_parts
-from tests.domain.games.blackout_hong_kong.positions import asked, at, dealt, deploying, play_until, position
+from tests.domain.games.blackout_hong_kong.positions import (
+    asked,
+    at,
+    begin,
+    dealt,
+    deploying,
+    give,
+    play_until,
+    position,
+)
 
 RING = ["tsing-yi", "lai-king", "mei-foo"]
 
@@ -55,7 +66,7 @@ def drawn(table):
     return str(draw_board(table.game, table.scene(0)))
 
 
-@pytest.mark.parametrize("question", POSITIONS)
+@pytest.mark.parametrize("question", [question for question in POSITIONS if question != "search"])
 def test_the_board_offers_exactly_the_legal_actions(question):
     table = POSITIONS[question]()
     assert asked(table)[0] == question
@@ -63,6 +74,36 @@ def test_the_board_offers_exactly_the_legal_actions(question):
         html.unescape(plays) for plays in re.findall(r'(?:data-plays|<option value)="([^"]*)"', drawn(table))
     }
     assert offered == {to_json([action]).decode() for action in table.actions(0)}
+
+
+def test_a_picked_team_joins_as_it_is_sent():
+    table = searching()
+    picks = dict.fromkeys(["clerk", "tutor", "doctor", "no such card"], "team")
+    board = str(draw_board(table.game, replace(table.scene(0), picks=picks)))
+    offered = {html.unescape(plays) for plays in re.findall(r'data-plays="([^"]*send_team[^"]*)"', board)}
+    joins = [JoinTeam("clerk"), JoinTeam("tutor")]
+    sends = [action for action in after(table, *joins).actions(0) if isinstance(action, SendTeam)]
+    assert sends
+    assert offered == {to_json([*joins, send]).decode() for send in sends}
+
+
+def test_a_slot_that_waits_to_be_taken_back_is_announced():
+    table = position(hand=[])
+    give(table, 1, hand=[])
+    begin(table, "refresh").act(0, Refresh(1))
+    assert "You are taking back slot 2." in drawn(table)
+
+
+@pytest.mark.parametrize(("last_round", "words"), [(1, "Last round"), (2, "1 more round")])
+def test_the_end_is_announced(last_round, words):
+    table = position()
+    table.state.last_round = last_round
+    assert f">{words}<" in drawn(table)
+
+
+def test_an_onlooker_sees_the_cards_while_plans_are_made():
+    table = position()
+    assert "blackout on-cards" in str(draw_board(table.game, table.scene(None)))
 
 
 @pytest.mark.parametrize(("books", "marks"), [(1, 0), (2, 1)])

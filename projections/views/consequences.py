@@ -45,9 +45,11 @@ def _seen_in(reading: Reading, commit: Commit) -> Iterator[str]:
     chance, wording = commit.find(ChanceResolved), wording_at(reading, commit)
     has_secrets, texts = reading.loaded.match.has_secrets, _move(reading, commit).events
     is_open_roll = chance and not (has_secrets and chance.seen_by(Viewer()) is None)
+    # The numbers on a die with pictures mean nothing to a player. The game's own sentence names the faces.
+    shows_numbers = is_open_roll and reading.loaded.match.installed.has_numbered_dice
     sentences: dict[str, list[str]] = {}
     for event, told in zip(commit.events, texts, strict=True):
-        if is_open_roll:
+        if shows_numbers:
             is_news = event is chance
         else:
             is_news = event.reveals or (chance is not None and event in commit.game_events)

@@ -63,6 +63,17 @@ def test_a_voter_is_told_who_has_seen_what(parts):
     assert any(line.startswith("Only Ada has seen: ") for line in seen)
 
 
+def test_a_roll_of_dice_with_pictures_is_told_in_the_games_words(parts):
+    match = StoredMatch.start(parts, "blackout-hong-kong").roll()
+    match.act(next(iter(match.record.waits.questions)))
+    before = match.roll().record.version
+    match.act(next(iter(match.record.waits.questions)))
+    seen = consequences(match.roll().reading(0), before).seen
+    assert {line.partition(" on ")[0].rpartition(": ")[0] for line in seen} == {
+        "Everyone has seen: The dice land"
+    }
+
+
 def test_with_free_undo_a_rivals_move_is_not_taken_back_unasked(parts):
     match = StoredMatch.start(parts, "celestian", undo="free")
     match.act(0)

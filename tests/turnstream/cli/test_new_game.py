@@ -156,6 +156,6 @@ def play_on_the_board(server, visitors, game, last_move, **options):
     assert await_turn(page)
     assert fits_its_window(page)
     screenshot(page, f"plug-in-{game}")
-    page.locator(".board").get_by_role("button", name=last_move).click()
+    page.locator("#board, #prompt").get_by_role("button", name=last_move).click()
     expect(page.locator(".verdict")).to_be_visible()
     return page

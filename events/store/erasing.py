@@ -22,7 +22,7 @@ def erase_from_disk(redis: Any) -> None:
     if asked is None:
         return
     try:
-        written = [_write_afresh(server) for server in servers(redis)]
+        written = [write_afresh(server) for server in servers(redis)]
     except ResponseError as error:
         if str(error).startswith("unknown command") or error.status_code == "NOPERM":
             logger.warning(
@@ -40,7 +40,8 @@ def erase_from_disk(redis: Any) -> None:
     redis.eval(_DELETE_IF_SAME, 1, keys.ERASED_ON_DISK(), asked)
 
 
-def _write_afresh(server: Any) -> bool:
+def write_afresh(server: Any) -> bool:
+    """Returns whether it succeeded. Redis makes again any of its files that is gone, and their folder."""
     # A rewrite that is under way may have begun before the deletion.
     before = _when_idle(server)
     if before.get("aof_enabled"):

@@ -48,11 +48,7 @@ def check_complete(folder: Path, has_held_store: bool) -> None:
     """Redis takes a missing manifest for a new start, and then writes over the files that it listed."""
     parts = folder / "appendonlydir"
     present = {path.name for path in parts.glob("appendonly.aof.*.*.*") if path.stat().st_size}
-    listed = set[str]()
-    with suppress(FileNotFoundError):
-        listed = set(
-            re.findall(r"(?m)^file (\S+) seq \d+ type [bi]\b", (parts / _MANIFEST).read_text("latin-1"))
-        )
+    listed = _listed(parts)
     newest = max(map(_number, (name for name in listed if ".incr." in name)), default=0)
     if lost := sorted(name for name in listed if not (parts / name).exists()):
         fault = f"{parts / lost[0]} is missing"
@@ -67,6 +63,23 @@ def check_complete(folder: Path, has_held_store: bool) -> None:
         f"The data folder is not whole: {fault}. Nothing was changed. "
         "Put it back, or restore a backup into a new data folder."
     )
+
+
+def size_on_disk(folder: Path) -> int:
+    """Of the files that a start would load. 0 if one of them is gone."""
+    parts = folder / "appendonlydir"
+    try:
+        return sum((parts / name).stat().st_size for name in _listed(parts))
+    except OSError:
+        return 0
+
+
+def _listed(parts: Path) -> set[str]:
+    with suppress(FileNotFoundError):
+        return set(
+            re.findall(r"(?m)^file (\S+) seq \d+ type [bi]\b", (parts / _MANIFEST).read_text("latin-1"))
+        )
+    return set()
 
 
 def _number(name: str) -> int:

@@ -120,6 +120,8 @@ class DataFolder:
             self._write_whole(_ID, found)
         if not self._read(_COPY) and (copy := copy_id(redis)):
             self._write_whole(_COPY, copy)
+        if not (self.path / _REVOCATIONS).exists():
+            self._copied_up_to = None
         unread = list(revocations.stored(redis, self._copied_up_to or b"0"))
         if not unread:
             return

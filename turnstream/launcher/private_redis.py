@@ -5,6 +5,7 @@ import logging
 import math
 import os
 import shutil
+import signal
 import stat
 import time
 from collections.abc import Mapping
@@ -16,7 +17,7 @@ from urllib.parse import quote
 from redis import BusyLoadingError, RedisError, ResponseError
 
 from events.store.connection import connect
-from events.store.erasing import erase_from_disk
+from events.store.erasing import erase_from_disk, write_afresh
 from turnstream.launcher import append_only_file
 from turnstream.launcher.data_folder import DataFolder
 from turnstream.launcher.rdb_format import RdbFormat
@@ -34,6 +35,7 @@ _WRITING = {"appendfsync": "always", "min-replicas-to-write": "0"}
 _READ_ONLY = {"appendfsync": "everysec", "min-replicas-to-write": "1"}
 _RESERVE_BYTES = 16 * 2**20
 _RECORD_SECONDS = 1
+_REWRITE_AGAIN_SECONDS = 10
 
 
 def _as_arguments(settings: Mapping[str, object]) -> list[str]:
@@ -41,7 +43,7 @@ def _as_arguments(settings: Mapping[str, object]) -> list[str]:
 
 
 class _RedisChild(Child):
-    """The Redis process. It restarts after a torn write, and is read-only while the disk is full."""
+    """The Redis process. It restarts after a torn write, and is read-only while it cannot keep its files."""
 
     def __init__(self, data: DataFolder, url: str, command: list[str]) -> None:
         # Redis will not start with a locale that is not installed.
@@ -49,6 +51,9 @@ class _RedisChild(Child):
         self._data, self._folder, self._url, self._command = data, data.path, url, command
         self._redis = connect(url)
         self._is_writing = True
+        self._has_files = True
+        self._next_rewrite = 0.0
+        self._mode = _WRITING
         self.next_records = math.inf
 
     def start(self) -> None:
@@ -60,7 +65,8 @@ class _RedisChild(Child):
         if part and (not append_only_file.ends_cleanly(part) or (self.process and self.process.poll() == 1)):
             self.cut_torn_end()
         self._set_writing(self._has_room())
-        self.command = [*self._command, *_as_arguments(_WRITING if self._is_writing else _READ_ONLY)]
+        self._mode = _WRITING if self._is_writing else _READ_ONLY
+        self.command = [*self._command, *_as_arguments(self._mode)]
         # Its files hold seeds and private notes.
         umask = os.umask(0o077)
         try:
@@ -76,6 +82,7 @@ class _RedisChild(Child):
 
     def stop(self) -> None:
         if self.next_records < math.inf:
+            self._keep_files()
             self._keep_records()
             # Or a deleted account would stay in the files for as long as no server runs.
             with suppress(RedisError):
@@ -89,15 +96,58 @@ class _RedisChild(Child):
             self._data.check_in_place()
             self._data.keep_records(self._redis)
 
+    def _keep_files(self) -> None:
+        """Redis goes on writing to a deleted or replaced file, so the store is then only in memory."""
+        with suppress(RedisError, CannotRun):
+            self._data.check_in_place()
+            if not self._files_are_short():
+                return
+            logger.error(
+                "Redis's files in %s were deleted or changed. It will write them again.", self._folder
+            )
+            self._has_files = False
+            with suppress(ResponseError):
+                self._has_files = write_afresh(self._redis)
+            if self._has_files:
+                logger.warning("Redis has written its files again, and nothing was lost.")
+            else:
+                self._next_rewrite = time.monotonic() + _REWRITE_AGAIN_SECONDS
+                logger.error(
+                    "Redis could not write its files: see redis.log. Commands get 503 until it can. "
+                    "The store is only in memory, so run `turnstream backup` before the server stops."
+                )
+
+    def _files_are_short(self) -> bool:
+        while True:
+            before = self._redis.info("persistence")
+            size = append_only_file.size_on_disk(self._folder)
+            if before["loading"] or (size and size >= before["aof_current_size"]):
+                return not self._has_files
+            # A rewrite that ended meanwhile has put smaller files in their place.
+            after = self._redis.info("persistence")
+            if all(before[name] == after[name] for name in ("aof_rewrites", "aof_rewrite_in_progress")):
+                return True
+
     def check_health(self) -> None:
         self._data.check_in_place()
         if time.monotonic() > self.next_records:
+            if time.monotonic() > self._next_rewrite:
+                self._keep_files()
             self._keep_records()
-        if (has_room := self._has_room()) != self._is_writing:
-            settings = _WRITING if has_room else _READ_ONLY
-            with suppress(RedisError), connect(self._url) as redis:
-                redis.config_set(*chain.from_iterable(settings.items()))
-                self._set_writing(has_room)
+            self._keep_socket()
+        self._set_writing(self._has_room())
+        if (mode := _WRITING if self._is_writing and self._has_files else _READ_ONLY) != self._mode:
+            with suppress(RedisError):
+                self._redis.config_set(*chain.from_iterable(mode.items()))
+                self._mode = mode
+
+    def _keep_socket(self) -> None:
+        """Only a new start makes the socket again, and that needs whole files."""
+        with suppress(RedisError):
+            socket = Path(self._redis.get_connection_kwargs()["path"])
+            if not socket.exists() and not self._files_are_short():
+                logger.error("Redis's socket %s was deleted.", socket)
+                self.send(signal.SIGTERM)
 
     def _has_room(self) -> bool:
         try:

@@ -6,10 +6,11 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
+from redis import ResponseError
 
 from events.store.guard import Unfit
 from tests.support.http import until
@@ -76,6 +77,71 @@ def test_a_partial_folder_is_refused_and_nothing_is_changed(folder, how):
     with pytest.raises(CannotRun, match=r"is not whole: .*Nothing was changed"), store_in(folder):
         pass
     assert contents(folder) == before
+
+
+def put_back_a_copy(folder):
+    (folder / "appendonlydir").rename(folder / "moved")
+    shutil.copytree(folder / "moved", folder / "appendonlydir")
+
+
+@pytest.mark.parametrize("slip", [*PARTIAL.values(), put_back_a_copy], ids=[*PARTIAL, "a copy put back"])
+def test_files_that_are_lost_under_a_running_redis_are_written_again_before_it_stops(folder, slip, caplog):
+    with running(folder) as (redis, _):
+        slip(folder)
+        redis.set("later", 1)
+    assert "has written its files again" in caplog.text
+    with store_in(folder) as parts:
+        assert (parts.store.redis.get("later"), len(set(parts.log.match_ids()))) == (b"1", 1)
+
+
+@contextmanager
+def supervised(folder):
+    with running(folder) as (redis, supervisor), ThreadPoolExecutor() as pool:
+        watching = pool.submit(supervisor.run)
+        try:
+            yield redis
+        finally:
+            supervisor.stopping.set()
+            watching.result()
+
+
+def test_a_folder_that_is_emptied_under_a_server_is_filled_again(folder, caplog):
+    (folder / "store-id").unlink()
+    with supervised(folder):
+        until((folder / "store-id").exists)
+        shutil.rmtree(folder / "appendonlydir")
+        for path in folder.iterdir():
+            path.unlink()
+        until(lambda: "is started again" in caplog.text and (folder / "redis.sock").exists())
+    with store_in(folder) as parts:
+        assert len(set(parts.log.match_ids())) == 1
+    assert caplog.text.count("were deleted or changed") == 1
+
+
+def test_redis_takes_no_write_until_it_can_write_its_files_again(folder, caplog, monkeypatch):
+    monkeypatch.setattr("turnstream.launcher.private_redis._REWRITE_AGAIN_SECONDS", 0)
+    with supervised(folder) as redis:
+
+        def takes_writes():
+            with suppress(ResponseError):
+                return redis.set("later", 1)
+
+        (folder / "appendonlydir").rename(folder / "moved")
+        (folder / "appendonlydir").touch()
+        until(lambda: not takes_writes())
+        assert "run `turnstream backup` before the server stops" in caplog.text
+        (folder / "appendonlydir").unlink()
+        until(takes_writes)
+    with running(folder) as (redis, _):
+        assert redis.get("later")
+
+
+def test_an_ordinary_rewrite_is_not_taken_for_a_loss(folder, caplog):
+    with running(folder) as (redis, _):
+        redis.bgrewriteaof()
+    with running(folder):
+        pass
+    assert caplog.text == ""
 
 
 def test_a_first_start_that_was_cut_short_can_be_made_again(tmp_path):

@@ -11,6 +11,7 @@ from typing import Any, get_args
 from urllib.parse import quote, urlsplit
 
 import click
+from click.core import ParameterSource
 
 from turnstream.logs import LogFormat, log_crashes, start_logging
 from turnstream.settings import Settings, variable
@@ -96,12 +97,22 @@ STORE = ("data_dir", "redis_url", "queue_url")
 EVERYTHING = tuple(_OPTIONS)
 
 
-def with_settings(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Gives a command these options, and hands them to it as one `settings` argument."""
+def with_settings(
+    *names: str, folder_with_url: bool = False
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Gives a command these options, and hands them to it as one `settings` argument.
+
+    With `folder_with_url`, the command has a use for --data-dir beside --redis-url.
+    """
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
         def run(**arguments: Any) -> None:
+            if _is_typed("data_dir"):
+                if not _is_typed("redis_url"):
+                    arguments["redis_url"] = None
+                elif not folder_with_url:
+                    raise click.UsageError("--data-dir and --redis-url each name a store. Give only one.")
             _hide_passwords(arguments)
             settings = Settings(**{name: arguments.pop(name) for name in names})
             if "log_format" in names:
@@ -127,16 +138,22 @@ def with_settings(*names: str) -> Callable[[Callable[..., None]], Callable[..., 
     return decorate
 
 
+def _is_typed(name: str) -> bool:
+    return click.get_current_context().get_parameter_source(name) == ParameterSource.COMMANDLINE
+
+
 def _hide_passwords(arguments: dict[str, Any]) -> None:
     """Starts this process afresh with each address that may hold a password in its variable.
 
     Every user of the machine can read a command line.
     """
+    # A folder that stayed on the command line would win over the address.
+    movable = (*_MAY_HOLD_PASSWORDS, "data_dir") if _is_typed("redis_url") else _MAY_HOLD_PASSWORDS
     words, moved, command_line = iter(sys.orig_argv), {}, []
     for word in words:
         option, equals, value = word.partition("=")
         name = option.removeprefix("--").replace("-", "_")
-        if option.startswith("--") and name in _MAY_HOLD_PASSWORDS and name in arguments:
+        if option.startswith("--") and name in movable and name in arguments:
             moved[variable(name)] = value if equals else next(words, "")
         else:
             command_line.append(word)

@@ -41,7 +41,7 @@ _encoder = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
 )
 @click.option("--json", "style", flag_value="json", help="Print a list of rows, as objects.")
 @click.option("--csv", "style", flag_value="csv", help="Print CSV.")
-@with_settings(*STORE)
+@with_settings(*STORE, folder_with_url=True)
 def sql(settings: Settings, query: str, source: Path | None, style: str | None) -> None:
     """Ask DuckDB about the history. Try "SHOW ALL TABLES". A QUERY of - is read from standard input."""
     query = sys.stdin.read(MAX_QUERY + 1) if query == "-" else query

@@ -62,14 +62,15 @@ def test_a_trial_that_hangs_is_stopped(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("command", [["serve"], ["api", "--redis-url", "unix:///nowhere"]])
-def test_a_server_does_not_start_with_a_faulty_pack(tmp_path, command):
+def test_a_server_does_not_start_with_a_faulty_pack(tmp_path, command, monkeypatch):
+    monkeypatch.setenv("TURNSTREAM_DATA_DIR", str(tmp_path / ".data"))
     edit(exported(tmp_path / "ours", "celestian") / "board.toml", "sectors = 7", "sectors = 4")
     for folder, message in [
         (tmp_path, "board.toml, sectors: "),
         (tmp_path / "gone", "No such file"),
         ("a:b", "`:` parts"),
     ]:
-        refused = run(*command, "--content", folder, "--data-dir", tmp_path / ".data", "--port", 0)
+        refused = run(*command, "--content", folder, "--port", 0)
         assert (refused.exit_code, message in refused.stderr) == (1, True)
 
 

@@ -32,7 +32,7 @@ from events.store.revocations import Revocation
 from turnstream.cli.files import written_whole
 from turnstream.cli.options import STORE, with_settings
 from turnstream.launcher.data_folder import DataFolder
-from turnstream.launcher.old_folders import OldFolders
+from turnstream.launcher.old_folders import OldFolders, is_of_copy
 from turnstream.launcher.serving import opened, running_redis
 from turnstream.settings import CannotRun, Settings
 from turnstream.wiring import Parts, reach_redis
@@ -51,12 +51,21 @@ def backup(settings: Settings, file: Path) -> None:
     with _explained("No backup was made.", file), _earlier_backup(file) as earlier, _redis(settings) as redis:
         taken = Backup(redis, _bar)
         damaged = _damaged_matches(redis)
-        if lost := earlier and what_would_be_lost(earlier, redis, damaged):
-            advice = "Check --data-dir or --redis-url, or name a new file."
-            raise CannotRun(f"{file} {lost}, and was left alone. {advice}")
+        folder = None if settings.redis_url else DataFolder(settings.data_dir)
+        if earlier:
+            is_own = is_of_copy(earlier.header, taken.header.copy, folder)
+            if lost := what_would_be_lost(earlier, redis, damaged, is_own):
+                advice = (
+                    "If this is the store that you meant to back up, name a new file or move that one away."
+                )
+                raise CannotRun(f"{file} {lost}, and was left alone. {advice}")
         mark_backup(redis)
-        folder = None if settings.redis_url else str(DataFolder(settings.data_dir).path)
-        header = replace(taken.header, folder=folder, machine=socket.gethostname(), damaged=damaged)
+        header = replace(
+            taken.header,
+            folder=str(folder.path) if folder else None,
+            machine=socket.gethostname(),
+            damaged=damaged,
+        )
         with written_whole(file.resolve()) as output:
             backup_file.write(output, header, taken)
     what = f"{counted(taken.matches, 'match', 'matches')} and {counted(taken.players, 'player')}"
@@ -109,6 +118,8 @@ def restore(settings: Settings, file: Path, records: tuple[Path, ...]) -> None:
         click.echo("No later record of the store was found, so what was deleted or revoked since is back.")
     for folder in passed_over:
         click.echo(f"Took nothing from {folder.path}: the store that was backed up was served after it.")
+    if settings.redis_url or not restored.replaces:
+        click.echo("This is a new copy of the store, so give its backups a file of their own.")
     _report_failures(damaged, failed, "are not yet in the lists or statistics. Install their games")
 
 

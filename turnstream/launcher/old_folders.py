@@ -54,11 +54,28 @@ class OldFolders:
         home, real = _home(self.header), [*self.real, *(DataFolder(each) for each in used if each.is_dir())]
         copy = self.header.copy or FIRST_COPY
         # On another machine, the folder is out of sight and not gone.
-        in_sight = [*real, home] if home and self.header.machine == socket.gethostname() else real
+        in_sight = [*real, home] if home and _is_here(self.header) else real
         if not ((home and home.path == new.path) or (in_sight and not any(map(_is_whole, in_sight)))):
             return Restored(clock.now(), copy)
         copies = {copy}.union(*(each.copies for each in real))
         return Restored(clock.now(), copy, tuple(sorted(copies)))
+
+
+def is_of_copy(header: BackupHeader, copy: str | None, folder: DataFolder | None) -> bool:
+    """Whether a backup was taken of this copy of its store, or of one whose place this copy has taken."""
+    its_copy, home = header.copy or FIRST_COPY, _home(header)
+    if folder is None:
+        return its_copy in (copy, FIRST_COPY)
+    if folder.restored and its_copy in folder.restored.replaces:
+        return True
+    # A folder that was copied by hand has the same copy id. One that was renamed has left nothing behind.
+    if home and home.path != folder.path and its_copy in home.copies and _is_whole(home) and _is_here(header):
+        return home.store_id != folder.store_id
+    return its_copy in {copy, *folder.copies}
+
+
+def _is_here(header: BackupHeader) -> bool:
+    return header.machine == socket.gethostname()
 
 
 def _home(header: BackupHeader) -> DataFolder | None:

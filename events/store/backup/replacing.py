@@ -51,7 +51,9 @@ class _Contents:
             self.players.append(found[1])
 
 
-def what_would_be_lost(earlier: Reader, redis: Any, damaged: Collection[str]) -> str | None:
+def what_would_be_lost(
+    earlier: Reader, redis: Any, damaged: Collection[str], is_of_this_copy: bool
+) -> str | None:
     """The words continue "The earlier backup …". `damaged` has the store's damaged matches."""
     its = _Contents()
     try:
@@ -62,6 +64,9 @@ def what_would_be_lost(earlier: Reader, redis: Any, damaged: Collection[str]) ->
         its.store_id = its.store_id or store_id(redis)
     if its.store_id != store_id(redis):
         return "is of another store"
+    place = f", in {earlier.header.folder}" if earlier.header.folder else ""
+    if not is_of_this_copy:
+        return f"was taken of another copy of this store{place}"
     spoiled = set(damaged) - set(earlier.header.damaged)
     if sound := sum(key.rpartition(b":")[2].decode(errors="replace") in spoiled for key in its.ends):
         return f"has a sound copy of {counted(sound, 'match', 'matches')} that this store has damaged"
@@ -80,7 +85,7 @@ def what_would_be_lost(earlier: Reader, redis: Any, damaged: Collection[str]) ->
         what = counted(undone, "deletion or revocation", "deletions and revocations")
         return f"has {what} that this store lacks"
     if its.marks - redis.smembers(keys.BACKUPS()):
-        return "was taken of another copy of this store, after the two had parted"
+        return f"was taken of another copy of this store{place}, after the two had parted"
     return None
 
 

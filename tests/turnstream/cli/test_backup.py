@@ -107,6 +107,8 @@ def test_a_backup_from_a_mistyped_empty_or_other_folder_replaces_nothing(file, t
 
 def test_a_backup_of_an_older_copy_does_not_replace_a_newer_one(parts, file, redis_url):
     older = restore(connect(f"{redis_url}?db=1"), file.read_bytes())
+    # As when a Redis goes back to its earlier files.
+    older.store.redis.set(keys.COPY(), parts.store.guard.copy)
     match_id = next(parts.log.unfinished_ids())
 
     def refusal():
@@ -143,7 +145,7 @@ def test_a_stale_copy_does_not_replace_a_backup_that_has_later_changes_to_accoun
     assert told in refused("backup", file, "--redis-url", f"{redis_url}?db=1")
     assert file.read_bytes() == better
     restore(connect(f"{redis_url}?db=2"), better)
-    assert run("backup", file, "--redis-url", f"{redis_url}?db=2").exit_code == 0
+    assert "another copy" in refused("backup", file, "--redis-url", f"{redis_url}?db=2")
 
 
 def test_a_backup_finds_damage_and_keeps_the_earlier_sound_copy(parts, file, redis_url, tmp_path):

@@ -196,6 +196,26 @@ def test_a_folder_that_may_be_a_rehearsal_stops_a_restore_until_the_real_one_is_
     assert copies.deleted_in("new") == {"Bo"}
 
 
+@pytest.mark.parametrize("how", ["restored", "copied"])
+def test_a_rehearsals_backup_does_not_replace_the_real_folders(copies, tmp_path, how):
+    if how == "restored":
+        assert "a file of their own" in copies.restore("rehearsal").stdout
+    else:
+        shutil.copytree(tmp_path / "data", tmp_path / "rehearsal")
+    back_up = "backup", tmp_path / "backup", "--data-dir"
+    assert f"another copy of this store, in {tmp_path}/data," in refused(*back_up, tmp_path / "rehearsal")
+    assert run(*back_up, tmp_path / "data").exit_code == 0
+
+
+def test_a_folder_that_is_renamed_or_restored_in_its_place_keeps_its_backups_file(copies, tmp_path):
+    back_up = "backup", tmp_path / "backup", "--data-dir", tmp_path / "renamed"
+    (tmp_path / "data").rename(tmp_path / "renamed")
+    assert run(*back_up).exit_code == 0
+    (tmp_path / "renamed").rename(tmp_path / "old")
+    assert "a file of their own" not in copies.restore("renamed").stdout
+    assert run(*back_up).exit_code == 0
+
+
 def test_a_rehearsal_is_passed_over_if_the_backed_up_store_was_served_after_it(copies, tmp_path):
     copies.restore("rehearsal")
     copies.delete("Ada", "rehearsal")

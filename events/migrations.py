@@ -171,8 +171,18 @@ def open_to_read(redis: Any) -> Store:
     check_not_restoring(redis)
     check_whole(redis)
     if not redis.exists(keys.STORE()):
-        raise UnusableStore("This Redis holds no Turnstream store.")
+        raise UnusableStore("This Redis holds no Turnstream store. Check --data-dir or --redis-url.")
     return _as_it_is(redis, FORMAT, 0, Guard())[0]
+
+
+def check_up_to_date(redis: Any) -> None:
+    """For commands, which must not migrate: there is no way back, and the old server may be running."""
+    open_to_read(redis)
+    if int(redis.hget(keys.STORE(), "format")) < FORMAT:
+        raise UnusableStore(
+            "The store is an earlier release's, and was left alone. Run `turnstream backup`, stop the old "
+            "server, and start this release's once: that upgrades the store, with no way back but the backup."
+        )
 
 
 def _as_it_is(redis: Any, latest: int, replicas: int | None, guard: Guard) -> tuple[Store, int]:

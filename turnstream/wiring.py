@@ -30,7 +30,7 @@ from events.log.rematches import RematchLogs
 from events.log.snapshots import Snapshots
 from events.log.streams import Log
 from events.log.writer import Writer
-from events.migrations import open_store
+from events.migrations import check_up_to_date, open_store
 from events.packs.offered import OfferedPacks
 from events.packs.stored import StoredPacks
 from events.people.accounts import Accounts
@@ -115,9 +115,9 @@ class Parts:
         role: Role | None = None,
         patience: float = 5,
         serves: bool = False,
-        create: bool = True,
+        sets_up: bool = True,
     ) -> Self:
-        store = reach_store(settings, patience, serves, create)
+        store = reach_store(settings, patience, serves, sets_up)
         return cls(settings, store, connect(queue_url(settings), queue_check(settings, store)), role)
 
     def _query_side(self) -> QuerySide:
@@ -253,8 +253,8 @@ def kept_to_its_store(settings: Settings, patience: float = 5) -> Settings:
     return replace(settings, store_copy=store.guard.copy)
 
 
-def reach_store(settings: Settings, patience: float, serves: bool = False, create: bool = True) -> Store:
-    """Every check comes before the first write."""
+def reach_store(settings: Settings, patience: float, serves: bool = False, sets_up: bool = True) -> Store:
+    """Every check comes before the first write. `sets_up` allows making a new store, and migrating one."""
     guard = Guard(settings.store_copy, serves, needs_sync=not settings.allow_unsynced_redis)
 
     def opened(redis: Any) -> Store:
@@ -262,8 +262,8 @@ def reach_store(settings: Settings, patience: float, serves: bool = False, creat
             raise CannotRun(
                 "RQ cannot use a Redis Cluster. Give the job queues a plain Redis with --queue-url."
             )
-        if not create and not redis.exists(keys.STORE()):
-            raise UnusableStore("This Redis holds no Turnstream store. Check --data-dir or --redis-url.")
+        if not sets_up:
+            check_up_to_date(redis)
         if serves and not settings.store_copy:
             guard.check_every_server(redis)
             check_channel_rights(redis)

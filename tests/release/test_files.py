@@ -7,9 +7,11 @@ import pytest
 from projections.analytics.tables.folder import Folder, connect
 from tests.release import cli
 from tests.support.tables import everything, layouts_by_table
+from tests.turnstream.launcher.test_data_folder import served_once
 
 
 def test_exports_verify_and_import(release, tmp_path):
+    served_once(tmp_path / "data")
     for name in release.matches("finished"):
         match = release.record["matches"][name]
         said = cli.verify(release.export(name), match["receipts"], tmp_path)
@@ -27,7 +29,9 @@ def test_tables_answer_the_manuals_sql_and_are_brought_up_to_date(release, tmp_p
     tables, was = release.unpack("tables", tmp_path / "tables"), release.answers["sql"]
     assert was["as_written"] != was["up_to_date"]
     check_answers(release, tables, was["as_written"])
-    cli.run("export", "--parquet", tables, "--data-dir", release.unpack("data", tmp_path / "data"))
+    cli.run(
+        "export", "--parquet", tables, "--data-dir", served_once(release.unpack("data", tmp_path / "data"))
+    )
     check_answers(release, tables, was["up_to_date"])
 
 
@@ -42,7 +46,7 @@ def test_the_times_of_tables_that_are_not_updated_are_right_in_any_zone(release,
 @pytest.mark.parametrize("simulate_first", [False, True])
 def test_updated_tables_are_the_same_as_new_ones(release, tmp_path, simulate_first):
     old, new = release.unpack("tables", tmp_path / "old"), tmp_path / "new"
-    data = release.unpack("data", tmp_path / "data")
+    data = served_once(release.unpack("data", tmp_path / "data"))
     if simulate_first:
         cli.run("simulate", "gem-bids", "--matches", 1, "--processes", 1, "--bots", "random", "--out", old)
         assert set(layouts_by_table(Folder(old)).values()) == {1}

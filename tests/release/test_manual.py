@@ -16,6 +16,7 @@ from tests.release import cli
 from tests.support.http import Seat, ok
 from tests.support.packages import pip_install
 from tests.support.server import ENVIRONMENT, ROOT, TURNSTREAM, Server
+from tests.turnstream.launcher.test_data_folder import served_once
 from turnstream.cli import main
 
 MANUALS_ADDRESS = "http://127.0.0.1:8000"
@@ -134,7 +135,7 @@ def test_the_example_question_is_answered(release, tmp_path):
 def test_the_turnstream_lines_run(release, environment, tmp_path, monkeypatch):
     """Each page's lines run in order, in a folder of their own, on the release's data."""
     monkeypatch.delenv("TURNSTREAM_REDIS_URL", raising=False)
-    monkeypatch.setenv("TURNSTREAM_DATA_DIR", str(release.unpack("data", tmp_path / "data")))
+    monkeypatch.setenv("TURNSTREAM_DATA_DIR", str(served_once(release.unpack("data", tmp_path / "data"))))
     receipt, ran = release.record["matches"]["rated"]["receipts"][0], set()
     for page, text in release.programs("shell").items():
         (folder := tmp_path / page).mkdir()

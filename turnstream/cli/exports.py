@@ -158,7 +158,7 @@ def import_(settings: Settings, file: BinaryIO, skip_rules: bool, logins: tuple[
         verified = verify_export(found, check_rules=not skip_rules)
     except Unsound as fault:
         raise CannotRun(f"Nothing was imported. {fault}") from fault
-    with opened(settings, create=True) as parts:
+    with opened(settings) as parts:
         readers = {login: parts.queries.accounts.with_login(login) for login in logins}
         if unknown := [login for login, account in readers.items() if account is None]:
             raise CannotRun(f"Nothing was imported. Nobody has the login {unknown[0][:70]!r}.")

@@ -83,10 +83,10 @@ def _opened_for_serving(private: PrivateRedis, settings: Settings) -> Settings:
 
 
 @contextmanager
-def opened(settings: Settings, create: bool = False) -> Iterator[Parts]:
-    """The store for a command."""
-    with running_redis(settings, create) as url:
-        yield Parts.wire(replace(settings, redis_url=url), create=create)
+def opened(settings: Settings) -> Iterator[Parts]:
+    """The store for a command, which neither makes nor migrates one."""
+    with running_redis(settings) as url:
+        yield Parts.wire(replace(settings, redis_url=url), sets_up=False)
 
 
 @contextmanager
@@ -97,7 +97,8 @@ def running_redis(settings: Settings, create: bool = False) -> Iterator[str]:
         return
     private = PrivateRedis(settings.data_dir)
     if not create and not private.data.has_data:
-        raise CannotRun(f"There is no Turnstream data in {private.folder}. Pass --data-dir or --redis-url.")
+        advice = "Pass --data-dir or --redis-url. `turnstream serve` makes a new store."
+        raise CannotRun(f"There is no Turnstream data in {private.folder}. {advice}")
     with ExitStack() as stack:
         # A command stops the Redis that it started, so no other may be using it.
         stack.enter_context(private.data.one_command_at_a_time())

@@ -18,6 +18,7 @@ from tests.projections.club import ask
 from tests.release.fixtures import releases
 from tests.support.tables import everything, layouts_by_table
 from tests.toys.gem_bids import GemBids, PrizeSet
+from tests.turnstream.launcher.test_data_folder import served_once
 
 STANDARD = tuple(GemBids.event_types)
 
@@ -192,7 +193,7 @@ def test_a_releases_tables_lose_no_row_with_every_game_missing(release, install,
     columns = "COLUMNS('^(match_id|seq|type|seat|face)$')"
     before = everything(folder, columns)
     install()
-    data = release.unpack("data", tmp_path / "data")
+    data = served_once(release.unpack("data", tmp_path / "data"))
     assert turnstream("export", "--parquet", folder.path, "--data-dir", data).exit_code == 0
     after = everything(folder, columns)
     assert [table for table, rows in before.items() if not set(rows) <= set(after.get(table, ()))] == []

@@ -2,10 +2,12 @@
 
 import pytest
 
+from events.store import keys
+from tests.release.fixtures import releases
 from tests.support.outside_redis import refused, run
 from tests.support.server import turnstream
 from tests.support.store import StoredMatch
-from tests.turnstream.launcher.test_data_folder import store_in
+from tests.turnstream.launcher.test_data_folder import served_once
 
 
 @pytest.fixture(autouse=True)
@@ -16,8 +18,7 @@ def in_own_folder(tmp_path, monkeypatch):
 
 def test_a_typed_folder_wins_over_an_address_in_the_environment(parts, redis_url, tmp_path, monkeypatch):
     StoredMatch.start(parts)
-    with store_in(tmp_path / "data"):
-        pass
+    served_once(tmp_path / "data")
     monkeypatch.setenv("TURNSTREAM_REDIS_URL", redis_url)
     assert "Backed up 0 matches" in run("backup", "folder.backup", "--data-dir", "data").stdout
     assert "Backed up 1 match" in run("backup", "redis.backup").stdout
@@ -33,3 +34,29 @@ def test_sql_keeps_both_its_folder_and_an_address_with_a_password(parts, redis_u
     store = "--data-dir", "copies", "--redis-url", f"{redis_url}?password="
     assert turnstream("sql", "--csv", "SELECT count(*) n FROM matches", *store).stdout.split() == ["n", "1"]
     assert list(tmp_path.glob("copies/tables-*"))
+
+
+@pytest.fixture
+def exported(tmp_path):
+    (tmp_path / "match.jsonl").write_bytes(releases()[0].export("rated"))
+
+
+USING_A_STORE = ["export m", "export --parquet t", "admin reset-link ada", "rebuild", "import match.jsonl"]
+
+
+@pytest.mark.parametrize("command", [*USING_A_STORE, "sql FROM(matches)"])
+def test_no_command_migrates_a_store(command, parts, redis_url, exported):
+    redis = parts.store.redis
+    redis.hset(keys.STORE(), "format", 1)
+    redis.delete(keys.COPY())
+    before = set(redis.keys())
+    assert "start this release's once" in refused(*command.split(), "--redis-url", redis_url)
+    assert (redis.hget(keys.STORE(), "format"), set(redis.keys())) == (b"1", before)
+
+
+@pytest.mark.parametrize("command", USING_A_STORE)
+def test_no_command_makes_a_store(command, parts, redis_url, exported, tmp_path):
+    parts.store.redis.flushall()
+    assert "no Turnstream data" in refused(*command.split(), "--data-dir", "mistyped")
+    assert "no Turnstream store" in refused(*command.split(), "--redis-url", redis_url)
+    assert ((tmp_path / "mistyped").exists(), parts.store.redis.dbsize()) == (False, 0)

@@ -21,7 +21,7 @@ from tests.turnstream.launcher.test_private_redis import running
 from turnstream.launcher.append_only_file import newest_part
 from turnstream.launcher.data_folder import FolderInUse
 from turnstream.launcher.private_redis import PrivateRedis
-from turnstream.launcher.serving import opened
+from turnstream.launcher.serving import running_redis
 from turnstream.settings import CannotRun, Settings
 from turnstream.wiring import Parts
 
@@ -30,9 +30,16 @@ MANIFEST = "appendonlydir/appendonly.aof.manifest"
 
 @contextmanager
 def store_in(folder):
-    with opened(Settings(data_dir=folder), create=True) as parts:
+    """Made or migrated, as by a server's start."""
+    with running_redis(Settings(data_dir=folder), create=True) as url:
+        parts = Parts.wire(Settings(data_dir=folder, redis_url=url))
         yield parts
         parts.subscriber.close()
+
+
+def served_once(folder):
+    with store_in(folder):
+        return folder
 
 
 @pytest.fixture(scope="module")

@@ -12,11 +12,12 @@ from domain.pieces.words import counted
 from domain.plugins.custom_pack import CustomPack, id_of, read_custom
 from domain.plugins.registry import find_game
 from projections.analytics.comparison import pack_changes
+from turnstream.cli.options import NamedPath
 from turnstream.conformance.pack_trial import try_pack
 from turnstream.settings import CannotRun
 
 _CHANGES_SHOWN = 10
-_folder = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+_folder = click.argument("folder", metavar="DIR", type=NamedPath())
 
 
 @click.group()

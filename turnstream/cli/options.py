@@ -16,7 +16,20 @@ from click.core import ParameterSource
 from turnstream.logs import LogFormat, log_crashes, start_logging
 from turnstream.settings import Settings, variable
 
-FOLDER = click.Path(file_okay=False, path_type=Path)
+
+class NamedPath(click.Path):
+    """Refuses -, which elsewhere means standard input or output."""
+
+    def __init__(self, **checks: Any) -> None:
+        super().__init__(path_type=Path, **checks)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "-":
+            self.fail(f"give a {self.name}, since standard input or output cannot be used here.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+FOLDER = NamedPath(file_okay=False)
 
 
 def _url_of(*schemes: str) -> Callable[[str], str]:
@@ -73,7 +86,7 @@ _OPTIONS: dict[str, tuple[Callable[[str], object], str]] = {
     ),
     "log_format": (click.Choice(get_args(LogFormat)), "`json` writes the log as one object a line."),
     "log_requests": (click.BOOL, "`on` logs each request's route, status, time and address."),
-    "data_dir": (click.Path(path_type=Path), "Where the private Redis keeps its files."),
+    "data_dir": (NamedPath(), "Where the private Redis keeps its files."),
     "max_memory": (size, "Such as 2gb. Past it, the private Redis refuses commands. Default: no limit."),
     "redis_url": (
         click.STRING,

@@ -19,7 +19,7 @@ from projections.analytics.tables.folder import Folder
 from projections.analytics.tables.simulated import EarlierSimulations
 from projections.analytics.tables.writer import writing
 from projections.analytics.totals import Totals
-from turnstream.cli.options import FOLDER
+from turnstream.cli.options import FOLDER, NamedPath
 from turnstream.cli.sql import file_faults
 from turnstream.settings import CannotRun
 from turnstream.simulation.play import DEFAULT_ITERATIONS, Played, Simulation, Summary, play_many
@@ -56,7 +56,7 @@ game_options = click.option("--option", "options", multiple=True, metavar="NAME=
 )
 @click.option(
     "--report",
-    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    type=NamedPath(dir_okay=False, writable=True),
     metavar="FILE.html",
     help="Write a balance report with charts, as one page.",
 )

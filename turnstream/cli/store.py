@@ -30,7 +30,7 @@ from events.store.erasing import erase_from_disk
 from events.store.format import UnusableStore
 from events.store.revocations import Revocation
 from turnstream.cli.files import written_whole
-from turnstream.cli.options import STORE, with_settings
+from turnstream.cli.options import STORE, NamedPath, with_settings
 from turnstream.launcher.data_folder import DataFolder
 from turnstream.launcher.old_folders import OldFolders, is_of_copy
 from turnstream.launcher.serving import opened, running_redis
@@ -40,7 +40,7 @@ from workers.rebuild import rebuild as rebuild_store
 from workers.review import note_restore
 
 _MOST_NAMED = 20
-_file = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+_file = click.argument("file", type=NamedPath(dir_okay=False))
 
 
 @click.command()

@@ -60,3 +60,12 @@ def test_no_command_makes_a_store(command, parts, redis_url, exported, tmp_path)
     assert "no Turnstream data" in refused(*command.split(), "--data-dir", "mistyped")
     assert "no Turnstream store" in refused(*command.split(), "--redis-url", redis_url)
     assert ((tmp_path / "mistyped").exists(), parts.store.redis.dbsize()) == (False, 0)
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["backup", "restore", "export --parquet", "simulate celestian --report", "content export celestian"],
+)
+def test_a_dash_is_not_taken_for_a_name(command, tmp_path):
+    assert "standard input or output cannot be used" in refused(*command.split(), "-")
+    assert list(tmp_path.iterdir()) == []

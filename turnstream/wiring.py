@@ -53,6 +53,7 @@ from projections.stored.player_results import PlayerResults
 from projections.stored.projection import Projection
 from projections.stored.ratings import Ratings
 from projections.views.reading import MatchReader
+from turnstream.logs import announce
 from turnstream.settings import CannotRun, Settings
 from workers.bots import move_due_bot
 from workers.chance import Roller
@@ -248,7 +249,11 @@ def queue_check(settings: Settings, store: Store) -> OnConnect | None:
 
 def kept_to_its_store(settings: Settings, patience: float = 5) -> Settings:
     """Checks the store for a server, and returns the settings for its child processes."""
+    with reach_redis(settings.redis_url or "", patience) as redis:
+        is_new, database = not redis.exists(keys.STORE()), redis.get_connection_kwargs().get("db", 0)
     store = reach_store(settings, patience, serves=True)
+    if is_new:
+        announce(f"A new, empty store was made in database {database} of the Redis at --redis-url.")
     store.redis.close()
     return replace(settings, store_copy=store.guard.copy)
 

@@ -8,6 +8,8 @@ from tests.support.outside_redis import refused, run
 from tests.support.server import turnstream
 from tests.support.store import StoredMatch
 from tests.turnstream.launcher.test_data_folder import served_once
+from turnstream.settings import Settings
+from turnstream.wiring import kept_to_its_store
 
 
 @pytest.fixture(autouse=True)
@@ -69,3 +71,9 @@ def test_no_command_makes_a_store(command, parts, redis_url, exported, tmp_path)
 def test_a_dash_is_not_taken_for_a_name(command, tmp_path):
     assert "standard input or output cannot be used" in refused(*command.split(), "-")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_server_says_when_it_makes_a_store_in_an_outside_redis(parts, redis_url, capsys):
+    for is_new in (True, False):
+        kept_to_its_store(Settings(redis_url=f"{redis_url}?db=7"))
+        assert ("A new, empty store was made in database 7" in capsys.readouterr().out) == is_new

@@ -98,7 +98,8 @@ def test_accounts_that_format_1_deleted_stop_no_backup_and_stay_deleted(parts, r
     redis.delete(*(key(player) for key in keys.OF_A_PLAYER for player in (seated, never_seated)))
     open_store(redis)
     assert run("backup", file, "--redis-url", redis_url).exit_code == 0
-    run("restore", tmp_path / "older", "--redis-url", f"{redis_url}?db=1", "--revocations-from", file)
+    done = run("restore", tmp_path / "older", "--redis-url", f"{redis_url}?db=1", "--revocations-from", file)
+    assert "kept no record of revocations" in done.stderr
     with connect(f"{redis_url}?db=1") as restored:
         assert [restored.exists(keys.PROFILE(player)) for player in (kept, seated)] == [1, 0]
 

@@ -22,7 +22,7 @@ from events.migrations import open_store, open_to_read
 from events.packs.stored import StoredPacks
 from events.store.backup import file as backup_file
 from events.store.backup import restoring
-from events.store.backup.file import BadBackup, Piece, Reader
+from events.store.backup.file import BackupHeader, BadBackup, Piece, Reader
 from events.store.backup.replacing import mark_backup, what_would_be_lost
 from events.store.backup.taking import Backup
 from events.store.connection import REDIS_ERRORS, is_full
@@ -96,6 +96,7 @@ def restore(settings: Settings, file: Path, records: tuple[Path, ...]) -> None:
         passed_over, records = [] if records else old.superseded, records or old.to_use()
         later = [each for path in records for each in _revocations_in(path, checked.store_id)]
         restored = old.restored(new, records)
+        _warn_of_what_comes_back(header, records)
         with _redis(settings, create=True) as redis, restoring.restoring(redis):
             check_channel_rights(redis)
             restoring.write(redis, _ShownReader(source, "loading"))
@@ -111,16 +112,33 @@ def restore(settings: Settings, file: Path, records: tuple[Path, ...]) -> None:
             if not settings.redis_url:
                 new.mark_restored(restored)
     click.echo(f"Restored {counted(matches, 'match', 'matches')}, as of {header.began}.")
-    if records:
+    if revoked:
         done = counted(revoked, "later deletion or revocation", "later deletions and revocations")
-        click.echo(f"Carried out {done}, from {', '.join(map(str, records))}.")
-    else:
-        click.echo("No later record of the store was found, so what was deleted or revoked since is back.")
+        click.echo(f"Carried out {done}, from {', '.join(map(str, records or [file]))}.")
+    elif records:
+        click.echo(f"Found no later deletion or revocation on record in {', '.join(map(str, records))}.")
     for folder in passed_over:
         click.echo(f"Took nothing from {folder.path}: the store that was backed up was served after it.")
     if settings.redis_url or not restored.replaces:
         click.echo("This is a new copy of the store, so give its backups a file of their own.")
     _report_failures(damaged, failed, "are not yet in the lists or statistics. Install their games")
+
+
+def _warn_of_what_comes_back(header: BackupHeader, records: Sequence[Path]) -> None:
+    if not records:
+        click.echo(
+            f"No later record of the store was found, so what was deleted or revoked since {header.began} "
+            "will be back. To keep it gone, stop this restore or discard its result, and name the store's "
+            "old data folder or a later backup with --revocations-from.",
+            err=True,
+        )
+    if header.store_format == 1:
+        click.echo(
+            "The release that made this backup kept no record of revocations. Tokens and passwords that were "
+            "revoked between the backup and the upgrade will work again, and accounts that were deleted then "
+            "may be back.",
+            err=True,
+        )
 
 
 def _revocations_in(path: Path, store_id: str | None) -> list[Revocation]:

@@ -128,11 +128,11 @@ def test_a_later_backup_is_a_record_too_and_with_none_the_operator_is_told(old, 
     def restored(database, *options):
         url = f"{redis_url}?db={database}"
         done = run("restore", old.backup, "--redis-url", url, *options)
-        return done.stdout, what_works(Parts.wire(Settings(redis_url=url)), old)
+        return done.output, what_works(Parts.wire(Settings(redis_url=url)), old)
 
     assert restored(1, "--revocations-from", old.later)[1] == KEPT
     told, working = restored(2)
-    assert ("No later record of the store was found" in told, len(working)) == (True, 8)
+    assert ("--revocations-from" in told.partition("Restored")[0], len(working)) == (True, 8)
     line = refused("restore", old.backup, "--redis-url", f"{redis_url}?db=3", "--revocations-from", tmp_path)
     assert "holds no record of the store" in line
 

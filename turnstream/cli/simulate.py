@@ -15,12 +15,11 @@ from domain.bots import BOT_NAMES, BotName
 from domain.contract.options import check_players
 from domain.plugins.custom_pack import read_custom
 from domain.plugins.registry import find_game
-from projections.analytics.tables.folder import Folder
 from projections.analytics.tables.simulated import EarlierSimulations
 from projections.analytics.tables.writer import writing
 from projections.analytics.totals import Totals
 from turnstream.cli.options import FOLDER, NamedPath
-from turnstream.cli.sql import file_faults
+from turnstream.cli.sql import file_faults, folder_for_tables
 from turnstream.settings import CannotRun
 from turnstream.simulation.play import DEFAULT_ITERATIONS, Played, Simulation, Summary, play_many
 
@@ -112,11 +111,12 @@ def _analyse(
 
     simulation.table()  # Bad options are refused before any file is made.
     with file_faults(), ExitStack() as stack:
+        folder = folder_for_tables(out) if out else None
         if report:
             _check_replaceable(report)
             report.parent.mkdir(parents=True, exist_ok=True)
-        earlier = EarlierSimulations(Folder(out)) if out else None
-        writer = stack.enter_context(writing(Folder(out))) if out else None
+        earlier = EarlierSimulations(folder) if folder else None
+        writer = stack.enter_context(writing(folder)) if folder else None
 
         def run(each: Simulation) -> Simulated:
             totals = Totals()

@@ -17,6 +17,7 @@ from projections.analytics.figure import csv_lines
 from projections.analytics.tables.database import database_for
 from projections.analytics.tables.folder import BadFolder, Folder
 from turnstream.cli.options import STORE, with_settings
+from turnstream.launcher.unused_folder import check_unused
 from turnstream.settings import CannotRun, Settings
 
 if TYPE_CHECKING:
@@ -57,6 +58,13 @@ def sql(settings: Settings, query: str, source: Path | None, style: str | None) 
             found.show(max_rows=ROWS_SHOWN, max_width=shutil.get_terminal_size((200, 0)).columns)
 
 
+def folder_for_tables(path: Path) -> Folder:
+    folder = Folder(path)
+    if not folder.is_ours:
+        check_unused(folder.path, "tables")
+    return folder
+
+
 def update_tables(settings: Settings, path: Path) -> "Exported":
     # Imported here, so that a query over a folder starts without them.
     from tqdm import tqdm
@@ -66,7 +74,7 @@ def update_tables(settings: Settings, path: Path) -> "Exported":
     from turnstream.launcher.serving import opened
 
     with file_faults(), opened(settings) as parts:
-        folder, store = Folder(path), store_id(parts.store.redis) or ""
+        folder, store = folder_for_tables(path), store_id(parts.store.redis) or ""
         folder.check_store(store)
         done = export_tables(parts.log, folder, lambda ids: tqdm(ids, unit="match", disable=None))
         folder.record_store(store)

@@ -92,6 +92,8 @@ def restore(settings: Settings, file: Path, records: tuple[Path, ...]) -> None:
             raise CannotRun(f"{file} is read twice, so it must be a file and not a pipe.")
         reader = _ShownReader(source, "checking")
         checked, header, new = restoring.check(reader), reader.header, DataFolder(settings.data_dir)
+        if not settings.redis_url:
+            new.check_fit_for_a_store()
         old = OldFolders.find(header, checked, new)
         passed_over, records = [] if records else old.superseded, records or old.to_use()
         later = [each for path in records for each in _revocations_in(path, checked.store_id)]

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,14 +12,19 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from domain.packs.source import BadPack
+from domain.plugins.custom_pack import manifest_in
 from events.store import keys, revocations
 from events.store.identity import copy_id, store_id
 from events.store.revocations import ACCOUNT, Revocation
+from turnstream.launcher.unused_folder import check_unused
 from turnstream.settings import CannotRun
 
 FIRST_COPY = "first"
 """Stands for the copy that no restore made, in backups that have no copy id."""
 _ID, _COPY, _RESTORED, _REVOCATIONS = "store-id", "copy-id", "restored", "revocations"
+_WITHOUT_A_STORE = re.compile(r"(command\.)?lock|redis\.(log|sock)|tables(-[0-9a-f]{8})?|temp-.*\.(aof|rdb)")
+"""What `sql`, or a start that failed, leaves in a folder that has no store yet."""
 
 
 class Restored(Struct, frozen=True):
@@ -64,6 +70,14 @@ class DataFolder:
     @property
     def has_data(self) -> bool:
         return bool(self.store_id) or os.path.exists(self.path / "appendonlydir")  # noqa: PTH110 - never raises
+
+    def check_fit_for_a_store(self) -> None:
+        if not self.has_data:
+            check_unused(
+                self.path,
+                "store",
+                lambda path: bool(_WITHOUT_A_STORE.fullmatch(path.name)) or _has_packs(path),
+            )
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
@@ -159,6 +173,13 @@ class DataFolder:
             raise FolderInUse(f"The data folder {self.path} is in use. {advice}") from error
         except OSError as error:
             raise CannotRun(f"The data folder {self.path} cannot be used: {error.strerror}.") from error
+
+
+def _has_packs(path: Path) -> bool:
+    with suppress(OSError, BadPack):
+        if path.is_dir() and not DataFolder(path).has_data:
+            return any(manifest_in(each) for each in (path, *path.iterdir()) if each.is_dir())
+    return False
 
 
 def folders_of(store: str | None, places: list[Path]) -> list[DataFolder]:

@@ -28,6 +28,7 @@ def serve(settings: Settings) -> None:
         private = None if settings.redis_url else PrivateRedis(settings.data_dir, settings.max_memory)
         is_new = private and not private.data.has_data
         if private:
+            private.data.check_fit_for_a_store()
             stack.enter_context(private.claimed())
         listener = stack.enter_context(listen(settings.host, settings.port))
         if not private:

@@ -1,9 +1,12 @@
 """Ordinary slips on the command line change nothing, and are told."""
 
+import socket
+
 import pytest
 
 from events.store import keys
 from tests.release.fixtures import releases
+from tests.support import packs
 from tests.support.outside_redis import refused, run
 from tests.support.server import turnstream
 from tests.support.store import StoredMatch
@@ -77,3 +80,32 @@ def test_a_server_says_when_it_makes_a_store_in_an_outside_redis(parts, redis_ur
     for is_new in (True, False):
         kept_to_its_store(Settings(redis_url=f"{redis_url}?db=7"))
         assert ("A new, empty store was made in database 7" in capsys.readouterr().out) == is_new
+
+
+@pytest.mark.parametrize("folder", ["backups", "srv", "srv/data/appendonlydir"])
+def test_a_store_is_not_made_among_other_files(folder, tmp_path):
+    (tmp_path / "backups").mkdir()
+    run("backup", "backups/monday", "--data-dir", served_once(tmp_path / "srv/data"))
+    before = sorted(tmp_path.rglob("*"))
+    # With its port taken, a server that was not refused would not stay up.
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        for command in (["restore", "backups/monday"], ["serve", "--port", taken.getsockname()[1]]):
+            assert "holds no store, but has other files" in refused(*command, "--data-dir", folder)
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_a_store_is_made_beside_packs_and_what_a_volume_or_a_failed_start_leaves(parts, redis_url, tmp_path):
+    run("backup", "monday", "--redis-url", redis_url)
+    packs.exported(tmp_path / "data/packs/ours", "celestian")
+    for folder in ("lost+found", "empty", "tables-0a1b2c3d"):
+        (tmp_path / "data" / folder).mkdir()
+    for file in (".env", "lock", "redis.log", "lost+found/1", "tables-0a1b2c3d/events"):
+        (tmp_path / "data" / file).touch()
+    assert run("restore", "monday", "--data-dir", "data").exit_code == 0
+
+
+def test_tables_are_not_written_among_other_files(tmp_path):
+    before = sorted(served_once(tmp_path / "default").iterdir())
+    for command in ("export --parquet", "simulate celestian --matches 1 --out"):
+        assert "holds no tables, but has other files" in refused(*command.split(), "default")
+    assert sorted((tmp_path / "default").iterdir()) == before

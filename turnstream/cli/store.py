@@ -180,7 +180,7 @@ def rebuild(settings: Settings) -> None:
     """Make snapshots, projections and what is due again, from the logs. The server may be running."""
     with opened(settings) as parts:
         matches, failed = rebuild_store(
-            parts.store, parts.loader, parts.projections, lambda ids: tqdm(ids, unit="match")
+            parts.store, parts.loader, parts.projections, lambda ids: _bar(ids, "matches")
         )
         damaged = list(parts.log.set_aside.all())
     click.echo(f"Rebuilt {counted(matches - failed, 'match', 'matches')}.")
@@ -188,7 +188,7 @@ def rebuild(settings: Settings) -> None:
 
 
 def _bar(things: Sequence[str], what: str) -> Iterable[str]:
-    return tqdm(things, what, unit="")
+    return tqdm(things, what, unit="", disable=None)
 
 
 class _ShownReader(Reader):
@@ -198,7 +198,8 @@ class _ShownReader(Reader):
 
     def __iter__(self) -> Iterator[Piece]:
         file = self._file
-        with tqdm(desc=self._doing, total=os.fstat(file.fileno()).st_size, unit="B", unit_scale=True) as bar:
+        size = os.fstat(file.fileno()).st_size
+        with tqdm(desc=self._doing, total=size, unit="B", unit_scale=True, disable=None) as bar:
             for piece in super().__iter__():
                 bar.update(file.tell() - bar.n)
                 yield piece

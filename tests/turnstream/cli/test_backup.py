@@ -46,12 +46,12 @@ def test_a_backup_taken_in_mid_play_is_served_from_a_new_folder(own_server, tmp_
         stop.set()
         playing.result()
     assert done.stdout.startswith(f"Backed up 2 matches and 4 players to {file} (")
-    assert ("matches: 100%" in done.stderr, stat.S_IMODE(file.stat().st_mode)) == (True, 0o600)
+    assert (done.stderr, stat.S_IMODE(file.stat().st_mode)) == ("", 0o600)
     assert "data here already" in refused("restore", file, "--data-dir", server.folder)
     server.stop()
     server.folder = tmp_path / "restored"
     done = run("restore", file, "--data-dir", server.folder)
-    assert (done.stdout[:26], "loading: 100%" in done.stderr) == ("Restored 2 matches, as of ", True)
+    assert (done.stdout[:26], done.stderr) == ("Restored 2 matches, as of ", "")
     server.start()
     assert [each["id"] for each in ok(ada.person.get("/me/matches"))["matches"]] == [ada.match]
     assert seats[0].view(at=acknowledged["version"])["hash"] == acknowledged["hash"]

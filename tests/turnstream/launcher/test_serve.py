@@ -123,7 +123,7 @@ def test_with_every_cache_and_projection_deleted_all_views_come_back_the_same(ow
         store.delete_under(prefix)
     own_server.stop()
     rebuilt = run("rebuild", "--data-dir", own_server.folder)
-    assert (rebuilt.stdout, "100%" in rebuilt.stderr) == (f"Rebuilt {matches} matches.\n", True)
+    assert (rebuilt.stdout, rebuilt.stderr) == (f"Rebuilt {matches} matches.\n", "")
     own_server.start()
     assert views() == before
     store.delete_under("ts:view:")

@@ -39,6 +39,7 @@ REPLICAS = Key("ts:{ts:store}:replicas", can_be_made_again=True)  # How many hav
 RESTORING = Key("ts:restoring", can_be_made_again=True)  # Set while a restore is unfinished
 RESTORING_LEASE = Key("ts:restoring:lease", can_be_made_again=True)  # Set while that restore is still running
 REBUILD_WANTED = Key("ts:rebuild-wanted", can_be_made_again=True)  # A migration has outdated the projections
+SITE = Key("ts:site", can_be_made_again=True)  # The address in the links of the server that started last
 DAMAGED = Key("ts:damaged", can_be_made_again=True)  # The matches that are set aside, and what is damaged
 BACKUPS = Key(
     "ts:backups"

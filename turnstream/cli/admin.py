@@ -2,6 +2,8 @@
 
 import click
 
+from events.store import keys
+from events.store.text import text_of
 from turnstream.cli.options import STORE, with_settings
 from turnstream.launcher.serving import opened
 from turnstream.settings import CannotRun, Settings
@@ -21,4 +23,5 @@ def reset_link(settings: Settings, login: str) -> None:
         account = parts.queries.accounts.with_login(login)
         if account is None:
             raise CannotRun(f"Nobody has the login {login[:70]!r}.")
-        click.echo(f"{settings.site}/reset/{parts.queries.accounts.link(account, 'reset')}")
+        site = settings.public_url or text_of(parts.store.redis.get(keys.SITE()) or b"") or settings.site
+        click.echo(f"{site}/reset/{parts.queries.accounts.link(account, 'reset')}")

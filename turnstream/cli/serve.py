@@ -1,12 +1,14 @@
 """`turnstream serve`, `turnstream demo` and `turnstream worker`."""
 
 import os
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import click
 
 from events.packs.offered import OfferedPacks
+from events.store import keys
 from events.store.connection import REDIS_ERRORS
 from events.store.erasing import ERASE_SECONDS, erase_from_disk
 from turnstream.cli.options import EVERYTHING, FOLDER, require_public_url, require_redis_url, with_settings
@@ -59,6 +61,9 @@ def worker(settings: Settings, role: str | None) -> None:
     parts.start_checks()
     finish_startup()
     if queued is None:
+        # For `admin reset-link`. A full Redis takes no write.
+        with suppress(*REDIS_ERRORS):
+            parts.store.redis.set(keys.SITE(), settings.site)
         in_background(partial(erase_from_disk, parts.store.redis), ERASE_SECONDS)
         run_keeper(parts.sweep, parts.review, parts.subscriber, parts.projector())
         return

@@ -7,6 +7,7 @@ import pytest
 from events.store import keys
 from tests.release.fixtures import releases
 from tests.support import packs
+from tests.support.http import until
 from tests.support.outside_redis import refused, run
 from tests.support.server import turnstream
 from tests.support.store import StoredMatch
@@ -109,3 +110,13 @@ def test_tables_are_not_written_among_other_files(tmp_path):
     for command in ("export --parquet", "simulate celestian --matches 1 --out"):
         assert "holds no tables, but has other files" in refused(*command.split(), "default")
     assert sorted((tmp_path / "default").iterdir()) == before
+
+
+def test_a_reset_link_leads_to_the_address_that_the_server_uses(server):
+    server.parts.commands.accounts.set_login(server.person().id, "forgetful", "forgotten words")
+    until(lambda: server.parts.store.redis.exists(keys.SITE()))
+    command = "admin", "reset-link", "forgetful", "--data-dir", server.folder
+    assert run(*command).stdout.startswith(f"http://127.0.0.1:{server.port}/reset/")
+    assert run(*command, "--public-url", "https://example.org").stdout.startswith(
+        "https://example.org/reset/"
+    )

@@ -99,3 +99,8 @@ def test_a_link_to_confirm_an_address_does_not_outlive_a_new_password(parts, ada
 def test_no_seat_is_chosen_for_a_host_who_may_hand_on_several(parts, ada):
     page = ada.get(f"/matches/{new(parts, ada, 'bot:random').id}").text
     assert '<select name="handed" required><option value="">Choose a seat</option>' in page
+
+
+def test_the_form_does_not_promise_that_a_link_opens_a_class(parts):
+    form = parts.app().test_client().get("/games/celestian").text
+    assert '<option value="unlisted">By link, but a class is private<' in form

@@ -140,7 +140,7 @@ def test_a_later_backup_is_a_record_too_and_with_none_the_operator_is_told(old, 
 def test_a_backup_names_its_folder_so_that_a_restore_anywhere_finds_it(old, tmp_path):
     folder = shutil.copytree(old.folder, tmp_path / "here/data")
     run("backup", tmp_path / "b", "--data-dir", folder)
-    assert f"from {folder}." in run("restore", tmp_path / "b", "--data-dir", tmp_path / "far/away").stdout
+    assert f"in {folder}." in run("restore", tmp_path / "b", "--data-dir", tmp_path / "far/away").stdout
 
 
 def test_going_back_to_earlier_files_of_redis_brings_nothing_back(old, tmp_path):

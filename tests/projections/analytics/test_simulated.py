@@ -46,22 +46,17 @@ def test_the_report_shows_what_a_changed_pack_does(tmp_path):
     pack = shutil.copytree(find_game("celestian").folder / "content", tmp_path / "pack")
     board = pack / "board.toml"
     board.write_text(board.read_text().replace("Altair", "<Vega>"))
-    report = tmp_path / "new" / "report.html"
+    report, out = tmp_path / "new" / "report.html", tmp_path / "tables"
     options = ["--bots", "random", "--option", "round_limit=1", "--matches", 40]
-    assert (
-        simulate("celestian", *options, "--content", pack, "--report", report, "--out", tmp_path).exit_code
-        == 0
-    )
+    assert simulate("celestian", *options, "--content", pack, "--report", report, "--out", out).exit_code == 0
     html = report.read_text()
     assert "systems.1.name" in html
     assert "&lt;Vega&gt;" in html
     assert "<Vega>" not in html
     assert html.count("<svg") == html.count('class="chart"') > 5
     assert not re.search(r"<script|<link|src=", html)
-    assert ask(Folder(tmp_path), "SELECT count(*) FROM matches GROUP BY content") == [(40,), (40,)]
-    homes = ask(
-        Folder(tmp_path), "SELECT DISTINCT home FROM celestian.FleetDeployed WHERE seat = 0 ORDER BY 1"
-    )
+    assert ask(Folder(out), "SELECT count(*) FROM matches GROUP BY content") == [(40,), (40,)]
+    homes = ask(Folder(out), "SELECT DISTINCT home FROM celestian.FleetDeployed WHERE seat = 0 ORDER BY 1")
     assert homes == [("<Vega>",), ("Altair",)]
 
 

@@ -44,6 +44,17 @@ def test_ids_and_the_names_in_a_traceback_stay_readable():
     assert without_secrets(line) == line
 
 
+def test_the_path_of_a_route_that_crashes_is_logged_without_its_link(parts, monkeypatch, caplog):
+    client, token = parts.app().test_client(), parts.commands.players.create("Ada")[1]
+    me = client.get("/api/v1/me", headers={"Authorization": f"Bearer {token}"}).json
+    link = me["resume_link"].rpartition("/")[2]
+    monkeypatch.setattr("events.people.accounts.Accounts.find", lambda *_: 1 / 0)
+    assert client.get(f"/resume/{link}").status_code == 500
+    logged = without_secrets(caplog.text)
+    assert "ZeroDivisionError" in logged
+    assert [part for part in link.split(".") if len(part) > 8 and part in logged] == []
+
+
 def test_by_default_no_request_is_logged(server):
     server.person()
     log = server.log.read_text()

@@ -110,11 +110,11 @@ def test_the_log_is_json_and_no_secret_reaches_it_even_when_requests_fail(server
         until(lambda: "A webhook to" in server.log.read_text())
     for line in (f"GET {joining}", f"GET /?t={ada.token} x y", '{"password":"hunter2"}'):
         send_raw(server, f"{line}\r\n\r\n")
-    # Damaged records make these routes fail, and Flask logs the path of a route that fails.
+    # Keys of the wrong type make these routes fail.
     for person in (ada, guest):
-        server.parts.store.redis.hset(f"ts:player:{{{person.id}}}:profile", "mail_notices", "?")
+        server.parts.store.redis.set(f"ts:player:{{{person.id}}}:profile", "?")
     failed = [server.http.get(f"/reset/{reset}"), server.http.get(f"/resume/{resume}"), ada.get("/me")]
-    assert {each.status_code for each in failed} == {500}
+    assert {each.status_code for each in failed} == {503}
 
     log = server.log.read_text()
     secrets = [ada.token, guest.token, made["invite"], signing, "hush", "hunter2", "correct horse", ada.email]
@@ -122,8 +122,8 @@ def test_the_log_is_json_and_no_secret_reaches_it_even_when_requests_fail(server
     assert [secret for secret in secrets if secret in log] == []
     records = [json.loads(line) for line in log.splitlines()]
     assert all(each.keys() >= {"time", "level", "logger", "process", "message"} for each in records)
-    assert sum("ValidationError" in each.get("traceback", "") for each in records) >= 3
+    assert "WRONGTYPE" in log
     assert sum(each["message"].startswith("Invalid request") for each in records) == 3
-    assert ("GET", "/reset/<link>", 500) in [
+    assert ("GET", "/reset/<link>", 503) in [
         (e.get("method"), e.get("route"), e.get("status")) for e in records
     ]

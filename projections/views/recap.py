@@ -38,6 +38,7 @@ class Recap:
     """Earliest first."""
     before: int | None
     """The position that they began from, unless the first is the viewer's own."""
+    follows_own_move: bool = False
 
     @property
     def stops(self) -> list[int]:
@@ -57,7 +58,9 @@ def recap(reading: Reading, latest: Sequence[Move]) -> Recap:
     lines = [_line(reading, move, seat) for move in reversed(standing[:start])]
     earlier = standing[start] if own is None and start < len(standing) else None
     title = "The last turn" if seat is None else "So far" if own is None else "Since your last move"
-    return Recap(title, [line for line in lines if line.text], earlier.version if earlier else None)
+    return Recap(
+        title, [line for line in lines if line.text], earlier.version if earlier else None, own is not None
+    )
 
 
 def lines_of(reading: Reading, moves: Sequence[Move]) -> list[Line]:

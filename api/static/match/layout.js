@@ -48,6 +48,8 @@ function scale() {
 function bringIntoView() {
   const named = [...match.querySelectorAll("[data-in-view]")];
   for (const map of match.querySelectorAll("svg[data-panzoom]")) lookAt(map, named.filter((each) => map.contains(each)));
+  const line = [...match.querySelectorAll(".recap-lines li:not(.later)")].at(-1) ?? match.querySelector(".recap-lines li");
+  if (line) scrollWithin(line.closest(".recap-lines"), line);
   for (const box of match.querySelectorAll("#board, #frame-tray, [open] > .frame-pane")) {
     const first = named.find((each) => box.contains(each)) ?? [...box.querySelectorAll("[data-plays], [data-selects]")].find((each) => each.getClientRects().length);
     if (first && !first.closest("[data-panzoom]")) scrollWithin(box, first);

@@ -32,8 +32,8 @@ function showNext() {
 function showWaiting() {
   byId("frame-skip").hidden = waiting.length < 2;
   if (!byId("frame-skip").hidden) {
-    const { x, width, bottom } = byId("board").getBoundingClientRect();
-    Object.assign(byId("frame-skip").style, { left: `${x + width / 2}px`, top: `${bottom - 8}px` });
+    const { right, top } = byId("frame-recap").getBoundingClientRect();
+    Object.assign(byId("frame-skip").style, { left: `${right - 3}px`, top: `${top + 3}px` });
   }
   setBusy("playing out", waiting.length > 0);
 }

@@ -109,7 +109,8 @@ export function animateFrom(before, isNewSeat) {
   if (isNewSeat || before.version === (match.dataset.looking ?? match.dataset.version)) return false;
   const lines = all("#frame-recap li[id]").filter((line) => !before.lines.has(line.id));
   if (!wantsStillness.matches) movePieces(before.centres);
-  showGainsAndLosses(before.counts);
+  const isLater = Number(match.dataset.looking ?? match.dataset.version) > Number(before.version);
+  if (isLater && match.dataset.status !== "finished") showGainsAndLosses(before.counts);
   if (lines.length) announce(lines);
   // It lies over the board, so it gives way to a question or the ending.
   if (match.dataset.prompt || match.dataset.status === "finished") document.getElementById("frame-caption").hidden = true;

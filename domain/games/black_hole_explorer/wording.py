@@ -15,6 +15,7 @@ from domain.games.black_hole_explorer.actions import (
 from domain.games.black_hole_explorer.components import Content, Effect, EventCard, Zone
 from domain.games.black_hole_explorer.events.flight import ONE_PART
 from domain.games.black_hole_explorer.rules import building, orbits
+from domain.games.black_hole_explorer.rules.building import MOST_OF_A_PART
 from domain.games.black_hole_explorer.rules.dice import DIE_COST, FREE_DICE, MOST_EXTRA_DICE
 from domain.games.black_hole_explorer.rules.event_cards import energy_in
 from domain.games.black_hole_explorer.rules.probes import probe_succeeds_up_to
@@ -118,7 +119,8 @@ def card_text(event: EventCard) -> str:
     """What a card does. It is made from the card's data, so the two cannot disagree."""
     effects = listed(map(_effect_text, event.effects))
     if (hazard := event.hazard) is None:
-        return f"{capitalised(effects)}."
+        gains_part = any(isinstance(effect, card.Gain) for effect in event.effects)
+        return f"{capitalised(effects)}." + f" A ship holds {MOST_OF_A_PART} of a part at most." * gains_part
     if hazard.roll:
         return f"Roll a die and add your {hazard.defence}. Under {hazard.needs}: {effects}."
     return f"Unless your {hazard.defence} is {hazard.needs} or more, {effects}."

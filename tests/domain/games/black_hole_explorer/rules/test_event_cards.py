@@ -178,7 +178,7 @@ def test_bh34_a_card_brings_no_fourth_result():
 @pytest.mark.parametrize(
     ("card", "text"),
     [
-        ("drifting-wreck", "Gain a level of hull and gain 1 energy."),
+        ("drifting-wreck", "Gain a level of hull and gain 1 energy. A ship holds 3 of a part at most."),
         ("flipped-bits", "Unless your shielding is 2 or more, lose your newest result."),
         ("spaghettification", "Roll a die and add your hull. Under 4: lose an engine with its 6 energy."),
     ],

@@ -12,6 +12,7 @@ from projections.views.consequences import consequences
 from projections.views.history import latest_moves
 from projections.views.reading import Reading
 from projections.views.recap import recap
+from projections.views.summary import summary
 from projections.views.table_offers import table_offers
 from projections.views.undo_offers import Offer, is_harmless, offers, retracted_choice
 
@@ -68,6 +69,7 @@ def table_variables(unseated: Reading, wanted: Wanted, beside: Beside) -> dict[s
     at = wanted.at if wanted.at and wanted.at < record.version else None
     now = board_model(reading, wanted.picks, is_drawn=at is None)
     at_table = record.is_at_table(reading.player)
+    told = recap(reading, moves)
     first_line = max(0, beside.said - _LINES_SHOWN)
 
     def doubts(offer: Offer) -> object:
@@ -93,7 +95,8 @@ def table_variables(unseated: Reading, wanted: Wanted, beside: Beside) -> dict[s
         "retracted": retracted_choice(reading, now.choices),
         "table": table_offers(reading),
         "moves": moves,
-        "recap": recap(reading, moves),
+        "recap": told,
+        "summary": summary(reading, told, moves),
     }
 
 

@@ -73,6 +73,8 @@ class Game(ABC, Generic[StateT, ContentT, OptionsT, ViewT]):
     action_types: ClassVar[Sequence[type[Action]]]
     routine_events: ClassVar[tuple[type[Notice[Any]], ...]] = ()
     """Those that "Since your last move" leaves out, such as the start of a turn."""
+    headline_events: ClassVar[tuple[type[Notice[Any]], ...]] = ()
+    """Those that sum up a player's turn, where "Since your last move" has no room for all of it."""
     has_numbered_dice: ClassVar[bool] = True
     """False if its dice show symbols, so that a roll is not pictured as pips."""
 

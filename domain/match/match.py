@@ -49,6 +49,7 @@ class MissingGame:
     summary: ClassVar[str] = ""
     endings: ClassVar[Mapping[str, str]] = {}
     routine_events: ClassVar[tuple[()]] = ()
+    headline_events: ClassVar[tuple[()]] = ()
     has_numbered_dice = True
 
 

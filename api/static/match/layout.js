@@ -92,7 +92,13 @@ function offerWholeRecap() {
   const more = byId("recap-more");
   if (!more) return;
   Object.assign(more, { ariaExpanded: String(isRecapWhole), textContent: isRecapWhole ? "Less" : `All ${lines.querySelectorAll("li").length}` });
-  more.hidden = lines.scrollHeight <= lines.clientHeight + 1 && !isRecapWhole;
+  const overflows = () => lines.scrollHeight > lines.clientHeight + 1;
+  lines.classList.remove("summed");
+  const isLong = overflows();
+  more.hidden = !isLong && !isRecapWhole;
+  // While others are moving, their latest lines are the news.
+  lines.classList.toggle("summed", Boolean(isLong && !isRecapWhole && match.dataset.prompt && lines.querySelector(".recap-summary")));
+  lines.classList.toggle("cut", overflows() && !isRecapWhole);
 }
 
 async function loadRules() {

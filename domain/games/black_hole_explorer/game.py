@@ -86,6 +86,12 @@ class BlackHoleExplorer(Game[State, Content, ExplorerOptions, View]):
         mission.LaunchWindowOpened,
         mission.DiscoveryMade,
     )
+    headline_events = (
+        *(flight.ShipBuilt, flight.TurnMissed, flight.ShipDropped, flight.ShipClimbed, flight.CardDrawn),
+        *(flight.EnergyChanged, flight.PartGained, flight.PartLost, flight.ShipStalled),
+        *(mission.ProbeLaunched, mission.ResultEarned, mission.ResultLost, mission.ShipFellIn),
+        *(mission.ShipDocked, mission.NobelMissed),
+    )
 
     @cached_property
     def context(self) -> Context:

@@ -12,7 +12,7 @@ from domain.games.blackout_hong_kong import actions, checks
 from domain.games.blackout_hong_kong.bot.heuristic import Bot
 from domain.games.blackout_hong_kong.bot.valuation import prospects
 from domain.games.blackout_hong_kong.components import Content
-from domain.games.blackout_hong_kong.drawing.marks import ROUTINE_EVENTS, keys_of
+from domain.games.blackout_hong_kong.drawing.marks import HEADLINE_EVENTS, ROUTINE_EVENTS, keys_of
 from domain.games.blackout_hong_kong.drawing.variables import variables
 from domain.games.blackout_hong_kong.events import (
     abilities,
@@ -69,7 +69,7 @@ class BlackoutHongKong(Game[State, Content, Options, View]):
     endings = {ENDING: "The draw deck ran out and one more round was played. Most VP wins."}
     event_types = EVENT_TYPES
     action_types = defined_in(Action, actions)
-    routine_events = ROUTINE_EVENTS
+    routine_events, headline_events = ROUTINE_EVENTS, HEADLINE_EVENTS
     has_numbered_dice = False
 
     def __init__(self, players: int, content: Content, options: Options) -> None:

@@ -42,7 +42,7 @@ class HighFrontier(Game[State, Content, HighFrontierOptions, View]):
     }
     event_types = defined_in(Event, earth_actions, flying, site_actions, free_actions, trades)
     action_types = defined_in(Action, actions)
-    routine_events = recap.ROUTINE
+    routine_events, headline_events = recap.ROUTINE, recap.HEADLINES
 
     def blank_state(self) -> State:
         return State([PlayerState() for _ in range(self.players)], Turn(), Pile())

@@ -55,6 +55,14 @@ class Ultramassive(Game[State, Content, UltramassiveOptions, View]):
         whole_table.DraftEnded,
         whole_table.TurnsBegan,
     )
+    headline_events = (
+        whole_table.OptionDrafted,
+        black_hole.CardPlayed,
+        black_hole.StackAbsorbed,
+        black_hole.StacksAnnihilated,
+        black_hole.AnomalyBought,
+        black_hole.SizeReached,
+    )
     action_types = defined_in(Action, actions)
 
     def blank_state(self) -> State:

@@ -8,8 +8,9 @@ from projections.render.wording import Wording
 from projections.views.history import latest_moves
 from projections.views.known_scores import known_scores
 from projections.views.recap import recap, run_together
+from projections.views.summary import as_one, summary
 from tests.support.store import StoredMatch
-from tests.toys.gem_bids import Bid, GemBids, Seal
+from tests.toys.gem_bids import Bid, BidMade, GemBids, Seal
 
 
 def test_the_recap_starts_at_your_own_last_move_and_marks_what_it_is_about(parts):
@@ -66,3 +67,17 @@ def test_a_secret_that_seldom_matters_to_a_score_hides_it_too(parts, monkeypatch
     monkeypatch.setattr(GemBids, "redraw", redraw)
     monkeypatch.setattr(GemBids, "scores", lambda _, state: [0, 5 * (state.players[1].hand == [9])])
     assert known_scores(StoredMatch.start(parts).roll().reading(0)) == [0, None]
+
+
+def test_a_long_turn_is_summed_up_in_one_line_for_each_player(parts, monkeypatch):
+    match = StoredMatch.start(parts, "celestian", players=3).play(6)
+    reading, moves = match.reading(0), latest_moves(match.reading(0), 50)
+    told = recap(reading, moves)
+    assert summary(reading, told, moves) == []
+    monkeypatch.setattr(type(reading.loaded.match.game), "headline_events", (BidMade,))
+    assert [each.text for each in summary(reading, told, moves)] == [each.text for each in told.lines[1:]]
+    match.do("resign", 2)
+    reading, moves = match.reading(0), latest_moves(match.reading(0), 50)
+    assert "resigns" in summary(reading, recap(reading, moves), moves)[-1].text
+    sentences = ["Bo plays Drift.", "Bo's ship lands.", "Bo absorbs 8 mass!"]
+    assert as_one(sentences, "Bo") == "Bo plays Drift; absorbs 8 mass. Bo's ship lands."

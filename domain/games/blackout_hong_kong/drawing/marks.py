@@ -7,18 +7,21 @@ from domain.games.blackout_hong_kong.components import Content
 from domain.games.blackout_hong_kong.events.abilities import CheckmarkUsed
 from domain.games.blackout_hong_kong.events.base import PhaseBegan, TurnEnded
 from domain.games.blackout_hong_kong.events.clean_up import CleanUpChosen, RowsTrimmed
+from domain.games.blackout_hong_kong.events.cubes import CubePlaced
 from domain.games.blackout_hong_kong.events.deploy import PlanRevealed, SpecialistDeployed, VolunteerDeployed
 from domain.games.blackout_hong_kong.events.new_objectives import (
     BuyingEnded,
+    CardBought,
     DiscardsReused,
     PurchasePassed,
     RowFilled,
 )
+from domain.games.blackout_hong_kong.events.objectives import CardCompleted, GoalMarked
 from domain.games.blackout_hong_kong.events.payment import BatteriesBought, PricePaid
 from domain.games.blackout_hong_kong.events.plan import PlanSealed, ResourceDiceRolled, SlotFilled
-from domain.games.blackout_hong_kong.events.refresh import RefreshDeclined
+from domain.games.blackout_hong_kong.events.refresh import HandRefreshed, RefreshDeclined
 from domain.games.blackout_hong_kong.events.rewards import CubeReclaimed, RewardTaken
-from domain.games.blackout_hong_kong.events.scout import TilesLookedAt
+from domain.games.blackout_hong_kong.events.scout import DistrictScouted, TilesLookedAt
 from domain.games.blackout_hong_kong.events.search_team import (
     CardInjured,
     TeamJoined,
@@ -27,6 +30,7 @@ from domain.games.blackout_hong_kong.events.search_team import (
     TilesTurnedUp,
     TileTaken,
 )
+from domain.games.blackout_hong_kong.events.secure_districts import DistrictSecured
 from domain.games.blackout_hong_kong.events.set_up import (
     DeckFormed,
     EmergencyPlanDealt,
@@ -35,6 +39,10 @@ from domain.games.blackout_hong_kong.events.set_up import (
     TilesStacked,
 )
 
+HEADLINE_EVENTS = (
+    *(GoalMarked, CardCompleted, CubePlaced, DistrictScouted, TileTaken, CardInjured),
+    *(CardBought, HandRefreshed, DistrictSecured),
+)
 ROUTINE_EVENTS = (
     *(TilesStacked, DeckFormed, PlayerEquipped, PhaseBegan, TurnEnded, BuyingEnded),
     # Nothing came of these.

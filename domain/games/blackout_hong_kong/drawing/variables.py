@@ -155,6 +155,9 @@ class BoardDrawing:
         payable = shortfall(self.me, goal) <= self.me.resources["battery"] and goal.money <= self.me.money
         return payable and not unmet_condition(self.content, self.me, goal)
 
+    def needs_battery(self, goal: Goal) -> bool:
+        return shortfall(self.me, goal) > 0
+
     def fare_to(self, location: str) -> int:
         return locations_skipped(self.content, self.me.cubes, location) if self.me.cubes else 0
 
@@ -230,6 +233,7 @@ def _as_player(seen: PlayerView) -> PlayerState:
     return PlayerState(
         money=seen.money,
         gps=seen.gps,
+        transport=seen.transport,
         resources=seen.resources,
         cubes=seen.cubes,
         hand=seen.hand or [],

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from domain.codec import clone
-from domain.games.high_frontier.bot.earth_actions import worth_of_lot
+from domain.games.high_frontier.bot.earth_actions import RESALE, worth_of_lot
 from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.rules import trades
 from domain.games.high_frontier.rules.earth_actions import SALE_PRICES
@@ -31,7 +31,10 @@ def is_worthwhile(content: Content, state: State, seat: int, terms: Sequence[Ter
     boosts = sum(content.side(term.part).mass for term in given if term.part and term.stack)
     cards_got, cards_given = (worth_of_lot(content, without, seat, _cards(each)) for each in (got, given))
     resale = sum(SALE_PRICES[: len(_cards(given))])
-    return gain + cards_got - loss - boosts - max(cards_given, resale) >= LEAST_GAIN
+    return (
+        gain + max(cards_got, RESALE[len(_cards(got))]) - loss - boosts - max(cards_given, resale)
+        >= LEAST_GAIN
+    )
 
 
 def _cards(terms: Sequence[Term]) -> list[str]:

@@ -10,6 +10,12 @@ from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.events import earth_actions, flying, free_actions, site_actions, trades
 from domain.games.high_frontier.state import Term
 
+HEADLINES = (
+    *(earth_actions.IncomeTaken, earth_actions.AuctionWon, earth_actions.CardBoosted, trades.TradeMade),
+    *(flying.MoveEnded, flying.StackLanded, flying.StackWrecked, trades.TradeDeclined),
+    *(site_actions.SiteClaimed, site_actions.ClaimRollMissed, site_actions.CardProduced),
+    *(site_actions.FactoryBuilt, site_actions.ProjectBuilt),
+)
 ROUTINE = (
     earth_actions.DeckStocked,
     earth_actions.BagFilled,

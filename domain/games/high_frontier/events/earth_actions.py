@@ -186,7 +186,9 @@ class BidderPassed(Public, frozen=True):
         _drop_out(state, self.seat)
 
     def sentence(self, content: Content) -> str:
-        return f"{who(self.seat)} {'cannot afford the next bid' if self.priced_out else 'passes'}."
+        return (
+            f"{who(self.seat)} {'cannot afford to bid, with any penalty' if self.priced_out else 'passes'}."
+        )
 
 
 class StandingBidHidden(Notice[Content], frozen=True):

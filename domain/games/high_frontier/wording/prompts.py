@@ -2,7 +2,7 @@
 
 from domain.games.high_frontier import actions as a
 from domain.games.high_frontier.components.pack import Content
-from domain.games.high_frontier.rules import auction, earth_actions, sequence, trades
+from domain.games.high_frontier.rules import auction, dangers, earth_actions, sequence, trades
 from domain.games.high_frontier.state import STACK_NAMES, State, required
 from domain.games.high_frontier.wording.labels import card_name
 from domain.games.high_frontier.wording.phrases import card_names, goods, tanks_text
@@ -21,7 +21,10 @@ def prompt(content: Content, state: State) -> str:
             return f"{STACK_NAMES[move.stack]} is under way, with {left} left. Go on, or stop."
         case "hazard":
             place = content.map.name(state.active.stacks[required(turn.peril).stack].place)
-            return f"A hazard at {place}: a roll of 1 wrecks the stack. A tiger team avoids the roll."
+            cost, has = dangers.TIGER_TEAM_COST, state.active.water
+            lacking = f", but you have {has}" if has < cost else ""
+            way_out = f"A tiger team avoids it for {cost} WT{lacking}."
+            return f"A hazard at {place}: a roll of 1 wrecks the stack. {way_out}"
         case "auction":
             sale, fine = required(state.auction), auction.penalty_owed(content, state, seat)
             lead = "" if sale.leader is None else f" {who(sale.leader)} leads at {sale.price} WT."
@@ -48,7 +51,7 @@ def prompt(content: Content, state: State) -> str:
 def _turn_prompt(content: Content, state: State) -> str:
     turn, has_stacks = state.turn, bool(state.active.stacks)
     if turn.earth_action is None and has_stacks:
-        return "Take income, research or boost. You may also fly."
+        return "Take income, research or boost. You may also fly and work your stacks."
     if turn.earth_action is None:
         return "Take income, research, or boost cards to orbit."
     if any(isinstance(each, a.SellCard) for each in earth_actions.actions(content, state)):

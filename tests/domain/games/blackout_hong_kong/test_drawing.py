@@ -128,6 +128,12 @@ def test_the_board_asks_before_sealing_a_plan_that_could_hold_more(hand, planned
     assert [warning in question for question in questions] == ([True] if warning else [])
 
 
+@pytest.mark.parametrize(("transport", "debts"), [(9, False), (0, True)])
+def test_a_cube_is_priced_in_vp_only_for_transport_that_is_lacking(transport, debts):
+    table = at("objectives", objectives=["wholesaler"], transport=transport)
+    assert ('class="debt"' in drawn(after(table, MeetGoal("wholesaler")))) == debts
+
+
 def test_the_final_scores_parts_add_up():
     table = dealt()
     table.state.last_round = 1

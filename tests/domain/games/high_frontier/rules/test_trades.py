@@ -15,6 +15,9 @@ from domain.games.high_frontier.actions import (
     TradeFuel,
     TradeWater,
 )
+from domain.games.high_frontier.bot.trades import is_worthwhile
+from domain.games.high_frontier.components.cards import Part
+from domain.games.high_frontier.state import Term
 from tests.domain.games.high_frontier.positions import CREW, CREWS, Position, parts
 
 
@@ -121,3 +124,12 @@ def test_the_bot_takes_a_gain_and_leaves_its_rockets_in_flight_alone(table, term
         player.water = 20
     offer(table, *terms)
     assert choose("standard", table, 1, Random(0), None) == answer()
+
+
+def test_the_bot_takes_any_card_as_a_gift(table):
+    declined = []
+    for card in table.game.content.card:
+        gift = Term(0, 1, Part(card))
+        if not is_worthwhile(table.game.content, table.state, 1, [gift]):
+            declined.append(card)
+    assert declined == []

@@ -96,9 +96,11 @@ def test_the_frames_styles_leave_a_boards_own_names_alone(server, visitors):
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])
 def test_dice_show_a_cost_is_announced_and_a_piece_glides_unless_motion_is_reduced(server, visitors, motion):
-    ada, bo = server.match("black-hole-explorer")
+    # A fixed seed, since a card could add to the cost or cancel it.
+    person = server.person("Ada")
+    ada = Seat(person, server.seeded_match(person, "black-hole-explorer", ["me"], (7).to_bytes(32)).id, 0)
+    ada.settled()
     ada.act()
-    bo.act()
     ada.settled()
     page = visitors.at(ada, reduced_motion=motion)
     page.evaluate("""() => {

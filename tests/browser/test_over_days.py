@@ -127,7 +127,7 @@ def test_a_teacher_opens_tables_and_a_pupil_resumes_by_a_private_link(server, vi
     teacher = visitors.open("/games/black-hole-explorer")
     teacher.get_by_label("Your name").fill("Teacher")
     teacher.get_by_text("For a class").click()
-    teacher.get_by_label("Tables").fill("4")
+    teacher.get_by_role("spinbutton", name="Tables").fill("4")
     screenshot(teacher, "new-match-1280")
     teacher.get_by_role("button", name="Create the match").click()
     pupil = visitors.open(teacher.input_value("#invite"), width=390)

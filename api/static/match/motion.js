@@ -9,6 +9,7 @@ const all = (selector) => [...match.querySelectorAll(selector)];
 
 export const wantsStillness = matchMedia("(prefers-reduced-motion: reduce)");
 
+const notesByCount = new WeakMap();
 let captionTimer;
 let scoresAtOwnMove = new Map();
 
@@ -63,6 +64,8 @@ function showGainsAndLosses(before) {
     if (!box?.width) continue;
     const note = Object.assign(document.createElement("b"), { className: `change ${change > 0 ? "gain" : "loss"}`, textContent: signed(change), ariaHidden: "true" });
     Object.assign(note.style, { left: `${Math.min(box.right + 2, innerWidth - 36)}px`, top: `${box.y + box.height / 2}px` });
+    notesByCount.get(counter)?.remove();
+    notesByCount.set(counter, note);
     notes.push(note);
     setTimeout(() => note.remove(), CHANGE_MS);
   }

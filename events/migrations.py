@@ -104,7 +104,8 @@ def _record_deletions(store: Store) -> None:
     log, redis = Log(store), store.redis
     for player in {each for match_id in set(log.match_ids()) for each in _players_of(log, match_id) if each}:
         if not (redis.hexists(keys.PROFILE(player), "name") or redis.exists(keys.ERASED(player))):
-            revocations.note(redis, player, [revocations.ACCOUNT])
+            # With no time, since it is not known, and every copy of the store must write the same record.
+            revocations.add(redis, [revocations.Revocation(0, player, revocations.ACCOUNT)])
             redis.set(keys.ERASED(player), 1)
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from projections.analytics.tables.folder import Folder, connect
 from tests.release import cli
+from tests.support.server import turnstream
 from tests.support.tables import everything, layouts_by_table
 from tests.turnstream.launcher.test_data_folder import served_once
 
@@ -92,3 +93,9 @@ def comparable(rows):
 def test_packs_keep_their_hashes(release):
     for name, known in release.record["packs"].items():
         assert known in cli.run("content", "check", release.folder / "packs" / name, "--trials", 0), name
+
+
+def test_a_rehearsal_does_not_stop_the_real_restore(release, tmp_path):
+    for name in ("trial", "real"):
+        restored = turnstream("restore", release.folder / "store.backup", "--data-dir", tmp_path / name)
+        assert restored.returncode == 0, restored.stderr

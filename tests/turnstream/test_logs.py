@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tests.support.server import turnstream
-from turnstream.logs import without_secrets
+from turnstream.logs import _Json, _Text, without_secrets
 
 
 @pytest.mark.parametrize(
@@ -48,10 +48,12 @@ def test_the_path_of_a_route_that_crashes_is_logged_without_its_link(parts, monk
     client, token = parts.app().test_client(), parts.commands.players.create("Ada")[1]
     me = client.get("/api/v1/me", headers={"Authorization": f"Bearer {token}"}).json
     link = me["resume_link"].rpartition("/")[2]
-    monkeypatch.setattr("events.people.accounts.Accounts.find", lambda *_: 1 / 0)
+    monkeypatch.setattr("events.people.accounts.Accounts.find", lambda *_: {}[link])
     assert client.get(f"/resume/{link}").status_code == 500
-    logged = without_secrets(caplog.text)
-    assert "ZeroDivisionError" in logged
+    (record,) = (each for each in caplog.records if each.exc_info)
+    as_json = _Json().format(record)
+    assert "KeyError" in json.loads(as_json)["traceback"]
+    logged = as_json + _Text().format(record)
     assert [part for part in link.split(".") if len(part) > 8 and part in logged] == []
 
 

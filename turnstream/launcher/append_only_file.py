@@ -74,6 +74,15 @@ def size_on_disk(folder: Path) -> int:
         return 0
 
 
+def inodes(folder: Path) -> dict[str, int]:
+    """Of the files that a start would load, by name. Empty if one of them is gone."""
+    parts = folder / "appendonlydir"
+    try:
+        return {name: (parts / name).stat().st_ino for name in _listed(parts)}
+    except OSError:
+        return {}
+
+
 def _listed(parts: Path) -> set[str]:
     with suppress(FileNotFoundError):
         return set(

@@ -34,7 +34,8 @@ class OldFolders:
         superseded: list[DataFolder] = []
         in_doubt: list[DataFolder] = []
         for folder in found:
-            if times := [each.time for each in folder.revocations() if each not in certain]:
+            # One with no time was made before the store's upgrade, and so in no rehearsal.
+            if times := [each.time for each in folder.revocations() if each.time and each not in certain]:
                 is_offshoot = folder.restored and folder.restored.of == (header.copy or FIRST_COPY)
                 (superseded if is_offshoot and max(times) < backup.last_served else in_doubt).append(folder)
         return cls(header, real, superseded, in_doubt)

@@ -42,6 +42,10 @@ def _as_arguments(settings: Mapping[str, object]) -> list[str]:
     return [word for name, value in settings.items() for word in (f"--{name}", str(value))]
 
 
+def _rewrites(persistence: Mapping[str, int]) -> tuple[int, int]:
+    return persistence["aof_rewrites"], persistence["aof_rewrite_in_progress"]
+
+
 class _RedisChild(Child):
     """The Redis process. It restarts after a torn write, and is read-only while it cannot keep its files."""
 
@@ -52,6 +56,7 @@ class _RedisChild(Child):
         self._redis = connect(url)
         self._is_writing = True
         self._has_files = True
+        self._last_seen: tuple[tuple[int, int], dict[str, int]] | None = None
         self._next_rewrite = 0.0
         self._mode = _WRITING
         self.next_records = math.inf
@@ -66,6 +71,7 @@ class _RedisChild(Child):
             self.cut_torn_end()
         self._set_writing(self._has_room())
         self._mode = _WRITING if self._is_writing else _READ_ONLY
+        self._last_seen = None
         self.command = [*self._command, *_as_arguments(self._mode)]
         # Its files hold seeds and private notes.
         umask = os.umask(0o077)
@@ -100,7 +106,7 @@ class _RedisChild(Child):
         """Redis goes on writing to a deleted or replaced file, so the store is then only in memory."""
         with suppress(RedisError, CannotRun):
             self._data.check_in_place()
-            if not self._files_are_short():
+            if not self._files_are_lost():
                 return
             logger.error(
                 "Redis's files in %s were deleted or changed. It will write them again.", self._folder
@@ -117,16 +123,20 @@ class _RedisChild(Child):
                     "The store is only in memory, so run `turnstream backup` before the server stops."
                 )
 
-    def _files_are_short(self) -> bool:
+    def _files_are_lost(self) -> bool:
+        """Whether they hold less than Redis wrote, or are other files although it made no new ones."""
         while True:
             before = self._redis.info("persistence")
-            size = append_only_file.size_on_disk(self._folder)
-            if before["loading"] or (size and size >= before["aof_current_size"]):
+            if before["loading"]:
                 return not self._has_files
-            # A rewrite that ended meanwhile has put smaller files in their place.
-            after = self._redis.info("persistence")
-            if all(before[name] == after[name] for name in ("aof_rewrites", "aof_rewrite_in_progress")):
-                return True
+            size, files = append_only_file.size_on_disk(self._folder), append_only_file.inodes(self._folder)
+            # A rewrite that began or ended meanwhile has changed the files.
+            if (rewrites := _rewrites(before)) == _rewrites(self._redis.info("persistence")):
+                break
+        if self._last_seen is None or self._last_seen[0] != rewrites:
+            self._last_seen = rewrites, files
+        is_whole = size and size >= before["aof_current_size"] and files == self._last_seen[1]
+        return not (is_whole and self._has_files)
 
     def check_health(self) -> None:
         self._data.check_in_place()
@@ -145,7 +155,7 @@ class _RedisChild(Child):
         """Only a new start makes the socket again, and that needs whole files."""
         with suppress(RedisError):
             socket = Path(self._redis.get_connection_kwargs()["path"])
-            if not socket.exists() and not self._files_are_short():
+            if not socket.exists() and not self._files_are_lost():
                 logger.error("Redis's socket %s was deleted.", socket)
                 self.send(signal.SIGTERM)
 

@@ -12,12 +12,14 @@ import psutil
 import pytest
 from redis import ResponseError
 
+from events.store.erasing import write_afresh
 from events.store.guard import Unfit
 from tests.support.http import until
 from tests.support.outside_redis import refused, run
 from tests.support.server import ENVIRONMENT, is_alive
 from tests.support.store import StoredMatch
 from tests.turnstream.launcher.test_private_redis import running
+from turnstream.launcher import append_only_file
 from turnstream.launcher.append_only_file import newest_part
 from turnstream.launcher.data_folder import FolderInUse
 from turnstream.launcher.private_redis import PrivateRedis
@@ -123,6 +125,24 @@ def test_a_folder_that_is_emptied_under_a_server_is_filled_again(folder, caplog)
     with store_in(folder) as parts:
         assert len(set(parts.log.match_ids())) == 1
     assert caplog.text.count("were deleted or changed") == 1
+
+
+def test_an_older_and_larger_copy_of_the_files_is_noticed_too(folder, caplog, monkeypatch):
+    looks, inodes = [], append_only_file.inodes
+    monkeypatch.setattr(append_only_file, "inodes", lambda path: looks.append(path) or inodes(path))
+    with supervised(folder) as redis:
+        redis.set("filler", "x" * 100_000)
+        shutil.copytree(folder / "appendonlydir", folder / "older")
+        redis.delete("filler")
+        write_afresh(redis)
+        looks.clear()
+        until(lambda: len(looks) > 1)
+        (folder / "appendonlydir").rename(folder / "moved")
+        (folder / "older").rename(folder / "appendonlydir")
+        redis.set("later", 1)
+    assert "has written its files again" in caplog.text
+    with store_in(folder) as parts:
+        assert (parts.store.redis.get("later"), parts.store.redis.get("filler")) == (b"1", None)
 
 
 def test_redis_takes_no_write_until_it_can_write_its_files_again(folder, caplog, monkeypatch):

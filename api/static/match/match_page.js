@@ -87,6 +87,8 @@ function select(key) {
   matchElement.dispatchEvent(new Event("selected", { bubbles: true }));
 }
 
+export const hasPicksWaiting = () => Boolean(picksWaiting?.length);
+
 export function clearPicks() {
   selected = picksWaiting = null;
   for (const name of [...address.searchParams.keys()]) if (name.startsWith("pick.")) address.searchParams.delete(name);

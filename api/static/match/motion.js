@@ -60,7 +60,7 @@ function showGainsAndLosses(before) {
   const notes = [];
   for (const counter of all("[data-counts]")) {
     const change = numberIn(counter) - before.get(counter.dataset.counts);
-    const box = change && isUnfolded(counter) && counter.getBoundingClientRect();
+    const box = change && isUnfolded(counter) && !counter.parentElement.dataset.since && counter.getBoundingClientRect();
     if (!box?.width) continue;
     const note = Object.assign(document.createElement("b"), { className: `change ${change > 0 ? "gain" : "loss"}`, textContent: signed(change), ariaHidden: "true" });
     Object.assign(note.style, { left: `${Math.min(box.right + 2, innerWidth - 36)}px`, top: `${box.y + box.height / 2}px` });
@@ -101,6 +101,8 @@ function announce(lines) {
 
 /** Takes back all that was announced, for a screen that is being covered. */
 export function hush() {
+  for (const score of all("[data-since]")) delete score.dataset.since;
+  for (const note of document.querySelectorAll("body > .change")) note.remove();
   for (const id of ["frame-caption", "frame-spoken"]) document.getElementById(id).replaceChildren();
   document.getElementById("frame-caption").hidden = true;
 }

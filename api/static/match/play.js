@@ -2,7 +2,7 @@
 import { keepReceipts } from "../kept_receipts.js";
 import "./cover.js";
 import { follow, skip } from "./live.js";
-import { address, byId, clearPicks, controlAt, matchElement, redraw, setBusy, toast } from "./match_page.js";
+import { address, byId, clearPicks, controlAt, hasPicksWaiting, matchElement, redraw, setBusy, toast } from "./match_page.js";
 import { guardAgainstDoubleClick, playWhenSure } from "./presses.js";
 
 // A stream that has not brought a move by then has stuck.
@@ -84,6 +84,7 @@ async function post(form, fields, question, detail) {
 function play({ plays, texts, confirm }) {
   const form = byId("actions");
   if (!form) return;
+  if (hasPicksWaiting()) return toast("Your last choices are still on their way. Press again once they show.", "caution");
   const fields = new FormData(form);
   fields.set("plays", plays);
   for (const name of texts?.split(" ") ?? []) {

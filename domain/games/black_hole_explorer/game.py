@@ -88,7 +88,7 @@ class BlackHoleExplorer(Game[State, Content, ExplorerOptions, View]):
     )
     headline_events = (
         *(flight.ShipBuilt, flight.TurnMissed, flight.ShipDropped, flight.ShipClimbed, flight.CardDrawn),
-        *(flight.EnergyChanged, flight.PartGained, flight.PartLost, flight.ShipStalled),
+        *(flight.DriftStarted, flight.EnergyChanged, flight.PartGained, flight.PartLost, flight.ShipStalled),
         *(mission.ProbeLaunched, mission.ResultEarned, mission.ResultLost, mission.ShipFellIn),
         *(mission.ShipDocked, mission.NobelMissed),
     )

@@ -60,6 +60,7 @@ class Ultramassive(Game[State, Content, UltramassiveOptions, View]):
         black_hole.CardPlayed,
         black_hole.StackAbsorbed,
         black_hole.StacksAnnihilated,
+        black_hole.AnomalyTriggered,
         black_hole.AnomalyBought,
         black_hole.SizeReached,
     )

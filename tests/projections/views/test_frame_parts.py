@@ -79,5 +79,5 @@ def test_a_long_turn_is_summed_up_in_one_line_for_each_player(parts, monkeypatch
     match.do("resign", 2)
     reading, moves = match.reading(0), latest_moves(match.reading(0), 50)
     assert "resigns" in summary(reading, recap(reading, moves), moves)[-1].text
-    sentences = ["Bo plays Drift.", "Bo's ship lands.", "Bo absorbs 8 mass!"]
-    assert as_one(sentences, "Bo") == "Bo plays Drift; absorbs 8 mass. Bo's ship lands."
+    sentences = ["Bo plays Drift.", "Bo plays Tide.", "Bo gains 2.", "Bo will miss a turn.", "Bo sits out."]
+    assert as_one(sentences, "Bo") == "Bo plays Drift, Tide; gains 2. Bo will miss a turn. Bo sits out."

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from domain.contract.event import Notice
 from domain.games.blackout_hong_kong.components import Content
-from domain.games.blackout_hong_kong.events.abilities import CheckmarkUsed
+from domain.games.blackout_hong_kong.events.abilities import CardRecovered, CheckmarkUsed
 from domain.games.blackout_hong_kong.events.base import PhaseBegan, TurnEnded
 from domain.games.blackout_hong_kong.events.clean_up import CleanUpChosen, RowsTrimmed
 from domain.games.blackout_hong_kong.events.cubes import CubePlaced
@@ -17,7 +17,7 @@ from domain.games.blackout_hong_kong.events.new_objectives import (
     RowFilled,
 )
 from domain.games.blackout_hong_kong.events.objectives import CardCompleted, GoalMarked
-from domain.games.blackout_hong_kong.events.payment import BatteriesBought, PricePaid
+from domain.games.blackout_hong_kong.events.payment import BatteriesBought, PricePaid, TransportBought
 from domain.games.blackout_hong_kong.events.plan import PlanSealed, ResourceDiceRolled, SlotFilled
 from domain.games.blackout_hong_kong.events.refresh import HandRefreshed, RefreshDeclined
 from domain.games.blackout_hong_kong.events.rewards import CubeReclaimed, RewardTaken
@@ -41,7 +41,7 @@ from domain.games.blackout_hong_kong.events.set_up import (
 
 HEADLINE_EVENTS = (
     *(GoalMarked, CardCompleted, CubePlaced, DistrictScouted, TileTaken, CardInjured),
-    *(CardBought, HandRefreshed, DistrictSecured),
+    *(CardBought, HandRefreshed, DistrictSecured, TransportBought, CardRecovered, ResourceDiceRolled),
 )
 ROUTINE_EVENTS = (
     *(TilesStacked, DeckFormed, PlayerEquipped, PhaseBegan, TurnEnded, BuyingEnded),

@@ -14,7 +14,7 @@ HEADLINES = (
     *(earth_actions.IncomeTaken, earth_actions.AuctionWon, earth_actions.CardBoosted, trades.TradeMade),
     *(flying.MoveEnded, flying.StackLanded, flying.StackWrecked, trades.TradeDeclined),
     *(site_actions.SiteClaimed, site_actions.ClaimRollMissed, site_actions.CardProduced),
-    *(site_actions.FactoryBuilt, site_actions.ProjectBuilt),
+    *(site_actions.FactoryBuilt, site_actions.ProjectBuilt, site_actions.SiteClosed),
 )
 ROUTINE = (
     earth_actions.DeckStocked,

@@ -186,9 +186,9 @@ class BidderPassed(Public, frozen=True):
         _drop_out(state, self.seat)
 
     def sentence(self, content: Content) -> str:
-        return (
-            f"{who(self.seat)} {'cannot afford to bid, with any penalty' if self.priced_out else 'passes'}."
-        )
+        if self.priced_out:
+            return f"{who(self.seat)} cannot afford to bid (each card held of these kinds costs 1 WT)."
+        return f"{who(self.seat)} passes."
 
 
 class StandingBidHidden(Notice[Content], frozen=True):

@@ -84,21 +84,17 @@ def _withdraw_offer(table, step, event):
     table.seats[event["seat"]].offered_by = None
 
 
-def _moment(table, event):
+def _moment(step, event):
     """Seats that forfeit by one command leave together, so their events' numbers must not order them."""
-    if event["type"] == "Resigned" and event["data"].get("why") in ("clock", "silent"):
-        last = max(seat.starter_left_at for seat in table.seats)
-        if last and last[0] == event["time"] and last[2]:
-            return last
-        return event["time"], event["seq"], True
-    return event["time"], event["seq"], False
+    is_forfeit = event["type"] == "Resigned" and event["data"].get("why") in ("clock", "silent")
+    return step.before["version"] + 1 if is_forfeit else event["seq"]
 
 
 def _hand_over(table, step, event):
     seat, newcomer = table.seats[event["seat"]], step.caller if step.kind == "join" else None
     giver = seat.offered_by if newcomer else step.caller
     if seat.starter and not seat.starter_left:
-        seat.starter_left_at = _moment(table, event)
+        seat.starter_left_at = _moment(step, event)
         seat.starter_left, seat.starter_replaced = True, giver is table.host and not table.host_has_played
     # Or two accounts could pass a seat back and forth for ever.
     seat.inherits_time = giver is seat.person
@@ -110,7 +106,7 @@ def _hand_over(table, step, event):
 
 def _resign(table, step, event):
     seat = table.seats[event["seat"]]
-    seat.starter_left_at = seat.starter_left_at or _moment(table, event)
+    seat.starter_left_at = seat.starter_left_at or _moment(step, event)
     seat.has_resigned = seat.starter_left = True
 
 

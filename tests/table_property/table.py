@@ -58,7 +58,7 @@ class Seat:
     starter: Person | None = None
     starter_moved: bool = False
     starter_left: bool = False
-    starter_left_at: tuple = ()
+    starter_left_at: int = 0
     starter_replaced: bool = False
     played_by: list = field(default_factory=list)
     offered_by: Person | None = None

@@ -39,7 +39,7 @@ def a_rated_match_counts_and_whoever_left_it_loses(table, run):
         return
     both = zip(table.seats, merits(table), strict=True)
     # If every starter has left, the last to do so outlasted the others.
-    last = max(s.starter_left_at for s in table.seats) if all(s.starter_left for s in table.seats) else ()
+    last = max(s.starter_left_at for s in table.seats) if all(s.starter_left for s in table.seats) else 0
     places = ranks([merit if seat.starter_left_at == last else (-1, 0) for seat, merit in both])
     histories = [run.ratings[seat.starter] for seat in table.seats]
     rated = _MODEL.rate([history[-1:] or [_MODEL.rating()] for history in histories], ranks=places)

@@ -87,9 +87,16 @@ class BlackHoleExplorer(Game[State, Content, ExplorerOptions, View]):
         mission.DiscoveryMade,
     )
     headline_events = (
-        *(flight.ShipBuilt, flight.TurnMissed, flight.ShipDropped, flight.ShipClimbed, flight.CardDrawn),
+        *(
+            flight.ShipBuilt,
+            flight.ShipMoved,
+            flight.TurnMissed,
+            flight.ShipDropped,
+            flight.ShipClimbed,
+            flight.CardDrawn,
+        ),
         *(flight.DriftStarted, flight.EnergyChanged, flight.PartGained, flight.PartLost, flight.ShipStalled),
-        *(mission.ProbeLaunched, mission.ResultEarned, mission.ResultLost, mission.ShipFellIn),
+        *(mission.ProbeLaunched, mission.ProbeResolved, mission.ResultLost, mission.ShipFellIn),
         *(mission.ShipDocked, mission.NobelMissed),
     )
 

@@ -29,3 +29,10 @@ def test_every_link_leads_to_a_file_and_a_heading():
                 headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
                 slugs = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
                 assert anchor in slugs, (page.name, name, anchor)
+
+
+def test_the_manuals_nginx_logs_no_private_link_and_its_wsl2_lets_pupils_in():
+    operating = PAGES[ROOT / "docs/operating.md"]
+    (nginx,) = re.findall(r"```nginx\n(.*?)```", operating, re.DOTALL)
+    assert re.findall(r"\w+_log [^;]+", nginx) == ["access_log off", "error_log /dev/null"]
+    assert "networkingMode=mirrored" in operating

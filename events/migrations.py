@@ -193,6 +193,5 @@ def _as_it_is(redis: Any, latest: int, replicas: int | None, guard: Guard) -> tu
         raise UnusableStore(
             f"The store has format {int(found)}, and this Turnstream reads up to {latest}. Upgrade it."
         )
-    return Store(redis, PARTITIONS, bytes.fromhex(secret.decode()), Replicas(redis, replicas), guard), int(
-        found
-    )
+    store = Store(redis, PARTITIONS, bytes.fromhex(secret.decode()), Replicas(redis, replicas), guard)
+    return store, int(found)

@@ -51,14 +51,14 @@ class Beside:
         record, player, chat = reading.record, reading.player, queries().chat
         is_in = player is not None and player in record.people()
         is_over = is_in and record.status == "finished"
-        silence = reading.reader.uptime.silence(record, reading.loaded.history)
+        silence = reading.reader.uptime.silence(record, reading.loaded.history) if is_in else None
         return cls(
             reading.wording.names,
             chat.lines_said(record.id) if is_in else 0,
             chat.notes(player, record.id) if player and is_in else None,
             reading.reader.rematch_of(record.id) if is_over else None,
             reading.reader.played_on_in(record.id) if is_over else None,
-            tuple(filter(silence.is_long, record.asked)) if is_in else (),
+            tuple(filter(silence.is_long, record.asked)) if silence else (),
         )
 
 

@@ -65,20 +65,11 @@ def check_complete(folder: Path, has_held_store: bool) -> None:
     )
 
 
-def size_on_disk(folder: Path) -> int:
-    """Of the files that a start would load. 0 if one of them is gone."""
+def listed_files(folder: Path) -> dict[str, os.stat_result]:
+    """Those that a start would load, by name. Empty if one of them is gone."""
     parts = folder / "appendonlydir"
     try:
-        return sum((parts / name).stat().st_size for name in _listed(parts))
-    except OSError:
-        return 0
-
-
-def inodes(folder: Path) -> dict[str, int]:
-    """Of the files that a start would load, by name. Empty if one of them is gone."""
-    parts = folder / "appendonlydir"
-    try:
-        return {name: (parts / name).stat().st_ino for name in _listed(parts)}
+        return {name: (parts / name).stat() for name in _listed(parts)}
     except OSError:
         return {}
 

@@ -129,13 +129,15 @@ class _RedisChild(Child):
             before = self._redis.info("persistence")
             if before["loading"]:
                 return not self._has_files
-            size, files = append_only_file.size_on_disk(self._folder), append_only_file.inodes(self._folder)
+            files = append_only_file.listed_files(self._folder)
             # A rewrite that began or ended meanwhile has changed the files.
             if (rewrites := _rewrites(before)) == _rewrites(self._redis.info("persistence")):
                 break
+        size = sum(file.st_size for file in files.values())
+        inodes = {name: file.st_ino for name, file in files.items()}
         if self._last_seen is None or self._last_seen[0] != rewrites:
-            self._last_seen = rewrites, files
-        is_whole = size and size >= before["aof_current_size"] and files == self._last_seen[1]
+            self._last_seen = rewrites, inodes
+        is_whole = size and size >= before["aof_current_size"] and inodes == self._last_seen[1]
         return not (is_whole and self._has_files)
 
     def check_health(self) -> None:

@@ -14,6 +14,7 @@ from events.store.backup.file import BadBackup, Piece, Reader
 from events.store.connection import REDIS_ERRORS
 from events.store.identity import id_from, store_id
 from events.store.revocations import Revocation
+from events.store.text import text_of
 
 _LOG, _PROFILE = re.compile(keys.LOG.regex), re.compile(keys.PROFILE.regex)
 _MARK = """#!lua flags=allow-oom
@@ -38,7 +39,7 @@ class _Contents:
     marks: set[bytes] = field(default_factory=set)
 
     def add(self, piece: Piece) -> None:
-        key = piece.key.decode(errors="replace")
+        key = text_of(piece.key)
         if key == keys.STORE():
             self.store_id = next((id_from(row[-1]) for row in piece.rows if row[0] == b"secret"), None)
         elif key == keys.REVOCATIONS():
@@ -68,7 +69,7 @@ def what_would_be_lost(
     if not is_of_this_copy:
         return f"was taken of another copy of this store{place}"
     spoiled = set(damaged) - set(earlier.header.damaged)
-    if sound := sum(key.rpartition(b":")[2].decode(errors="replace") in spoiled for key in its.ends):
+    if sound := sum(text_of(key.rpartition(b":")[2]) in spoiled for key in its.ends):
         return f"has a sound copy of {counted(sound, 'match', 'matches')} that this store has damaged"
     held = _replies(redis, [("XRANGE", key, end, end) for key, (end, _) in its.ends.items()])
     if ahead := sum(

@@ -128,8 +128,8 @@ def test_a_folder_that_is_emptied_under_a_server_is_filled_again(folder, caplog)
 
 
 def test_an_older_and_larger_copy_of_the_files_is_noticed_too(folder, caplog, monkeypatch):
-    looks, inodes = [], append_only_file.inodes
-    monkeypatch.setattr(append_only_file, "inodes", lambda path: looks.append(path) or inodes(path))
+    looks, listed = [], append_only_file.listed_files
+    monkeypatch.setattr(append_only_file, "listed_files", lambda path: looks.append(path) or listed(path))
     with supervised(folder) as redis:
         redis.set("filler", "x" * 100_000)
         shutil.copytree(folder / "appendonlydir", folder / "older")

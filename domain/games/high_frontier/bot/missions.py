@@ -48,7 +48,7 @@ class SiteOwnership(Struct, frozen=True, cache_hash=True):
         )
 
 
-class MissionGoal(Struct, frozen=True):
+class MissionGoal(Struct, frozen=True, gc=False):
     points: float
     orbit: str
     site: Site | None
@@ -148,7 +148,7 @@ class _Trip:
         self.mined = water_yield(self.site, isru) if self.site and isru is not None else 0
         self.cruises = list(self._cruises())
 
-    def _cruises(self) -> Iterator[tuple[Engine, int, int, dict[str, list[Course]]]]:
+    def _cruises(self) -> Iterator[tuple[Engine, int, int, dict[str, tuple[Course, ...]]]]:
         """For each engine and mass class: (engine, heaviest wet mass, steps to lift off, courses)."""
         classes = [heaviest for heaviest, _ in MASS_CLASSES if heaviest >= self.wet_mass]
         # The afterburner is lit only where nothing else cools the engine.
@@ -160,7 +160,7 @@ class _Trip:
                 if lift is not None:
                     yield engine, heaviest, lift, self._courses(acceleration)
 
-    def _courses(self, acceleration: int) -> dict[str, list[Course]]:
+    def _courses(self, acceleration: int) -> dict[str, tuple[Course, ...]]:
         fragile = harmful_faces(acceleration, self.capabilities.hardness) > 0
         return courses_from(self.space_map, self.orbit, min(acceleration, FASTEST_CLASS), fragile)
 

@@ -109,7 +109,7 @@ def fewest_burns_to(space_map: SpaceMap, goal: str) -> dict[str, int]:
     return lowest_costs([goal], ways_into)
 
 
-class Course(Struct, frozen=True):
+class Course(Struct, frozen=True, gc=False):
     """Moves on consecutive turns, for a rocket whose acceleration is taken to stay the same."""
 
     legs: tuple[Leg, ...] = ()
@@ -130,12 +130,13 @@ def _direct_legs(space_map: SpaceMap, origin: str, acceleration: int, shun_belts
 @lru_cache(maxsize=4096)
 def courses_from(
     space_map: SpaceMap, origin: str, acceleration: int, shun_belts: bool
-) -> dict[str, list[Course]]:
+) -> dict[str, tuple[Course, ...]]:
     """For each space: the fastest course, then each slower one that saves burns.
 
-    Rockets of equal acceleration share one cached table, which keeps the bots quick.
+    Rockets of equal acceleration share one cached table, which keeps the bots quick. It holds no lists, since
+    the garbage collector would visit each one, and stall a bot for half a second once the cache is full.
     """
-    courses = {origin: [Course()]}
+    courses: dict[str, tuple[Course, ...]] = {origin: (Course(),)}
     improved = {origin: Course()}
     while improved:
         starts, improved = improved, {}
@@ -149,5 +150,5 @@ def courses_from(
                 if rival is None or (burns, hazards, belts) < (rival.burns, rival.hazards, rival.belts):
                     improved[end] = Course((*course.legs, leg), burns, hazards, belts)
         for end, course in improved.items():
-            courses.setdefault(end, []).append(course)
+            courses[end] = (*courses.get(end, ()), course)
     return courses

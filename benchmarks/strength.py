@@ -1,6 +1,7 @@
 """`strong` against `standard` at two players, with seats alternated: `python -m benchmarks.strength`.
 
-A search stops by itself, at --iterations, or at the server's limit. Times are of the CPU.
+A search stops by itself, at --iterations, or at the server's limit. Times are of the CPU, with the garbage
+collector set as in a worker.
 """
 
 import time
@@ -21,6 +22,7 @@ from domain.contract.game import Ask
 from domain.plugins.registry import find_game
 from domain.table import Table
 from projections.analytics.inference import share_of
+from turnstream.launcher.tuning import finish_startup
 from workers.bot_turns import MOST_THINKING_SECONDS
 
 
@@ -65,7 +67,7 @@ def main(
 ) -> None:
     click.echo("| Game | Won | 95% interval | Mean lead | Mean decision | Slowest |")
     for game_id in games:
-        with ProcessPoolExecutor(processes) as pool:
+        with ProcessPoolExecutor(processes, initializer=finish_startup) as pool:
             wins, leads, seconds = zip(
                 *pool.map(partial(play, game_id, iterations, rival, seed), range(matches)), strict=True
             )

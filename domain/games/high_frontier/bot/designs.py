@@ -45,7 +45,7 @@ class _Bundle(Struct, frozen=True):
     prospectors: tuple[Side, ...]
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=8192)
 def _bundle(content: Content, parts: tuple[Part, ...], gaps: tuple[DeckName, ...] = ()) -> _Bundle:
     sides = [content.side(part) for part in parts]
     thrusters = [side.thruster for side in sides if side.thruster]
@@ -73,7 +73,7 @@ def _prospecting_cost(prospectors: tuple[Side, ...], weights: FrontierWeights) -
     return min(map(cost, prospectors), default=weights.no_prospector)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=8192)
 def best_design(
     content: Content, weights: FrontierWeights, pool: tuple[Part, ...], builder: bool = True
 ) -> Design:
@@ -99,7 +99,7 @@ def best_design(
     return Design(cost, tuple(sorted(core.parts + supports.parts)), core.gaps + supports.gaps)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=8192)
 def _supports(
     content: Content,
     needs: tuple[int, int, int],
@@ -148,7 +148,7 @@ def _cost(
     )
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=8192)
 def _cost_of_cruise(
     content: Content, weights: FrontierWeights, cruiser: Part, mass: int, solar_supports: bool, hardness: int
 ) -> float:

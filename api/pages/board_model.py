@@ -107,8 +107,18 @@ class BoardModel:
 
     @property
     def ending(self) -> str:
-        endings = {**ENGINE_ENDINGS, **self.reading.loaded.match.installed.endings}
-        return endings.get(self.view.result.reason, "") if self.view.result else ""
+        game, record = self.reading.loaded.match.installed, self.reading.record
+        if not (result := self.view.result and record.result):
+            return ""
+        ending = {**ENGINE_ENDINGS, **game.endings}.get(result.reason, "")
+        best = [score for seat, score in enumerate(result.scores) if seat in result.winners]
+        is_level = best and result.scores.count(best[0]) > len(best)
+        all_stayed = not any(seat.resigned for seat in record.seats)
+        return (
+            f"{ending} {game.tie_break}".strip()
+            if is_level and all_stayed and result.reason in game.endings
+            else ending
+        )
 
 
 def as_controls(choices: Iterable[Choice]) -> list[list[Choice]]:

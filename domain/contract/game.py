@@ -78,6 +78,8 @@ class Game(ABC, Generic[StateT, ContentT, OptionsT, ViewT]):
     rules_version: ClassVar[int] = 1
     endings: ClassVar[Mapping[str, str]]
     """Each `Result.reason`, with a sentence that explains it."""
+    tie_break: ClassVar[str] = ""
+    """A sentence for an ending at which the winner's score is level with a loser's."""
     event_types: ClassVar[Sequence[type[Event[Any, Any]]]]
     action_types: ClassVar[Sequence[type[Action]]]
     routine_events: ClassVar[tuple[type[Notice[Any]], ...]] = ()

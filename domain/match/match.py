@@ -48,6 +48,7 @@ class MissingGame:
     """For the operator or the game's author."""
     summary: ClassVar[str] = ""
     endings: ClassVar[Mapping[str, str]] = {}
+    tie_break = ""
     routine_events: ClassVar[tuple[()]] = ()
     headline_events: ClassVar[tuple[()]] = ()
     continuing_actions: ClassVar[tuple[()]] = ()

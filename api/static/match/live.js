@@ -33,7 +33,9 @@ function showWaiting() {
   byId("frame-skip").hidden = waiting.length < 2;
   if (!byId("frame-skip").hidden) {
     const { right, top } = byId("frame-recap").getBoundingClientRect();
-    Object.assign(byId("frame-skip").style, { left: `${right - 3}px`, top: `${top + 3}px` });
+    // On a laptop the recap's own buttons are in that corner.
+    const steps = byId("frame-recap").querySelector(".recap-steps").getBoundingClientRect();
+    Object.assign(byId("frame-skip").style, { left: `${(steps.width > steps.height ? steps.left : right) - 3}px`, top: `${top + 3}px` });
   }
   setBusy("playing out", waiting.length > 0);
 }

@@ -71,6 +71,7 @@ class BlackoutHongKong(Game[State, Content, Options, View]):
     min_players, max_players = 2, 4
     rules_version = 2
     endings = {ENDING: "The draw deck ran out and one more round was played. Most VP wins."}
+    tie_break = "The money left over breaks a tie."
     event_types = EVENT_TYPES
     action_types = defined_in(Action, actions)
     routine_events, headline_events = ROUTINE_EVENTS, HEADLINE_EVENTS

@@ -44,6 +44,7 @@ class HighFrontier(Game[State, Content, HighFrontierOptions, View]):
         "factories": "Enough factories were built, and the round was played out.",
         ROUND_LIMIT: "The last round was played.",
     }
+    tie_break = "A tie goes to the player with more WT."
     event_types = defined_in(Event, earth_actions, flying, site_actions, free_actions, trades)
     action_types = defined_in(Action, actions)
     card_events = MappingProxyType({earth_actions.CardBoosted: "card", site_actions.CardProduced: "card"})

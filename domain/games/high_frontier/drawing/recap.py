@@ -15,7 +15,7 @@ from domain.games.high_frontier.state import Term
 HEADLINES = (
     *(earth_actions.IncomeTaken, earth_actions.AuctionWon, trades.TradeMade),
     *(flying.MoveEnded, flying.StackLanded, flying.StackWrecked, flying.CrewLost, trades.TradeDeclined),
-    *(site_actions.SiteClaimed, site_actions.CardProduced),
+    *(earth_actions.CardSold, site_actions.SiteClaimed, site_actions.TokensEarned, site_actions.CardProduced),
     *(site_actions.FactoryBuilt, site_actions.ProjectBuilt, site_actions.SiteClosed),
 )
 ROUTINE = (

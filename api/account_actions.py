@@ -2,9 +2,7 @@
 
 from contextlib import suppress
 
-from flask import request
-
-from api.auth import caller_token_id
+from api.auth import address, caller_token_id, refuse_if_banned
 from api.services import commands, queries, services
 from domain.contract.refusal import Forbidden, InvalidRequest, Refusal
 from domain.match.hosting import offerer
@@ -12,18 +10,24 @@ from events.log.damage import Damaged
 from events.log.writer import Command
 from events.people.accounts import Account, folded_login
 from events.people.players import Player
+from events.people.usage import address_id
 from projections.stored.match_list import Shelf
 
 _ALL = 10_000
 
 
-def address() -> str:
-    return request.remote_addr or ""
-
-
 def sign_up(name: str, label: str, form: str | None = None, program: bool = False) -> tuple[Player, str]:
     services().limiter.count("sign-ups", address())
-    return commands().players.create(name, label, form, program)
+    refuse_if_banned()
+    services().quotas.check_sign_up(where := address_id(services().store, address()))
+    player, token = commands().players.create(name, label, form, program, where)
+    services().quotas.usage.measure_account(player.id)
+    return player, token
+
+
+def new_token(player: str, label: str) -> str:
+    services().quotas.check_account(player)
+    return commands().tokens.new_token(player, label, caller_token_id())
 
 
 def sign_in(login_or_address: str, password: str) -> Account:

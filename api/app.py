@@ -1,6 +1,8 @@
 """Makes the Flask app."""
 
+from collections.abc import Callable
 from datetime import timedelta
+from wsgiref.types import WSGIApplication
 
 from flask import Flask, Request, Response, current_app, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
@@ -8,8 +10,9 @@ from flask_compress import Compress
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from api import health, pages, problems, v1
+from api.auth import count_read
 from api.json_body import MAX_BODY_BYTES, refuse_long_body
-from api.metrics import timed
+from api.request_counts import timed
 from api.services import Services, services
 from api.static_files import stamp_static_files
 from domain.contract.refusal import Busy
@@ -33,7 +36,10 @@ class _Cookies(SecureCookieSessionInterface):
         return request.is_secure or (services().public_url or "").startswith("https:")
 
 
-def create_app(wired: Services, proxies: int = 0, log_requests: bool = False) -> Flask:
+def create_app(
+    wired: Services, proxies: int, log_requests: bool, wrap: Callable[[WSGIApplication], WSGIApplication]
+) -> Flask:
+    """`wrap` adds middleware that sees the caller's own address, and not a proxy's."""
     app = Flask(__name__)
     store = wired.store
     app.extensions["turnstream"] = wired
@@ -49,7 +55,7 @@ def create_app(wired: Services, proxies: int = 0, log_requests: bool = False) ->
         COMPRESS_MIMETYPES=["text/html", "text/css", "text/javascript", "image/svg+xml"],
     )
     app.session_interface = _Cookies()
-    app.wsgi_app = timed(app.wsgi_app, log_requests)  # type: ignore[method-assign,assignment]
+    app.wsgi_app = wrap(timed(app.wsgi_app, log_requests))  # type: ignore[method-assign,assignment]
     if proxies:
         trusted = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=1, x_host=1, x_prefix=1)
         app.wsgi_app = trusted  # type: ignore[method-assign]
@@ -57,6 +63,7 @@ def create_app(wired: Services, proxies: int = 0, log_requests: bool = False) ->
     app.url_map.merge_slashes = False
     installed_games()  # A broken plug-in is reported now, and not at the first visit.
     app.before_request(refuse_long_body)
+    app.before_request(count_read)
     v1.register(app)
     pages.register(app)
     app.register_blueprint(health.routes)

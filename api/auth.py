@@ -1,5 +1,6 @@
 """Who is calling: the bearer of a token, or of the pages' cookie."""
 
+from contextlib import suppress
 from typing import NoReturn
 
 from flask import g, request, session
@@ -7,11 +8,15 @@ from flask import g, request, session
 from api.services import queries, services
 from domain.contract.refusal import Unauthorized
 from events.people.accounts import Account
+from events.people.bans import Banned
 from events.people.players import Player, Token, token_id
+from events.people.usage import address_id, network_of
+from events.store.connection import REDIS_ERRORS
 
 # Another site can make a browser post with its cookie. So the API takes the cookie only for these methods,
 # and the pages check a CSRF token.
 _SAFE_METHODS = ("GET", "HEAD")
+_WAYS_OUT = ("players.delete_account", "players.sign_out", "sign_in.sign_out")
 
 
 def caller_id() -> str | None:
@@ -32,7 +37,7 @@ def caller() -> Player | None:
 
 def asker() -> str:
     """Whose share a request uses: the caller's or, with no token, their address's."""
-    return caller_id() or request.remote_addr or ""
+    return caller_id() or address()
 
 
 def required_caller_id() -> str:
@@ -84,6 +89,40 @@ def count_command() -> None:
     """Every request that changes something counts against its player's limit."""
     if request.method not in _SAFE_METHODS and (player := caller_id()):
         services().limiter.count("commands", player)
+        if request.blueprint in ("players", "account"):
+            # Most leave a line in the record of revocations, which is kept for ever.
+            services().limiter.count("changes to accounts", address())
+        deletes = request.endpoint == "account.change" and request.form.get("change") == "delete"
+        if not deletes and request.endpoint not in _WAYS_OUT:
+            refuse_if_banned(player)
+
+
+def count_read() -> None:
+    if request.method not in _SAFE_METHODS or request.endpoint == "static" or request.blueprint == "health":
+        return
+    # A token that is not valid counts as none. The route refuses it.
+    with suppress(Unauthorized, *REDIS_ERRORS):
+        if caller_id():
+            return
+    services().limiter.count_here("reads without a token", address())
+
+
+def count_new_match() -> None:
+    services().limiter.count("new matches", required_caller_id())
+    services().limiter.count("new matches from one address", address())
+
+
+def refuse_if_banned(player: str | None = None) -> None:
+    if not (banned := services().bans.all()):
+        return
+    if player in banned:
+        raise Banned("This server's operator has banned this account. You can still read, and delete it.")
+    if address_id(services().store, address()) in banned:
+        raise Banned("This server's operator has banned the address that you are using.")
+
+
+def address() -> str:
+    return network_of(request.remote_addr or "")
 
 
 def _identify() -> str | None:

@@ -1,13 +1,16 @@
 """A match followed live, as Server-Sent Events."""
 
 import socket
+import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import chain
+from threading import BoundedSemaphore, Lock, Timer
 
 from flask import Response, request
 
-from api.auth import caller_token_id
-from api.metrics import OPEN_STREAMS
+from api.auth import address, caller_token_id
+from api.request_counts import note_open_streams
 from api.services import queries, services
 from domain.contract.refusal import Refusal, TooMany
 from events.store.connection import REDIS_ERRORS
@@ -19,8 +22,33 @@ MAX_STREAMS_AN_ADDRESS = 400
 
 # A closed stream is noticed at its next heartbeat, so a retry may succeed after this long.
 _RETRY_SECONDS = 15
+_CHECK_SECONDS = 10
+
+_LONGEST_OPENING_SECONDS = 1
+_openings = BoundedSemaphore(8)
 
 ToMessages = Callable[[Iterator[Reading]], Iterator[bytes]]
+
+
+@contextmanager
+def opening() -> Iterator[None]:
+    """Around a new stream's reads, so that a burst leaves Redis's connections to other requests.
+
+    One that is slow, as when the archive hangs, gives up its place and goes on.
+    """
+    once = Lock()
+
+    def release() -> None:
+        if once.acquire(blocking=False):
+            _openings.release()
+
+    _openings.acquire()
+    (timer := Timer(_LONGEST_OPENING_SECONDS, release)).start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        release()
 
 
 def event_stream(start: Reading, to_messages: ToMessages, is_personal: bool = False) -> Response:
@@ -32,20 +60,32 @@ def event_stream(start: Reading, to_messages: ToMessages, is_personal: bool = Fa
     shows_more = is_personal or has_hand or start.record.terms.visibility == "private"
 
     def readings() -> Iterator[Reading]:
-        with presence.watching(player, start.record.id) as renew, closing(start.follow()) as following:
-            for reading in following:
-                must_check = renew() or shows_more
-                if _has_hung_up(connection) or (
-                    player and must_check and not players.has_token(player, token)
-                ):
+        with ExitStack() as held:
+            following = held.enter_context(closing(start.follow()))
+            with opening():
+                held.enter_context(presence.watching(player, start.record.id))
+                first = next(following)
+            last, checked = None, 0.0
+            for reading in chain([first], following):
+                # A revocation wakes the stream with no new event.
+                is_new = reading is not last
+                may_be_revoked = shows_more or (last and last.loaded.hash == reading.loaded.hash)
+                if player and is_new and (may_be_revoked or time.monotonic() > checked + _CHECK_SECONDS):
+                    checked = time.monotonic()
+                    if not players.has_token(player, token):
+                        return
+                if _has_hung_up(connection):
                     return
-                yield reading
+                yield (last := reading)
 
     def body() -> Iterator[bytes]:
         yield b"retry: 1000\n\n"
-        # If the store or the right to watch goes, the stream ends, and the next connection is told why.
-        with suppress(*REDIS_ERRORS, Refusal):
-            yield from to_messages(readings())
+        # If the right to watch goes, the stream ends, and the next connection is told why.
+        try:
+            with suppress(Refusal):
+                yield from to_messages(readings())
+        except REDIS_ERRORS:
+            yield b": The server cannot use its store just now. Connect again.\nretry: 1000\n\n"
 
     # The header stops nginx from holding events back.
     response = Response(body(), content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
@@ -69,22 +109,23 @@ def _has_hung_up(connection: socket.socket | None) -> bool:
 def _admitted(stream: Response, player: str | None) -> Response:
     """Counts the stream until it is closed, or refuses it."""
     limiter = services().limiter
-    whose = player or f"address {request.remote_addr}"
+    whose = player or f"address {address()}"
     if limiter.is_on:
         # The store's count covers every web process. This process's own is exact, even in a burst.
-        everywhere = services().presence.streams_of(player) if player else 0
+        with opening():
+            everywhere = services().presence.streams_of(player) if player else 0
         most = MAX_STREAMS_A_PLAYER if player else MAX_STREAMS_AN_ADDRESS
         if max(everywhere, limiter.streams[whose]) >= most:
             who = "A player" if player else "Visitors at one address"
             raise TooMany(f"{who} may have {most} streams open. Close one first.", _RETRY_SECONDS)
     limiter.streams[whose] += 1
-    OPEN_STREAMS.inc()
+    note_open_streams(limiter.streams.total())
 
     @stream.call_on_close
     def release() -> None:
-        OPEN_STREAMS.dec()
         limiter.streams[whose] -= 1
         if not limiter.streams[whose]:
             del limiter.streams[whose]
+        note_open_streams(limiter.streams.total())
 
     return stream

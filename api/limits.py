@@ -18,7 +18,16 @@ from events.store import keys
 logger = logging.getLogger(__name__)
 
 Limited = Literal[
-    "sign-ups", "sign-ins", "sign-ins to one login", "commands", "new matches", "mails", "tries of a code"
+    "sign-ups",
+    "sign-ins",
+    "sign-ins to one login",
+    "commands",
+    "new matches",
+    "new matches from one address",
+    "reads without a token",
+    "changes to accounts",
+    "mails",
+    "tries of a code",
 ]
 
 LIMITS: dict[Limited, str] = {
@@ -27,6 +36,9 @@ LIMITS: dict[Limited, str] = {
     "sign-ins to one login": "15/10 minutes",
     "commands": "900/minute",
     "new matches": "120/hour",
+    "new matches from one address": "2400/hour",
+    "reads without a token": "1200/minute",
+    "changes to accounts": "2000/hour",
     "mails": "6/hour",
     "tries of a code": "120/10 minutes",
 }
@@ -51,14 +63,23 @@ class Limiter:
         """While Redis fails, each process counts by itself."""
         if self._shared is None:
             return
-        if time.monotonic() >= self._alone_until:
+        if self.is_shared:
             try:
                 _count(self._shared, what, whose)
                 return
             except RedisError as error:
                 logger.warning("Rate limits are counted in each process, since their Redis fails: %s", error)
                 self._alone_until = time.monotonic() + _SECONDS_ALONE
-        _count(self._own, what, whose)
+        self.count_here(what, *whose)
+
+    def count_here(self, what: Limited, *whose: str) -> None:
+        """In this process alone, which costs Redis nothing."""
+        if self.is_on:
+            _count(self._own, what, whose)
+
+    @property
+    def is_shared(self) -> bool:
+        return time.monotonic() >= self._alone_until
 
     @cached_property
     def _own(self) -> FixedWindowRateLimiter:
@@ -69,6 +90,11 @@ class Limiter:
 def _count(windows: FixedWindowRateLimiter, what: Limited, whose: tuple[str, ...]) -> None:
     # Hashed, or a deleted account's login would stay readable in a key's name.
     counted = (_PARSED[what], what, hashlib.sha256(repr(whose).encode()).hexdigest())
-    if not windows.hit(*counted):
-        seconds = max(1, round(windows.get_window_stats(*counted)[0] - time.time()))
-        raise TooMany(f"Too many {what}: the limit is {LIMITS[what]}. Try again in {seconds} s.", seconds)
+    if windows.hit(*counted):
+        return
+    seconds = max(1, round(windows.get_window_stats(*counted)[0] - time.time()))
+    if seconds > _PARSED[what].get_expiry() + 1:
+        # The clock has been set back, and the window would outlast its length.
+        windows.clear(*counted)
+        return
+    raise TooMany(f"Too many {what}: the limit is {LIMITS[what]}. Try again in {seconds} s.", seconds)

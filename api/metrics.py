@@ -1,98 +1,53 @@
-"""Figures for Prometheus. Each web process counts in shared memory, and any one reports for all."""
+"""Figures for Prometheus."""
 
-import logging
-import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from typing import Any
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from cachetools import TTLCache, cached
-from prometheus_client import CollectorRegistry, Gauge, Histogram, Metric, generate_latest
+from prometheus_client import Metric, generate_latest
 from prometheus_client.core import GaugeMetricFamily
-from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
+from api import request_counts
+from api.limits import Limiter
 from events.log.damage import SetAside
 from events.log.due import DUE_KINDS
+from events.log.feed import feed_ends, pointer_id
+from events.store import clock, keys
+from events.store.archive.files import ArchiveUnavailable
 from events.store.connection import REDIS_ERRORS, primaries
 from events.store.store import Store
 from projections.stored.projection import Projection
-from workers.backlog import failed_matches, lag_seconds, overdue
-
-request_log = logging.getLogger("turnstream.requests")
+from workers.backlog import Oldest, failed_matches, overdue, unprojected
 
 # Anyone may ask for the figures, and those of the store take some hundreds of reads.
 _FRESH_SECONDS = 1
-
-_this_process = CollectorRegistry()
-_LATENCY = Histogram(
-    "turnstream_request_duration_seconds",
-    "Time from a request to its answer's headers.",
-    ["method", "route", "status"],
-    buckets=[0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10],
-    registry=_this_process,
-)
-OPEN_STREAMS = Gauge(
-    "turnstream_open_streams",
-    "Live streams that are open.",
-    multiprocess_mode="livesum",
-    registry=_this_process,
-)
-_latency_of = cache(_LATENCY.labels)
-
-
-def timed(app: WSGIApplication, log_requests: bool) -> WSGIApplication:
-    def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        began = time.perf_counter()
-
-        def start(status: str, *rest: Any) -> Any:
-            seconds = time.perf_counter() - began
-            method, route = _route_of(environ)
-            _latency_of(method, route, status[:3]).observe(seconds)
-            if log_requests:
-                _log(environ, method, route, int(status[:3]), seconds)
-            return start_response(status, *rest)
-
-        return app(environ, start)
-
-    return serve
-
-
-def _route_of(environ: WSGIEnvironment) -> tuple[str, str]:
-    """The route's pattern. A real path can hold a secret, and would make a label for every match."""
-    rule = getattr(environ.get("werkzeug.request"), "url_rule", None)
-    if rule is None:
-        return "other", "other"
-    # A long poll is slow on purpose, and must not hide how fast a view is.
-    waits = "wait=" in environ.get("QUERY_STRING", "") and rule.endpoint == "queries.view"
-    return environ["REQUEST_METHOD"], f"{rule.rule}?wait" if waits else rule.rule
-
-
-def _log(environ: WSGIEnvironment, method: str, route: str, status: int, seconds: float) -> None:
-    fields = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000, 1)}
-    fields["address"] = environ.get("REMOTE_ADDR")
-    request_log.info("%s %s %s in %s ms from %s", *fields.values(), extra=fields)
+_ARCHIVE_FRESH_SECONDS = 10
 
 
 class Metrics(Collector):
-    def __init__(self, store: Store, queue_redis: Any, projections: Sequence[Projection]) -> None:
+    def __init__(
+        self, store: Store, queue_redis: Any, limiter: Limiter, projections: Sequence[Projection]
+    ) -> None:
         self._store, self._queue_redis = store, queue_redis
         self._projections = projections
         self._of_store = cached(TTLCache[object, list[Metric]](1, _FRESH_SECONDS))(self._ask_store)
-        is_shared = "PROMETHEUS_MULTIPROC_DIR" in os.environ
-        self._of_requests = MultiProcessCollector(None) if is_shared else _this_process  # type: ignore[no-untyped-call]
+        self._sees_archive = cached(TTLCache[object, bool](1, _ARCHIVE_FRESH_SECONDS))(self._ask_archive)
+        self._limiter = limiter
+        self._first_seen: dict[str, tuple[Oldest, float]] = {}
 
     def text(self) -> bytes:
         return generate_latest(self)
 
     def collect(self) -> Iterable[Metric]:
-        return [*self._of_requests.collect(), *self._of_store()]
+        text = "1 if this process counts the rate limits with the others, or they are off."
+        shared = GaugeMetricFamily("turnstream_rate_limits_shared", text, int(self._limiter.is_shared))
+        return [*request_counts.collect(), *self._of_store(), shared]
 
     def _ask_store(self) -> list[Metric]:
         try:
-            found = [*self._backlog(), *self._memory(), self._damaged()]
+            found = [*self._backlog(), *self._memory(), self._damaged(), self._clock(), *self._archive()]
         except REDIS_ERRORS:
             found = []
         store_up = GaugeMetricFamily("turnstream_store_up", "1 if Redis answers.", int(bool(found)))
@@ -111,19 +66,22 @@ class Metrics(Collector):
             "due_matches",
             "Matches that wait for a worker: to roll (chance), to move a bot, or to end a turn clock.",
             "kind",
-            {kind: each.matches for kind, each in waiting.items()},
+            {kind: count for kind, (count, _) in waiting.items()},
         )
         yield _gauge(
             "due_oldest_seconds",
             "How long the first of them has waited.",
             "kind",
-            {kind: each.longest_seconds for kind, each in waiting.items()},
+            {kind: self._age(kind, oldest) for kind, (_, oldest) in waiting.items()},
         )
         yield _gauge(
             "projection_lag_seconds",
             "Age of the oldest command that a projection has not taken in.",
             "projection",
-            {each.name.strip("{}"): lag_seconds(self._store, each) for each in self._projections},
+            {
+                each.name.strip("{}"): self._age(each.name, unprojected(self._store, each))
+                for each in self._projections
+            },
         )
         yield _gauge(
             "projection_failed_matches",
@@ -131,6 +89,33 @@ class Metrics(Collector):
             "projection",
             {each.name.strip("{}"): failed_matches(self._store, each) for each in self._projections},
         )
+
+    def _age(self, whose: str, oldest: Oldest | None) -> float:
+        """If the clock has been set back, it is at least the time since this process first saw it wait."""
+        if oldest is None:
+            return 0
+        if whose not in self._first_seen or self._first_seen[whose][0] != oldest:
+            self._first_seen[whose] = oldest, time.monotonic()
+        return max((clock.now() - oldest.time) / 1000, time.monotonic() - self._first_seen[whose][1])
+
+    def _clock(self) -> Metric:
+        latest = max((pointer_id(each)[0] for each in feed_ends(self._store).values()), default=0)
+        text = "How far this machine's clock is behind the time of the latest command."
+        return GaugeMetricFamily("turnstream_clock_behind_seconds", text, max(0, latest - clock.now()) / 1000)
+
+    def _archive(self) -> Iterator[Metric]:
+        if self._store.archive.place.url or self._store.archive.place.folder:
+            is_up = self._sees_archive() and not self._store.redis.exists(keys.ARCHIVE_FAILURE())
+            text = "1 if this machine can read the archive, and the last try to write to it did not fail."
+            yield GaugeMetricFamily("turnstream_archive_up", text, int(is_up))
+
+    def _ask_archive(self) -> bool:
+        try:
+            self._store.archive.place.check()
+        except ArchiveUnavailable as error:
+            error.log()
+            return False
+        return True
 
     def _damaged(self) -> Metric:
         text = "Matches that are set aside, since what is stored of them is damaged."

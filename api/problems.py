@@ -16,6 +16,7 @@ from api.rule_codes import without_rule_codes
 from domain.codec import to_json
 from domain.contract import refusal
 from events.log.damage import Damaged
+from events.store.archive.files import ArchiveUnavailable
 from events.store.connection import REDIS_ERRORS, is_full
 
 logger = logging.getLogger(__name__)
@@ -78,6 +79,8 @@ def problem(status: int, code: str, detail: str) -> Response:
 def _refused(error: refusal.Refusal) -> Response:
     status = next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
     response = problem(status, error.code, str(error))
+    if isinstance(error, ArchiveUnavailable):
+        error.log()
     if isinstance(error, refusal.TooMany):
         response.headers["Retry-After"] = str(error.retry_after)
     return response

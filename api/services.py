@@ -12,7 +12,9 @@ from domain.contract.options import check_players
 from domain.contract.refusal import NotFound
 from domain.plugins.registry import UnknownGame, find_game
 from events.commands.side import CommandSide
+from events.people.bans import Bans
 from events.people.presence import Presence
+from events.people.quotas import Quotas
 from events.store.store import Store
 from projections.side import QuerySide
 from workers.notices.webhook import Webhooks
@@ -25,6 +27,8 @@ class Services:
     store: Store
     presence: Presence
     limiter: Limiter
+    quotas: Quotas
+    bans: Bans
     metrics: Metrics
     webhooks: Webhooks
     sends_mail: bool

@@ -5,7 +5,7 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -18,7 +18,7 @@ from turnstream.launcher.private_redis import PrivateRedis
 from turnstream.launcher.supervisor import Child, Supervisor
 from turnstream.settings import Settings
 from turnstream.wiring import Parts
-from workers.backlog import lag_seconds
+from workers.backlog import unprojected
 
 T = TypeVar("T")
 
@@ -54,18 +54,18 @@ def until(what: str, probe: Callable[[], T], seconds: float = 90) -> T:
 
 def await_projections(parts: Parts, seconds: float = 90) -> None:
     store = parts.store
-    until("the projections", lambda: not any(lag_seconds(store, each) for each in parts.projections), seconds)
+    until("the projections", lambda: not any(unprojected(store, each) for each in parts.projections), seconds)
 
 
 def is_ready(port: int) -> bool:
     return urllib3.request("GET", f"http://127.0.0.1:{port}/readyz", retries=False, timeout=2).status == 200
 
 
-def logged(name: str, command: Sequence[object], folder: Path) -> Child:
-    """A child whose output goes to a file of the folder. It has no rate limits."""
+def logged(name: str, command: Sequence[object], folder: Path, settings: Mapping[str, str] = {}) -> Child:
+    """A child whose output goes to a file of the folder. By default it has no rate limits."""
     redirected = ["sh", "-c", 'exec "$@" >>"$0" 2>&1', folder / f"{name}.log", *command]
     paths = os.pathsep.join(map(str, [ROOT, RACE_PLUGIN]))
-    environment = {"PYTHONPATH": paths, "TURNSTREAM_RATE_LIMITS": "off"}
+    environment = {"PYTHONPATH": paths, "TURNSTREAM_RATE_LIMITS": "off", **settings}
     return Child(name, [str(word) for word in redirected], environment, seconds_to_stop=30)
 
 
@@ -106,11 +106,11 @@ def supervised() -> Iterator[Supervisor]:
 class Served:
     """`turnstream serve` with its own settings, and so with every write synced to disk."""
 
-    def __init__(self, supervisor: Supervisor, folder: Path) -> None:
+    def __init__(self, supervisor: Supervisor, folder: Path, settings: Mapping[str, str] = {}) -> None:
         [self.port] = free_ports(1)
         self.url = f"http://127.0.0.1:{self.port}"
         command = [*TURNSTREAM, "serve", "--port", self.port, "--data-dir", folder / "data"]
-        self.child = logged("serve", command, folder)
+        self.child = logged("serve", command, folder, settings)
         supervisor.start(self.child)
         until("the server", lambda: is_ready(self.port))
         self.parts = Parts.wire(Settings(redis_url=PrivateRedis(folder / "data").url))

@@ -1,4 +1,4 @@
-"""What one finished match of each game costs in Redis's memory, on its disk and in a backup.
+"""What one finished match of each game costs in Redis's memory, on its disk, in a backup and in the archive.
 
     python benchmarks/sizing.py
 
@@ -63,7 +63,8 @@ def size_of(parts: Parts, folder: Path) -> Size:
     backup, file = Backup(redis, lambda things, _: things), io.BytesIO()
     backup_file.write(file, backup.header, backup)
     memory = sum(redis.memory_usage(key, samples=0) or 0 for key in set(redis.scan_iter("ts:*")))
-    return Size(memory, max(part.stat().st_size for part in folder.glob("*/*.base.*")), file.tell())
+    disk = max(part.stat().st_size for part in folder.glob("*/*.base.*"))
+    return Size(memory, disk, file.tell())
 
 
 @click.command()
@@ -71,7 +72,9 @@ def size_of(parts: Parts, folder: Path) -> Size:
 @click.option("--players", default=3, show_default=True)
 @click.option("--game", "games", multiple=True, help="Default: all that are installed.")
 def main(matches: int, players: int, games: tuple[str, ...]) -> None:
-    click.echo("| Game | Events | Memory, KB | Disk, KB | Backup, KB |\n| --- | --- | --- | --- | --- |")
+    click.echo(
+        "| Game | Events | Memory, KB | Disk, KB | Backup, KB | Archived: file, KB |\n" + "| --- " * 6 + "|"
+    )
     for game in map(find_game, games) if games else installed_games():
         seats, rng = min(max(players, game.min_players), game.max_players), Random(1)
         with tempfile.TemporaryDirectory() as name:
@@ -84,7 +87,10 @@ def main(matches: int, players: int, games: tuple[str, ...]) -> None:
                 before = size_of(parts, private.folder)
                 events = sum(play(parts, game.id, seats, rng) for _ in range(matches))
                 after = size_of(parts, private.folder)
+                parts.store.archive.place.use(None, has_data_folder=True)
+                archived = parts.housekeeper.archive(older_than=0)
         each = [events, *((new - old) / 1000 for old, new in zip(before, after, strict=True))]
+        each.append(archived.size / archived.matches * matches / 1000)
         click.echo(f"| {game.name} | {' | '.join(f'{total / matches:,.0f}' for total in each)} |")
 
 

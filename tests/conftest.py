@@ -38,6 +38,8 @@ def mailbox():
 def server(tmp_path_factory, mailbox):
     """One server, with rate limits and two web processes, for all the tests that do it no harm."""
     options = ["--web-processes", "2", "--smtp-url", mailbox.url, "--private-webhooks", "on"]
+    # Tests play far faster than people, and a stream that is moved would upset those that count bytes.
+    options += ["--share-cpu", "off"]
     with Server(tmp_path_factory.mktemp("server"), *options) as running:
         yield running
 

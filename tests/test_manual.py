@@ -31,6 +31,16 @@ def test_every_link_leads_to_a_file_and_a_heading():
                 assert anchor in slugs, (page.name, name, anchor)
 
 
+def test_the_alerts_use_only_figures_that_are_reported(parts, tmp_path):
+    parts.store.archive.place.use(str(tmp_path), has_data_folder=False)
+    client = parts.app().test_client()
+    client.get("/healthz")
+    reported = set(re.findall(r"(?m)^turnstream_\w+", client.get("/metrics").text))
+    used = set(re.findall(r"turnstream_\w+", PAGES[ROOT / "docs/public-server.md"]))
+    assert len(used) > 10
+    assert used - reported == set()
+
+
 def test_the_manuals_nginx_logs_no_private_link_and_its_wsl2_lets_pupils_in():
     operating = PAGES[ROOT / "docs/operating.md"]
     (nginx,) = re.findall(r"```nginx\n(.*?)```", operating, re.DOTALL)

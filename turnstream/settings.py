@@ -9,6 +9,8 @@ from platformdirs import user_data_path
 
 from turnstream.logs import LogFormat
 
+_SIZES = ("max_memory", "player_quota", "address_quota")
+
 
 class CannotRun(Exception):
     """Something that the operator must mend, said in one line."""
@@ -19,7 +21,12 @@ class Settings:
     host: str = "127.0.0.1"
     port: int = 8000
     data_dir: Path = user_data_path("turnstream")  # noqa: RUF009 - a path never changes
-    max_memory: str | None = None
+    max_memory: int | None = None
+    """In bytes. 0 is no limit, and None is half of the machine's memory."""
+    archive_url: str | None = None
+    archive_after: int = 7 * 24 * 3600
+    player_quota: int | None = None
+    address_quota: int | None = None
     redis_url: str | None = None
     queue_url: str | None = None
     replicas: int | None = None
@@ -31,6 +38,7 @@ class Settings:
     public_url: str | None = None
     proxies: int = 0
     rate_limits: bool = True
+    share_cpu: bool = True
     smtp_url: str | None = None
     mail_from: str | None = None
     private_webhooks: bool = False
@@ -54,6 +62,7 @@ class Settings:
     def environment(self) -> dict[str, str]:
         """The settings as a child process takes them. A command line would show passwords to other users."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values |= {name: f"{values[name] // 2**20}mb" for name in _SIZES if values[name]}
         values["content"] = os.pathsep.join(map(str, self.content))
         return {variable(name): str(value) for name, value in values.items() if value is not None}
 

@@ -3,11 +3,13 @@
 import logging
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self, TypeVar
+from wsgiref.types import WSGIApplication
 
-from redis import AuthenticationError, BusyLoadingError
+from redis import AuthenticationError, BusyLoadingError, ResponseError
 
 from domain.plugins.registry import installed_games
 from events.commands.account_steps import AccountSteps
@@ -20,6 +22,7 @@ from events.commands.groups.tournaments import TournamentCommands
 from events.commands.groups.writing import GroupWriter
 from events.commands.matches import MatchCommands
 from events.commands.new_matches import NewMatches
+from events.commands.operator import Operator
 from events.commands.orders import OrderCommands
 from events.commands.players import PlayerCommands
 from events.commands.playing_on import PlayingOn
@@ -28,6 +31,7 @@ from events.commands.side import CommandSide
 from events.commands.tokens import TokenCommands
 from events.exports.signing import Signer
 from events.log.append import Appender
+from events.log.archiving import Archiver
 from events.log.due import Due, DueKind
 from events.log.groups import GroupLogs
 from events.log.live import Subscriber, check_channel_rights
@@ -41,14 +45,18 @@ from events.migrations import check_up_to_date, open_store
 from events.packs.offered import OfferedPacks
 from events.packs.stored import StoredPacks
 from events.people.accounts import Accounts
+from events.people.bans import Bans
 from events.people.chat import Chat
 from events.people.groups import Groups
 from events.people.orders import Orders
 from events.people.outbox import Outbox
 from events.people.players import Players
-from events.people.presence import Presence
+from events.people.presence import RENEW_SECONDS, Presence
+from events.people.quotas import Quotas
 from events.people.requests_to_return import RequestsToReturn
 from events.store import keys
+from events.store.archive.files import ArchiveUnavailable
+from events.store.archive.place import Place
 from events.store.connection import REDIS_ERRORS, OnConnect, connect, connect_to_store, is_cluster
 from events.store.format import UnusableStore
 from events.store.guard import Guard, Unfit
@@ -71,10 +79,12 @@ from workers.absent_players import AbsentPlayers
 from workers.bot_turns import BotTurns
 from workers.bots import BotSeats
 from workers.chance import Roller
+from workers.charging import Charging
 from workers.coach import Coach
 from workers.deadlines import handle_deadline
 from workers.departures import Departures
 from workers.groups import GroupKeeper
+from workers.housekeeping import Housekeeper
 from workers.jobs import DueHandler, WorkerServices
 from workers.keeper import in_background, sweep
 from workers.notices.delivery import Delivery
@@ -89,11 +99,14 @@ from workers.upkeep import check_running_matches
 if TYPE_CHECKING:
     from flask import Flask
 
+    from api.limits import Limiter
+
 logger = logging.getLogger(__name__)
 
 ResultT = TypeVar("ResultT")
 
 _CHECK_SECONDS = 2
+_QUEUE_SECONDS = 0.3
 
 
 class Parts:
@@ -120,7 +133,9 @@ class Parts:
             if requests_jobs and due != role:
                 queues.on_due(due)
 
-        self.writer = MatchWriter(store, self.loader, Writer(Appender(store), self.subscriber, request_job))
+        self.quotas = Quotas(store, settings.rate_limits, settings.player_quota, settings.address_quota)
+        writer = Writer(Appender(store), self.subscriber, request_job, self.quotas.check_draft)
+        self.writer = MatchWriter(store, self.loader, writer)
         self.queries = self._query_side()
         self.commands = self._command_side(self.queries)
         self.webhooks = Webhooks(settings.private_webhooks)
@@ -135,7 +150,9 @@ class Parts:
         sets_up: bool = True,
     ) -> Self:
         store = reach_store(settings, patience, serves, sets_up)
-        return cls(settings, store, connect(queue_url(settings), queue_check(settings, store)), role)
+        # A move must not wait long for a Redis that it can do without.
+        hurry = _QUEUE_SECONDS if settings.queue_url else None
+        return cls(settings, store, connect(queue_url(settings), queue_check(settings, store), hurry), role)
 
     def _query_side(self) -> QuerySide:
         store, players = self.store, Players(self.store)
@@ -196,7 +213,7 @@ class Parts:
             players=players,
             tokens=tokens,
             accounts=accounts,
-            chat=ChatCommands(store, queries.chat, players, self.subscriber),
+            chat=ChatCommands(store, queries.chat, players, self.subscriber, self.quotas),
             orders=OrderCommands(store, queries.orders, self.writer, self.subscriber),
             away=AwayCommands(queries.accounts, AccountSteps(store), self.writer, queries.match_list.running),
         )
@@ -217,7 +234,11 @@ class Parts:
     @cached_property
     def group_keeper(self) -> GroupKeeper:
         return GroupKeeper(
-            self.log, self.queries.groups.logs, self.commands.tournaments, self.commands.pupils
+            self.log,
+            self.queries.groups.logs,
+            self.commands.tournaments,
+            self.commands.pupils,
+            self.quotas.usage,
         )
 
     @property
@@ -225,12 +246,38 @@ class Parts:
         queries, notices = self.queries, self._notices
         departures = Departures(queries.players, self.commands.matches)
         figures = queries.totals, queries.ratings, queries.results, queries.openings
-        return (queries.match_list, departures, self.absent_players, notices, self.group_keeper, *figures)
+        acting = departures, self.absent_players, notices, self.group_keeper
+        return (queries.match_list, *acting, self._charging, *figures)
 
-    def app(self) -> "Flask":
+    @cached_property
+    def _charging(self) -> Charging:
+        return Charging(self.store, self.log, self.queries.groups.logs)
+
+    @cached_property
+    def housekeeper(self) -> Housekeeper:
+        archiver, checkpoints = Archiver(self.store, self.log, self.loader), self.projector().checkpoints
+        return Housekeeper(
+            self.store,
+            self.writer,
+            archiver,
+            self.quotas,
+            self.uptime,
+            checkpoints,
+            self.settings.archive_after,
+        )
+
+    def operator(self, by: str, reason: str = "") -> Operator:
+        return Operator(self.store, self.loader, self.subscriber, by, reason)
+
+    @cached_property
+    def limiter(self) -> "Limiter":
+        from api.limits import Limiter
+
+        return Limiter(self.queues.redis if self.settings.rate_limits else None)
+
+    def app(self, wrap: Callable[[WSGIApplication], WSGIApplication] = lambda app: app) -> "Flask":
         # Imported here, so that workers start without loading Flask.
         from api.app import create_app
-        from api.limits import Limiter
         from api.metrics import Metrics
         from api.services import Services
 
@@ -240,18 +287,20 @@ class Parts:
             queries=self.queries,
             store=self.store,
             presence=self.presence,
-            limiter=Limiter(self.queues.redis if settings.rate_limits else None),
-            metrics=Metrics(self.store, self.queues.redis, self.projections),
+            limiter=self.limiter,
+            quotas=self.quotas,
+            bans=Bans(self.store),
+            metrics=Metrics(self.store, self.queues.redis, self.limiter, self.projections),
             webhooks=self.webhooks,
             sends_mail=settings.smtp_url is not None,
             public_url=settings.public_url,
         )
-        return create_app(services, settings.proxies, settings.log_requests)
+        return create_app(services, settings.proxies, settings.log_requests, wrap)
 
     def worker_services(self) -> WorkerServices:
         settings, loader, writer, queries = self.settings, self.loader, self.writer, self.queries
         roller = Roller(loader, writer)
-        turns = BotTurns(loader, BotSeats(self.store, loader, writer).move)
+        turns = BotTurns(loader, BotSeats(self.store, loader, writer, self.quotas).move)
         handlers: dict[DueKind, DueHandler] = {
             "chance": roller.roll_for,
             "bot": turns.move,
@@ -274,22 +323,31 @@ class Parts:
 
     def start_checks(self) -> None:
         def check() -> None:
+            self.store.room.look()
             self.store.check()
             self.store.replicas.notice_new()
 
         in_background(check, _CHECK_SECONDS)
 
     def start_heartbeat(self) -> None:
+        from api.request_counts import note_open_streams
+
         in_background(self.uptime.beat, BEAT_SECONDS)
+        in_background(self.presence.renew, RENEW_SECONDS)
+        in_background(lambda: note_open_streams(self.limiter.streams.total()), _CHECK_SECONDS)
 
     def sweep(self) -> list[DueKind]:
-        return sweep(self.due, self.outbox, self.queries.reviews, self.queues)
+        has_room = self.store.room.has_room_for("more")
+        return sweep(self.due, self.outbox, self.queries.reviews, self.queues) if has_room else []
 
     def check_at_start(self) -> None:
         self.group_keeper.mark_all()
         check_running_matches(self.log, self.writer)
         if self.queries.totals.are_stale(installed_games()):
             self.store.redis.set(keys.REBUILD_WANTED(), 1)
+        self.rebuild_if_asked()
+
+    def rebuild_if_asked(self) -> None:
         rebuild_if_asked(self.store, self.loader, self.projections)
 
     def projector(self, *projections: Projection) -> Projector:
@@ -312,8 +370,24 @@ def kept_to_its_store(settings: Settings, patience: float = 5) -> Settings:
     store = reach_store(settings, patience, serves=True)
     if is_new:
         announce(f"A new, empty store was made in database {database} of the Redis at --redis-url.")
+    with suppress(ResponseError):
+        use_archive(store.redis, settings.archive_url, has_data_folder=False, serves=True)
     store.redis.close()
     return replace(settings, store_copy=store.guard.copy)
+
+
+def use_archive(redis: Any, url: str | None, has_data_folder: bool, serves: bool = False) -> None:
+    """A server starts without an archive that is only out of reach, since running matches do not need it."""
+    place = Place(redis)
+    try:
+        place.use(url, has_data_folder)
+    except ArchiveUnavailable as error:
+        raise CannotRun(error.cause) from error
+    if serves:
+        try:
+            place.check()
+        except ArchiveUnavailable as error:
+            logger.error("%s Until then, archived matches answer 503.", error.cause)
 
 
 def reach_store(settings: Settings, patience: float, serves: bool = False, sets_up: bool = True) -> Store:

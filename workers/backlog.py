@@ -2,26 +2,29 @@
 
 from typing import NamedTuple
 
-from events.log.due import DueKind
+from events.log.due import DueKind, time_of
+from events.log.feed import pointer_id
 from events.store import clock, keys
 from events.store.store import Store
 from projections.stored import generations
 from projections.stored.projection import Projection
 
 
-class Backlog(NamedTuple):
-    matches: int
-    longest_seconds: float
+class Oldest(NamedTuple):
+    """The work that has waited longest."""
+
+    time: int
+    which: object
 
 
-def overdue(store: Store, kind: DueKind) -> Backlog:
+def overdue(store: Store, kind: DueKind) -> tuple[int, Oldest | None]:
     now, batch = clock.now(), store.redis.pipeline(transaction=False)
     for partition in range(store.partitions):
         key = keys.DUE(partition, kind)
         batch.zcount(key, "-inf", now).zrangebyscore(key, "-inf", now, 0, 1, withscores=True)
     replies = batch.execute()
-    oldest = min((time for first in replies[1::2] for _, time in first), default=now)
-    return Backlog(sum(replies[::2]), (now - oldest) / 1000)
+    firsts = (Oldest(time_of(score), match_id) for first in replies[1::2] for match_id, score in first)
+    return sum(replies[::2]), min(firsts, default=None)
 
 
 def failed_matches(store: Store, projection: Projection) -> int:
@@ -29,14 +32,14 @@ def failed_matches(store: Store, projection: Projection) -> int:
     return int(store.redis.hlen(keys.FAILED_FROM(projection.name, generation)))
 
 
-def lag_seconds(store: Store, projection: Projection) -> float:
-    """The age of the oldest command that the projection has not taken in, or has failed on."""
+def unprojected(store: Store, projection: Projection) -> Oldest | None:
+    """The oldest command that the projection has not taken in, or has failed on."""
     redis, name = store.redis, projection.name
     generation = generations.current(redis, name)
     reached, batch = redis.hgetall(keys.CHECKPOINT(name, generation)), redis.pipeline(transaction=False)
     for partition in range(store.partitions):
         batch.xrange(keys.FEED(partition), b"(" + reached.get(b"%d" % partition, b"0"), "+", 1)
     # A pointer's id starts with the time at which Redis stored it.
-    times = [int(pointer.partition(b"-")[0]) for first in batch.execute() for pointer, _ in first]
-    times += [since for _, since in redis.zrange(keys.FAILED_SINCE(name, generation), 0, 0, withscores=True)]
-    return max(0, clock.now() - min(times)) / 1000 if times else 0
+    found = [Oldest(pointer_id(each.decode())[0], each) for first in batch.execute() for each, _ in first]
+    failed = redis.zrange(keys.FAILED_SINCE(name, generation), 0, 0, withscores=True)
+    return min([*found, *(Oldest(int(since), match_id) for match_id, since in failed)], default=None)

@@ -27,6 +27,7 @@ class BotTurns:
         self._known: TTLCache[str, _Whose] = TTLCache(20_000, 10)
         self._taken: TTLCache[str, bool] = TTLCache(1000, MOST_THINKING_SECONDS)
         self._served_in = LRUCache[str, int](10_000)
+        self.someone_waits = False
         self.has_time_to_spare = True
         """Whether this round has room for bots that play alone, and for the coach."""
 
@@ -36,7 +37,7 @@ class BotTurns:
         for match_id in sorted(due, key=self._taken.__contains__):
             first.setdefault(self._whose(match_id), match_id)
         chosen = [match_id for whose, match_id in first.items() if whose.is_waiting]
-        self._rounds += 1
+        self._rounds, self.someone_waits = self._rounds + 1, bool(chosen)
         hosts = [whose for whose in first if not whose.is_waiting]
         # Now and then even on a busy server, so that none waits for ever.
         self.has_time_to_spare = not chosen or self._rounds % 10 == 0

@@ -16,13 +16,16 @@ from domain.match.commit import Decision
 from domain.match.record import STAND_IN
 from domain.match.scripted import scripted_action
 from domain.match.undo import bots_wait_until
+from events.log.due import Due
 from events.log.loader import Loaded, Loader
 from events.log.match_writer import MatchWriter
 from events.log.writer import Command
+from events.people.quotas import Quotas
 from events.store import clock, keys
+from events.store.leases import take_lease
 from events.store.store import Store
 
-_CLAIM_MS = 5000
+_CLAIM_MS, _OVER_QUOTA_MS = 5000, 60_000
 
 
 @dataclass
@@ -30,18 +33,22 @@ class BotSeats:
     store: Store
     loader: Loader
     writer: MatchWriter
+    quotas: Quotas
 
     def __post_init__(self) -> None:
         self._plans: TTLCache[object, Plan] = TTLCache(2000, 60)
 
     def move(self, match_id: str, seconds: float) -> bool:
         claim = keys.BOT_THINKING(match_id)
-        if not self.store.redis.set(claim, 1, nx=True, px=_CLAIM_MS):
+        if not take_lease(self.store.redis, claim, _CLAIM_MS):
             # Another worker has this match. The pause keeps this one from spinning on it.
             time.sleep(0.05)
             return False
         try:
             loaded = self.loader.load(match_id)
+            if not (any(seat.human for seat in loaded.record.seats) or self.quotas.lets_bots_play(match_id)):
+                Due(self.store).postpone("bot", match_id, clock.now() + _OVER_QUOTA_MS)
+                return True
             for seat in loaded.record.bots_asked()[:1]:
                 try:
                     self._move(loaded, seat, loaded.record.bot_at(seat) or STAND_IN, seconds)
@@ -76,7 +83,9 @@ class BotSeats:
             action = think("random")
 
         def decide(now: Loaded) -> Decision | None:
-            if clock.now() < bots_wait_until(now.record) or not now.record.bot_at(seat):
+            if max(clock.now(), now.record.updated) < bots_wait_until(now.record) or not now.record.bot_at(
+                seat
+            ):
                 return None
             return play.act(now.match, seat, prompt, action, lambda text: None, bot)
 

@@ -13,12 +13,14 @@ from events.commands.groups.pupils import PupilCommands
 from events.commands.groups.tournaments import TournamentCommands
 from events.log.groups import GroupLogs
 from events.log.streams import Log
+from events.people.usage import BYTES_AN_EVENT, Usage
 from events.store import clock
 from events.store.connection import REDIS_ERRORS
 from projections.stored.projection import StoredCommit
 
 logger = logging.getLogger(__name__)
 
+_BYTES_A_GROUP = 10_000
 _RETRY_SECONDS, _JUST_NOW_MS = 30, 60_000
 
 
@@ -30,6 +32,7 @@ class GroupKeeper:
     logs: GroupLogs
     tournaments: TournamentCommands
     pupils: PupilCommands
+    usage: Usage
     name = "groups"
 
     def __post_init__(self) -> None:
@@ -63,6 +66,9 @@ class GroupKeeper:
     def _advanced(self, group_id: str) -> bool:
         try:
             group = self.tournaments.log.make_tables(self.logs.load(group_id))
+            self.usage.set_cost(
+                "group", group.id, group.host, _BYTES_A_GROUP + group.version * BYTES_AN_EVENT
+            )
             if group.is_class:
                 self.pupils.classes.enrol_the_seated(group)
                 self.pupils.classes.tidy(group)

@@ -3,12 +3,13 @@
 import logging
 import time
 from collections.abc import Callable, Mapping
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 from redis import RedisError
 from rq import SimpleWorker
@@ -22,14 +23,18 @@ from events.log.loader import Loader
 from events.people.outbox import Message
 from events.store import clock, keys
 from events.store.connection import REDIS_ERRORS, OnConnect, connect
+from events.store.room import NoRoom
 from workers.bot_turns import BotTurns
 from workers.chance import Roller
 from workers.coach import Coach
 from workers.notices.delivery import Delivery
 from workers.notices.senders import Senders
+from workers.priority import spare_time_thread
 from workers.queues import LISTENING_SECONDS, Queues, Role
 
 logger = logging.getLogger(__name__)
+
+ResultT = TypeVar("ResultT")
 
 DueHandler = Callable[[str], None]
 """Does the next thing that is due in one match."""
@@ -55,6 +60,10 @@ class WorkerServices:
     @cached_property
     def senders(self) -> Senders:
         return Senders(self.delivery.deliver)
+
+    @cached_property
+    def _spare_time(self) -> ThreadPoolExecutor:
+        return spare_time_thread()
 
     def drain(self, kind: DueKind) -> None:
         self.queues.job_started(kind)
@@ -91,21 +100,27 @@ class WorkerServices:
         while time.monotonic() < stop:
             due = turns.next_round(self.due.matches("bot", clock.now(), _BOT_MATCHES_A_PARTITION))
             for match_id in due:
-                self._handle("bot", match_id)
-            if not ((turns.has_time_to_spare and self.coach.work_a_moment()) or due):
+                self._think(partial(self._handle, "bot", match_id))
+            if not ((turns.has_time_to_spare and self._think(self.coach.work_a_moment)) or due):
                 return
         self.queues.request_job("bot")
 
+    def _think(self, task: Callable[[], ResultT]) -> ResultT:
+        """While no person waits for a bot, it uses only time that nothing else wants."""
+        return task() if self.bot_turns.someone_waits else self._spare_time.submit(task).result()
+
     def _drain_due(self, kind: DueKind) -> None:
         stop = time.monotonic() + _DRAIN_SECONDS
-        # Dice that fall due from now on are published, and rolling those is faster.
-        started = clock.now()
-        while due := self.due.matches(kind, started if kind == "chance" else clock.now()):
+        due = self.due.matches(kind, clock.now())
+        while due:
             for match_id in due:
                 if time.monotonic() > stop:
                     self.queues.request_job(kind)
                     return
                 self._handle(kind, match_id)
+            # Other matches' dice are published from now on, and rolling those is faster.
+            handled, due = set(due), self.due.matches(kind, clock.now())
+            due = [each for each in due if each in handled or kind != "chance"]
 
     def _handle(self, kind: DueKind, match_id: str) -> None:
         try:
@@ -132,7 +147,9 @@ _services = ContextVar[WorkerServices]("services")
 
 
 def drain(kind: DueKind) -> None:
-    _services.get().drain(kind)
+    # The work stays due, and the sweeper requests it again when there is room.
+    with suppress(NoRoom):
+        _services.get().drain(kind)
 
 
 def deliver(key: str) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from domain.contract.refusal import Busy
 from events.log.due import DUE_KINDS, Due, DueKind
 from events.log.live import EVERY_MATCH, Subscriber
 from events.people.outbox import Outbox
@@ -27,13 +28,19 @@ _SHORTEST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 2.0
 def run_keeper(
     sweep: Callable[[], object],
     review: Callable[[], object],
+    rebuild_if_asked: Callable[[], object],
     subscriber: Subscriber,
     projector: Projector,
     is_urgent: Callable[[], bool],
 ) -> None:
     """Runs for ever. Each task has a thread, so that a long catch-up delays no dice."""
     in_background(partial(_follow, subscriber, projector, is_urgent))
-    threading.Thread(target=_until_done, args=(review,), daemon=True).start()
+
+    def review_then_rebuild() -> None:
+        _until_done(review)
+        _repeat(rebuild_if_asked, _RETRY_SECONDS)
+
+    threading.Thread(target=review_then_rebuild, daemon=True).start()
     _repeat(sweep)
 
 
@@ -71,7 +78,7 @@ def _follow(subscriber: Subscriber, projector: Projector, is_urgent: Callable[[]
 
 def _until_done(task: Callable[[], object]) -> None:
     while True:
-        with suppress(*REDIS_ERRORS):
+        with suppress(Busy, *REDIS_ERRORS):
             task()
             return
         time.sleep(SWEEP_SECONDS)
@@ -86,5 +93,12 @@ def _repeat(task: Callable[[], object], seconds: float = SWEEP_SECONDS) -> None:
         except REDIS_ERRORS as error:
             if not failing:
                 logger.warning("Redis cannot be used. Trying again: %s", error)
+            failing = True
+        except Exception as error:
+            # The process would live on without this thread, and nothing would show it.
+            if not failing:
+                logger.warning(
+                    "A task failed, and is tried again: %s", error, exc_info=not isinstance(error, Busy)
+                )
             failing = True
         time.sleep(seconds)

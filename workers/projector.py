@@ -10,10 +10,11 @@ from redis import ResponseError
 from domain.contract.refusal import NotFound
 from domain.match.record import Span
 from events.log.damage import Damaged
-from events.log.feed import Checkpoints, read_feed
+from events.log.feed import Checkpoints, feed_ends, feed_starts, read_feed
 from events.log.loader import Loader
 from events.store import clock, keys
 from events.store.connection import REDIS_ERRORS
+from events.store.room import NoRoom
 from events.store.store import Store
 from projections.stored import generations
 from projections.stored.projection import Projection
@@ -53,6 +54,11 @@ class Projector:
             groups[frozenset(self._redis.hgetall(target.key(keys.CHECKPOINT)).items())].append(target)
         matches, self.is_behind = set[str](), False
         for reached, group in groups.items():
+            if not reached and feed_starts(self._store):
+                # It starts afresh, and the feed no longer leads to every match.
+                self._redis.set(keys.REBUILD_WANTED(), 1)
+                self.save_checkpoints(group, feed_ends(self._store) or {0: "0-0"})
+                continue
             moved = read_feed(self._store, {int(partition): at.decode() for partition, at in reached})
             self._hand_over(moved.spans, group)
             # Saved last: a projector that dies in mid-batch does the batch again.
@@ -108,6 +114,20 @@ class Projector:
             batch.hset(target.key(keys.CHECKPOINT), mapping=checkpoints)
         batch.execute()
 
+    def checkpoints(self) -> list[Checkpoints]:
+        """Of each generation that is in use, or is being built."""
+        found: list[Checkpoints] = []
+        for each in self._projections:
+            in_use, building = (
+                generations.current(self._redis, each.name),
+                generations.building(self._redis, each.name),
+            )
+            for generation in {in_use, building}:
+                reached = self._redis.hgetall(Target(each, generation).key(keys.CHECKPOINT))
+                if reached or generation == in_use:
+                    found.append({int(partition): at.decode() for partition, at in reached.items()})
+        return found
+
     def _in_use(self) -> list[Target]:
         targets = [Target(each, generations.current(self._redis, each.name)) for each in self._projections]
         for replaced in set(self._last_in_use) - set(targets):
@@ -142,5 +162,8 @@ class Projector:
 
 
 def _is_outage(error: Exception) -> bool:
-    """A plain ResponseError, as for a key of the wrong type, may concern one match alone."""
-    return isinstance(error, REDIS_ERRORS) and type(error) is not ResponseError
+    """A plain ResponseError, as for a key of the wrong type, may concern one match alone.
+
+    So does a move that finds no room, while the lists still have the reserve.
+    """
+    return isinstance(error, REDIS_ERRORS) and type(error) not in (ResponseError, NoRoom)

@@ -11,6 +11,7 @@ from rq.serializers import JSONSerializer
 from events.log.due import DueKind
 from events.people.outbox import Message
 from events.store import keys
+from events.store.leases import take_lease
 from events.store.store import Store
 
 logger = logging.getLogger(__name__)
@@ -24,6 +25,8 @@ LISTENING_SECONDS = 1.0
 _ROLE_FOR: dict[DueKind, Role] = {"chance": "chance", "deadline": "chance", "bot": "bot"}
 # While a job waits in its queue, another would add nothing: each drains all that is due.
 _REQUEST_LASTS_MS = 2000
+_SECONDS_BETWEEN_TRIES = 3
+"""Of a Redis that has failed, so that not every move waits for it."""
 _DRAIN_TIMEOUT_SECONDS = 120
 _DELIVERY_TIMEOUT_SECONDS = 30
 
@@ -31,7 +34,7 @@ _DELIVERY_TIMEOUT_SECONDS = 30
 class Queues:
     def __init__(self, redis: Any, store: Store) -> None:
         self.redis = redis
-        self._covered_until = 0.0
+        self._covered_until = self._given_up_until = 0.0
         self._suffix = store.name_for("queues")
         self._queues = {
             role: Queue(self.name(role), connection=redis, serializer=JSONSerializer) for role in ROLES
@@ -50,10 +53,13 @@ class Queues:
 
     def request_job(self, kind: DueKind) -> None:
         """Never raises, since the command that made the work is stored already."""
+        if time.monotonic() < self._given_up_until:
+            return
         try:
-            if self.redis.set(self._flag(kind), 1, nx=True, px=_REQUEST_LASTS_MS):
+            if take_lease(self.redis, self._flag(kind), _REQUEST_LASTS_MS):
                 self._enqueue(_ROLE_FOR[kind], "drain", kind, _DRAIN_TIMEOUT_SECONDS)
         except RedisError as error:
+            self._given_up_until = time.monotonic() + _SECONDS_BETWEEN_TRIES
             logger.warning(
                 "The %s queue could not be reached, so the sweeper will try again: %s", kind, error
             )

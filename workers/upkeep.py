@@ -8,6 +8,7 @@ from domain.match import upkeep
 from domain.match.commit import Decision
 from domain.match.match import Match
 from domain.plugins.registry import installed_games
+from events.log.listing import last_events
 from events.log.match_writer import MatchWriter
 from events.log.snapshots import code_fingerprint
 from events.log.streams import Log
@@ -24,7 +25,8 @@ def check_running_matches(log: Log, writer: MatchWriter) -> None:
     redis, fingerprint = writer.store.redis, hashlib.sha256(code.encode()).hexdigest()
     if redis.get(keys.REVIEWED()) == fingerprint.encode():
         # A process that lacked the game may have stalled a match since.
-        _on_each(log.idle_ids(), writer, upkeep.review)
+        idle = (each.match for each in last_events(writer.store) if each.leaves_it_idle)
+        _on_each(idle, writer, upkeep.review)
         return
     # Or a review that is cut short would not be made good, if the code then went back to what it was.
     redis.delete(keys.REVIEWED())

@@ -85,7 +85,7 @@ def change() -> Response | str:
         return _delete()
     player = required_caller().id
     if what == "token":
-        return page(commands().tokens.new_token(player, field("label"), caller_token_id()))
+        return page(account_actions.new_token(player, field("label")))
     if what not in _CHANGES:
         raise NotFound("The account page has no such form.")
     carry_out, done = _CHANGES[what]

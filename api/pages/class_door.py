@@ -6,8 +6,7 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, session, url_for
 from werkzeug import Response
 
-from api.account_actions import address
-from api.auth import caller_id
+from api.auth import address, caller_id
 from api.pages.forms import caller_or_new_guest, checked, entropy, field, shows_refusals
 from api.pages.groups import game_of, live_page
 from api.pages.sign_in import enter_with

@@ -6,9 +6,9 @@ from typing import Any
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from api.auth import caller_id, check_still_signed_in, required_caller_id
+from api.auth import caller_id, check_still_signed_in, count_new_match, required_caller_id
 from api.pages.forms import checked, field, form_command, number, shows_refusals
-from api.services import commands, queries, services
+from api.services import commands, queries
 from api.v1.groups import Marking, Start
 from domain.contract.game import AnyGame
 from domain.contract.refusal import InvalidRequest, Refusal
@@ -106,7 +106,7 @@ def command(group_id: str) -> Response:
         case ["end"]:
             classes.end(*given)
         case ["round"]:
-            services().limiter.count("new matches", group.host)
+            count_new_match()
             classes.next_round(*given)
         case ["mark", attendance]:
             classes.mark(*given, field("pupil"), **checked(Marking, attendance=attendance))

@@ -4,13 +4,14 @@ import time
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
 from threading import Condition, Lock
 
 from cachetools import TTLCache, cached
 from flask import Blueprint, Response, g, render_template, request, stream_with_context
 
 from api.auth import caller_id
-from api.event_stream import event_stream
+from api.event_stream import event_stream, opening
 from api.pages.patches import NOTHING, Lines, gzipped, patch_message
 from api.pages.shared_screen import screen_for, uncovered_by_script
 from api.pages.table_page import Beside, Wanted, table_variables
@@ -24,7 +25,7 @@ routes = Blueprint("live", __name__, url_prefix="/matches/<match_id>")
 
 _MOST_STEPS = 12
 _MOST_EVENTS_STEPPED = 400
-_COUNT_SECONDS = 10
+_COUNT_SECONDS, _QUIET_COUNT_SECONDS = 10, 60
 _CHARACTERS_KEPT = 16_000_000
 
 _sent: TTLCache[tuple[str | None, str], Lines] = TTLCache(_CHARACTERS_KEPT, 600, getsizeof=lambda it: it.size)
@@ -35,7 +36,8 @@ _sent_lock = Lock()
 @routes.get("/live")
 def stream(match_id: str) -> Response:
     """The address says what the page shows. `Turnstream-Has` names the drawing that it already holds."""
-    start, wanted = queries().matches.read(match_id, caller_id()), Wanted.asked(uncovered_by_script())
+    with opening():
+        start, wanted = queries().matches.read(match_id, caller_id()), Wanted.asked(uncovered_by_script())
     with _sent_lock:
         held = _sent.get((start.player, request.headers.get("Turnstream-Has", "")), NOTHING)
     # The script adds the token, so that a drawing is the same for all who see the same.
@@ -49,10 +51,13 @@ def stream(match_id: str) -> Response:
 
 
 def _messages(readings: Iterator[Reading], wanted: Wanted, held: Lines) -> Iterator[bytes]:
-    last, beside, counted = None, None, -float(_COUNT_SECONDS)
+    last: Reading | None = None
+    beside: Beside | None = None
+    read, counted = None, -inf
     try:
         for now in readings:
-            before, beside = beside, Beside.of(now)
+            is_quiet, read = now is read, now
+            before, beside = beside, beside if beside and is_quiet else Beside.of(now)
             is_same = last and (last.loaded.hash, before) == (now.loaded.hash, beside)
             for step in [] if is_same else _steps(last, now):
                 wanted = _carried_on(wanted, last, step)
@@ -61,7 +66,9 @@ def _messages(readings: Iterator[Reading], wanted: Wanted, held: Lines) -> Itera
                     _sent[now.player, drawn.digest] = drawn
                 yield patch_message(held, drawn)
                 held = drawn
-            if now.player and time.monotonic() > counted + _COUNT_SECONDS:
+            if now.player and time.monotonic() > counted + (
+                _QUIET_COUNT_SECONDS if is_quiet else _COUNT_SECONDS
+            ):
                 count = queries().match_list.waiting_elsewhere(now.player, now.record.id)
                 counted = time.monotonic()
                 yield b'data: {"elsewhere":%d}\n\n' % count

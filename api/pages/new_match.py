@@ -6,10 +6,10 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from api.auth import caller_id
+from api.auth import caller_id, count_new_match
 from api.json_body import read_json
 from api.pages.forms import caller_or_new_guest, checked, entropy, field, form_command, form_number, number
-from api.services import commands, game_named, queries, services
+from api.services import commands, game_named, queries
 from api.v1 import schemas
 from api.v1.groups import NewGroup
 from domain.contract.game import AnyGame
@@ -71,8 +71,8 @@ def create(game_id: str) -> Response:
         entropy=entropy(),
         **settings_given(game_named(game_id)),
     )
-    with caller_or_new_guest() as player:
-        services().limiter.count("new matches", player.id)
+    with caller_or_new_guest():
+        count_new_match()
         if is_group:
             group = commands().classes.create(form_command(), **terms)
             return redirect(url_for("groups.page", group_id=group.id), 303)
@@ -86,8 +86,8 @@ def start_guide(game_id: str) -> Response:
     terms = checked(
         schemas.NewMatch, game=game.id, seats=seats, scenario=GUIDE, undo="free", entropy=entropy()
     )
-    with caller_or_new_guest() as player:
-        services().limiter.count("new matches", player.id)
+    with caller_or_new_guest():
+        count_new_match()
         return _open(commands().new_matches.create(form_command(), **terms))
 
 
@@ -105,8 +105,8 @@ def fork_form(match_id: str) -> str:
 @routes.post("/matches/<match_id>/fork")
 def fork(match_id: str) -> Response:
     body = checked(schemas.NewFork, at=form_number("at"), seats=_seats(), entropy=entropy())
-    with caller_or_new_guest() as player:
-        services().limiter.count("new matches", player.id)
+    with caller_or_new_guest():
+        count_new_match()
         return _open(commands().new_matches.fork(form_command(), match_id, **body))
 
 

@@ -6,12 +6,12 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from api.auth import asker, caller_id
+from api.auth import asker, caller_id, count_new_match
 from api.pages.board_model import board_model, picks_asked
 from api.pages.forms import caller_or_new_guest, entropy, form_command, form_number, number
 from api.pages.match_commands import play_steps, steps_in
 from api.pages.table_page import match_variables
-from api.services import commands, queries, services
+from api.services import commands, queries
 from domain.codec import to_data
 from domain.match import secrecy
 from projections.analytics.coaching import ReviewedMove
@@ -76,8 +76,8 @@ def fork(match_id: str) -> Response:
     checked_try(reading, seat, form_number("at"), steps)
     seats = reading.record.seats
     kinds = ["me" if number == seat else f"bot:{each.bot or 'standard'}" for number, each in enumerate(seats)]
-    with caller_or_new_guest() as player:
-        services().limiter.count("new matches", player.id)
+    with caller_or_new_guest():
+        count_new_match()
         made = commands().new_matches.fork(form_command(), match_id, form_number("at"), kinds, entropy())
         play_steps(made.id, seat, steps, made.version)
     return redirect(url_for("match.page", match_id=made.id), 303)

@@ -5,11 +5,11 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from api.auth import caller_id
+from api.auth import caller_id, count_new_match
 from api.pages.forms import caller_or_new_guest, checked, field, form_command, number, shows_refusals
 from api.pages.groups import game_of, live_page
 from api.pages.new_match import CLOCK_PRESETS, settings_given
-from api.services import commands, game_named, queries, services
+from api.services import commands, game_named, queries
 from api.v1.groups import NewBot, NewTournament
 from domain.contract.refusal import InvalidRequest
 from domain.groups.record import GroupRecord
@@ -41,8 +41,8 @@ def create(game_id: str) -> Response:
         rounds=number(request.form, "rounds"),
         **settings_given(game_named(game_id)),
     )
-    with caller_or_new_guest() as player:
-        services().limiter.count("new matches", player.id)
+    with caller_or_new_guest():
+        count_new_match()
         made = commands().tournaments.create(form_command(), **chosen)
     return redirect(url_for(".page", tournament_id=made.id), 303)
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from flask import Response
 
-from api.auth import required_caller
-from api.services import commands, services
+from api.auth import count_new_match
+from api.services import commands
 from api.v1 import schemas
 from api.v1.routing import Routes, answer, command
 from events.commands.new_matches import CreatedMatch
@@ -22,7 +22,7 @@ def create_match(**body: Any) -> CreatedMatch:
 
     It starts when every seat is taken. Several "me" seats are hotseat play; with none, you only host.
     """
-    services().limiter.count("new matches", required_caller().id)
+    count_new_match()
     return commands().new_matches.create(command(), **body)
 
 
@@ -72,7 +72,7 @@ def fork(match_id: str, **body: Any) -> CreatedMatch:
 
     A player of a finished match may give a seat as "same", for whoever sat there.
     """
-    services().limiter.count("new matches", required_caller().id)
+    count_new_match()
     return commands().new_matches.fork(command(), match_id, **body)
 
 

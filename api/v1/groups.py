@@ -7,8 +7,7 @@ from flask import Response
 from marshmallow import Schema, fields, post_load, validate
 from msgspec import Struct
 
-from api.account_actions import address
-from api.auth import caller_id, required_caller
+from api.auth import address, caller_id, count_new_match, required_caller
 from api.services import commands, queries, services
 from api.v1 import schemas
 from api.v1.analytics import CSV, csv_answer
@@ -124,7 +123,7 @@ def create_group(**body: Any) -> GroupView:
 
     They are private, unless `visibility` is `public`.
     """
-    services().limiter.count("new matches", required_caller().id)
+    count_new_match()
     return group_view(queries().matches, queries().groups, commands().classes.create(command(), **body))
 
 
@@ -191,7 +190,8 @@ def end_group(group_id: str) -> Receipt:
 @repeatable("POST /groups/<group_id>/rounds", Receipt, body=schemas.Nothing)
 def next_round(group_id: str) -> Receipt:
     """End this round's tables, and seat all who are present at new ones"""
-    services().limiter.count("new matches", _hosted(group_id).host)
+    _hosted(group_id)
+    count_new_match()
     return commands().classes.next_round(command(), group_id)
 
 
@@ -229,7 +229,7 @@ def _tournament(tournament_id: str) -> TournamentView:
 @repeatable("POST /tournaments", TournamentView, body=NewTournament, statuses=(201,))
 def create_tournament(**body: Any) -> TournamentView:
     """Open a tournament for sign-up. The host plays only if they join too"""
-    services().limiter.count("new matches", required_caller().id)
+    count_new_match()
     return _tournament(commands().tournaments.create(command(), **body).id)
 
 

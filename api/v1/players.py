@@ -179,7 +179,7 @@ def tokens() -> Tokens:
 @routes.endpoint_for("POST /me/tokens", NewToken, body=schemas.TokenLabel, statuses=(201,))
 def make_token(label: str) -> NewToken:
     """Make a token. It is shown only this once"""
-    token = commands().tokens.new_token(required_caller().id, label, caller_token_id())
+    token = account_actions.new_token(required_caller().id, label)
     return NewToken(token_id(token), token)
 
 

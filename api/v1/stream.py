@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from flask import Response, request
 
-from api.event_stream import event_stream
+from api.event_stream import event_stream, opening
 from api.v1 import schemas
 from api.v1.queries import reading
 from api.v1.routing import Routes
@@ -33,7 +33,8 @@ def stream(match_id: str, seat: int | None, after: int, hash: str | None, view: 
     again from event 1. So that it can tell, ids from the restore on are `SEQ-HASH`. With `after`, send that
     event's `hash`.
     """
-    now = reading(match_id, seat)
+    with opening():
+        now = reading(match_id, seat)
     if resumed := request.headers.get("Last-Event-ID"):
         after, hash = _resumed_from(now, resumed, after, hash)
     if (resumed or hash) and not now.loaded.holds(after, hash):

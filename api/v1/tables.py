@@ -4,8 +4,8 @@ from functools import partial
 
 from msgspec import Struct
 
-from api.auth import required_caller
-from api.services import commands, queries, services
+from api.auth import count_new_match, required_caller
+from api.services import commands, queries
 from api.v1 import schemas
 from api.v1.queries import reading
 from api.v1.routing import Routes, command
@@ -47,7 +47,7 @@ def rematch(match_id: str, entropy: str | None = None) -> Placed:
 
 def take_rematch_seat(match_id: str, entropy: str | None) -> Placed:
     player = required_caller().id
-    services().limiter.count("new matches", player)
+    count_new_match()
     return commands().rematches.join(player, match_id, entropy)
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from benchmarks.faults.tables import Record, Table
-from benchmarks.running import await_projections
+from benchmarks.running import await_projections, until
 from events.exports.format import Unsound, read_export
 from events.exports.verify import verify
+from events.log.listing import last_events
 from turnstream.wiring import Parts
 from workers.rebuild import rebuild
 
@@ -35,13 +36,21 @@ def match(record: Record, export: bytes) -> Iterator[str]:
             yield f"Match {record.match} has lost the command that was answered with {command.version}."
     events = [json.loads(line) for line in export.splitlines()[1:]]
     stored = [event for event in events if event["type"] in _OF_PEOPLE and event["data"]["seat"] < 2]
-    stored = [event for event in stored if not event["data"].get("bot")]
+    stored = [event for event in stored if not (event["data"].get("bot") or event["data"].get("order"))]
     if len(stored) != len(record.commands):
         yield f"Match {record.match} holds {len(stored)} commands, but {len(record.commands)} were answered."
         return
     for event, command in zip(stored, record.commands, strict=True):
         if event["type"] != command.type or not command.data.items() <= event["data"].items():
             yield f"Match {record.match} holds another command at {event['seq']} than was sent."
+
+
+def archive(parts: Parts) -> Iterator[str]:
+    """Every match is over by now, so the checks that follow read them all from their files."""
+    try:
+        until("the archive", lambda: not any(last_events(parts.store)))
+    except TimeoutError:
+        yield f"These matches stay in Redis: {[each.match for each in last_events(parts.store)]}"
 
 
 def projections(parts: Parts, tables: Sequence[Table]) -> Iterator[str]:

@@ -1,13 +1,18 @@
 """Two API nodes and two workers over a Redis Cluster of three primaries with replicas, all on loopback."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
 
+import psutil
+
+from benchmarks.faults.machine import Machine
+from benchmarks.faults.network import Network
 from benchmarks.faults.one_machine import WORKERS, Faults, kill, kill_one, store_faults
-from benchmarks.running import TURNSTREAM, free_ports, is_ready, logged, until
+from benchmarks.running import TURNSTREAM, descendants, free_ports, is_ready, logged, until
 from events.store.connection import connect
 from turnstream.launcher.redis_binary import find_redis
 from turnstream.launcher.supervisor import Child, Supervisor
@@ -46,13 +51,21 @@ class Node:
 
 
 class Cluster:
-    def __init__(self, supervisor: Supervisor, folder: Path) -> None:
+    def __init__(self, supervisor: Supervisor, folder: Path, route_to: Callable[[int], int] = int) -> None:
+        """`route_to` gives the port by which others reach a node's own."""
         *ports, queue_port = free_ports(4 * _SHARDS + 1)
-        pairs = list(zip(ports[::2], ports[1::2], strict=True))
-        self.nodes = [Node(folder, port, **_NODE, **{"cluster-port": bus}) for port, bus in pairs]
+        self.ports = dict(zip(ports[::2], ports[1::2], strict=True))
+        """Each node's, with the one on which it talks to the others."""
+        pairs = [(route_to(port), route_to(bus)) for port, bus in self.ports.items()]
+        names = ("cluster-port", "cluster-announce-port", "cluster-announce-bus-port")
+        self.nodes = [
+            Node(folder, port, **_NODE, **dict(zip(names, (bus, *routed), strict=True)))
+            for (port, bus), routed in zip(self.ports.items(), pairs, strict=True)
+        ]
         self.shards = list(zip(self.nodes[:_SHARDS], self.nodes[_SHARDS:], strict=True))
         self.queue = Node(folder, queue_port)
-        self.settings = Settings(redis_url=",".join(n.url for n in self.nodes), queue_url=self.queue.url)
+        *urls, queue_url = (f"redis://127.0.0.1:{port}" for port, *_ in [*pairs, [route_to(queue_port)]])
+        self.settings = Settings(redis_url=",".join(urls), queue_url=queue_url)
         supervisor.start(self.queue.child, *(node.child for node in self.nodes))
         for node in (self.queue, *self.nodes):
             until("Redis to start", node.client.ping)
@@ -97,15 +110,17 @@ class Cluster:
 
 
 class SeveralMachines:
-    def __init__(self, supervisor: Supervisor, folder: Path) -> None:
-        self._cluster = Cluster(supervisor, folder)
+    def __init__(self, supervisor: Supervisor, folder: Path, machine: Machine, network: Network) -> None:
+        self._machine, self._network = machine, network
+        self._cluster = Cluster(supervisor, folder, network.route_to)
         settings = self._cluster.settings
         self.parts = Parts.wire(settings)
         self.ports = free_ports(2)
 
         def node(name: str, *words: object) -> Child:
             store = ["--redis-url", settings.redis_url, "--queue-url", settings.queue_url]
-            return logged(name, [*TURNSTREAM, *words, *store], folder)
+            store += ["--archive-url", str(folder / "archive")]
+            return logged(name, [*TURNSTREAM, *words, *store], folder, machine.environment)
 
         self._apis = [node(f"api-{port}", "api", "--port", port, "--web-processes", 1) for port in self.ports]
         self._workers = [node(f"worker-{number}", "worker") for number in (1, 2)]
@@ -113,7 +128,21 @@ class SeveralMachines:
         until("the API nodes", lambda: all(map(is_ready, self.ports)))
 
     def faults(self, rng: Random) -> Faults:
-        cluster = self._cluster
+        cluster, network, later = self._cluster, self._network, self._machine.timers.later
+
+        def processes(nodes: list[Child]) -> list[psutil.Process]:
+            node = rng.choice(nodes)
+            return until(f"{node.name} to run", lambda: descendants(node))
+
+        def cut_off(role: int) -> None:
+            """Often until it is replaced. No other node fails meanwhile: one replica covers one loss."""
+            node = cluster.roles(rng.randrange(_SHARDS))[role]
+            assert node.child.process
+            heal = network.cut(
+                [node.port, cluster.ports[node.port]], [psutil.Process(node.child.process.pid)]
+            )
+            time.sleep(rng.uniform(1, 4))
+            heal()
 
         def kill_a_role(words: str) -> None:
             kill_one(rng.choice(self._workers), words, rng)
@@ -125,5 +154,11 @@ class SeveralMachines:
             "kill the queue's Redis": lambda: kill(cluster.queue.child),
             "kill a replica": lambda: kill(cluster.roles(rng.randrange(_SHARDS))[1].child),
             "fail a primary over": lambda: cluster.fail_over(rng.randrange(_SHARDS)),
+            "cut a primary off": lambda: cut_off(0),
+            "cut a replica off": lambda: cut_off(1),
+            "cut the queue's Redis off": lambda: later(network.cut([cluster.queue.port])),
+            "cut an API node off": lambda: later(network.cut(processes=processes(self._apis))),
+            "cut a worker node off": lambda: later(network.cut(processes=processes(self._workers))),
+            "freeze a process": lambda: self._machine.freeze(processes(self._apis + self._workers)),
             **store_faults(self.parts),
         }

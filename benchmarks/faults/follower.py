@@ -18,6 +18,8 @@ from random import Random
 import click
 
 from benchmarks.faults.cluster import SeveralMachines
+from benchmarks.faults.machine import Machine
+from benchmarks.faults.network import Network
 from benchmarks.faults.one_machine import OneMachine
 from benchmarks.faults.tables import GAMES
 from benchmarks.running import ROOT, supervised, until
@@ -67,7 +69,9 @@ def main(matches: int, seed: int, cluster: bool) -> None:
     logging.disable(logging.WARNING)
     rng, kills = Random(seed), 0
     with tempfile.TemporaryDirectory() as name, supervised() as supervisor, ThreadPoolExecutor(2) as pool:
-        site = (SeveralMachines if cluster else OneMachine)(supervisor, folder := Path(name))
+        machine = Machine(folder := Path(name), rng)
+        machine.environment["TURNSTREAM_RATE_LIMITS"] = "off"
+        site = (SeveralMachines if cluster else OneMachine)(supervisor, folder, machine, Network())
         urls = [f"http://127.0.0.1:{port}" for port in site.ports]
         [program] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/feed.md").read_text(), re.DOTALL)
 

@@ -10,6 +10,8 @@ from typing import Any
 
 import psutil
 
+from benchmarks.faults.machine import Machine
+from benchmarks.faults.network import Network
 from benchmarks.running import ROLES, Served, descendants, until
 from events.store.connection import primaries
 from turnstream.launcher.supervisor import Child, Supervisor
@@ -25,16 +27,19 @@ WORKERS = {
 
 
 class OneMachine:
-    def __init__(self, supervisor: Supervisor, folder: Path) -> None:
-        self._served = Served(supervisor, folder)
-        self.ports, self.parts = [self._served.port], self._served.parts
+    def __init__(self, supervisor: Supervisor, folder: Path, machine: Machine, network: Network) -> None:
+        self._machine, self._network = machine, network
+        self._served = Served(supervisor, folder, machine.environment | {"TURNSTREAM_WEB_PROCESSES": "2"})
+        self.ports, self.parts = [network.route_to(self._served.port)], self._served.parts
 
     def faults(self, rng: Random) -> Faults:
-        serve = self._served.child
+        serve, later = self._served.child, self._machine.timers.later
         victims = {"a web server": ROLES["web"], "Redis": ROLES["redis"], **WORKERS}
         return {
             **{f"kill {name}": partial(kill_one, serve, words, rng) for name, words in victims.items()},
             "kill everything": lambda: kill(serve),
+            "freeze a process": lambda: self._machine.freeze(until("a process", lambda: descendants(serve))),
+            "cut the players off": lambda: later(self._network.cut([self._served.port])),
             **store_faults(self.parts),
         }
 

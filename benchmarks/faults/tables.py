@@ -71,6 +71,8 @@ class Table:
             for seat, receipt in enumerate([made, joined])
         ]
         self.records.append(Record(made.id, seated))
+        if not self._may_rewind:
+            self.people[1].request("PUT", f"/matches/{made.id}/orders", {"seat": 1, "forced": True})
         return self.records[-1]
 
     def _persons_turn(self, record: Record) -> MatchView:
@@ -84,6 +86,8 @@ class Table:
         return view
 
     def _take_turn(self, record: Record, view: MatchView) -> None:
+        # Or a table would reach the limit on commands.
+        time.sleep(0.05)
         seat = self._rng.choice([seat for seat in view.waiting.seats if seat < 2])
         view = self.people[seat].view(record.match, seat)
         if view.prompt is None:
@@ -102,7 +106,7 @@ class Table:
                 "POST", f"/matches/{record.match}/{route}", {"seat": seat, **data, **more}
             )
         except Refused as refusal:
-            # A bot got in first. The audit shows that a refused command left nothing behind.
+            # A bot or an order got in first. The audit shows that a refused command left nothing behind.
             if refusal.code not in ("stale_prompt", "match_finished", "illegal_action"):
                 raise
             return False

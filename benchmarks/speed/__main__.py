@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from benchmarks.running import RACE_PLUGIN, Served, supervised
-from benchmarks.speed import bots, games, many_matches, many_results, race, replay, streams
+from benchmarks.speed import archive, bots, games, many_matches, many_results, race, replay, streams
 
 Measure = Callable[[Served, bool], dict[str, Any]]
 
@@ -22,6 +22,7 @@ PARTS: dict[str, Measure] = {
     "streams": streams.measure,
     "many_matches": many_matches.measure,
     "many_results": many_results.measure,
+    "archive": archive.measure,
 }
 
 

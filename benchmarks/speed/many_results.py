@@ -2,7 +2,6 @@
 
 import json
 import time
-from collections.abc import Iterator
 from random import Random
 from statistics import median
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from benchmarks.running import Served, await_projections
 from benchmarks.speed.timing import Stopwatch
 from domain.match import play
+from domain.match.record import MatchRecord
 from domain.plugins.registry import find_game
 from events.log.chain import GENESIS
 from events.log.envelope import encode_commits
@@ -29,10 +29,10 @@ def measure(served: Served, quick: bool) -> dict[str, Any]:
     figures: dict[str, Any] = {}
     first_player = ""
     for size in sizes:
-        players = list(_players(served, 2 * (size - stored) // _MATCHES_A_PLAYER))
+        players = new_players(served, size - stored)
         first_player = first_player or players[0]
         for number in range(stored, size):
-            _store_finished(served, number, Random(number).sample(players, 2))
+            store_short_match(served, number, Random(number).sample(players, 2))
         stored = size
         await_projections(served.parts, seconds=3600)
         figures[str(size)] = _times(stopwatch, first_player)
@@ -42,11 +42,12 @@ def measure(served: Served, quick: bool) -> dict[str, Any]:
     }
 
 
-def _players(served: Served, count: int) -> Iterator[str]:
-    return (served.parts.commands.players.create(f"Player {number}")[0].id for number in range(count))
+def new_players(served: Served, matches: int) -> list[str]:
+    count = 2 * matches // _MATCHES_A_PLAYER
+    return [served.parts.commands.players.create(f"Player {number}")[0].id for number in range(count)]
 
 
-def _store_finished(served: Served, number: int, players: list[str]) -> None:
+def store_short_match(served: Served, number: int, players: list[str]) -> MatchRecord:
     """Public and rated: a few random moves, and a resignation."""
     match = Recording(
         find_game(GAME), [None] * 2, number, visibility="public", people=dict(enumerate(players))
@@ -54,13 +55,31 @@ def _store_finished(served: Served, number: int, players: list[str]) -> None:
     for _ in range(_MOVES):
         match.act(*match.pick())
     match.commit(play.resign(match.match, number % 2))
-    if number == 0:
+    return _store(served, match, with_pack=number == 0)
+
+
+def store_whole_match(served: Served, game: str, seed: int, players: list[str]) -> str:
+    """Public, and played to its end by the standard bot in two people's seats."""
+    match = Recording(
+        find_game(game), [None] * 2, f"whole {seed}", visibility="public", people=dict(enumerate(players))
+    )
+    match.settle()
+    while not match.record.result:
+        match.act(*match.pick("standard"))
+        match.settle()
+    # Loading it leaves the snapshots that playing it would have.
+    return served.parts.loader.load(_store(served, match).id).record.id
+
+
+def _store(served: Served, match: Recording, with_pack: bool = True) -> MatchRecord:
+    if with_pack:
         served.parts.packs.save(match.pack)
     entries, secrets = (
         encode_commits(match.commits, match.match.seed, GENESIS),
         MatchSecrets(match.match.seed.hex()),
     )
-    served.parts.writer.create(match.record, entries, Command(f"stored {number}"), secrets)
+    served.parts.writer.create(match.record, entries, Command("stored"), secrets)
+    return match.record
 
 
 def _times(stopwatch: Stopwatch, player: str) -> dict[str, float]:

@@ -1,6 +1,7 @@
-"""Holds 5,000 streams open, ten to a match, while other matches are played. Then each must hear of a move."""
+"""Opens 5,000 streams at once, ten to a match, and plays other matches. Then each must hear of a move."""
 
 import socket
+import time
 from contextlib import ExitStack
 from typing import Any
 
@@ -23,13 +24,18 @@ def measure(served: Served, quick: bool) -> dict[str, Any]:
     await_projections(served.parts)
     without, memory = _play(served), _web_bytes(served)
     with ExitStack() as held:
+        began = time.monotonic()
         streams = [
             held.enter_context(_open(served.port, match.id, token))
             for match in made
             for _ in range(_STREAMS_A_MATCH)
         ]
         opened = sum(_hears(stream, b"MatchStarted") for stream in streams)
-        figures = {"open": opened, "kilobytes_each": (_web_bytes(served) - memory) / opened / 1000}
+        figures = {
+            "open": opened,
+            "seconds_to_open": time.monotonic() - began,
+            "kilobytes_each": (_web_bytes(served) - memory) / opened / 1000,
+        }
         with_streams = _play(served)
         for match in made:
             parts.commands.matches.resign(Command.of(player.id), match.id, 0)

@@ -15,12 +15,12 @@ from domain.match.match import Match
 from domain.match.outcome import unrated_so_far
 from domain.match.play import RollInFlight
 from domain.match.ranking import FILLED, with_winners
-from domain.match.server_events import MatchCalledOff, MatchRestored
+from domain.match.server_events import MatchCalledOff, MatchExpired, MatchRestored
 
 PositionT = TypeVar("PositionT")
 DecidedT = TypeVar("DecidedT")
 
-_STILL_TAKEN = (Resigned, MatchAbandoned, MatchCalledOff, MatchRestored)
+_STILL_TAKEN = (Resigned, MatchAbandoned, MatchCalledOff, MatchExpired, MatchRestored)
 _TIMES_ANY_RIVAL = 10
 
 

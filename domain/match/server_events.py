@@ -64,5 +64,10 @@ class MatchCalledOff(EngineEvent, frozen=True):
         return f"{who(self.seat)} calls the match off."
 
 
+class MatchExpired(EngineEvent, frozen=True):
+    def sentence(self, content: Any) -> str:
+        return "The match is cancelled, since it has waited so long to begin."
+
+
 UPKEEP = (MatchRulesChanged, MatchStalled, MatchRecovered, MatchRestored)
 """Each begins a command that the server gives of its own accord."""

@@ -2,11 +2,21 @@
 
 from msgspec.structs import replace
 
+from domain.contract.game import Result
 from domain.contract.refusal import RulesError
 from domain.match.commit import Decision
 from domain.match.match import Match
-from domain.match.play import close_proposal, conclude, stall, without_play
-from domain.match.server_events import MatchRecovered, MatchRestored, MatchRulesChanged, MatchStalled
+from domain.match.play import close_proposal, conclude, end, scores_so_far, stall, without_play
+from domain.match.ranking import ABANDONED
+from domain.match.server_events import (
+    MatchExpired,
+    MatchRecovered,
+    MatchRestored,
+    MatchRulesChanged,
+    MatchStalled,
+)
+
+UNSTARTED_MS = 30 * 24 * 3600 * 1000
 
 
 def review_if_in_doubt(match: Match) -> Decision | None:
@@ -34,6 +44,14 @@ def review(match: Match) -> Decision | None:
 
 def note_restore(match: Match) -> Decision | None:
     return None if match.record.status == "finished" else without_play(match, MatchRestored())
+
+
+def expire(match: Match, now: int) -> Decision | None:
+    """Ends a match that has never begun, and that nobody has joined for a long time."""
+    record = match.record
+    if record.status != "open" or now < record.last_active + UNSTARTED_MS:
+        return None
+    return end(match, [MatchExpired()], Result((), ABANDONED, scores_so_far(match)))
 
 
 def as_installed(match: Match) -> Decision:

@@ -7,8 +7,10 @@ import msgspec
 from msgspec import Struct
 
 from domain.contract.refusal import Busy, Unauthorized
+from events.log.live import Published, channel
 from events.people.players import read_token
 from events.store import keys, revocations
+from events.store.room import EVEN_IF_FULL
 from events.store.store import Store
 from events.store.text import text_of
 
@@ -37,6 +39,8 @@ class Step(Struct, frozen=True, kw_only=True):
     """Revokes every token but the one that asks, and a webhook that another has set."""
     creates: bool = False
     erases: bool = False
+    takes_away: bool = False
+    """It removes something, or leads to that, so a full Redis takes it."""
     frees_id: bool = False
     """With `erases`, for an account that was never used: not even the mark of a deletion is left."""
     is_on_record: bool = False
@@ -55,11 +59,14 @@ class NoRoomForToken(Exception):
 class AccountSteps:
     def __init__(self, store: Store) -> None:
         self._redis = store.redis
+        self._channel = channel(store)
         self._script = store.redis.register_script(_SCRIPT)
+        self._script_if_full = store.redis.register_script(EVEN_IF_FULL + _SCRIPT)
 
     def take(self, player: str, step: Step) -> None:
         names = [key(player) for key in (*keys.OF_A_PLAYER, keys.ERASED)]
-        outcome, *revoked = map(text_of, self._script(names, [msgspec.json.encode(step)]))
+        script = self._script_if_full if step.takes_away or step.erases else self._script
+        outcome, *revoked = map(text_of, script(names, [msgspec.json.encode(step)]))
         match outcome:
             case "deleted":
                 raise Unauthorized("This account has been deleted.")
@@ -72,6 +79,8 @@ class AccountSteps:
                 raise NoRoomForToken
         if revoked:
             self._redis.delete(*map(keys.TOKEN, revoked))
+            # Their open streams then check their tokens.
+            self._redis.publish(self._channel, Published(player).encode())
         if not step.is_on_record:
             revocations.note(self._redis, player, _taken_back(player, step, revoked))
 

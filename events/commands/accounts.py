@@ -14,6 +14,7 @@ from events.people import passwords
 from events.people.accounts import Account, Accounts, DeadLink, checked_address, folded_login
 from events.people.outbox import Message, MessageKind, Outbox
 from events.people.typed_text import checked_name
+from events.people.usage import Usage
 from events.store import clock, keys
 from events.store.store import Store
 
@@ -158,7 +159,7 @@ class AccountCommands:
         """Either a new password comes first and this is refused, or this does and the new password is."""
         account = self._accounts.get(player)
         self._accounts.check_password(account, current_password)
-        step = Step(expects={"password_hash": account.password_hash}, asked_by=asked_by)
+        step = Step(expects={"password_hash": account.password_hash}, asked_by=asked_by, takes_away=True)
         self._save(player, step, deleting_until=str(clock.now() + _DELETING_MS))
 
     def erase(self, player: str, is_on_record: bool = False) -> None:
@@ -170,6 +171,7 @@ class AccountCommands:
                 self._steps.take(player, Step(expects=pointed_at, erases=True, is_on_record=is_on_record))
                 self._pointers.drop_all(account)
         self._redis.delete(keys.GROUPS_OF_PLAYER(player))
+        Usage(self._redis).release("account", player)
 
     def _save(self, player: str, step: Step, **fields: str) -> None:
         self._steps.take(player, replace(step, writes={keys.PROFILE(player): fields}))

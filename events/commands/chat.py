@@ -11,18 +11,22 @@ from events.commands.players import PlayerCommands, TypedText
 from events.log.live import Subscriber
 from events.log.writer import Command
 from events.people.chat import Chat, check_at_table
+from events.people.quotas import Quotas
 from events.people.typed_text import paragraphs
 from events.store import clock, keys
+from events.store.archive import LINES_FIELD
 from events.store.store import Store
 
 MAX_CHAT_LENGTH = 500
 MAX_CHAT_LINES = 10_000
 MAX_NOTES_LENGTH = 5000
 
-_SAY = """
+# If the match was archived after the caller looked for a repeat, the caller must look again.
+_SAY = f"""
+if (redis.call('HGET', KEYS[3], '{LINES_FIELD}') or '0') ~= ARGV[4] then return false end
 local earlier = redis.call('HGET', KEYS[2], ARGV[1])
 if earlier then return earlier end
-local answer = redis.call('RPUSH', KEYS[1], ARGV[3]) .. ' ' .. ARGV[2]
+local answer = (ARGV[4] + redis.call('RPUSH', KEYS[1], ARGV[3])) .. ' ' .. ARGV[2]
 redis.call('HSET', KEYS[2], ARGV[1], answer)
 return answer
 """
@@ -33,9 +37,11 @@ class ChatOff(Forbidden):
 
 
 class ChatCommands:
-    def __init__(self, store: Store, chat: Chat, players: PlayerCommands, subscriber: Subscriber) -> None:
+    def __init__(
+        self, store: Store, chat: Chat, players: PlayerCommands, subscriber: Subscriber, quotas: Quotas
+    ) -> None:
+        self._quotas = quotas
         self._store = store
-        self._redis = store.redis
         self._chat = chat
         self._players = players
         self._subscriber = subscriber
@@ -45,30 +51,42 @@ class ChatCommands:
     def say(self, command: Command, record: MatchRecord, text: str) -> int:
         """Returns the line's number."""
         check_at_table(record, command.player)
-        names = [self._store.match_key(record.id, key) for key in (keys.CHAT, keys.CHAT_RECEIPTS)]
-        answer = self._redis.hget(names[1], command.id) or self._say_new(names, command, record, text)
+        names = [
+            self._store.match_key(record.id, key) for key in (keys.CHAT, keys.CHAT_RECEIPTS, keys.RECEIPTS)
+        ]
+        answer, typed = None, TypedText(command.player)
+        while answer is None:
+            archived, answer = self._store.archive.read(names[2], "HGET", names[1], command.id)
+            answer = answer or (archived.chat_receipts.get(command.id.encode()) if archived else None)
+            if answer is None:
+                line = f"{clock.now()} {command.player} {self._kept(typed, record, text)}"
+                answer = self._say(
+                    names, [command.id, command.fingerprint, line, len(archived.chat if archived else ())]
+                )
+                self._subscriber.announce(record.id)
         number, _, fingerprint = answer.decode().partition(" ")
         if fingerprint != command.fingerprint:
             raise IdempotencyMismatch
         return int(number)
 
-    def _say_new(self, names: list[str], command: Command, record: MatchRecord, text: str) -> bytes:
+    def _kept(self, typed: TypedText, record: MatchRecord, text: str) -> str:
+        """Stores the line's words, and returns their mark."""
         if not record.chat:
             raise ChatOff("The host has turned chat off.")
         if self._chat.lines_said(record.id) >= MAX_CHAT_LINES:
             raise InvalidRequest(f"A match's chat holds at most {MAX_CHAT_LINES} lines.")
-        typed = TypedText(command.player)
         mark = typed.mark(text, "A line of chat", MAX_CHAT_LENGTH)
         if mark is None:
             raise InvalidRequest("A line of chat cannot be blank.")
+        self._quotas.check_account(typed.player)
         self._players.keep(typed)
-        answer = self._say(names, [command.id, command.fingerprint, f"{clock.now()} {command.player} {mark}"])
-        self._subscriber.announce(record.id)
-        return bytes(answer)
+        return mark
 
     def keep_notes(self, player: str, match_id: str, text: str, was: str | None = None) -> None:
         """`was` is what the writer began from. If another device has saved since, both texts are kept."""
         typed = paragraphs(text, "Notes", MAX_NOTES_LENGTH)
+        if len(typed) > len(self._chat.notes(player, match_id)):
+            self._quotas.check_account(player)
         start = None if was is None else paragraphs(was, "Notes", MAX_NOTES_LENGTH)
         while True:
             notes, stored = typed, self._chat.notes(player, match_id)

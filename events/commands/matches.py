@@ -143,9 +143,9 @@ class MatchCommands:
     def withdraw(self, player: str, match_id: str) -> None:
         """For a deleted account. A step that is refused was not needed, or not theirs to take."""
         record = self._writer.loader.load(match_id).record
-        is_open = record.status == "open"
         with suppress(Refusal):
-            if is_open:
+            # Bots alone would go on filling Redis, at nobody's cost.
+            if record.status == "open" or not any(seat.player for seat in record.seats):
                 self.abandon(Command.of(player), match_id)
             elif player == record.terms.host:
                 self.pause(Command.of(player), match_id, False)

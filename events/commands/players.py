@@ -11,6 +11,7 @@ from events.commands.account_steps import AccountChanged, AccountSteps, Step
 from events.commands.tokens import TokenCommands
 from events.people.players import Player, Players, token_id
 from events.people.typed_text import checked_name, one_line
+from events.people.usage import ADDRESS_FIELD, Usage
 from events.store import clock, keys
 from events.store.replicas import NotReplicated
 from events.store.store import Store
@@ -43,12 +44,21 @@ class PlayerCommands:
         self._tokens = TokenCommands(store, players)
 
     def create(
-        self, name: str, label: str = "First token", form: str | None = None, program: bool = False
+        self,
+        name: str,
+        label: str = "First token",
+        form: str | None = None,
+        program: bool = False,
+        address: str = "",
     ) -> tuple[Player, str]:
-        """A guest, and their token. The same `form` gives the same two, for as long as that token lasts."""
+        """A guest, and their token. The same `form` gives the same two, for as long as that token lasts.
+
+        `address` is the id of where they sign up, whose quota they then share.
+        """
         name, seed = checked_name(name), form or secrets.token_hex(32)
         player, token = self.guest_of(seed), self._store.sign("token", seed).hex()
         profile = {"name": name, "created": str(clock.now()), "program": str(program).lower()}
+        profile |= {ADDRESS_FIELD: address} if address else {}
         try:
             self._tokens.add(
                 player, label, Step(writes={keys.PROFILE(player): profile}, creates=True), token=token
@@ -65,6 +75,7 @@ class PlayerCommands:
         """Takes back a guest whose first command was refused."""
         with suppress(Unauthorized):
             self._steps.take(player, Step(erases=True, frees_id=True))
+            Usage(self._store.redis).release("account", player)
 
     def rename(self, player: str, name: str, asked_by: str = "") -> None:
         writes = {keys.PROFILE(player): {"name": checked_name(name)}}

@@ -87,5 +87,8 @@ class RematchCommands:
             ),
         ]
         return Draft(
-            self.logs.receipts_key(parent.id), Receipt(so_far.version + 1, named.entries[-1].head), appends
+            self.logs.receipts_key(parent.id),
+            Receipt(so_far.version + 1, named.entries[-1].head),
+            appends,
+            "new",
         )

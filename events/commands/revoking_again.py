@@ -8,6 +8,7 @@ from domain.contract.refusal import Unauthorized
 from events.commands.account_pointers import AccountPointers
 from events.commands.account_steps import AccountSteps, Step
 from events.commands.accounts import AccountCommands
+from events.commands.operator import LASTING_ACTS
 from events.people import passwords
 from events.people.accounts import Accounts
 from events.store import keys, revocations
@@ -37,6 +38,11 @@ def revoke_again(
 
 def _carry_out(store: Store, commands: AccountCommands, revocation: Revocation) -> bool:
     _, player, what = revocation
+    if act := LASTING_ACTS.get(what):
+        act(store, player)
+        if what == "remove-match":
+            store.redis.set(keys.REBUILD_WANTED(), 1)
+        return True
     accounts, profile = Accounts(store), keys.PROFILE(player)
     if what == ACCOUNT:
         if found := accounts.find(player):

@@ -7,6 +7,7 @@ from msgspec import Struct
 from events.log.due import DueKind
 from events.log.envelope import Entry
 from events.log.live import Published
+from events.store.room import Growth
 
 Write = tuple[object, ...]
 """A Redis command whose second word is its key."""
@@ -38,3 +39,8 @@ class Draft(Struct, frozen=True, gc=False):
     """The key under which the receipt is stored."""
     receipt: Receipt
     appends: Sequence[Append] = ()
+    growth: Growth = "more"
+
+    @property
+    def events(self) -> int:
+        return sum(len(entry.bodies) for append in self.appends for entry in append.entries)

@@ -13,6 +13,9 @@ from events.store.text import text_of
 DueKind = Literal["chance", "bot", "deadline"]
 DUE_KINDS: tuple[DueKind, ...] = get_args(DueKind)
 
+_AT_ONCE = 2**50
+"""Taken from the time of work that need not wait, so that it is due even if the clock is set back."""
+
 _CORRECT = """
 local last = redis.call('XREVRANGE', KEYS[1], '+', '-', 'COUNT', 1)[1]
 if (last and last[1] or '0-0') ~= ARGV[2] .. '-0' then return end
@@ -26,12 +29,17 @@ def due_times(record: MatchRecord) -> Mapping[DueKind, int]:
     if record.is_at_limit:
         return due
     if record.waits.on == "chance":
-        due["chance"] = record.updated
+        due["chance"] = record.updated - _AT_ONCE
     if record.bots_asked():
-        due["bot"] = max(record.updated, bots_wait_until(record))
+        until = bots_wait_until(record)
+        due["bot"] = until if until > record.updated else record.updated - _AT_ONCE
     if (record.terms.clock or record.away) and (deadline := next_deadline(record)):
         due["deadline"] = deadline
     return due
+
+
+def time_of(score: float) -> int:
+    return int(score) % _AT_ONCE
 
 
 class Due:
@@ -45,7 +53,7 @@ class Due:
         for partition in range(self._store.partitions):
             key = keys.DUE(partition, kind)
             batch.zrangebyscore(key, "-inf", now, 0, limit_per_partition, withscores=True)
-        found = sorted((time, match_id) for members in batch.execute() for match_id, time in members)
+        found = sorted((time_of(time), match_id) for members in batch.execute() for match_id, time in members)
         return [text_of(match_id) for _, match_id in found]
 
     def correct(self, kind: DueKind, match_id: str, version: int, time: int | None) -> None:

@@ -1,13 +1,24 @@
 """The feed: a pointer for each append, in a stream for each partition. Projections and programs follow it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from domain.match.record import Span
-from events.store import keys
+from events.store import clock, keys
+from events.store.dates import DAY
+from events.store.room import EVEN_IF_FULL
 from events.store.store import Store
 from events.store.text import text_of
+
+KEPT_DAYS, MOST_POINTERS = 7, 256_000
+
+# Two keepers may trim at once, and the start must never go back.
+_NOTE_START = f"""{EVEN_IF_FULL}
+local time, number = string.match(redis.call('HGET', KEYS[1], ARGV[1]) or '0-0', '(%d+)-(%d+)')
+local later = ARGV[3] - time
+if later > 0 or (later == 0 and ARGV[4] - number > 0) then redis.call('HSET', KEYS[1], ARGV[1], ARGV[2]) end
+"""
 
 Checkpoints = Mapping[int, str]
 """For each partition, the id of the last pointer that a projection has dealt with."""
@@ -52,10 +63,43 @@ def _pages(store: Store, after: Checkpoints, limit: int) -> list[list[Pointer]]:
 
 
 def _pointer(partition: int, entry_id: bytes, fields: Mapping[bytes, bytes]) -> Pointer:
-    time, number = map(int, entry_id.split(b"-"))
     # One from a restore or a migration stands for the whole match, and has no `first`.
     first = int(fields.get(b"first", 1))
-    return Pointer((time, number), partition, text_of(fields[b"match"]), first, int(fields[b"version"]))
+    return Pointer(
+        pointer_id(entry_id.decode()), partition, text_of(fields[b"match"]), first, int(fields[b"version"])
+    )
+
+
+def feed_starts(store: Store) -> dict[int, tuple[int, int]]:
+    """For each partition that has been trimmed, the last pointer to go. Read it after the pointers."""
+    stored = store.redis.hgetall(keys.FEED_STARTS())
+    return {int(partition): pointer_id(text_of(last)) for partition, last in stored.items()}
+
+
+def pointer_id(text: str) -> tuple[int, int]:
+    time, _, number = text.partition("-")
+    return int(time), int(number or 0)
+
+
+def trim_feed(store: Store, followed: Sequence[Checkpoints]) -> None:
+    """Drops the pointers that are too old or too many, but none that one of these readers has yet to read."""
+    oldest = clock.now() - KEPT_DAYS * DAY, 0
+    for partition in range(store.partitions):
+        key = keys.FEED(partition)
+        read_by_all = min(pointer_id(each.get(partition, "0")) for each in followed)
+        while True:
+            extra = store.redis.xlen(key) - MOST_POINTERS // store.partitions
+            most = read_by_all if extra > 0 else min(read_by_all, oldest)
+            page = store.redis.xrange(
+                key, "-", "{}-{}".format(*most), min(extra, 1000) if extra > 0 else 1000
+            )
+            if not page:
+                break
+            time, number = pointer_id(last := text_of(page[-1][0]))
+            # Noted first, so that no follower can miss a pointer and not be told.
+            store.redis.eval(_NOTE_START, 1, keys.FEED_STARTS(), partition, last, time, number)
+            store.replicas.confirm_all()
+            store.redis.xtrim(key, minid=f"{time}-{number + 1}", approximate=False)
 
 
 def feed_ends(store: Store) -> dict[int, str]:

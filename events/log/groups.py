@@ -7,7 +7,15 @@ from collections.abc import Iterator, Sequence
 from cachetools import LRUCache
 
 from domain.contract.refusal import NotFound
-from domain.groups.events import GROUP_EVENTS, DeletionBegan, GroupCreated, GroupEnded, GroupEvent, RoundBegan
+from domain.groups.events import (
+    GROUP_EVENTS,
+    DeletionBegan,
+    GroupCreated,
+    GroupDeleted,
+    GroupEnded,
+    GroupEvent,
+    RoundBegan,
+)
 from domain.groups.record import GroupRecord
 from domain.match.commit import Commit
 from domain.match.record import Waits
@@ -17,13 +25,13 @@ from events.log.envelope import decode_commit, encode_commits
 from events.log.event_types import EventTypes
 from events.log.live import Published
 from events.log.loader import MATCH_ID
-from events.log.streams import Log, end_write
+from events.log.streams import ANY_VERSION, Log, end_write
 from events.store import clock, keys
+from events.store.room import Growth
 from events.store.store import Store
 from events.store.text import text_of
 
 _EVENT_TYPES = EventTypes(GROUP_EVENTS)
-_ANY_VERSION = 2**53
 _DONE_IF_SAME = (
     "if redis.call('HGET', KEYS[1], ARGV[1]) == ARGV[2] then redis.call('HDEL', KEYS[1], ARGV[1]) end"
 )
@@ -31,6 +39,16 @@ _DONE_IF_SAME = (
 
 def no_such_group() -> NotFound:
     return NotFound("There is no such class or tournament, or it is not open to you.")
+
+
+def _growth(events: Sequence[GroupEvent], by: str | None) -> Growth:
+    if by and any(isinstance(each, GroupCreated | RoundBegan) for each in events):
+        return "new"
+    return (
+        "end"
+        if any(isinstance(each, GroupEnded | DeletionBegan | GroupDeleted) for each in events)
+        else "more"
+    )
 
 
 class GroupLogs:
@@ -41,7 +59,7 @@ class GroupLogs:
     def load(self, group_id: str) -> GroupRecord:
         """Threads share the record, so never change it."""
         head = (
-            self._log.hash_at(group_id, _ANY_VERSION, keys.GROUP_LOG)
+            self._log.hash_at(group_id, ANY_VERSION, keys.GROUP_LOG)
             if MATCH_ID.fullmatch(group_id)
             else GENESIS
         )
@@ -82,7 +100,7 @@ class GroupLogs:
             ("HINCRBY", keys.GROUPS_DUE(store.partition_of(group_id)), group_id, 1),
         ]
         append = Append(store.match_key(group_id, keys.GROUP_LOG), head, [entry], Published(group_id), also)
-        return Draft(receipts, Receipt(entry.version, entry.head), [append])
+        return Draft(receipts, Receipt(entry.version, entry.head), [append], _growth(events, by))
 
     def ids(self) -> list[str]:
         found = self._store.redis.scan_iter(keys.GROUP_LOG.pattern, count=1000, _type="stream")

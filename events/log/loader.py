@@ -13,7 +13,7 @@ from typing import Any
 from cachetools import LRUCache
 from msgspec import structs
 
-from domain.contract.refusal import InvalidRequest, RulesError
+from domain.contract.refusal import InvalidRequest, NotFound, RulesError
 from domain.match.commit import Commit
 from domain.match.engine_events import MatchCreated
 from domain.match.line import needs_snapshot
@@ -112,9 +112,9 @@ class Loader:
         return self._cached(self._with_readers(caught_up or self._from_snapshot(self.blank(match_id))))
 
     def undamaged(self, match_ids: Iterable[str]) -> Iterator[Loaded]:
-        """For work on several matches, which one that is set aside must not stop."""
+        """For work on several matches, which one that is set aside or removed must not stop."""
         for match_id in match_ids:
-            with suppress(Damaged):
+            with suppress(Damaged, NotFound):
                 yield self.load(match_id)
 
     def receipts_key(self, match_id: str) -> str:

@@ -8,8 +8,10 @@ import msgspec
 from domain.match import upkeep
 from domain.match.capacity import decide_at_limit
 from domain.match.commit import Commit, Decision
+from domain.match.engine_events import Resigned
 from domain.match.fold import record_after, with_clocks
 from domain.match.record import MatchRecord
+from domain.match.table_events import MatchClaimed, SeatLeft
 from events.log.chain import GENESIS
 from events.log.draft import Append, Draft, Receipt, Write
 from events.log.due import DUE_KINDS, due_times
@@ -26,6 +28,8 @@ Decided = Decision | Sequence[Decision] | None
 
 Decide = Callable[[Loaded], Decided]
 Reply = Callable[[MatchRecord, str], Receipt]
+
+_LEAVING = (Resigned, SeatLeft, MatchClaimed)
 
 
 def plain_reply(record: MatchRecord, head: str) -> Receipt:
@@ -66,7 +70,11 @@ class MatchWriter:
         """Stores a new match, whose entries lead to this record. None if its id is taken."""
         append = self.append_for(record, GENESIS, entries, secrets)
         receipt = plain_reply(record, entries[-1].head)
-        return self.writer.store(Draft(self.loader.receipts_key(record.id), receipt, [append]), command)
+        # A group's tables were let in with their round, and half a round would be of no use.
+        draft = Draft(
+            self.loader.receipts_key(record.id), receipt, [append], "more" if secrets.table else "new"
+        )
+        return self.writer.store(draft, command)
 
     def earlier_receipt(self, match_id: str, command: Command) -> Receipt | None:
         return self.writer.earlier_receipt(self.loader.receipts_key(match_id), command)
@@ -102,6 +110,7 @@ class MatchWriter:
             record = record_after(record, [commit], loaded.history)
             commits.append(with_clocks(commit, record))
         entries = encode_commits(commits, loaded.match.seed, loaded.hash)
+        append, ends = self.append_for(record, loaded.hash, entries), isinstance(commits[0].cause, _LEAVING)
         return Draft(
-            receipts, reply(record, entries[-1].head), [self.append_for(record, loaded.hash, entries)]
+            receipts, reply(record, entries[-1].head), [append], "end" if ends or record.result else "more"
         )

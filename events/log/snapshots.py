@@ -5,7 +5,6 @@ import zlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -17,6 +16,7 @@ from domain.match.match import Match
 from domain.match.record import MatchRecord
 from events.log.streams import Log
 from events.store import keys
+from events.store.room import MOST_USED
 from events.store.store import Store
 
 _KEPT_SECONDS = 30 * 24 * 3600
@@ -54,15 +54,26 @@ def _joined(sources: list[Path]) -> bytes:
 
 class Snapshots:
     def __init__(self, store: Store, log: Log) -> None:
-        self._redis = store.redis
+        self._store = store
         self._log = log
 
     def batch(self) -> "Batch":
-        return Batch(self._redis)
+        return Batch(self._store)
+
+    def last_of(self, match: Match) -> dict[str, dict[int, bytes]]:
+        """For the match's file in the archive."""
+        return {_key(match): dict(self._last(match, None))}
+
+    def _last(self, match: Match, up_to: int | None) -> list[tuple[int, bytes]]:
+        if archived := self._store.archive.if_open(match.record.id):
+            saved = archived.snapshots.get(_key(match), {}).copy()
+            return sorted(each for each in saved.items() if each[0] <= (up_to or each[0]))[-1:]
+        found = self._store.redis.zrevrangebyscore(_key(match), up_to or "+inf", 0, 0, 1, withscores=True)
+        return [(int(version), packed) for packed, version in found]
 
     def latest(self, blank: Match, up_to: int | None = None) -> tuple[Match, str] | None:
         """The match and its hash at the last snapshot up to a version, if that agrees with the log."""
-        for packed in self._redis.zrevrangebyscore(_key(blank), up_to or "+inf", 0, 0, 1):
+        for _, packed in self._last(blank, up_to):
             if packed != _with_checksum(packed[:-4]):
                 return None
             try:
@@ -78,21 +89,25 @@ class Snapshots:
 class Batch:
     """Saves many snapshots in one round trip, since a long replay makes hundreds."""
 
-    def __init__(self, redis: Any) -> None:
-        self._redis = redis
+    def __init__(self, store: Store) -> None:
+        self._store = store
         self._unsent: list[tuple[str, int, bytes]] = []
 
     def add(self, match: Match, head: str) -> None:
         if match.state is not None or match.missing:
             packed = _with_checksum(pack(_Snapshot(head, match.record, pack(match.state))))
-            self._unsent.append((_key(match), match.record.version, packed))
+            # Reading an archived match must not bring it back into Redis's memory.
+            if archived := self._store.archive.if_open(match.record.id):
+                archived.snapshots.setdefault(_key(match), {})[match.record.version] = packed
+            elif self._store.room.used < MOST_USED["more"]:
+                self._unsent.append((_key(match), match.record.version, packed))
         if len(self._unsent) >= _BATCH_SIZE:
             self.send()
 
     def send(self) -> None:
         if not self._unsent:
             return
-        trip = self._redis.pipeline(transaction=False)
+        trip = self._store.redis.pipeline(transaction=False)
         for key, version, packed in self._unsent:
             trip.zremrangebyscore(key, version, version).zadd(key, {packed: version})
         trip.expire(key, _KEPT_SECONDS)

@@ -1,24 +1,30 @@
-"""Reads a match's stream in Redis: one entry a command, with its last seq as the entry's id.
+"""Reads a match's stream, from Redis or the archive: one entry a command, whose id is its last seq.
 
 Redis's file has no checksums, so each entry is checked against the hash chain before it is handed out.
 """
 
+from bisect import bisect_left
 from collections import deque
-from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise, starmap
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from events.log import listing
 from events.log.chain import GENESIS, link
 from events.log.damage import SetAside
 from events.log.envelope import Entry
 from events.store import keys
+from events.store.archive import FileDamaged
+from events.store.archive.format import ArchivedMatch, StreamEntry
 from events.store.keys import Key
 from events.store.store import Store
 from events.store.text import text_of
 
 _LARGEST_PAGE = 2048
+ANY_VERSION = 2**53
 END_FIELDS = {keys.LOG: "end of log", keys.REMATCHES: "end of rematches", keys.GROUP_LOG: "end of log"}
 """Among a match's receipts, the version and the hash that each of its logs has reached."""
 
@@ -51,10 +57,16 @@ def end_write(receipts: str, version: int, head: str, kind: Key = keys.LOG) -> t
     return "HSET", receipts, END_FIELDS[kind], f"{version} {head}"
 
 
+def archived_field(kind: Key, match_id: str) -> str:
+    """Where among its receipts the append script looks for the end of an archived log's last hash."""
+    return kind(0, match_id).partition("}:")[2]
+
+
 class Log:
     def __init__(self, store: Store, records_damage: bool = True) -> None:
         self._store = store
         self._redis = store.redis
+        self._archive = store.archive
         self.set_aside = SetAside(store, records_damage)
 
     def receipts_key(self, match_id: str) -> str:
@@ -67,15 +79,17 @@ class Log:
         stored = self._redis.hget(self._store.match_key(match_id, receipts), END_FIELDS[kind]) or b""
         version, _, head = stored.partition(b" ")
         if version.isdigit():
-            last = _entries(self._redis.xrevrange(self._store.match_key(match_id, kind), count=1))
-            reached, its_head = (last[0].version, last[0].head) if last else (0, GENESIS)
+            last = next(self._stored_backwards(match_id, ANY_VERSION, 1, kind), None)
+            reached, its_head = (last.version, last.head) if last else (0, GENESIS)
             # If the hash agrees, it is the noted version that is damaged.
             if reached < int(version) and its_head != text_of(head):
                 raise self.set_aside.add(match_id, f"event {reached + 1}")
 
     def secrets(self, match_id: str) -> MatchSecrets | None:
-        stored = self._redis.get(self._store.match_key(match_id, keys.SECRETS))
-        if stored is None:
+        archived, stored = self._archive.if_open(match_id, just_checked=True), None
+        if not (archived and archived.secrets):
+            archived, stored = self._with_file(match_id, "GET", self._store.match_key(match_id, keys.SECRETS))
+        if (stored := archived.secrets if archived and archived.secrets else stored) is None:
             return None
         try:
             found = msgspec.json.decode(stored, type=MatchSecrets)
@@ -138,6 +152,15 @@ class Log:
             self.check_end(match_id, kind)
             deque(self.forwards(match_id, page=512, kind=kind), maxlen=0)
 
+    def match_ids(self) -> Iterator[str]:
+        return iter(sorted(listing.match_ids(self._store)))
+
+    def removed_ids(self) -> set[str]:
+        return set(map(text_of, self._redis.smembers(keys.REMOVED())))
+
+    def unfinished_ids(self) -> Iterator[str]:
+        return (each.match for each in listing.last_events(self._store) if not each.ends_the_match)
+
     def _chained(
         self, match_id: str, entries: Iterable[Entry], previous: str, seed: bytes
     ) -> Iterator[Entry]:
@@ -153,57 +176,53 @@ class Log:
             yield entry
 
     def _stored_forwards(self, match_id: str, seq: int, page: int, kind: Key) -> Iterator[Entry]:
-        key = self._store.match_key(match_id, kind)
         while True:
-            entries = _entries(self._redis.xrange(key, f"{seq}-0", "+", page))
+            archived, entries = self._page(match_id, kind, "XRANGE", f"{seq}-0", "+", page)
+            yield from starmap(_entry, islice(archived, bisect_left(archived, (seq,)), None))
             yield from entries
             if len(entries) < page:
                 return
             seq, page = entries[-1].version + 1, min(page * 2, _LARGEST_PAGE)
 
     def _stored_backwards(self, match_id: str, version: int, page: int, kind: Key) -> Iterator[Entry]:
-        key = self._store.match_key(match_id, kind)
         while version > 0:
-            entries = _entries(self._redis.xrevrange(key, f"{version}-0", "-", page))
+            archived, entries = self._page(match_id, kind, "XREVRANGE", f"{version}-0", "-", page)
             yield from entries
             if len(entries) < page:
+                yield from starmap(_entry, reversed(archived[: bisect_left(archived, (version + 1,))]))
                 return
             version, page = entries[-1].first - 1, min(page * 2, _LARGEST_PAGE)
 
-    def match_ids(self) -> Iterator[str]:
-        """Every stored match, found from the logs themselves. One may come twice."""
-        for key in self._redis.scan_iter(keys.LOG.pattern, count=1000, _type="stream"):
-            yield text_of(key.rpartition(b":")[2])
+    def _page(
+        self, match_id: str, kind: Key, command: str, start: str, end: str, count: int
+    ) -> tuple[Sequence[StreamEntry], list[Entry]]:
+        """All of the stream that is archived, and a page of what Redis has of it."""
+        if kind == keys.LOG and (archived := self._archive.if_open(match_id, just_checked=True)):
+            return archived.log, []
+        words = command, self._store.match_key(match_id, kind), start, end, "COUNT", count
+        # A match's own log is all in one place, and reading Redis directly is quicker than a script.
+        if kind != keys.REMATCHES and ((page := self._redis.execute_command(*words)) or kind != keys.LOG):
+            return (), _entries(page)
+        archived, raw = self._with_file(match_id, *words)
+        entries = _entries([(id_, dict(zip(flat[::2], flat[1::2], strict=True))) for id_, flat in raw])
+        return () if archived is None else archived.log if kind == keys.LOG else archived.rematches, entries
 
-    def ids_to_check(self) -> list[str]:
-        """Also of a match that has a seed and has lost its whole log."""
-        seeds = self._redis.scan_iter(keys.SECRETS.pattern, count=1000, _type="string")
-        return sorted({*self.match_ids(), *(text_of(key.rpartition(b":")[2]) for key in seeds)})
-
-    def unfinished_ids(self) -> Iterator[str]:
-        """The matches whose last event is not their end."""
-        return (match_id for match_id, _ in self._unfinished())
-
-    def idle_ids(self) -> Iterator[str]:
-        """The unfinished matches that wait for no move and no dice: they are stalled, or not started."""
-        return (match_id for match_id, last in self._unfinished() if last.endswith(b'"waits":{}}'))
-
-    def _unfinished(self) -> Iterator[tuple[str, bytes]]:
-        """Each with the body of its last event."""
-        for match_id in sorted(set(self.match_ids())):
-            entries = self._redis.xrevrange(self._store.match_key(match_id, keys.LOG), count=1)
-            last = entries[0][1].get(b"events", b"").rpartition(b"\n")[2] if entries else b""
-            if b'"type":"MatchFinished"' not in last:
-                yield match_id, last
+    def _with_file(
+        self, match_id: str, command: str, key: str, *more: object
+    ) -> tuple[ArchivedMatch | None, Any]:
+        try:
+            return self._archive.read(self.receipts_key(match_id), command, key, *more)
+        except FileDamaged:
+            raise self.set_aside.add(match_id, "its file in the archive") from None
 
 
 def _entries(page: list[tuple[bytes, dict[bytes, bytes]]]) -> list[Entry]:
     """An entry's id is its version, followed by "-0". Damage of any kind is left for the chain to find."""
     return [
-        Entry(
-            int(id_.partition(b"-")[0]),
-            fields.get(b"events", b"").split(b"\n"),
-            fields.get(b"hashes", b"").decode("latin-1").split(" "),
-        )
+        _entry(int(id_.partition(b"-")[0]), fields.get(b"events", b""), fields.get(b"hashes", b""))
         for id_, fields in page
     ]
+
+
+def _entry(version: int, events: bytes, hashes: bytes) -> Entry:
+    return Entry(version, events.split(b"\n"), hashes.decode("latin-1").split(" "))

@@ -19,6 +19,7 @@ from events.log.draft import Draft, Receipt
 from events.log.due import DueKind
 from events.log.live import Subscriber
 from events.store import clock
+from events.store.room import NoRoom
 
 PATIENCE_SECONDS = 10
 
@@ -58,13 +59,21 @@ class Command:
         return cls(_digest([player, path, key]), player, _digest(body))
 
 
-class _Remembered(Struct, array_like=True):
+class Remembered(Struct, array_like=True):
     fingerprint: str
     receipt: Receipt
 
 
 class Writer:
-    def __init__(self, appender: Appender, subscriber: Subscriber, on_due: Callable[[DueKind], None]) -> None:
+    def __init__(
+        self,
+        appender: Appender,
+        subscriber: Subscriber,
+        on_due: Callable[[DueKind], None],
+        check_room: Callable[[Draft, str], None] = lambda draft, player: None,
+    ) -> None:
+        """`check_room` raises if the store, or the player's quota, has no room for a draft."""
+        self._check_room = check_room
         self._appender = appender
         self._subscriber = subscriber
         self._on_due = on_due
@@ -107,6 +116,12 @@ class Writer:
         """None if a log is no longer where the draft starts."""
         if not draft.appends:
             return self._store_only_receipt(draft, command)
+        try:
+            self._check_room(draft, command.player)
+        except (Refusal, NoRoom):
+            if earlier := self.earlier_receipt(draft.receipts, command):
+                return earlier
+            raise
         attempt = _attempt(draft, command)
         outcome = self._appender.append(attempt)
         if outcome is False:
@@ -117,6 +132,8 @@ class Writer:
 
     def store_each(self, drafts: Sequence[tuple[Draft, Command]]) -> list[bool]:
         """Workers' drafts, in one round trip. Says which were stored."""
+        for draft, command in drafts:
+            self._check_room(draft, command.player)
         stored = self._appender.append_each([_attempt(*each) for each in drafts])
         for draft, _ in compress(drafts, stored):
             self._request_jobs(draft)
@@ -137,14 +154,13 @@ class Writer:
 
     def _store_only_receipt(self, draft: Draft, command: Command) -> Receipt:
         """It is stored even though nothing was done, so that a late repeat does nothing too."""
-        if not command.fingerprint:
-            return self.earlier_receipt(draft.receipts, command) or draft.receipt
-        stored = self._appender.remember(draft.receipts, command.id, _attempt(draft, command).receipt)
-        return self._acknowledged(draft.receipts, command, stored)
+        if command.fingerprint:
+            self._appender.remember(_attempt(draft, command))
+        return self.earlier_receipt(draft.receipts, command) or draft.receipt
 
     def _acknowledged(self, receipts: str, command: Command, stored: bytes) -> Receipt:
         """The stored receipt, once replicas have it. Workers' commands do not wait for replicas."""
-        remembered = msgspec.json.decode(stored, type=_Remembered)
+        remembered = msgspec.json.decode(stored, type=Remembered)
         if remembered.fingerprint != command.fingerprint:
             raise IdempotencyMismatch
         if command.player:
@@ -153,7 +169,7 @@ class Writer:
 
 
 def _attempt(draft: Draft, command: Command) -> Attempt:
-    return Attempt(draft, command.id, msgspec.json.encode(_Remembered(command.fingerprint, draft.receipt)))
+    return Attempt(draft, command.id, msgspec.json.encode(Remembered(command.fingerprint, draft.receipt)))
 
 
 def _digest(data: object) -> str:

@@ -1,6 +1,7 @@
 """Chat, private notes, and how far each player has read. No undo touches them: they are not in the log."""
 
 import re
+from typing import Any
 
 from msgspec import Struct
 
@@ -32,11 +33,15 @@ class Chat:
         self._players = players
 
     def lines_said(self, match_id: str) -> int:
-        return int(self._redis.llen(self._store.match_key(match_id, keys.CHAT)))
+        archived, count = self._read(match_id, "LLEN")
+        return len(archived) + int(count)
 
     def lines(self, record: MatchRecord, player: str | None, after: int, limit: int) -> list[ChatLine]:
         check_at_table(record, player)
-        stored = self._redis.lrange(self._store.match_key(record.id, keys.CHAT), after, after + limit - 1)
+        archived, stored = self._read(record.id, "LRANGE", after, after + limit - 1)
+        if archived:
+            archived, later = self._read(record.id, "LRANGE", 0, -1)
+            stored = (archived + later)[after : after + limit]
         lines = list(map(_parts, stored))
         names = self._players.names({author for _, author, _ in lines})
         texts = self._players.texts([mark for _, _, mark in lines])
@@ -50,6 +55,20 @@ class Chat:
             )
             for number, (time, author, mark) in enumerate(lines, after + 1)
         ]
+
+    def references(self, match_id: str) -> list[tuple[str, str]]:
+        """Each line's author, and where among their texts its words are."""
+        archived, later = self._read(match_id, "LRANGE", 0, -1)
+        return [
+            (author, mark.removesuffix("}").partition("/")[2])
+            for _, author, mark in map(_parts, archived + later)
+        ]
+
+    def _read(self, match_id: str, command: str, *more: int) -> tuple[list[bytes], Any]:
+        """The archived lines, and Redis's reply about those that follow them."""
+        receipts, key = (self._store.match_key(match_id, each) for each in (keys.RECEIPTS, keys.CHAT))
+        archived, reply = self._store.archive.read(receipts, command, key, *more)
+        return archived.chat if archived else [], reply
 
     def notes(self, player: str, match_id: str) -> str:
         return text_of(self._redis.hget(keys.NOTES(player), match_id) or b"")

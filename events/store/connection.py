@@ -20,13 +20,20 @@ OnConnect = Callable[[Any], None]
 """Is given each new connection before its first command, and may raise."""
 
 
-def connect(url: str, on_connect: OnConnect | None = None) -> Redis:
+def connect(url: str, on_connect: OnConnect | None = None, patience: float | None = None) -> Redis:
+    """`patience` is the seconds to wait for each connection and reply, in place of the usual few."""
+
     def handshake(connection: Any) -> None:
         connection.on_connect()
         if on_connect:
             on_connect(connection)
 
-    pool = BlockingConnectionPool.from_url(url, timeout=5, redis_connect_func=handshake, **_options())
+    hurried = (
+        dict.fromkeys(["timeout", "socket_timeout", "socket_connect_timeout"], patience) if patience else {}
+    )
+    pool = BlockingConnectionPool.from_url(
+        url, redis_connect_func=handshake, **{"timeout": 5} | _options() | hurried
+    )
     pool.connection_class = _leaving_replicas(pool.connection_class)
     return Redis(connection_pool=pool)
 

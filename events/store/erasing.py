@@ -8,13 +8,12 @@ from redis import ResponseError
 
 from events.store import keys
 from events.store.connection import servers
+from events.store.leases import delete_if_same
 
 logger = logging.getLogger(__name__)
 
 ERASE_SECONDS = 60
 """A rewrite forks Redis and writes all of it, so deletions wait to share one."""
-
-_DELETE_IF_SAME = "if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end"
 
 
 def erase_from_disk(redis: Any) -> None:
@@ -37,7 +36,7 @@ def erase_from_disk(redis: Any) -> None:
                 "Redis failed to rewrite its files, which still hold a deleted account. Is the disk full?"
             )
             return
-    redis.eval(_DELETE_IF_SAME, 1, keys.ERASED_ON_DISK(), asked)
+    delete_if_same(redis, keys.ERASED_ON_DISK(), asked)
 
 
 def write_afresh(server: Any) -> bool:

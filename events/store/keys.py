@@ -33,12 +33,16 @@ class Key:
 PREFIX = "ts:"
 
 # The store itself
-STORE = Key("ts:store")  # Its format, its number of partitions, and the secret that signs cookies and links
+STORE = Key("ts:store")  # Its format, its partitions, its folder in the archive, and the secret that signs
+ARCHIVE_URL = Key("ts:archive:url", can_be_made_again=True)  # Where the archive is
+ARCHIVE_FAILURE = Key("ts:archive:failure", can_be_made_again=True)  # Set while archiving fails
+FEED_STARTS = Key("ts:feed-starts", can_be_made_again=True)  # By partition, the last pointer that was trimmed
 COPY = Key("ts:{ts:store}:copy", can_be_made_again=True)  # Its copy id. The tag keeps it on the node of STORE
 REPLICAS = Key("ts:{ts:store}:replicas", can_be_made_again=True)  # How many have been confirming commands
 RESTORING = Key("ts:restoring", can_be_made_again=True)  # Set while a restore is unfinished
 RESTORING_LEASE = Key("ts:restoring:lease", can_be_made_again=True)  # Set while that restore is still running
-REBUILD_WANTED = Key("ts:rebuild-wanted", can_be_made_again=True)  # A migration has outdated the projections
+REBUILD_WANTED = Key("ts:rebuild-wanted", can_be_made_again=True)  # The projections are out of date
+REBUILDING = Key("ts:rebuilding", can_be_made_again=True)  # A keeper is seeing to that
 SITE = Key("ts:site", can_be_made_again=True)  # The address in the links of the server that started last
 DAMAGED = Key("ts:damaged", can_be_made_again=True)  # The matches that are set aside, and what is damaged
 BACKUPS = Key(
@@ -51,7 +55,7 @@ OUTAGES = Key("ts:{uptime}:outages")
 # A match, by its partition and its id
 LOG = Key("ts:{%s}:log:%s")  # The stream of its events
 SECRETS = Key("ts:{%s}:annex:%s")  # Its seed, and the names that came with an import
-RECEIPTS = Key("ts:{%s}:answers:%s")  # Each command's first answer, by the command's id. Also log ends
+RECEIPTS = Key("ts:{%s}:answers:%s")  # First answers, by command. Also log ends, and its file in the archive
 CHAT = Key("ts:{%s}:chat:%s")  # Each line's time and author. Its words are in the author's TEXTS
 CHAT_RECEIPTS = Key("ts:{%s}:chat-answers:%s")
 REMATCHES = Key("ts:{%s}:rematches:%s")  # A second stream, since nothing may follow the end in its log
@@ -83,6 +87,19 @@ ERASED_ON_DISK = Key(
     "ts:{revoked}:on-disk", can_be_made_again=True
 )  # Deletions since Redis's files were written
 
+# The operator's doing
+BANS = Key("ts:bans")  # The ids of players and of addresses
+REMOVED = Key("ts:removed")  # The ids of matches
+OPERATOR_RECORD = Key("ts:operator-record")
+
+# What is stored for whom
+USAGE = Key("ts:{usage}:totals", can_be_made_again=True)  # Bytes, by player and by address
+USAGE_OF = Key("ts:{usage}:of:%s:%s", can_be_made_again=True)  # Who pays what for a match, group or account
+
+# Who is watching
+WATCHING = Key("ts:watching:%s", can_be_made_again=True)  # A player's open streams
+WEB_PROCESS = Key("ts:web-process:%s", can_be_made_again=True)  # Set while it is alive and has streams
+
 # A class or a tournament, by its partition and its id
 GROUP_LOG = Key("ts:{%s}:group-log:%s")
 GROUP_RECEIPTS = Key("ts:{%s}:group-answers:%s")
@@ -105,17 +122,18 @@ GENERATIONS = Key("ts:view:%s:generations", can_be_made_again=True)  # The one i
 CHECKPOINT = Key("ts:view:%s:%scheckpoint", can_be_made_again=True)
 FAILED_FROM = Key("ts:view:%s:%sfailed-from", can_be_made_again=True)  # For each failed match, the first seq
 FAILED_SINCE = Key("ts:view:%s:%sfailed-since", can_be_made_again=True)  # And when it first failed
-LISTED_MATCH = Key("ts:view:{list}:%smatch:%s", can_be_made_again=True)
-MATCH_INDEX = Key(
-    "ts:view:{list}:%sindex:%s", can_be_made_again=True
-)  # By who may see, player, status and game
+SUMMARIES = Key("ts:view:{list}:%ssummaries", can_be_made_again=True)  # By match
+LISTED_ON = Key("ts:view:{list}:%slisted-on", can_be_made_again=True)  # Each unfinished match's lists
+LISTED_GAMES = Key("ts:view:{list}:%sgames", can_be_made_again=True)
+MATCH_INDEX = Key("ts:view:{list}:%sby:%s", can_be_made_again=True)  # By who may see, player, status and game
 PUBLIC_PLAYERS = Key("ts:view:{list}:%snamed:%s", can_be_made_again=True)  # By a short hash of the name
 PLAYER_MATCHES = Key("ts:view:{list}:%splayer:%s:%s", can_be_made_again=True)  # By player and shelf
-PLAYER_RESULTS = Key("ts:view:{careers}:%sresults:%s", can_be_made_again=True)
+PLAYER_RESULTS = Key("ts:view:{careers}:%sof:%s", can_be_made_again=True)
 GAME_TOTALS = Key("ts:view:{totals}:%sgame:%s", can_be_made_again=True)
 GAME_DAYS = Key("ts:view:{totals}:%sdays:%s", can_be_made_again=True)  # Those on which a match ended
-OPENING = Key("ts:view:{openings}:%sline:%s:%s", can_be_made_again=True)  # By game and the line's hash
-OPENINGS_COUNTED = Key("ts:view:{openings}:%scounted", can_be_made_again=True)
+OPENING_LINES = Key("ts:view:{openings}:%slines:%s", can_be_made_again=True)  # By game and content
+OPENING_KINDS = Key("ts:view:{openings}:%skinds:%s", can_be_made_again=True)  # Their tables and results
+OPENING_MOVES = Key("ts:view:{openings}:%smoves:%s", can_be_made_again=True)  # Each move's action and label
 RATED_RESULTS = Key("ts:view:{ratings}:%sgame:%s", can_be_made_again=True)
 
 # Caches
@@ -123,7 +141,6 @@ CACHE = Key("ts:cache:%s", can_be_made_again=True)
 SNAPSHOTS = Key("ts:cache:snapshots:%s:%s", can_be_made_again=True)  # By match and the code's fingerprint
 REVIEWED = Key("ts:cache:reviewed", can_be_made_again=True)  # The code that running matches were last held to
 LISTING = Key("ts:cache:listing:%s:%s", can_be_made_again=True)  # A player's matches as a first page had them
-WATCHING = Key("ts:cache:watching:%s", can_be_made_again=True)  # A player's open streams
 BOT_THINKING = Key("ts:cache:thinking:%s", can_be_made_again=True)  # A worker has taken this match's bot
 REQUESTS_TO_RETURN = Key("ts:cache:returning:%s", can_be_made_again=True)  # Of a class's pupils
 SHORT_LINK = Key("ts:cache:short-link:%s", can_be_made_again=True)  # The class that a projector is showing

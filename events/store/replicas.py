@@ -14,17 +14,19 @@ from redis import RedisError
 from domain.contract.refusal import Busy
 from events.store import keys
 from events.store.connection import is_cluster, primary_of
+from events.store.room import EVEN_IF_FULL
 
 _WAIT_MS = 2000
 # Enough keys for each primary of a large cluster to hold at least one.
 _PROBES = [keys.REPLICA_PROBE(number) for number in range(256)]
 
 # Writes the same value again, for WAIT to count. If it is gone, a failover has lost the command.
-_WRITE_AGAIN = """
+_WRITE_AGAIN = f"""{EVEN_IF_FULL}
 if redis.call('HGET', KEYS[1], ARGV[1]) ~= ARGV[2] then return 0 end
 redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])
 return 1
 """
+_PROBE = f"{EVEN_IF_FULL}return redis.call('SET', KEYS[1], 1)"
 
 
 class NotReplicated(Busy):
@@ -75,7 +77,7 @@ class Replicas:
         if self.needed:
             probes = {primary_of(self._redis, probe): probe for probe in _PROBES}
             for primary, probe in probes.items():
-                self._write_and_wait(primary, "SET", probe, 1)
+                self._write_and_wait(primary, "EVAL", _PROBE, 1, probe)
 
     def _write_and_wait(self, primary: Any, *write: object) -> None:
         batch = primary.pipeline(transaction=False)

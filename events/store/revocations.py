@@ -8,14 +8,15 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from events.store import clock, keys
+from events.store.room import EVEN_IF_FULL
 
 ACCOUNT = "account"
 FIELDS = ("password_hash", "resume_nonce", "confirmed_email", "webhook")
 """Those of a profile whose old value would let someone in, or tell them something."""
 
-_LINE = re.compile(rb"(?m)^(\d{1,15}) (\w{1,64}) (\w{1,64})\n")
+_LINE = re.compile(rb"(?m)^(\d{1,15}) (@?\w{1,64}) ([\w-]{1,64})\n")
 # A full Redis lets people revoke and delete, so it must take the record too.
-_ADD = """#!lua flags=allow-oom
+_ADD = f"""{EVEN_IF_FULL}
 for i = 2, #ARGV do redis.call('XADD', KEYS[1], '*', 'line', ARGV[i]) end
 if ARGV[1] == '1' then redis.call('INCR', KEYS[2]) end
 """
@@ -25,7 +26,7 @@ class Revocation(NamedTuple):
     time: int
     player: str
     what: str
-    """ACCOUNT, one of FIELDS, or a token's id."""
+    """ACCOUNT, one of FIELDS, a token's id, or an operator's act on a player, a match or an address."""
 
     @property
     def line(self) -> bytes:

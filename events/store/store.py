@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from events.store.archive import Archive
 from events.store.batcher import Batcher
 from events.store.guard import Guard
 from events.store.keys import Key
 from events.store.replicas import Replicas
+from events.store.room import Room
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,14 @@ class Store:
     @cached_property
     def batcher(self) -> Batcher:
         return Batcher(self.redis)
+
+    @cached_property
+    def archive(self) -> Archive:
+        return Archive(self.redis)
+
+    @cached_property
+    def room(self) -> Room:
+        return Room(self.redis)
 
     def check(self) -> None:
         """Raises a Redis error unless Redis still holds this store, and is fit to."""

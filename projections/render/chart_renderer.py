@@ -87,6 +87,7 @@ def _to_svg(specification: str) -> str:
 
 
 def _set_up_child() -> None:
+    os.nice(5)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -20,6 +20,10 @@ def current(redis: Any, name: str) -> str:
     return str((redis.hget(keys.GENERATIONS(name), "current") or b"").decode())
 
 
+def building(redis: Any, name: str) -> str:
+    return str((redis.hget(keys.GENERATIONS(name), "building") or b"").decode())
+
+
 def begin(redis: Any, name: str) -> str:
     generation = f"{secrets.token_hex(4)}:"
     redis.hset(keys.GENERATIONS(name), "building", generation)

@@ -8,6 +8,7 @@ from typing import Literal, get_args
 import msgspec
 from msgspec import Struct
 
+from domain.bots import BotName
 from domain.contract.game import Result
 from domain.contract.refusal import InvalidRequest
 from domain.match.record import MatchRecord, Seat, Status
@@ -32,29 +33,32 @@ _A_TRIP = 500
 
 # Puts one match on its lists, and takes it off those where it no longer belongs. An older
 # version never replaces a newer, so projectors may overlap and repeat.
+# KEYS: the summaries, each match's lists, the games, then the lists. A finished match never moves again.
 _UPDATE_LISTS = """
-local match, version, summary = unpack(ARGV, 1, 3)
-local old = redis.call('HMGET', KEYS[1], 'version', 'lists')
-if old[1] and tonumber(old[1]) > tonumber(version) then return end
+local match, version, summary, game, is_finished = unpack(ARGV, 1, 5)
+local old = redis.call('HGET', KEYS[1], match)
+if old and tonumber(string.match(old, '^%d+')) > tonumber(version) then return end
 local wanted = {}
-for i = 2, #KEYS do
+redis.call('SADD', KEYS[3], game)
+for i = 4, #KEYS do
   wanted[KEYS[i]] = true
   redis.call('ZADD', KEYS[i], ARGV[i + 2], match)
 end
-for list in string.gmatch(old[2] or '', '%S+') do
+for list in string.gmatch(redis.call('HGET', KEYS[2], match) or '', '%S+') do
   if not wanted[list] then redis.call('ZREM', list, match) end
 end
-redis.call('HSET', KEYS[1], 'version', version, 'summary', summary, 'lists', table.concat(KEYS, ' ', 2))
+redis.call('HSET', KEYS[1], match, version .. ' ' .. summary)
+if is_finished == '1' then return redis.call('HDEL', KEYS[2], match) end
+redis.call('HSET', KEYS[2], match, table.concat(KEYS, ' ', 4))
 """
 
 
 class _StoredSummary(Struct, array_like=True):
-    id: str
     game: str
     status: Status
-    version: int
     updated: int
-    seats: tuple[Seat, ...]
+    seats: list[tuple[str | None, BotName | None, bool, bool]]
+    """Each seat's fields without their names, since this stays in memory for ever."""
     waiting: list[int]
     result: Result | None
     parent: str | None
@@ -111,12 +115,10 @@ class MatchList:
         if record.imported or not stored.is_latest:
             return
         summary = _StoredSummary(
-            id=record.id,
             game=record.terms.game,
             status=record.status,
-            version=record.version,
             updated=record.last_active,
-            seats=record.seats,
+            seats=list(map(msgspec.structs.astuple, record.seats)),
             waiting=awaited_seats(record),
             result=record.result,
             scenario=record.terms.scenario,
@@ -127,12 +129,28 @@ class MatchList:
         )
         lists = _lists_of(record, generation)
         self._update_lists(
-            [keys.LISTED_MATCH(generation, record.id), *lists],
-            [record.id, record.version, msgspec.json.encode(summary), *lists.values()],
+            [*(key(generation) for key in (keys.SUMMARIES, keys.LISTED_ON, keys.LISTED_GAMES)), *lists],
+            [
+                record.id,
+                record.version,
+                msgspec.msgpack.encode(summary),
+                summary.game,
+                int(bool(record.result)),
+                *lists.values(),
+            ],
         )
         played = {each.player for each in record.tenures_in_play() if each.player and _is_listed(record)}
         for player, name in self._players.names(played).items():
             self._redis.zadd(_namesakes(generation, name), {player: record.created}, gt=True)
+
+    def forget(self, match_id: str, record: MatchRecord | None) -> None:
+        """For a match that the operator removes. Lists pass over one that has no summary."""
+        generation = self._generation()
+        lists = (self._redis.hget(keys.LISTED_ON(generation), match_id) or b"").decode().split()
+        for each in [*lists, *(_lists_of(record, generation) if record else ())]:
+            self._redis.zrem(each, match_id)
+        for key in (keys.SUMMARIES, keys.LISTED_ON):
+            self._redis.hdel(key(generation), match_id)
 
     def of_player(self, player: str, shelf: Shelf | None = None, limit: int = 50) -> list[ListedMatch]:
         """Those that wait for the player come first, longest waiting first. The others come latest first."""
@@ -170,7 +188,7 @@ class MatchList:
         else:
             cursor = None if after is None or _LISTING.fullmatch(after) else after
             older, following = page_of(
-                self._redis, finished, Dates(0, until), cursor, offset, limit - len(ids)
+                self._redis, [finished], Dates(0, until), cursor, offset, limit - len(ids)
             )
             ids += older
         return Matches(self._summaries(generation, ids, player), following)
@@ -230,14 +248,16 @@ class MatchList:
         self, search: Search, caller: str | None, after: str | None = None, offset: int = 0, limit: int = 50
     ) -> Matches:
         generation = self._generation()
-        found = page_of(self._redis, search.index(generation, caller), search.dates, after, offset, limit)
+        found = page_of(
+            self._redis, search.indexes(self._redis, generation, caller), search.dates, after, offset, limit
+        )
         return Matches(self._summaries(generation, found.ids, caller), found.next)
 
     def every(self, search: Search, caller: str | None) -> Iterator[str]:
         after = None
         while True:
-            index = search.index(self._generation(), caller)
-            ids, after = page_of(self._redis, index, search.dates, after, 0, _A_TRIP)
+            indexes = search.indexes(self._redis, self._generation(), caller)
+            ids, after = page_of(self._redis, indexes, search.dates, after, 0, _A_TRIP)
             yield from ids
             if after is None:
                 return
@@ -255,20 +275,20 @@ class MatchList:
         return generations.current(self._redis, self.name)
 
     def _summaries(self, generation: str, match_ids: Sequence[str], player: str | None) -> list[ListedMatch]:
-        batch = self._redis.pipeline(transaction=False)
-        for match_id in match_ids:
-            batch.hget(keys.LISTED_MATCH(generation, match_id), "summary")
-        stored = [msgspec.json.decode(each, type=_StoredSummary) for each in batch.execute() if each]
-        names = self._players.names({seat.player for each in stored for seat in each.seats if seat.player})
+        found = self._redis.hmget(keys.SUMMARIES(generation), match_ids) if match_ids else []
+        stored = [
+            (match_id, *_decoded(each)) for match_id, each in zip(match_ids, found, strict=True) if each
+        ]
+        names = self._players.names({holder for *_, each in stored for holder, *_ in each.seats if holder})
         return [
             ListedMatch(
-                id=each.id,
+                id=match_id,
                 game=each.game,
                 status=each.status,
-                version=each.version,
+                version=version,
                 updated=clock.iso(each.updated),
-                names=seat_names(each.seats, names),
-                you=[number for number, seat in enumerate(each.seats) if player and seat.player == player],
+                names=seat_names([Seat(*seat) for seat in each.seats], names),
+                you=[number for number, seat in enumerate(each.seats) if player and seat[0] == player],
                 waiting=each.waiting,
                 result=each.result,
                 parent=each.parent,
@@ -277,8 +297,13 @@ class MatchList:
                 cancelled=each.cancelled,
                 scenario=each.scenario,
             )
-            for each in stored
+            for match_id, version, each in stored
         ]
+
+
+def _decoded(stored: bytes) -> tuple[int, _StoredSummary]:
+    version, _, summary = stored.partition(b" ")
+    return int(version), msgspec.msgpack.decode(summary, type=_StoredSummary)
 
 
 def _lists_of(record: MatchRecord, generation: str) -> dict[str, int]:

@@ -66,7 +66,9 @@ class PlayerResults:
                     for each in rivals
                 ],
             )
-            self._redis.hset(keys.PLAYER_RESULTS(generation, player), record.id, msgspec.json.encode(result))
+            self._redis.hset(
+                keys.PLAYER_RESULTS(generation, player), record.id, msgspec.msgpack.encode(result[1:])
+            )
 
     def has_any(self, player: str) -> bool:
         return bool(self._redis.exists(self._key(player)))
@@ -77,6 +79,7 @@ class PlayerResults:
     def of(self, player: str) -> list[PlayerResult]:
         """Latest first."""
         found = [
-            msgspec.json.decode(each, type=PlayerResult) for each in self._redis.hvals(self._key(player))
+            msgspec.convert([match_id.decode(), *msgspec.msgpack.decode(rest)], PlayerResult)
+            for match_id, rest in self._redis.hgetall(self._key(player)).items()
         ]
         return sorted(found, key=lambda each: (each.ended, each.match), reverse=True)

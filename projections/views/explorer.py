@@ -56,7 +56,8 @@ def example_scene(
     loader: Loader, example: Example, moves: Sequence[OpeningMove]
 ) -> tuple[AnyGame, Scene[Any]]:
     """As whoever moves next saw it. It may be of an unlisted match, so it has no names and no typed text."""
-    match = loader.at(loader.load(example.match), example.version).match
+    ended = loader.load(example.match)
+    match = loader.at(ended, example.version_in(ended)).match
     asked = match.record.waits.questions
     seat = next((move.seat for move in moves if move.seat in asked), None)
     labels = {to_json(move.action): move.label for move in moves if move.seat == seat}

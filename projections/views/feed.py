@@ -17,7 +17,7 @@ from events.log.damage import Damaged
 from events.log.feed import Pointer, read_pointers
 from events.log.live import EVERY_MATCH
 from events.store.store import Store
-from projections.views.feed_cursor import Cursor, read_cursor
+from projections.views.feed_cursor import Cursor, check_not_trimmed, read_cursor
 from projections.views.history import MatchEvent, events_after
 from projections.views.reading import MatchReader, Reading
 
@@ -58,7 +58,7 @@ class Feed:
     def _page(self, player: str | None, cursor: Cursor, limit: int) -> tuple[list[FeedEvent], bool]:
         """Moves the cursor past what it returns."""
         events, until = list[FeedEvent](), time.monotonic() + _LONGEST_SEARCH_SECONDS
-        while pointers := read_pointers(self._store, cursor.checkpoints(), _POINTERS_A_PARTITION):
+        while pointers := self._pointers_after(cursor):
             readings: dict[str, Reading | None] = {}
             for pointer in pointers:
                 if pointer.match not in readings:
@@ -80,6 +80,11 @@ class Feed:
                 if time.monotonic() > until:
                     return events, True
         return events, False
+
+    def _pointers_after(self, cursor: Cursor) -> list[Pointer]:
+        pointers = read_pointers(self._store, cursor.checkpoints(), _POINTERS_A_PARTITION)
+        check_not_trimmed(self._store, cursor)
+        return pointers
 
     def _reading(self, player: str | None, match_id: str) -> Reading | None:
         # A failover can lose a match, and a damaged one is set aside.

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from domain.contract.refusal import Conflict, InvalidRequest
+from events.log.feed import KEPT_DAYS, feed_starts
 from events.store.store import Store
 
 _MOST_BYTES = 4096
@@ -31,10 +32,19 @@ class Cursor(Struct, array_like=True):
         return base64.urlsafe_b64encode(zlib.compress(msgspec.msgpack.encode(self))).decode().rstrip("=")
 
 
+def check_not_trimmed(store: Store, cursor: Cursor) -> None:
+    """Call it after reading the pointers that follow the cursor."""
+    if any(cursor.passed.get(partition, (0, 0)) < last for partition, last in feed_starts(store).items()):
+        raise CursorExpired(
+            f"Events that follow this cursor have left the feed, which keeps at most {KEPT_DAYS} days. "
+            "Start again with none, and read older matches from their exports."
+        )
+
+
 def read_cursor(store: Store, text: str | None) -> Cursor:
     copy = store.sign("feed", store.guard.copy or "").hex()[:8]
     if not text:
-        return Cursor(copy)
+        return Cursor(copy, feed_starts(store))
     try:
         unpacking = zlib.decompressobj()
         packed = unpacking.decompress(base64.urlsafe_b64decode(text + "=="), _MOST_BYTES)

@@ -18,6 +18,7 @@ from events.store.uptime import Uptime
 from projections.render.wording import RecentWording, Wording
 
 HEARTBEAT_SECONDS = 15
+_QUIET_HEARTBEATS = 20
 _ROLL_SECONDS = 0.1
 
 
@@ -86,14 +87,21 @@ class Reading:
         return now
 
     def follow(self) -> Generator["Reading", None, None]:
-        """The match now, then whenever it may have changed, and at least once a heartbeat."""
+        """The match now, then whenever it may have changed. A quiet heartbeat gives the same object again.
+
+        It is also read afresh every few minutes, for what nobody announces, such as a new name.
+        """
         reader, match_id, wording = self.reader, self.record.id, RecentWording()
-        with reader.subscriber.watch(match_id) as subscription:
+        with reader.subscriber.watch(match_id, self.player or match_id) as subscription:
             loaded = reader.loader.load(match_id)
             while True:
                 viewer = secrecy.viewer_for(loaded.match, self.player, self.viewer.seat)
-                yield Reading(reader, loaded, self.player, viewer, wording)
-                loaded = reader.loader.after(match_id, _published_with_dice(subscription))
+                now = Reading(reader, loaded, self.player, viewer, wording)
+                for _ in range(_QUIET_HEARTBEATS):
+                    yield now
+                    if published := _published_with_dice(subscription):
+                        break
+                loaded = reader.loader.after(match_id, published)
 
     def at(self, version: int) -> "Reading":
         """The match at a past version, with the secrets that it then held."""

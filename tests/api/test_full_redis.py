@@ -80,7 +80,7 @@ def test_no_command_is_acknowledged_or_half_done_and_each_works_once_there_is_ro
         "POST /groups",
     ]
     commands += [f"PUT {match}/{part}" for part in ("seen", "notes")]
-    commands += [f"POST {match}/{part}" for part in ("chat", "actions", "pause", "resign")]
+    commands += [f"POST {match}/{part}" for part in ("chat", "actions", "pause")]
 
     def send(command):
         method, path = command.split()

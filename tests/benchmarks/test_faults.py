@@ -3,6 +3,7 @@ from random import Random
 from threading import Event
 
 import pytest
+from werkzeug.datastructures import Authorization
 
 from benchmarks import faults
 from benchmarks.faults import audit
@@ -18,12 +19,12 @@ from turnstream.wiring import Parts
 
 
 def test_one_machine_loses_nothing_to_any_kind_of_fault(tmp_path):
-    report = faults.run(tmp_path, faults=9, seed=1)
-    assert (report.problems, len(report.faults), report.replies_dropped) == ([], 9, 3)
+    report = faults.run(tmp_path, faults=14, seed=1)
+    assert (report.problems, len(report.faults), report.replies_dropped) == ([], 14, 3)
 
 
 def test_a_cluster_loses_nothing_through_a_failover(tmp_path):
-    report = faults.run(tmp_path, 2, seed=1, cluster=True, only=["fail a primary over", "drop replies"])
+    report = faults.run(tmp_path, 2, seed=1, cluster=True, only=["fail a primary over", "cut a primary off"])
     assert (report.problems, len(report.faults)) == ([], 2)
 
 
@@ -57,6 +58,7 @@ def test_a_command_and_its_repeat_are_acknowledged_only_when_the_replica_has_the
         match = StoredMatch.start(parts, players=3).roll()
         command, sign_up = Command.of(match.people[0], "/resign", "key"), {"json": {"name": "Ada"}}
         web = parts.app().test_client()
+        ended_by = Authorization("bearer", token=parts.commands.tokens.new_token(match.people[1], ""))
 
         replica.child.send(signal.SIGSTOP)
         try:
@@ -74,3 +76,9 @@ def test_a_command_and_its_repeat_are_acknowledged_only_when_the_replica_has_the
         [(last, _)] = replica.client.xrevrange(parts.store.match_key(match.id, keys.LOG), count=1)
         assert (last, answer.version) == (b"%d-0" % match.record.version, match.record.version)
         assert web.post("/api/v1/players", **sign_up).status_code == 201
+
+        primary.client.config_set("maxmemory", 1)
+        assert (
+            web.post(f"/api/v1/matches/{match.id}/resign", json={"seat": 1}, auth=ended_by).status_code == 200
+        )
+        parts.store.replicas.confirm_all()

@@ -86,6 +86,14 @@ def store(request, release, tmp_path_factory):
             server.find_marks(name, is_playing=name in release.matches("playing"))
         # Asked before any test plays on, so that the tests may run in any order.
         server.changed_at_start = server.changed_answers(release.answers["api"])
+        if request.param == "data folder":
+            # So the tests below meet archived matches here, and the same matches in Redis after the restore.
+            done = turnstream("archive", "--data-dir", folder / "data")
+            assert (
+                f"Archived {len(list(server.folder.glob('archive/*/*/*.gz'))) or 'some'} matches"
+                in done.stdout
+            )
+            server.changed_at_start += server.changed_answers(release.answers["api"])
         yield server
 
 

@@ -61,7 +61,10 @@ def test_dice_that_fall_due_as_redis_fills_are_rolled_when_there_is_room(server)
     try:
         roller.resume()
         until(lambda: "A worker waits until Redis takes writes" in server.log.read_text())
-        assert refusal(ada.post("/resign")) == (503, "store_unavailable")
+        assert refusal(ada.person.post(f"/matches/{ada.match}/pause", {"on": True})) == (
+            503,
+            "store_unavailable",
+        )
         assert ada.view()["waiting"]["on"] == "chance"
     finally:
         redis.config_set("maxmemory", "1gb")

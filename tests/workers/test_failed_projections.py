@@ -101,7 +101,7 @@ def test_a_server_goes_past_a_damaged_key_and_tries_its_match_again_unasked(own_
         return ok(seat.person.get("/me/matches", shelf=shelf))["matches"]
 
     ada, _ = server.match()
-    redis.set(damaged := keys.LISTED_MATCH("", ada.match), "not a hash")
+    redis.set(damaged := keys.PLAYER_MATCHES("", ada.person.id, "finished"), "not a sorted set")
     ok(ada.post("/resign"))
     other, _ = server.match()
     until(lambda: listed(other, None))

@@ -150,8 +150,7 @@ def test_an_undo_request_a_near_deadline_and_the_end_each_get_a_notice(parts, ma
 
 def test_no_notice_is_sent_while_i_watch_nor_once_i_have_moved(parts, mailbox, time):
     post = Post(parts, mailbox)
-    with post.parts.presence.watching(post.bo, post.match.id) as renew:
-        renew()
+    with post.parts.presence.watching(post.bo, post.match.id):
         assert post.send() == []
         post.match.act(1)
         post.match.act(1)
@@ -161,8 +160,7 @@ def test_no_notice_is_sent_while_i_watch_nor_once_i_have_moved(parts, mailbox, t
 
 def test_i_am_told_of_a_turn_that_i_leave_without_taking(parts, mailbox, time):
     post = Post(parts, mailbox)
-    with post.parts.presence.watching(post.bo, post.match.id) as renew:
-        renew()
+    with post.parts.presence.watching(post.bo, post.match.id):
         post.send()
     time.tick(WATCHING_SECONDS)
     assert post.send() == ["Your turn in Gem Bids"]

@@ -8,7 +8,7 @@ from projections.stored import generations
 from projections.stored.match_search import Search
 from tests.support.store import StoredMatch, another_process
 from tests.toys.gem_bids import GemBids
-from workers.backlog import lag_seconds
+from workers.backlog import unprojected
 from workers.rebuild import rebuild
 
 
@@ -62,7 +62,7 @@ def interrupt():
 
 
 def test_the_old_lists_serve_until_the_new_ones_are_whole(serving):
-    serving.parts.store.redis.delete(Search("playing").index("", None))
+    serving.parts.store.redis.delete(*Search("playing").indexes(serving.parts.store.redis, "", None))
     old, meanwhile = serving.lists(), []
     assert [name for name, found in old.items() if not found] == ["playing"]
     serving.rebuild(lambda: meanwhile.append(serving.lists()))
@@ -91,7 +91,7 @@ def test_the_server_goes_on_with_the_new_lists(serving):
     serving.running.play(99)
     serving.projector.catch_up()
     assert (serving.lists()["playing"], serving.lists()["totals"]) == ([], 2)
-    assert {lag_seconds(serving.parts.store, each) for each in serving.parts.projections} == {0}
+    assert {unprojected(serving.parts.store, each) for each in serving.parts.projections} == {None}
 
 
 def test_an_interrupted_rebuild_leaves_the_old_lists_and_can_be_run_again(serving):

@@ -21,6 +21,7 @@ _MODULES = {
     "api": "api",
     "worker": "serve",
     "rebuild": "store",
+    "archive": "archive",
     "backup": "store",
     "restore": "store",
     "upgrade-check": "upgrade",

@@ -50,10 +50,25 @@ def smtp_url(typed: str) -> str:
     return _url_of("smtp", "smtp+starttls", "smtps")(f"{scheme}://{quote(login, safe=':%')}{at}{host}")
 
 
-def size(typed: str) -> str:
+def size(typed: str) -> int:
     if found := re.fullmatch(r"([1-9][0-9]{0,6}) ?([mg])(i?b)?", typed.strip().lower()):
-        return f"{found[1]}{found[2]}b"
+        return int(found[1]) << {"m": 20, "g": 30}[found[2]]
     raise click.BadParameter("it must be a whole number of mb or gb, such as 500mb")
+
+
+def seconds(typed: str) -> int:
+    if re.fullmatch("[0-9]{1,10}", str(typed)):
+        return int(typed)
+    raise click.BadParameter("it must be a whole number of seconds, such as 86400 for a day")
+
+
+def limit(typed: str) -> int:
+    return 0 if typed == "0" else size(typed)
+
+
+def place(typed: str) -> str:
+    """A folder is made absolute, since the store records it for every process."""
+    return typed.rstrip("/") if "://" in typed else str(Path(typed).expanduser().absolute())
 
 
 # A type may be a function, whose name is then shown in the help.
@@ -70,7 +85,11 @@ _OPTIONS: dict[str, tuple[Callable[[str], object], str]] = {
         click.IntRange(0),
         "How many reverse proxies stand in front, whose X-Forwarded headers to trust.",
     ),
-    "rate_limits": (click.BOOL, "`off` lifts them, for load tests."),
+    "rate_limits": (click.BOOL, "`off` lifts them and the quotas, for load tests."),
+    "share_cpu": (
+        click.BOOL,
+        "`off` never serves the costliest address from a second, low-priority process.",
+    ),
     "smtp_url": (
         smtp_url,
         "Such as smtp+starttls://USER:PASSWORD@HOST. With none, no mail is sent.",
@@ -87,7 +106,18 @@ _OPTIONS: dict[str, tuple[Callable[[str], object], str]] = {
     "log_format": (click.Choice(get_args(LogFormat)), "`json` writes the log as one object a line."),
     "log_requests": (click.BOOL, "`on` logs each request's route, status, time and address."),
     "data_dir": (NamedPath(), "Where the private Redis keeps its files."),
-    "max_memory": (size, "Such as 2gb. Past it, the private Redis refuses commands. Default: no limit."),
+    "max_memory": (
+        limit,
+        "Of the private Redis, such as 2gb. 0 is none. Default: half of the machine's memory.",
+    ),
+    "archive_url": (
+        place,
+        "Where finished matches go: a folder, or such as s3://BUCKET/PATH. The store remembers it. "
+        "Default: `archive` in the data folder, and none for an outside Redis.",
+    ),
+    "archive_after": (seconds, "Seconds from a match's end until it leaves Redis for the archive."),
+    "player_quota": (size, "What Redis may hold for one player. Default: 1/16 of its limit, up to 256mb."),
+    "address_quota": (size, "The same for all who signed up at one address. Default: 1/4, up to 1gb."),
     "redis_url": (
         click.STRING,
         "An outside Redis or a node of a Redis Cluster, in place of the private one.",
@@ -105,8 +135,8 @@ _OPTIONS: dict[str, tuple[Callable[[str], object], str]] = {
     "store_copy": (click.STRING, ""),
 }
 
-_MAY_HOLD_PASSWORDS = ("redis_url", "queue_url", "smtp_url")
-STORE = ("data_dir", "redis_url", "queue_url")
+_MAY_HOLD_PASSWORDS = ("redis_url", "queue_url", "smtp_url", "archive_url")
+STORE = ("data_dir", "redis_url", "queue_url", "archive_url")
 EVERYTHING = tuple(_OPTIONS)
 
 

@@ -1,6 +1,5 @@
 """`turnstream serve`, `turnstream demo` and `turnstream worker`."""
 
-import os
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -17,8 +16,10 @@ from turnstream.launcher import serving
 from turnstream.launcher.tuning import finish_startup
 from turnstream.settings import CannotRun, Settings
 from turnstream.wiring import Parts, queue_check, queue_url
+from workers.housekeeping import LOOK_SECONDS
 from workers.jobs import wait_until_writable, work
 from workers.keeper import in_background, run_keeper
+from workers.priority import give_way
 from workers.queues import ROLES
 
 
@@ -66,9 +67,11 @@ def worker(settings: Settings, role: str | None) -> None:
             parts.store.redis.set(keys.SITE(), settings.site)
         in_background(partial(erase_from_disk, parts.store.redis), ERASE_SECONDS)
         in_background(parts.group_keeper.work)
+        in_background(parts.housekeeper.work_if_due, LOOK_SECONDS)
         run_keeper(
             parts.sweep,
             parts.check_at_start,
+            parts.rebuild_if_asked,
             parts.subscriber,
             parts.projector(),
             parts.absent_players.is_busy,
@@ -76,7 +79,7 @@ def worker(settings: Settings, role: str | None) -> None:
         return
     if queued == "bot":
         # On a small machine, thinking must give way to dice and pages.
-        os.nice(5)
+        give_way()
     wait_until_writable(parts.queues.redis)
     try:
         work(

@@ -4,25 +4,30 @@ import os
 import signal
 import socket
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 import click
 from msgspec.structs import replace
+from redis import ResponseError
 from tqdm import tqdm
 
 from domain.pieces.words import counted
 from events.commands.revoking_again import revoke_again
+from events.log.damage import Damaged
+from events.log.listing import ids_to_check
 from events.log.live import check_channel_rights
 from events.log.loader import Loader
 from events.log.snapshots import Snapshots
 from events.log.streams import Log
 from events.migrations import open_store, open_to_read
 from events.packs.stored import StoredPacks
+from events.store.archive.files import ArchiveUnavailable
 from events.store.backup import file as backup_file
 from events.store.backup import restoring
-from events.store.backup.file import BackupHeader, BadBackup, Piece, Reader
+from events.store.backup.file import BackupHeader, BadBackup, Reader, Record
 from events.store.backup.replacing import mark_backup, what_would_be_lost
 from events.store.backup.taking import Backup
 from events.store.connection import REDIS_ERRORS, is_full
@@ -32,10 +37,11 @@ from events.store.revocations import Revocation
 from turnstream.cli.files import written_whole
 from turnstream.cli.options import STORE, NamedPath, with_settings
 from turnstream.launcher.data_folder import DataFolder
+from turnstream.launcher.memory import limit_lifted
 from turnstream.launcher.old_folders import OldFolders, is_of_copy
 from turnstream.launcher.serving import opened, running_redis
 from turnstream.settings import CannotRun, Settings
-from turnstream.wiring import Parts, reach_redis
+from turnstream.wiring import Parts, reach_redis, use_archive
 from workers.rebuild import rebuild as rebuild_store
 from workers.upkeep import note_restore
 
@@ -45,16 +51,21 @@ _file = click.argument("file", type=NamedPath(dir_okay=False))
 
 @click.command()
 @_file
-@with_settings("data_dir", "redis_url")
+@with_settings("data_dir", "redis_url", "archive_url")
 def backup(settings: Settings, file: Path) -> None:
     """Write all that cannot be made again to FILE. The server may be running."""
     with _explained("No backup was made.", file), _earlier_backup(file) as earlier, _redis(settings) as redis:
         taken = Backup(redis, _bar)
-        damaged = _damaged_matches(redis)
+        with suppress(ResponseError):
+            use_archive(redis, settings.archive_url, has_data_folder=False)
+        log = Log(store := open_to_read(redis))
+        damaged = Loader(log, Snapshots(store, log), StoredPacks(store)).damaged(
+            _bar(ids_to_check(store), "checking")
+        )
         folder = None if settings.redis_url else DataFolder(settings.data_dir)
         if earlier:
             is_own = is_of_copy(earlier.header, taken.header.copy, folder)
-            if lost := what_would_be_lost(earlier, redis, damaged, is_own):
+            if lost := what_would_be_lost(earlier, redis, partial(_hash_at, log), damaged, is_own):
                 advice = (
                     "If this is the store that you meant to back up, name a new file or move that one away."
                 )
@@ -84,7 +95,7 @@ def backup(settings: Settings, file: Path) -> None:
     help="The store's old data folder, or a later backup. What was deleted or revoked there stays gone. "
     "Default: the folder that was backed up, and those that replaced it.",
 )
-@with_settings("data_dir", "redis_url")
+@with_settings("data_dir", "redis_url", "archive_url")
 def restore(settings: Settings, file: Path, records: tuple[Path, ...]) -> None:
     """Load the backup FILE into a new data folder or an empty Redis. It never replaces data."""
     with _explained("Nothing was restored.", file), file.open("rb") as source:
@@ -94,6 +105,9 @@ def restore(settings: Settings, file: Path, records: tuple[Path, ...]) -> None:
         checked, header, new = restoring.check(reader), reader.header, DataFolder(settings.data_dir)
         if not settings.redis_url:
             new.check_fit_for_a_store()
+        elif checked.archived and not settings.archive_url:
+            archived = counted(checked.archived, "archived match", "archived matches")
+            raise CannotRun(f"It has {archived}. Give --archive-url: a place that every machine can reach.")
         old = OldFolders.find(header, checked, new)
         passed_over, records = [] if records else old.superseded, records or old.to_use()
         later = [each for path in records for each in _revocations_in(path, checked.store_id)]
@@ -101,6 +115,7 @@ def restore(settings: Settings, file: Path, records: tuple[Path, ...]) -> None:
         _warn_of_what_comes_back(header, records)
         with _redis(settings, create=True) as redis, restoring.restoring(redis):
             check_channel_rights(redis)
+            use_archive(redis, settings.archive_url, has_data_folder=not settings.redis_url)
             restoring.write(redis, _ShownReader(source, "loading"))
             # No job is queued, so the store's own connection can stand in for the queues'.
             parts = Parts(settings, open_store(redis, restoring=True), redis, requests_jobs=False)
@@ -148,17 +163,16 @@ def _revocations_in(path: Path, store_id: str | None) -> list[Revocation]:
         its_id, found = DataFolder(path).store_id, DataFolder(path).revocations()
     else:
         with _explained("", path), path.open("rb") as later:
-            its_id, found, _ = restoring.check(_ShownReader(later, "revocations"))
+            its_id, found, *_ = restoring.check(_ShownReader(later, "revocations"))
     if its_id != store_id:
         raise CannotRun(f"{path} holds no record of the store that is in this backup.")
     return found
 
 
-def _damaged_matches(redis: Any) -> list[str]:
-    store = open_to_read(redis)
-    log = Log(store)
-    loader = Loader(log, Snapshots(store, log), StoredPacks(store))
-    return loader.damaged(_bar(log.ids_to_check(), "checking"))
+def _hash_at(log: Log, match_id: str, version: int) -> str:
+    with suppress(Damaged):
+        return log.hash_at(match_id, version)
+    return ""
 
 
 def _set_aside(damaged: Sequence[str]) -> str:
@@ -178,7 +192,7 @@ def _report_failures(damaged: Sequence[str], failed: int, how: str) -> None:
 @with_settings(*STORE)
 def rebuild(settings: Settings) -> None:
     """Make snapshots, projections and what is due again, from the logs. The server may be running."""
-    with opened(settings) as parts:
+    with opened(settings) as parts, limit_lifted(parts.store.redis, is_private=not settings.redis_url):
         matches, failed = rebuild_store(
             parts.store, parts.loader, parts.projections, lambda ids: _bar(ids, "matches")
         )
@@ -196,7 +210,7 @@ class _ShownReader(Reader):
         super().__init__(file)
         self._file, self._doing = file, doing
 
-    def __iter__(self) -> Iterator[Piece]:
+    def __iter__(self) -> Iterator[Record]:
         file = self._file
         size = os.fstat(file.fileno()).st_size
         with tqdm(desc=self._doing, total=size, unit="B", unit_scale=True, disable=None) as bar:
@@ -221,6 +235,8 @@ def _explained(outcome: str, file: Path) -> Iterator[None]:
         yield
     except BadBackup as error:
         raise CannotRun(f"{outcome} {file} {error}.".lstrip()) from error
+    except ArchiveUnavailable as error:
+        raise CannotRun(f"{outcome} {error.cause}") from error
     except (UnusableStore, CannotRun) as error:
         raise CannotRun(f"{outcome} {error}") from error
     except REDIS_ERRORS as error:

@@ -8,6 +8,7 @@ from tqdm import tqdm
 from domain.pieces.words import counted
 from domain.plugins.registry import installed_games
 from events.migrations import open_to_read
+from events.store.archive.files import ArchiveUnavailable
 from events.store.connection import REDIS_ERRORS
 from events.store.format import UnusableStore
 from turnstream.cli.options import with_settings
@@ -31,6 +32,8 @@ def upgrade_check(settings: Settings) -> None:
         try:
             stored = StoredMatches(open_to_read(redis))
             findings = [stored.examine(each) for each in tqdm(stored.ids(), unit="match", disable=None)]
+        except ArchiveUnavailable as error:
+            raise CannotRun(f"The check was cut short. {error.cause}") from error
         except UnusableStore as error:
             raise CannotRun(str(error)) from error
         except REDIS_ERRORS as error:

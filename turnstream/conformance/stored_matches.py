@@ -12,6 +12,7 @@ from events.log.loader import Loader
 from events.log.snapshots import Snapshots
 from events.log.streams import Log
 from events.packs.stored import StoredPacks
+from events.store.archive.files import ArchiveUnavailable
 from events.store.connection import REDIS_ERRORS
 from events.store.store import Store
 from turnstream.conformance.reopening import Incompatible, reopened
@@ -32,7 +33,7 @@ class StoredMatches:
         self._loader = Loader(self._log, Snapshots(store, self._log), self._packs)
 
     def ids(self) -> list[str]:
-        return sorted(set(self._log.match_ids()))
+        return list(self._log.match_ids())
 
     def examine(self, match_id: str) -> Finding:
         game = Finding.game
@@ -47,7 +48,7 @@ class StoredMatches:
             return _going_on(deque(steps, maxlen=1).pop())
         except Incompatible as fault:
             return Finding(match_id, game, str(fault))
-        except REDIS_ERRORS:
+        except (ArchiveUnavailable, *REDIS_ERRORS):
             raise
         except Exception as error:
             return Finding(match_id, game, f"Its log cannot be read: {error}")

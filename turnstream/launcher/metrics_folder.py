@@ -26,7 +26,7 @@ class MetricsFolder:
 
     def forget_process(self, pid: int) -> None:
         """Its counts stay in the totals, but its streams are open no longer."""
-        for gauges in self._path.glob(f"gauge_live*_{pid}.db"):
+        for gauges in self._path.glob(f"gauge_live*-{pid}.db"):
             gauges.unlink(missing_ok=True)
 
     def remove(self) -> None:

@@ -179,7 +179,7 @@ class _RedisChild(Child):
 
 
 class PrivateRedis:
-    def __init__(self, data_dir: Path, max_memory: str | None = None) -> None:
+    def __init__(self, data_dir: Path, max_memory: int = 0) -> None:
         self._max_memory = max_memory
         self.data = DataFolder(data_dir)
         self.folder, self.claimed = self.data.path, self.data.claimed
@@ -197,7 +197,7 @@ class PrivateRedis:
         # Named from inside the folder, so that if it is renamed Redis touches nothing at the old path.
         socket = str(self._socket()).removeprefix(f"{self.folder}/")
         settings = {"dir": self.folder, "port": 0, "unixsocket": socket, "unixsocketperm": 600}
-        settings |= {"logfile": log.name, "maxmemory": self._max_memory or 0, **_DURABLE}
+        settings |= {"logfile": log.name, "maxmemory": self._max_memory, **_DURABLE}
         child = _RedisChild(self.data, self.url, [server, *_as_arguments(settings)])
         supervisor.start(child)
         while not self._is_ready() and not supervisor.stopping.is_set():

@@ -2,9 +2,12 @@
 
 import errno
 import multiprocessing
+import os
 import socket
 import time
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
@@ -13,7 +16,9 @@ from gunicorn.glogging import Logger
 from turnstream.launcher.metrics_folder import MetricsFolder
 from turnstream.launcher.supervisor import die_with_parent
 from turnstream.launcher.tuning import finish_startup
+from turnstream.launcher.who_plays import WhoPlays
 from turnstream.settings import CannotRun, Settings
+from workers.priority import give_way
 
 _BACKLOG = 2048
 _RELEASE_SECONDS = 1.0
@@ -66,7 +71,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
     def __init__(self, settings: Settings, descriptor: int) -> None:
         self._settings = settings
         self._descriptor = descriptor
-        self._metrics = MetricsFolder()
+        self._metrics, self._playing = MetricsFolder(), WhoPlays()
         super().__init__()
 
     def load_config(self) -> None:
@@ -89,17 +94,42 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        # Imported here, in the worker, after gevent has patched sockets and threads.
-        from gevent.threadpool import ThreadPool
+        return _wired_app(self._settings, self._playing)
 
-        from events.people import passwords
-        from turnstream.wiring import Parts
 
-        # Argon2 lets go of the GIL, so in a real thread it holds up no other request.
-        passwords.run_with(ThreadPool(_HASHING_THREADS).apply)
-        parts = Parts.wire(self._settings, patience=20, serves=True)
-        parts.start_checks()
-        parts.start_heartbeat()
+def run_low_priority(settings: Settings, descriptor: int) -> None:
+    from gevent.monkey import patch_all
+
+    # If bots can fill every core, it needs their priority, or it would never run.
+    give_way(wholly=(os.cpu_count() or 1) > settings.bot_workers)
+    patch_all()
+    from turnstream.launcher.low_priority import serve_at_low_priority
+
+    # The web process has applied the proxies' headers already.
+    serve_at_low_priority(_wired_app(replace(settings, proxies=0), None), descriptor)
+
+
+def _wired_app(settings: Settings, playing: WhoPlays | None) -> Any:
+    """With no `playing`, it passes nothing on."""
+    # Imported here, after gevent has patched sockets and threads.
+    from gevent.threadpool import ThreadPool
+
+    from api.json_body import MAX_BODY_BYTES
+    from events.people import passwords
+    from turnstream.launcher.cpu_shares import CpuShares
+    from turnstream.launcher.low_priority import LowPriorityProcess
+    from turnstream.wiring import Parts
+
+    # Argon2 lets go of the GIL, so in a real thread it holds up no other request.
+    passwords.run_with(ThreadPool(_HASHING_THREADS).apply)
+    parts = Parts.wire(settings, patience=20, serves=True)
+    parts.start_checks()
+    parts.start_heartbeat()
+    if settings.rate_limits and settings.share_cpu and playing:
+        app = parts.app(
+            partial(CpuShares, second=LowPriorityProcess(settings, MAX_BODY_BYTES), playing=playing)
+        )
+    else:
         app = parts.app()
-        finish_startup()
-        return app
+    finish_startup()
+    return app

@@ -13,6 +13,7 @@ from domain.match import (
     silence,
     table_events,
     undo,
+    upkeep,
 )
 from domain.match import engine_events as engine
 from domain.match.actors import actor_of
@@ -96,6 +97,8 @@ def _timed_command(match: Match, cause: AnyEvent, time: int) -> Decision | None:
             return away.note(match, seat, until)
         case table_events.ClockExtended(seat, until):
             return clocks.extend(match, seat, until)
+        case server_events.MatchExpired():
+            return upkeep.expire(match, time)
     return None
 
 

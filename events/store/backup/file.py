@@ -64,16 +64,27 @@ class Piece(Struct, frozen=True, tag="piece"):
     expires: int | None = None
 
 
+class ArchivedFile(Struct, frozen=True, tag="archived"):
+    """A match's file in the archive, as it is. The match's receipts, which name it, are a piece."""
+
+    match: Annotated[str, Meta(pattern=r"\A[a-z0-9]{1,32}\Z")]
+    name: Annotated[str, Meta(pattern=r"\A[0-9a-f]{1,32}\Z")]
+    data: bytes
+
+
+Record = Piece | ArchivedFile
+
+
 class End(Struct, frozen=True, tag="end"):
     sha256: str
 
 
-_decoder: msgspec.msgpack.Decoder[BackupHeader | Piece | End] = msgspec.msgpack.Decoder(
-    BackupHeader | Piece | End
+_decoder: msgspec.msgpack.Decoder[BackupHeader | Record | End] = msgspec.msgpack.Decoder(
+    BackupHeader | Record | End
 )
 
 
-def write(file: IO[bytes], header: BackupHeader, pieces: Iterable[Piece]) -> None:
+def write(file: IO[bytes], header: BackupHeader, pieces: Iterable[Record]) -> None:
     digest = hashlib.sha256()
     with gzip.GzipFile("", "wb", compresslevel=3, fileobj=file) as zipped:
 
@@ -83,7 +94,7 @@ def write(file: IO[bytes], header: BackupHeader, pieces: Iterable[Piece]) -> Non
 
         put(b"%s%d\n" % (_NAME, VERSION) + _framed(header))
         for piece in pieces:
-            for record in _within_limits(piece):
+            for record in _within_limits(piece) if isinstance(piece, Piece) else [_framed(piece)]:
                 put(record)
         put(_framed(End(digest.hexdigest())))
 
@@ -123,11 +134,11 @@ class Reader:
             raise BadBackup("is damaged: it has no header")
         self.header = header
 
-    def __iter__(self) -> Iterator[Piece]:
+    def __iter__(self) -> Iterator[Record]:
         while True:
             so_far = self._digest.hexdigest()
             record = self._next()
-            if not isinstance(record, Piece):
+            if not isinstance(record, Record):
                 break
             yield record
         if record != End(so_far):
@@ -141,7 +152,7 @@ class Reader:
         if self._exactly(2) != b"%d\n" % VERSION:
             raise BadBackup("has a format that this Turnstream cannot read. Upgrade Turnstream")
 
-    def _next(self) -> BackupHeader | Piece | End:
+    def _next(self) -> BackupHeader | Record | End:
         length = int.from_bytes(self._exactly(_LENGTH_BYTES))
         if length > MAX_RECORD_BYTES:
             raise BadBackup(f"is damaged: a record may be at most {MAX_RECORD_BYTES // 2**20} MB")

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
@@ -10,35 +10,38 @@ from typing import Any
 
 from domain.pieces.words import counted
 from events.store import keys, revocations
-from events.store.backup.file import BadBackup, Piece, Reader
+from events.store.archive.format import decode
+from events.store.backup.file import ArchivedFile, BadBackup, Reader, Record
 from events.store.connection import REDIS_ERRORS
 from events.store.identity import id_from, store_id
 from events.store.revocations import Revocation
+from events.store.room import write_even_if_full
 from events.store.text import text_of
 
 _LOG, _PROFILE = re.compile(keys.LOG.regex), re.compile(keys.PROFILE.regex)
-_MARK = """#!lua flags=allow-oom
-redis.call('SADD', KEYS[1], ARGV[1])
-"""
 
 
 def mark_backup(redis: Any) -> None:
     """Call it before a backup is read. A copy of the store that lacks the mark parted from it before now."""
     # A replica, or a Redis with a full disk, takes no write and must still be backed up.
     with suppress(*REDIS_ERRORS):
-        redis.eval(_MARK, 1, keys.BACKUPS(), secrets.token_hex(8))
+        write_even_if_full(redis, "SADD", keys.BACKUPS(), secrets.token_hex(8))
 
 
 @dataclass
 class _Contents:
     store_id: str | None = None
-    ends: dict[bytes, tuple[bytes, bytes]] = field(default_factory=dict)
-    """By log: its last entry's id and hashes."""
+    ends: dict[str, tuple[int, str]] = field(default_factory=dict)
+    """By match: its version and its last hash."""
     players: list[str] = field(default_factory=list)
     revoked: set[Revocation] = field(default_factory=set)
     marks: set[bytes] = field(default_factory=set)
 
-    def add(self, piece: Piece) -> None:
+    def add(self, piece: Record) -> None:
+        if isinstance(piece, ArchivedFile):
+            for last in match.log[-1:] if (match := decode(piece.data, piece.match)) else ():
+                self.ends[piece.match] = last.version, text_of(last.hashes[-64:])
+            return
         key = text_of(piece.key)
         if key == keys.STORE():
             self.store_id = next((id_from(row[-1]) for row in piece.rows if row[0] == b"secret"), None)
@@ -46,14 +49,18 @@ class _Contents:
             self.revoked.update(revocations.parse(b"".join(row[-1] for row in piece.rows)))
         elif key == keys.BACKUPS():
             self.marks.update(row[0] for row in piece.rows)
-        elif _LOG.fullmatch(key):
-            self.ends[piece.key] = piece.rows[-1][0], piece.rows[-1][-1]
+        elif found := _LOG.fullmatch(key):
+            self.ends[found[2]] = int(piece.rows[-1][0].partition(b"-")[0]), text_of(piece.rows[-1][-1][-64:])
         elif found := _PROFILE.fullmatch(key):
             self.players.append(found[1])
 
 
 def what_would_be_lost(
-    earlier: Reader, redis: Any, damaged: Collection[str], is_of_this_copy: bool
+    earlier: Reader,
+    redis: Any,
+    hash_at: Callable[[str, int], str],
+    damaged: Collection[str],
+    is_of_this_copy: bool,
 ) -> str | None:
     """The words continue "The earlier backup …". `damaged` has the store's damaged matches."""
     its = _Contents()
@@ -69,12 +76,11 @@ def what_would_be_lost(
     if not is_of_this_copy:
         return f"was taken of another copy of this store{place}"
     spoiled = set(damaged) - set(earlier.header.damaged)
-    if sound := sum(text_of(key.rpartition(b":")[2]) in spoiled for key in its.ends):
+    if sound := len(spoiled & its.ends.keys()):
         return f"has a sound copy of {counted(sound, 'match', 'matches')} that this store has damaged"
-    held = _replies(redis, [("XRANGE", key, end, end) for key, (end, _) in its.ends.items()])
+    removed = set(map(text_of, redis.smembers(keys.REMOVED())))
     if ahead := sum(
-        not now or hashes not in now[0][1].values()
-        for now, (_, hashes) in zip(held, its.ends.values(), strict=True)
+        hash_at(each, end) != head for each, (end, head) in its.ends.items() if each not in removed
     ):
         return f"has moves of {counted(ahead, 'match', 'matches')} that this store lacks"
     # In format 1 a deletion left no mark, so a player who is missing now has deleted their account.

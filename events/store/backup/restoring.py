@@ -1,8 +1,6 @@
 """Writes a backup into an empty store. Until it is done, a mark in the store keeps every server out."""
 
 import re
-import secrets
-import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
@@ -11,10 +9,13 @@ from typing import Any, NamedTuple
 from redis import ResponseError
 
 from events.store import keys
-from events.store.backup.file import BadBackup, Piece, Reader
+from events.store.archive.files import ArchiveUnavailable
+from events.store.archive.place import Place
+from events.store.backup.file import ArchivedFile, BadBackup, Piece, Reader, Record
 from events.store.connection import REDIS_ERRORS
 from events.store.format import FORMAT, UnusableStore, check_version
 from events.store.identity import id_from
+from events.store.leases import held_lease
 from events.store.revocations import Revocation, parse
 
 LEASE_SECONDS = 15
@@ -29,12 +30,18 @@ class Checked(NamedTuple):
     revocations: list[Revocation]
     last_served: int
     """When a web server last ran on the store, or 0."""
+    archived: int
+    """How many of its matches are archived."""
 
 
 def check(backup: Reader) -> Checked:
     """Reads it to its end, so that a bad one is refused before anything is written."""
     has_store, all_ours, store_id, revoked, last_served = False, True, None, [], 0
+    archived = 0
     for piece in backup:
+        if isinstance(piece, ArchivedFile):
+            archived += 1
+            continue
         if piece.key == keys.STORE().encode():
             has_store = True
             store_id = next((id_from(row[-1]) for row in piece.rows if row[:1] == [b"secret"]), None)
@@ -48,7 +55,7 @@ def check(backup: Reader) -> Checked:
         raise BadBackup("is from a later Turnstream. Upgrade this one")
     if not (has_store and all_ours):
         raise BadBackup("is not a backup of a Turnstream store")
-    return Checked(store_id, revoked, last_served)
+    return Checked(store_id, revoked, last_served, archived)
 
 
 @contextmanager
@@ -57,7 +64,12 @@ def restoring(redis: Any) -> Iterator[None]:
     check_version(redis)
     if not redis.exists(keys.RESTORING()):
         _check_empty(redis)
-    with _lease(redis):
+    # With no lease, what a killed restore left behind may be deleted.
+    with held_lease(redis, keys.RESTORING_LEASE(), LEASE_SECONDS) as is_held:
+        if not is_held:
+            raise UnusableStore(
+                f"Another restore is running here, or was less than {LEASE_SECONDS} seconds ago."
+            )
         if redis.set(keys.RESTORING(), 1, nx=True):
             # A server may have started in between.
             try:
@@ -73,15 +85,24 @@ def restoring(redis: Any) -> Iterator[None]:
             with suppress(*REDIS_ERRORS):
                 _empty(redis)
                 # After a lost connection a batch may still arrive, so the mark has to stay.
-                if isinstance(error, ResponseError | BadBackup):
+                if isinstance(error, ResponseError | BadBackup | ArchiveUnavailable):
                     redis.delete(keys.RESTORING())
             raise
         redis.delete(keys.RESTORING())
 
 
-def write(redis: Any, pieces: Iterable[Piece]) -> None:
-    batch, size = redis.pipeline(transaction=False), 0
+def write(redis: Any, pieces: Iterable[Record]) -> None:
+    """Archived matches go straight to the archive, since they may not fit in Redis."""
+    batch, size, archive, is_prepared = redis.pipeline(transaction=False), 0, Place(redis), False
     for piece in pieces:
+        if isinstance(piece, ArchivedFile):
+            if not is_prepared:
+                archive.prepare()
+                is_prepared = True
+                # The feed will not lead to these.
+                batch.hset(keys.FEED_STARTS(), 0, "0-1")
+            archive.write(piece.match, piece.name, piece.data)
+            continue
         for command in _commands(piece):
             batch.execute_command(*command)
         size += len(piece.key) + sum(map(len, chain.from_iterable(piece.rows)))
@@ -131,24 +152,3 @@ def _empty(redis: Any) -> None:
         if count % 1000 == 0:
             batch.execute()
     batch.execute()
-
-
-@contextmanager
-def _lease(redis: Any) -> Iterator[None]:
-    """Held while a restore runs. With no lease, what a killed restore left behind may be deleted."""
-    own, done = secrets.token_bytes(8), threading.Event()
-    if redis.set(keys.RESTORING_LEASE(), own, nx=True, get=True, ex=LEASE_SECONDS) not in (None, own):
-        raise UnusableStore(f"Another restore is running here, or was less than {LEASE_SECONDS} seconds ago.")
-
-    def renew() -> None:
-        while not done.wait(LEASE_SECONDS / 5):
-            with suppress(*REDIS_ERRORS):
-                redis.expire(keys.RESTORING_LEASE(), LEASE_SECONDS)
-
-    threading.Thread(target=renew, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
-        with suppress(*REDIS_ERRORS):
-            redis.delete(keys.RESTORING_LEASE())

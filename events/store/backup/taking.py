@@ -9,8 +9,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
+from msgspec.structs import replace
+
 from events.store import clock, keys
-from events.store.backup.file import BackupHeader, Piece
+from events.store.archive import FILE_FIELD
+from events.store.archive.place import Place
+from events.store.backup.file import ArchivedFile, BackupHeader, Piece, Record
 from events.store.connection import is_cluster, primaries
 from events.store.format import UnusableStore, check_not_restoring
 from events.store.identity import check_whole, copy_id
@@ -57,9 +61,10 @@ class Backup:
         self.matches = self.players = 0
         self._redis = redis
         self._progress = progress
+        self._archive = Place(redis)
         self._read_at_once = redis.register_script(_READ)
 
-    def __iter__(self) -> Iterator[Piece]:
+    def __iter__(self) -> Iterator[Record]:
         servers = self._servers()
         for kind in _GROUPS:
             for key in self._scan(kind.pattern):
@@ -71,7 +76,7 @@ class Backup:
         others = (key for key in self._scan(f"{keys.PREFIX}*") if not _READ_WITH_THEIR_OWNER.fullmatch(key))
         # Sorted, so that a notice's "added" mark is read before the outbox that holds it.
         for key in self._progress(sorted(others), "other keys"):
-            yield from self._read([key])
+            yield from map(_without_archive_folder, self._read([key]))
         # A scan silently skips keys if the server restarts or changes under it.
         if self._servers() != servers:
             raise UnusableStore("Redis restarted, or its cluster changed, during the backup. Try again.")
@@ -79,14 +84,34 @@ class Backup:
         if self.header.copy not in (None, copy_id(self._redis)):
             raise UnusableStore("Redis was emptied or restored during the backup.")
 
-    def _matches(self) -> Iterator[Piece]:
+    def _matches(self) -> Iterator[Record]:
         # A match that has lost its log is backed up too, so that a restore knows of the damage.
-        seeds = (re.findall(keys.SECRETS.regex, key)[0] for key in self._scan(keys.SECRETS.pattern))
-        logs = self._scan(keys.LOG.pattern) | {keys.LOG(*each) for each in seeds}
+        logs = {
+            keys.LOG(*re.findall(kind.regex, key)[0])
+            for kind in (keys.LOG, keys.SECRETS, keys.RECEIPTS)
+            for key in self._scan(kind.pattern)
+        }
         for log in self._progress(sorted(logs), "matches"):
-            partition, match_id = re.findall(keys.LOG.regex, log)[0]
             self.matches += 1
-            yield from self._read([key(partition, match_id) for key in keys.OF_A_MATCH])
+            yield from self._match(*re.findall(keys.LOG.regex, log)[0])
+
+    def _match(self, partition: str, match_id: str) -> list[Record]:
+        """It is read again if it is archived meanwhile."""
+        receipts = keys.RECEIPTS(partition, match_id)
+        while True:
+            before = self._redis.hget(_bytes(receipts), FILE_FIELD)
+            records, lost = list[Record](), None
+            try:
+                records += self._read([key(partition, match_id) for key in keys.OF_A_MATCH])
+            except UnusableStore as error:
+                lost = error
+            # A file that is missing is named as damage, by the check that every backup makes.
+            if before and (data := self._archive.read(match_id, text_of(before))):
+                records.append(ArchivedFile(match_id, text_of(before), data))
+            if self._redis.hget(_bytes(receipts), FILE_FIELD) == before:
+                if lost:
+                    raise lost
+                return records
 
     def _players(self) -> Iterator[Piece]:
         """Pointers are written from each player's own record, so that the two always agree."""
@@ -141,6 +166,12 @@ class Backup:
         if b"[" in slots:
             raise UnusableStore("The cluster is moving slots. Try again when it has finished.")
         return slots
+
+
+def _without_archive_folder(piece: Piece) -> Piece:
+    """A restored store gets a folder of its own, or it would delete files that this one needs."""
+    is_store = piece.key == keys.STORE().encode()
+    return replace(piece, rows=[row for row in piece.rows if row[0] != b"archive"]) if is_store else piece
 
 
 def _name(key: bytes) -> str:

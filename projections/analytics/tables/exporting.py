@@ -13,6 +13,7 @@ from events.log.envelope import decode_commit, decode_commits
 from events.log.event_types import event_types_of
 from events.log.streams import Log
 from events.packs.stored import StoredPacks
+from events.store.archive.files import ArchiveUnavailable
 from events.store.connection import REDIS_ERRORS
 from projections.analytics.match_history import MatchHistory
 from projections.analytics.tables.folder import Folder
@@ -43,11 +44,11 @@ def export_tables(
     """`afresh` writes again those finished matches that the folder has already."""
     done = Exported()
     in_store = set(log.match_ids())
-    with writing(folder, in_store, events_a_part, afresh) as writer:
+    with writing(folder, in_store, events_a_part, afresh, log.removed_ids() - in_store) as writer:
         for match_id in progress(sorted(in_store - writer.held)):
             try:
                 rows = _rows(log, packs, match_id, writer)
-            except REDIS_ERRORS:
+            except (ArchiveUnavailable, *REDIS_ERRORS):
                 raise
             except Exception as error:
                 logger.error("Match %s cannot be read for the tables: %r", match_id, error)

@@ -27,9 +27,16 @@ EVENTS_A_PART = 250_000
 
 @contextmanager
 def writing(
-    folder: Folder, in_store: Set[str] | None = None, events_a_part: int = EVENTS_A_PART, afresh: bool = False
+    folder: Folder,
+    in_store: Set[str] | None = None,
+    events_a_part: int = EVENTS_A_PART,
+    afresh: bool = False,
+    removed: Set[str] = frozenset(),
 ) -> Iterator["PartWriter"]:
-    """`in_store` has the ids of the store's matches, if the caller will add all those that are not held."""
+    """`in_store` has the ids of the store's matches, if the caller will add all those that are not held.
+
+    A finished match that the store has lost stays in the tables, unless the operator has `removed` it.
+    """
     with (
         folder.locked(),
         connect(threads=1) as database,
@@ -37,14 +44,18 @@ def writing(
         ExitStack() as stack,
     ):
         for part in folder.parts():
-            if afresh or _is_out_of_date(database, folder, part, in_store):
+            if (
+                afresh
+                or _is_out_of_date(database, folder, part, in_store)
+                or _holds_any(database, folder, part, removed)
+            ):
                 folder.retire(part)
         retired = Retired(folder, database)
         writer = PartWriter(folder, retired, converter, stack, events_a_part)
         if source := folder.source("matches"):
             writer.held = {row[0] for row in database.execute(f"SELECT match_id FROM {source}").fetchall()}
         # A running match that the store no longer has is dropped.
-        only_here = retired.ids if in_store is None else retired.finished - in_store
+        only_here = retired.ids if in_store is None else retired.finished - in_store - removed
         for rows in retired.matches(only_here - writer.held):
             writer.add(rows)
         yield writer
@@ -52,6 +63,11 @@ def writing(
             writer.add(rows)
         writer.finish()
         folder.delete_retired()
+
+
+def _holds_any(database: "DuckDBPyConnection", folder: Folder, part: str, ids: Set[str]) -> bool:
+    query = "SELECT 1 FROM read_parquet(?) WHERE list_contains(?, match_id)"
+    return bool(ids and database.execute(query, [str(folder.file("matches", part)), list(ids)]).fetchone())
 
 
 def _is_out_of_date(

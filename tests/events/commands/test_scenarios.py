@@ -25,7 +25,9 @@ def match(parts):
 
 def settle(match):
     while match.roll().record.bots_asked():
-        BotSeats(match.parts.store, match.parts.loader, match.parts.writer).move(match.id, 0.1)
+        BotSeats(match.parts.store, match.parts.loader, match.parts.writer, match.parts.quotas).move(
+            match.id, 0.1
+        )
     return match
 
 

@@ -52,6 +52,8 @@ def test_the_order_of_simultaneous_moves_and_typed_text_make_no_other_line(club)
 def test_the_board_offers_the_moves_that_were_played(parts):
     match = StoredMatch.start(parts, "black-hole-explorer").play(3)
     match.do("resign", 0)
+    # This one's last position has the same line, and no move.
+    StoredMatch.start(parts, "black-hole-explorer").roll().do("resign", 0)
     parts.projector(parts.queries.openings).catch_up()
     explored = explore(parts.queries.openings, match.loaded.match.game_type, "", "all", None)
     scene = example_scene(parts.loader, explored.example, explored.moves)[1]

@@ -1,0 +1,28 @@
+"""Whether anyone at another address has lately given a command, to any of one server's web processes."""
+
+import mmap
+import struct
+import time
+import zlib
+
+_LATELY_SECONDS = 30
+_LAST_TWO = struct.Struct("IdId")
+
+
+class WhoPlays:
+    """Make it before the processes are forked. It holds the last two addresses, each with a time."""
+
+    def __init__(self) -> None:
+        self._shared = mmap.mmap(-1, _LAST_TWO.size)
+
+    def note(self, address: str) -> None:
+        last, when, *before = _LAST_TWO.unpack_from(self._shared)
+        own = zlib.crc32(address.encode())
+        _LAST_TWO.pack_into(
+            self._shared, 0, own, time.monotonic(), *(before if own == last else (last, when))
+        )
+
+    def other_than(self, address: str) -> bool:
+        last, when, _, when_before = _LAST_TWO.unpack_from(self._shared)
+        latest: float = when_before if last == zlib.crc32(address.encode()) else when
+        return latest > max(0, time.monotonic() - _LATELY_SECONDS)

@@ -53,7 +53,7 @@ def stream(match_id: str) -> Response:
 def _messages(readings: Iterator[Reading], wanted: Wanted, held: Lines) -> Iterator[bytes]:
     last: Reading | None = None
     beside: Beside | None = None
-    read, counted = None, -inf
+    read, counted, active = None, -inf, -inf
     try:
         for now in readings:
             is_quiet, read = now is read, now
@@ -66,9 +66,12 @@ def _messages(readings: Iterator[Reading], wanted: Wanted, held: Lines) -> Itera
                     _sent[now.player, drawn.digest] = drawn
                 yield patch_message(held, drawn)
                 held = drawn
-            if now.player and time.monotonic() > counted + (
-                _QUIET_COUNT_SECONDS if is_quiet else _COUNT_SECONDS
-            ):
+            # Lists are a moment behind a move, so the count is still read often just after one.
+            active = active if is_quiet else time.monotonic()
+            pause = (
+                _QUIET_COUNT_SECONDS if time.monotonic() > active + _QUIET_COUNT_SECONDS else _COUNT_SECONDS
+            )
+            if now.player and time.monotonic() > counted + pause:
                 count = queries().match_list.waiting_elsewhere(now.player, now.record.id)
                 counted = time.monotonic()
                 yield b'data: {"elsewhere":%d}\n\n' % count

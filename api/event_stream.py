@@ -112,8 +112,10 @@ def _admitted(stream: Response, player: str | None) -> Response:
     whose = player or f"address {address()}"
     if limiter.is_on:
         # The store's count covers every web process. This process's own is exact, even in a burst.
-        with opening():
-            everywhere = services().presence.streams_of(player) if player else 0
+        everywhere = 0
+        if player:
+            with opening():
+                everywhere = services().presence.streams_of(player)
         most = MAX_STREAMS_A_PLAYER if player else MAX_STREAMS_AN_ADDRESS
         if max(everywhere, limiter.streams[whose]) >= most:
             who = "A player" if player else "Visitors at one address"

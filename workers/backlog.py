@@ -36,9 +36,9 @@ def unprojected(store: Store, projection: Projection) -> Oldest | None:
     """The oldest command that the projection has not taken in, or has failed on."""
     redis, name = store.redis, projection.name
     generation = generations.current(redis, name)
-    reached, batch = redis.hgetall(keys.CHECKPOINT(name, generation)), redis.pipeline(transaction=False)
+    reached, batch = generations.checkpoints(redis, name, generation), redis.pipeline(transaction=False)
     for partition in range(store.partitions):
-        batch.xrange(keys.FEED(partition), b"(" + reached.get(b"%d" % partition, b"0"), "+", 1)
+        batch.xrange(keys.FEED(partition), f"({reached.get(partition, 0)}", "+", 1)
     # A pointer's id starts with the time at which Redis stored it.
     found = [Oldest(pointer_id(each.decode())[0], each) for first in batch.execute() for each, _ in first]
     failed = redis.zrange(keys.FAILED_SINCE(name, generation), 0, 0, withscores=True)

@@ -49,9 +49,10 @@ class Projector:
     def catch_up(self, targets: Sequence[Target] | None = None) -> int:
         """Takes in one batch from the feed, and says how many matches it held."""
         # Projections are usually at the same checkpoint, and then share one reading of the feed and the logs.
-        groups = defaultdict[frozenset[tuple[bytes, bytes]], list[Target]](list)
+        groups = defaultdict[frozenset[tuple[int, str]], list[Target]](list)
         for target in targets or self._in_use():
-            groups[frozenset(self._redis.hgetall(target.key(keys.CHECKPOINT)).items())].append(target)
+            own = generations.checkpoints(self._redis, target.projection.name, target.generation)
+            groups[frozenset(own.items())].append(target)
         matches, self.is_behind = set[str](), False
         for reached, group in groups.items():
             if not reached and feed_starts(self._store):
@@ -59,7 +60,7 @@ class Projector:
                 self._redis.set(keys.REBUILD_WANTED(), 1)
                 self.save_checkpoints(group, feed_ends(self._store) or {0: "0-0"})
                 continue
-            moved = read_feed(self._store, {int(partition): at.decode() for partition, at in reached})
+            moved = read_feed(self._store, dict(reached))
             self._hand_over(moved.spans, group)
             # Saved last: a projector that dies in mid-batch does the batch again.
             self.save_checkpoints(group, moved.checkpoints)
@@ -123,9 +124,9 @@ class Projector:
                 generations.building(self._redis, each.name),
             )
             for generation in {in_use, building}:
-                reached = self._redis.hgetall(Target(each, generation).key(keys.CHECKPOINT))
+                reached = generations.checkpoints(self._redis, each.name, generation)
                 if reached or generation == in_use:
-                    found.append({int(partition): at.decode() for partition, at in reached.items()})
+                    found.append(reached)
         return found
 
     def _in_use(self) -> list[Target]:

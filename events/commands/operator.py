@@ -16,7 +16,7 @@ from events.log.due import DUE_KINDS, Due
 from events.log.live import Subscriber
 from events.log.loader import MATCH_ID, Loader
 from events.people.chat import Chat
-from events.people.players import UNNAMED, Players
+from events.people.players import UNNAMED, Players, place_of_text
 from events.people.usage import Usage
 from events.store import clock, keys, revocations
 from events.store.archive import FILE_FIELD
@@ -120,8 +120,8 @@ def _remove_match(store: Store, match_id: str) -> None:
     # Also if it has no log, since an earlier removal may have stopped before it reached the file.
     is_archived = not redis.exists(store.match_key(match_id, keys.LOG))
     with suppress(Refusal):
-        for author, reference in Chat(store, Players(store)).references(match_id):
-            redis.hdel(keys.TEXTS(author), reference)
+        for mark in Chat(store, Players(store)).marks(match_id):
+            redis.hdel(*place_of_text(mark))
     write_even_if_full(redis, "SADD", keys.REMOVED(), match_id)
     redis.unlink(*_keys_of(store, match_id))
     for kind in DUE_KINDS:

@@ -43,9 +43,7 @@ def match_ids(store: Store) -> set[str]:
     # In this order, since a match may be archived between the two.
     in_redis = ids_with(store, keys.LOG, "stream")
     others = ids_with(store, keys.RECEIPTS, "hash") - in_redis
-    return in_redis | {
-        each for each, name in _replies(store, others, "HGET", keys.RECEIPTS, FILE_FIELD) if name
-    }
+    return in_redis | _archived(store, others)
 
 
 def ids_to_check(store: Store) -> list[str]:
@@ -63,7 +61,10 @@ def last_events(store: Store) -> Iterator[LastEvent]:
 
 def added_to_since_archived(store: Store) -> set[str]:
     """The archived matches that have chat or rematches in Redis."""
-    ids = ids_with(store, keys.CHAT, "list") | ids_with(store, keys.REMATCHES, "stream")
+    return _archived(store, ids_with(store, keys.CHAT, "list") | ids_with(store, keys.REMATCHES, "stream"))
+
+
+def _archived(store: Store, ids: Iterable[str]) -> set[str]:
     return {each for each, name in _replies(store, ids, "HGET", keys.RECEIPTS, FILE_FIELD) if name}
 
 

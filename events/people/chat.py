@@ -56,13 +56,10 @@ class Chat:
             for number, (time, author, mark) in enumerate(lines, after + 1)
         ]
 
-    def references(self, match_id: str) -> list[tuple[str, str]]:
-        """Each line's author, and where among their texts its words are."""
+    def marks(self, match_id: str) -> list[str]:
+        """What stands for each line's words."""
         archived, later = self._read(match_id, "LRANGE", 0, -1)
-        return [
-            (author, mark.removesuffix("}").partition("/")[2])
-            for _, author, mark in map(_parts, archived + later)
-        ]
+        return [mark for _, _, mark in map(_parts, archived + later)]
 
     def _read(self, match_id: str, command: str, *more: int) -> tuple[list[bytes], Any]:
         """The archived lines, and Redis's reply about those that follow them."""

@@ -30,6 +30,12 @@ def token_id(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
+def place_of_text(mark: str) -> tuple[str, str]:
+    """The key and the field that hold a mark's words."""
+    author, _, field = mark.removeprefix("{text:").removesuffix("}").partition("/")
+    return keys.TEXTS(author), field
+
+
 class Token(Struct, frozen=True):
     """What is kept of a token. Its id is its hash."""
 
@@ -83,8 +89,7 @@ class Players:
         return self._read({player: (keys.PROFILE(player), "name") for player in players})
 
     def texts(self, marks: Collection[str]) -> dict[str, str]:
-        parts = {mark: mark.removeprefix("{text:").removesuffix("}").partition("/") for mark in marks}
-        return self._read({mark: (keys.TEXTS(who), field) for mark, (who, _, field) in parts.items()})
+        return self._read({mark: place_of_text(mark) for mark in marks})
 
     def _read(self, places: dict[str, tuple[str, str]]) -> dict[str, str]:
         batch = self._redis.pipeline(transaction=False)

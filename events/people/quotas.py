@@ -1,7 +1,6 @@
 """Refuses a write for which the store, its player or their address has no room."""
 
 import time
-from collections.abc import Mapping
 
 from domain.contract.refusal import TooMany
 from events.log.draft import Draft
@@ -52,12 +51,12 @@ class Quotas:
         )
         return chosen or min(most, int(self._room.limit * share) or most)
 
-    def past(self, share: float) -> Mapping[str, int]:
-        """Those who have used this share of their quota, with what they use."""
+    def past(self, share: float) -> set[str]:
+        """Those who have used this share of their quota."""
         if not self._is_on:
-            return {}
+            return set()
         found = self.usage.at_least(share * min(self.of(False), self.of(True)))
-        return {payer: size for payer, size in found.items() if size >= share * self.of(is_address(payer))}
+        return {payer for payer, size in found.items() if size >= share * self.of(is_address(payer))}
 
     def check_draft(self, draft: Draft, player: str) -> None:
         self._room.check(draft.growth)
@@ -78,7 +77,7 @@ class Quotas:
         """Every move asks, so Redis is read only now and then."""
         if time.monotonic() > self._fresh_until:
             self._fresh_until = time.monotonic() + _FRESH_SECONDS
-            self._far_over = set(self.past(_TO_PLAY_ON))
+            self._far_over = self.past(_TO_PLAY_ON)
         return self._far_over
 
     def check_account(self, player: str) -> None:

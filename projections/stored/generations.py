@@ -24,6 +24,12 @@ def building(redis: Any, name: str) -> str:
     return str((redis.hget(keys.GENERATIONS(name), "building") or b"").decode())
 
 
+def checkpoints(redis: Any, name: str, generation: str) -> dict[int, str]:
+    """For each partition, the last pointer of the feed that this generation has taken in."""
+    reached = redis.hgetall(keys.CHECKPOINT(name, generation))
+    return {int(partition): at.decode() for partition, at in reached.items()}
+
+
 def begin(redis: Any, name: str) -> str:
     generation = f"{secrets.token_hex(4)}:"
     redis.hset(keys.GENERATIONS(name), "building", generation)

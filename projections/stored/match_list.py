@@ -162,8 +162,7 @@ class MatchList:
     def may_be_in(self, player: str) -> set[str]:
         """Their matches, and all that the lists have yet to take in. For decisions that must miss none."""
         generation = self._generation()
-        reached = self._redis.hgetall(keys.CHECKPOINT(self.name, generation))
-        after, has_more = {int(partition): at.decode() for partition, at in reached.items()}, True
+        after, has_more = generations.checkpoints(self._redis, self.name, generation), True
         ids = {each.decode() for each in self._redis.hkeys(keys.FAILED_FROM(self.name, generation))}
         while has_more:
             spans, checkpoints, has_more = read_feed(self._store, after)

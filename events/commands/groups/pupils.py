@@ -20,6 +20,7 @@ from events.log.draft import Receipt
 from events.log.loader import Loaded
 from events.log.writer import Command
 from events.people.accounts import Account
+from events.people.players import place_of_text
 from events.people.requests_to_return import RequestsToReturn, RequestToReturn, request_id
 from events.store import clock, keys
 
@@ -102,7 +103,7 @@ class PupilCommands:
                     self.log.matches.withdraw(pupil, loaded.record.id)
                 self.accounts.erase(pupil)
         if group.title:
-            redis.hdel(keys.TEXTS(group.host), group.title.removesuffix("}").partition("/")[2])
+            redis.hdel(*place_of_text(group.title))
             redis.incr(keys.ERASED_ON_DISK())
         for player in (group.host, *group.roll):
             redis.zrem(keys.GROUPS_OF_PLAYER(player), group.id)

@@ -116,7 +116,7 @@ def _admitted(stream: Response, player: str | None) -> Response:
         if player:
             with opening():
                 everywhere = services().presence.streams_of(player)
-        most = MAX_STREAMS_A_PLAYER if player else MAX_STREAMS_AN_ADDRESS
+        most = limiter.factor * (MAX_STREAMS_A_PLAYER if player else MAX_STREAMS_AN_ADDRESS)
         if max(everywhere, limiter.streams[whose]) >= most:
             who = "A player" if player else "Visitors at one address"
             raise TooMany(f"{who} may have {most} streams open. Close one first.", _RETRY_SECONDS)

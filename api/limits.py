@@ -48,7 +48,11 @@ _SECONDS_ALONE = 5
 
 
 class Limiter:
-    def __init__(self, redis: Any | None) -> None:
+    def __init__(self, redis: Any | None, factor: int = 1) -> None:
+        self.factor = factor
+        for k, v in LIMITS.items():
+            _PARSED[k] = parse(v)
+            _PARSED[k].amount *= factor
         """With no Redis, nothing is limited."""
         pool = redis and redis.connection_pool
         self._shared = (

@@ -98,9 +98,7 @@ def _flight(served: Served, finished: str) -> Flight:
 @click.option("--seconds", default=300, help="Of play alone, and again beside the guest.")
 def main(seconds: int) -> None:
     with tempfile.TemporaryDirectory() as folder, supervised() as supervisor:
-        served = Served(
-            supervisor, Path(folder), {"TURNSTREAM_RATE_LIMITS": "on", "TURNSTREAM_MAX_MEMORY": "256mb"}
-        )
+        served = Served(supervisor, Path(folder), {"TURNSTREAM_MAX_MEMORY": "256mb"})
         people = new_players(served, 200)
         finished = {game: store_whole_match(served, game, 0, people) for game in GAMES}
         flight = _flight(served, finished["high-frontier"])

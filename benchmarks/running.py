@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
@@ -33,6 +34,13 @@ ROLES = {
 }
 """What the command line of each of a server's processes holds."""
 TURNSTREAM = (sys.executable, "-m", "turnstream")
+LIMIT_FACTOR = 1000
+RAISED_LIMITS = {
+    "TURNSTREAM_LIMIT_FACTOR": str(LIMIT_FACTOR),
+    "TURNSTREAM_PLAYER_QUOTA": "100gb",
+    "TURNSTREAM_ADDRESS_QUOTA": "100gb",
+}
+"""Every limit is still counted and checked, as on any server."""
 
 
 def free_ports(count: int) -> list[int]:
@@ -61,11 +69,13 @@ def is_ready(port: int) -> bool:
     return urllib3.request("GET", f"http://127.0.0.1:{port}/readyz", retries=False, timeout=2).status == 200
 
 
-def logged(name: str, command: Sequence[object], folder: Path, settings: Mapping[str, str] = {}) -> Child:
-    """A child whose output goes to a file of the folder. By default it has no rate limits."""
+def logged(
+    name: str, command: Sequence[object], folder: Path, settings: Mapping[str, str] = RAISED_LIMITS
+) -> Child:
+    """A child whose output goes to a file of the folder."""
     redirected = ["sh", "-c", 'exec "$@" >>"$0" 2>&1', folder / f"{name}.log", *command]
     paths = os.pathsep.join(map(str, [ROOT, RACE_PLUGIN]))
-    environment = {"PYTHONPATH": paths, "TURNSTREAM_RATE_LIMITS": "off", **settings}
+    environment = {"PYTHONPATH": paths, **settings}
     return Child(name, [str(word) for word in redirected], environment, seconds_to_stop=30)
 
 
@@ -106,11 +116,33 @@ def supervised() -> Iterator[Supervisor]:
 class Served:
     """`turnstream serve` with its own settings, and so with every write synced to disk."""
 
-    def __init__(self, supervisor: Supervisor, folder: Path, settings: Mapping[str, str] = {}) -> None:
+    def __init__(
+        self,
+        supervisor: Supervisor,
+        folder: Path,
+        settings: Mapping[str, str] = RAISED_LIMITS,
+        checkout: Path = ROOT,
+    ) -> None:
         [self.port] = free_ports(1)
-        self.url = f"http://127.0.0.1:{self.port}"
-        command = [*TURNSTREAM, "serve", "--port", self.port, "--data-dir", folder / "data"]
+        self.url, self.redis_url = f"http://127.0.0.1:{self.port}", PrivateRedis(folder / "data").url
+        self.checkout = checkout
+        self.python = sys.executable if checkout == ROOT else checkout / ".venv/bin/python"
+        if checkout != ROOT:
+            settings = {"PYTHONPATH": str(checkout), "PYTHONSAFEPATH": "1"}
+        command = [
+            self.python,
+            "-m",
+            "turnstream",
+            "serve",
+            "--port",
+            self.port,
+            "--data-dir",
+            folder / "data",
+        ]
         self.child = logged("serve", command, folder, settings)
         supervisor.start(self.child)
         until("the server", lambda: is_ready(self.port))
-        self.parts = Parts.wire(Settings(redis_url=PrivateRedis(folder / "data").url))
+
+    @cached_property
+    def parts(self) -> Parts:
+        return Parts.wire(Settings(redis_url=self.redis_url))

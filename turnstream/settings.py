@@ -38,6 +38,7 @@ class Settings:
     public_url: str | None = None
     proxies: int = 0
     rate_limits: bool = True
+    limit_factor: int = 1
     share_cpu: bool = True
     smtp_url: str | None = None
     mail_from: str | None = None

@@ -273,7 +273,7 @@ class Parts:
     def limiter(self) -> "Limiter":
         from api.limits import Limiter
 
-        return Limiter(self.queues.redis if self.settings.rate_limits else None)
+        return Limiter(self.queues.redis if self.settings.rate_limits else None, self.settings.limit_factor)
 
     def app(self, wrap: Callable[[WSGIApplication], WSGIApplication] = lambda app: app) -> "Flask":
         # Imported here, so that workers start without loading Flask.

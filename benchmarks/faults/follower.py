@@ -22,7 +22,7 @@ from benchmarks.faults.machine import Machine
 from benchmarks.faults.network import Network
 from benchmarks.faults.one_machine import OneMachine
 from benchmarks.faults.tables import GAMES
-from benchmarks.running import ROOT, supervised, until
+from benchmarks.running import RAISED_LIMITS, ROOT, supervised, until
 from projections.analytics.tables.database import database_for
 from projections.analytics.tables.exporting import export_tables
 from projections.analytics.tables.folder import Folder
@@ -70,7 +70,7 @@ def main(matches: int, seed: int, cluster: bool) -> None:
     rng, kills = Random(seed), 0
     with tempfile.TemporaryDirectory() as name, supervised() as supervisor, ThreadPoolExecutor(2) as pool:
         machine = Machine(folder := Path(name), rng)
-        machine.environment["TURNSTREAM_RATE_LIMITS"] = "off"
+        machine.environment |= RAISED_LIMITS
         site = (SeveralMachines if cluster else OneMachine)(supervisor, folder, machine, Network())
         urls = [f"http://127.0.0.1:{port}" for port in site.ports]
         [program] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/feed.md").read_text(), re.DOTALL)

@@ -40,7 +40,6 @@ class Machine:
         self.environment = {
             "FAULT_SWITCHES": str(self._switches),
             "PYTHONPATH": os.pathsep.join(map(str, [ROOT, Path(__file__).with_name("hooks")])),
-            "TURNSTREAM_RATE_LIMITS": "on",
             "TURNSTREAM_ARCHIVE_AFTER": "0",
         }
 

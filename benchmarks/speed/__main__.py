@@ -10,12 +10,13 @@ from typing import Any
 import click
 
 from benchmarks.running import RACE_PLUGIN, Served, supervised
-from benchmarks.speed import archive, bots, games, many_matches, many_results, race, replay, streams
+from benchmarks.speed import archive, bots, browser, games, many_matches, many_results, race, replay, streams
 
 Measure = Callable[[Served, bool], dict[str, Any]]
 
 PARTS: dict[str, Measure] = {
     "race": race.measure,
+    "browser": browser.measure,
     "replay": replay.measure,
     "games": games.measure,
     "bots": bots.measure,
@@ -58,6 +59,8 @@ def main(quick: bool, as_json: bool, only: tuple[str, ...]) -> None:
         with tempfile.TemporaryDirectory() as folder, supervised() as supervisor:
             figures[name] = PARTS[name](Served(supervisor, Path(folder)), quick)
         ratios |= figures[name].pop("ratios", {})
+        if "browser_bytes_per_move" in figures[name]:
+            figures["browser_bytes_per_move"] = figures[name].pop("browser_bytes_per_move")
     figures = rounded(figures | {"ratios": ratios})
     click.echo(json.dumps(figures, indent=2) if as_json else "\n".join(lines(figures)))
 

@@ -9,62 +9,58 @@ from typing import Any
 
 from benchmarks.faults.tables import GAMES
 from benchmarks.running import Served
+from benchmarks.speed.sides import BROWSER_HEADERS, PLAYERS, Side, both_sides
 from benchmarks.speed.timing import Stopwatch, percentiles
-from domain.bots import choose
-from domain.codec import to_data
 from domain.contract.chance import sample
 from domain.contract.game import Ask, Result
 from domain.plugins.registry import find_game
 from domain.table import Table
-from turnstream import Client
 
-_PLAYERS = 4
 _WARM_UP = 5
 
 
 def measure(served: Served, quick: bool) -> dict[str, Any]:
-    stopwatch, figures = Stopwatch(served), {}
-    for game in GAMES:
-        turns = islice(_timed_turns(served, stopwatch, game), _WARM_UP, _WARM_UP + (150 if quick else 1000))
-        columns = zip(("command", "view", "page"), zip(*turns, strict=True), strict=True)
-        figures[game] = {
-            **{what: percentiles(seconds) for what, seconds in columns},
-            "simulated_steps_a_second": _steps_a_second(game, 1 if quick else 3),
-        }
+    figures = {}
+    with both_sides(served) as sides:
+        for game in GAMES:
+            # Turn about, so that a slow spell of the machine falls on both.
+            turns = zip(*(_timed_turns(side, game) for side in sides.values()), strict=True)
+            by_side = zip(*islice(turns, _WARM_UP, _WARM_UP + (150 if quick else 1000)), strict=True)
+            today, release = (
+                dict(zip(("command", "view", "page"), map(percentiles, zip(*each, strict=True)), strict=True))
+                for each in by_side
+            )
+            figures[game] = today | {
+                "releases_page": release["page"],
+                "page_p99_vs_release": today["page"]["p99_ms"] / release["page"]["p99_ms"],
+                "simulated_steps_a_second": _steps_a_second(game, 1 if quick else 3),
+            }
     return figures
 
 
-def _timed_turns(served: Served, stopwatch: Stopwatch, game: str) -> Iterator[tuple[float, float, float]]:
+def _timed_turns(side: Side, game: str) -> Iterator[tuple[float, float, float]]:
     """The standard bot chooses, so that the boards fill up as in real play."""
-    people, rng = [Client.guest(served.url, f"Guest {n}") for n in range(_PLAYERS)], Random(1)
-    headers = [stopwatch.headers_for(person.token or "") for person in people]
+    stopwatch = Stopwatch(side.served)
+    programs = [{"Authorization": f"Bearer {person.token}"} for person in side.people]
+    browsers = [BROWSER_HEADERS | {"Cookie": "=".join(cookie)} for cookie in side.cookies]
     while True:
-        made = people[0].create_match(game, ["me", *["open"] * (_PLAYERS - 1)])
-        for person in people[1:]:
-            person.join(made.id, made.invite)
-        path = f"/matches/{made.id}"
-        while (loaded := served.parts.loader.load(made.id)).record.status != "finished":
-            if loaded.record.waits.on == "chance":
-                people[0].view(made.id, after=loaded.record.version)
-                continue
-            seat = next(iter(loaded.record.waits.questions))
-            with loaded.match.table() as table:
-                action = to_data(choose("standard", table, seat, rng, lambda _: False))
-            view, seen = stopwatch.time(f"/api/v1{path}?seat={seat}", headers[seat])
-            page, _ = stopwatch.time(path, headers[seat])
-            body = {"seat": seat, "prompt": json.loads(seen)["prompt"]["id"], "action": action}
-            command, _ = stopwatch.time(f"/api/v1{path}/actions", headers[seat], body)
+        path = f"/matches/{(match_id := side.new_match(game))}"
+        while move := side.next_move(match_id):
+            view, seen = stopwatch.time(f"/api/v1{path}?seat={move.seat}", programs[move.seat])
+            page, _ = stopwatch.time(path, browsers[move.seat])
+            body = {"seat": move.seat, "prompt": json.loads(seen)["prompt"]["id"], "action": move.action}
+            command, _ = stopwatch.time(f"/api/v1{path}/actions", programs[move.seat], body)
             yield command, view, page
 
 
 def _steps_a_second(game: str, seconds: float) -> float:
     """Random play on one core. A step is an action picked from the legal list, or a chance."""
     rng, steps, started = Random(1), 0, time.perf_counter()
-    table = Table.start(find_game(game), _PLAYERS)
+    table = Table.start(find_game(game), PLAYERS)
     while (elapsed := time.perf_counter() - started) < seconds:
         waiting = table.waiting
         if isinstance(waiting, Result):
-            table = Table.start(find_game(game), _PLAYERS)
+            table = Table.start(find_game(game), PLAYERS)
             continue
         if isinstance(waiting, Ask):
             seat = next(iter(waiting.questions))

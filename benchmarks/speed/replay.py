@@ -32,7 +32,7 @@ class PeerRace(Aggregate):
         self.position, self.moves, self.chances, self.rolling, self.asked = [0, 0], 0, 0, False, 0
 
     @event("ActionTaken")
-    def take(self, seat: int, action: Any, label: str, bot: None) -> None:
+    def take(self, seat: int, action: Any, label: str, bot: None, order: bool) -> None:
         self.asked = 1 - seat
 
     @event("DieThrown")

@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import urllib3
@@ -18,7 +19,11 @@ def percentiles(seconds: Sequence[float]) -> dict[str, float]:
 class Stopwatch:
     def __init__(self, served: Served) -> None:
         self._pool = urllib3.HTTPConnectionPool("127.0.0.1", served.port, retries=False, timeout=60)
-        self._app: Any = served.parts.app()
+        self._served = served
+
+    @cached_property
+    def _app(self) -> Any:
+        return self._served.parts.app()
 
     def headers_for(self, token: str) -> dict[str, str]:
         """What a program and a browser of this player would send."""
@@ -30,7 +35,7 @@ class Stopwatch:
         """Seconds until the whole answer is read, and the answer. With a body, it is a POST."""
         method, encoded = ("GET", None) if body is None else ("POST", json.dumps(body).encode())
         started = time.perf_counter()
-        answer = self._pool.urlopen(method, path, encoded, headers)
+        answer = self._pool.urlopen(method, path, encoded, headers, decode_content=False)
         seconds = time.perf_counter() - started
         if answer.status != 200:
             raise RuntimeError(f"{path} was answered with {answer.status}: {answer.data[:300]!r}")

@@ -86,6 +86,7 @@ _OPTIONS: dict[str, tuple[Callable[[str], object], str]] = {
         "How many reverse proxies stand in front, whose X-Forwarded headers to trust.",
     ),
     "rate_limits": (click.BOOL, "`off` lifts them and the quotas, for load tests."),
+    "limit_factor": (click.IntRange(1, 10**6), "Raises each limit on rates and open streams so many times."),
     "share_cpu": (
         click.BOOL,
         "`off` never serves the costliest address from a second, low-priority process.",

@@ -18,6 +18,7 @@ from api.static_files import stamp_static_files
 from domain.contract.refusal import Busy
 from domain.plugins.registry import installed_games
 from events.store.connection import REDIS_ERRORS
+from projections.render.quick_jinja import make_quick
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -60,6 +61,7 @@ def create_app(
         trusted = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=1, x_host=1, x_prefix=1)
         app.wsgi_app = trusted  # type: ignore[method-assign]
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    make_quick(app.jinja_env)
     app.url_map.merge_slashes = False
     installed_games()  # A broken plug-in is reported now, and not at the first visit.
     app.before_request(refuse_long_body)

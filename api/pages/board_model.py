@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from flask import request, url_for
+from flask import request
 from msgspec.structs import astuple
 
+from api.pages.addresses import page_url
 from api.rule_codes import without_rule_codes
 from domain.codec import to_json
 from domain.contract.action import Action, Choice
@@ -162,7 +163,7 @@ def board_model(
     scene = Scene(view.board, seat, wording.shown_names, choices, dict(picks), why_not)
     try:
         with rules_guard(view.id):
-            art = url_for("match.art", match_id=view.id, name="")
+            art = page_url("match.art", match_id=view.id, name="")
             drawing, fault = draw_parts(reading.loaded.match.game, scene, art), view.fault
     except RulesError:
         drawing, fault = None, "The board could not be drawn. The match can go on."

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from operator import attrgetter
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, get_template_attribute, render_template, request
+from markupsafe import Markup
 
 from api.auth import caller, caller_id
 from api.pages.board_model import board_model
@@ -28,7 +30,27 @@ routes.add_app_template_global(number_field)
 
 @routes.app_template_filter()
 def runs_of_undone(moves: Iterable[Move]) -> list[tuple[bool, list[Move]]]:
-    return [(undone, list(run)) for undone, run in groupby(moves, lambda move: move.undone)]
+    return [(undone, list(run)) for undone, run in groupby(moves, attrgetter("undone"))]
+
+
+@routes.app_template_filter()
+def runs_of_inherited(moves: Iterable[Move]) -> list[tuple[bool, list[Move]]]:
+    return [
+        (inherited, list(run)) for inherited, run in groupby(moves, lambda move: move.events[0].inherited)
+    ]
+
+
+@routes.app_template_global()
+def move_items(moves: Iterable[Move], replay_at: str) -> Markup:
+    """Each move's is drawn once."""
+    items = []
+    for move in moves:
+        if (item := move.derived.get(replay_at)) is None:
+            item = move.derived[replay_at] = get_template_attribute("match/move.html", "item")(
+                move, replay_at
+            )
+        items.append(item)
+    return Markup("".join(items))
 
 
 @routes.app_template_filter()

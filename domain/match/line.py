@@ -64,7 +64,10 @@ def walk(history: CommitSource, version: int, retracted: frozenset[int] = frozen
         if commit.version > version:
             continue
         yield Visited(commit, retracted)
-        retracted -= {commit.version}
+        if retracted:
+            retracted -= {commit.version}
+        if commit.is_play:
+            continue
         if retraction := commit.find(Retracted):
             retracted |= {retraction.of}
         elif rewind := commit.find(Rewound):

@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
+from operator import itemgetter
 from typing import Any
 
 from cachetools import LRUCache
@@ -20,6 +21,7 @@ from domain.match.line import needs_snapshot
 from domain.match.match import Match
 from domain.match.record import MatchRecord
 from domain.match.secrecy import no_such_match
+from domain.memo import Memo
 from domain.packs.source import BadPack, Pack
 from domain.plugins.stored_rules import rules_for
 from events.log.chain import GENESIS
@@ -36,8 +38,13 @@ _CACHED_MATCHES = 2000
 _RECENT_ENTRIES = 8
 
 
-@dataclass(frozen=True)
+_read_backwards = Memo[tuple["StoredCommits", int], tuple[Entry, Commit]](10_000)
+
+
+@dataclass(frozen=True, eq=False)
 class StoredCommits:
+    """A log that has lost entries, as in a restore, gets a new one. So what it has read stays true."""
+
     log: Log
     snapshots: Snapshots
     blank: Match
@@ -56,10 +63,20 @@ class StoredCommits:
         return ((entry, decode_commit(entry, self.event_types)) for entry in entries)
 
     def backwards(self, version: int) -> Iterator[Commit]:
-        return (
-            decode_commit(entry, self.event_types)
-            for entry in self.log.backwards(self.blank.record.id, version, seed=self.blank.seed)
-        )
+        return map(itemgetter(1), self.entries_backwards(version))
+
+    def entries_backwards(self, version: int, page: int = 16) -> Iterator[tuple[Entry, Commit]]:
+        """Pages and undo go over the same last entries at every move, so those that are read are kept."""
+        while kept := _read_backwards[self, version]:
+            yield kept
+            version = kept[1].first - 1
+        for entry in self.log.backwards(self.blank.record.id, version, page, self.blank.seed):
+            yield _read_backwards[self, entry.version] or self.keep(
+                (entry, decode_commit(entry, self.event_types))
+            )
+
+    def keep(self, read: tuple[Entry, Commit]) -> tuple[Entry, Commit]:
+        return _read_backwards.keep((self, read[0].version), read)
 
     def saved_state(self, version: int) -> Any | None:
         match, _ = self.snapshots.latest(self.blank, version) or (self.blank, "")
@@ -85,6 +102,12 @@ class Loaded:
             return seq <= self.record.version
         entry, _ = next(self.since(seq))
         return entry.hashes[seq - entry.first] == event_hash
+
+    def backwards(self, version: int, page: int) -> Iterator[tuple[Entry, Commit]]:
+        for each in self.recent:
+            if not _read_backwards[self.history, each[0].version]:
+                self.history.keep(each)
+        return self.history.entries_backwards(version, page)
 
     def since(self, seq: int) -> Iterator[tuple[Entry, Commit]]:
         """The entries from the one that holds `seq` up to this version, each with its commit."""

@@ -1,6 +1,7 @@
 """The one check for anything that a person types."""
 
 import unicodedata
+from functools import lru_cache
 
 from domain.contract.refusal import InvalidRequest
 from events.people.look_alikes import skeleton, visible
@@ -25,6 +26,7 @@ def checked_name(name: str) -> str:
     return line
 
 
+@lru_cache(5000)
 def reads_as(name: str) -> str:
     """The same for two names that a reader could take for each other."""
     return skeleton(visible(name))

@@ -1,29 +1,34 @@
 """Draws a board from a scene, with the game's own template."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import cache
+from fractions import Fraction
+from functools import cache, lru_cache
 from pathlib import Path
 from threading import Lock
+from typing import NamedTuple
 
 from cachetools import LRUCache, cached
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
+from msgspec.msgpack import Encoder
 
 from domain.codec import to_data, to_json
 from domain.contract.action import Action
 from domain.contract.game import AnyGame
 from domain.contract.scene import Scene
+from domain.memo import Memo
 from domain.pieces.geometry import polar, svg_points
 from domain.pieces.words import capitalised, counted, listed
-from projections.render.frame import Drawing, Frame, filling, offered
+from projections.render.frame import Drawing, Frame, being_drawn, filling, offered
+from projections.render.quick_jinja import escape, make_quick
 
 _FALLBACK = Path(__file__).parent / "plain_board"
-_PACKS_KEPT, _FRAGMENTS_KEPT = 16, 5000
+_PACKS_KEPT, _CHARACTERS_KEPT, _CHARACTERS_A_KEY = 16, 16_000_000, 800
 
 
 def draw_parts(game: AnyGame, scene: Scene[object], art_address: str = "", afresh: bool = False) -> Drawing:
     template = _templates(game.folder).get_template("board.html")
-    drawing = Drawing(_afresh if afresh else _Fragments.of(game.content), art_address)
+    drawing = Drawing(_afresh if afresh else _Fragments.of(game.content).once, art_address)
     given = {"scene": scene, "view": scene.view, "content": game.content, "seat": scene.seat}
     with filling(drawing):
         variables = {**given, "names": scene.names, "once": drawing.once, **game.draw(scene)}
@@ -49,7 +54,7 @@ def selects(key: object, label: str | None = None) -> Markup:
 
 
 def shown_for(key: object) -> Markup:
-    return _attributes({"data-shown-for": str(key)})
+    return _attribute("data-shown-for", str(key))
 
 
 def picks(label: str | None = None, **entries: object) -> Markup:
@@ -58,7 +63,7 @@ def picks(label: str | None = None, **entries: object) -> Markup:
 
 
 def marks(*keys: object) -> Markup:
-    return _attributes({"data-marks": " ".join(map(str, keys))})
+    return _attribute("data-marks", " ".join(map(str, keys)))
 
 
 def moves(key: object, was: object = None) -> Markup:
@@ -66,11 +71,11 @@ def moves(key: object, was: object = None) -> Markup:
 
 
 def counts(key: object) -> Markup:
-    return _attributes({"data-counts": str(key)})
+    return _attribute("data-counts", str(key))
 
 
 def explains(*sentences: object) -> Markup:
-    return _attributes({"data-help": "\n".join(str(each) for each in sentences if each) or None})
+    return _attribute("data-help", "\n".join(map(str, filter(None, sentences))) or None)
 
 
 def in_view(wanted: object = True) -> Markup:
@@ -86,10 +91,21 @@ def _button(attributes: Mapping[str, str | None], label: str | None) -> Markup:
     return _attributes({**attributes, "role": "button", "tabindex": "0", "aria-label": label})
 
 
+@lru_cache(5000)
+def _attribute(name: str, value: str | None) -> Markup:
+    return _attributes({name: value})
+
+
 def _attributes(attributes: Mapping[str, str | None]) -> Markup:
     return Markup(
-        " ".join(f'{name}="{escape(value)}"' for name, value in attributes.items() if value is not None)
+        " ".join([f'{name}="{escape(value)}"' for name, value in attributes.items() if value is not None])
     )
+
+
+class _Fragment(NamedTuple):
+    html: str
+    offered: set[bytes]
+    art: dict[str, str]
 
 
 class _Fragments:
@@ -98,26 +114,50 @@ class _Fragments:
     def __init__(self, content: object) -> None:
         # The cache of `of` is keyed by id, so the content must not be freed.
         self._content = content
-        self._drawn: dict[tuple[Hashable, ...], tuple[str, set[bytes]]] = {}
 
     @staticmethod
     @cached(LRUCache(_PACKS_KEPT), key=id, lock=Lock())
     def of(content: object) -> "_Fragments":
         return _Fragments(content)
 
-    def __call__(self, *key: Hashable, caller: Callable[[], str]) -> str:
-        if (drawn := self._drawn.get(key)) is None:
-            if len(self._drawn) >= _FRAGMENTS_KEPT:
-                self._drawn.clear()
-            with filling(inner := Drawing(self)):
-                drawn = self._drawn[key] = caller(), inner.offered
-        html, actions = drawn
-        # A reused body does not call `plays` again.
-        offered().update(actions)
-        return html
+    def once(self, *key: object, caller: Callable[[], str], unless: object = False) -> str:
+        if unless:
+            return caller()
+        kept_as: tuple[Hashable, ...] = (self, key)
+        try:
+            drawn = _fragments[kept_as]
+        except TypeError:
+            drawn = _fragments[kept_as := (self, _packed(key))]
+        drawing = being_drawn()
+        # The address of art is each match's own.
+        drawn = drawn or _fragments[kept_as, drawing.art_address]
+        if not drawn:
+            with filling(inner := Drawing(self.once, drawing.art_address)):
+                drawn = _Fragment(caller(), inner.offered, inner.art)
+            size = len(drawn.html) + _CHARACTERS_A_KEY
+            _fragments.keep((kept_as, drawing.art_address) if drawn.art else kept_as, drawn, size)
+        # A reused body does not call `plays` or `frame.art` again.
+        if drawn.offered or drawn.art:
+            drawing.offered |= drawn.offered
+            drawing.art |= drawn.art
+        return drawn.html
 
 
-def _afresh(*key: Hashable, caller: Callable[[], str]) -> str:
+_fragments = Memo[Hashable, _Fragment](_CHARACTERS_KEPT)
+
+
+def _key_text(part: object) -> str:
+    if not isinstance(part, Markup | Fraction):
+        raise TypeError(
+            f"A key of `once` that has a list or a struct cannot also have a {type(part).__name__}."
+        )
+    return str(part)
+
+
+_packed = Encoder(enc_hook=_key_text).encode
+
+
+def _afresh(*key: object, caller: Callable[[], str], unless: object = False) -> str:
     return caller()
 
 
@@ -135,6 +175,7 @@ def _templates(folder: Path) -> Environment:
     templates.globals |= {each.__name__: each for each in (counted, listed, capitalised, polar, svg_points)}
     templates.globals |= {each.__name__: each for each in (marks, moves, counts, in_view, explains)}
     templates.globals["frame"] = Frame()
+    make_quick(templates)
     templates.filters["data"] = to_data
     templates.tests["list"] = lambda value: isinstance(value, list)
     return templates

@@ -72,6 +72,9 @@ def filling(drawing: Drawing) -> Iterator[None]:
         _drawing.reset(token)
 
 
+being_drawn = _drawing.get
+
+
 def offered() -> set[bytes]:
     return _drawing.get().offered
 

@@ -4,6 +4,7 @@ import re
 import time
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
 import msgspec
 
@@ -75,6 +76,8 @@ class Wording:
         self.plain_names = names
         self.names = told_apart(names)
         self.people = dict(people or {})
+        self.given = tuple(names), frozenset(self.people.items())
+        """All the names that it was made with. Others, and typed text, are looked up when they are needed."""
         self._players = players
         self._words = {**known, **{who(seat): name for seat, name in enumerate(self.names)}}
 
@@ -109,7 +112,7 @@ class Wording:
     def with_names(self, names: Sequence[str | None]) -> "Wording":
         return Wording(names, self._words, self._players, self.people)
 
-    @property
+    @cached_property
     def shown_names(self) -> tuple[str, ...]:
         """For a page's own sentences."""
         return tuple(map(isolated, self.names))

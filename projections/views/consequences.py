@@ -7,10 +7,9 @@ from msgspec import Struct
 from domain.contract.event import AnyEvent, Viewer
 from domain.match.commit import Commit
 from domain.match.engine_events import ChanceResolved
-from domain.match.line import change_between
+from domain.match.line import Change, change_between
 from domain.pieces.words import listed, who
-from events.log.envelope import Entry
-from projections.views.history import Move, moves_in
+from projections.views.history import MatchEvent, Move, once_a_move, shared_moves
 from projections.views.inherited import wording_at
 from projections.views.reading import Reading
 from projections.views.recap import in_short
@@ -26,24 +25,30 @@ class Consequences(Struct, frozen=True):
     extent: Extent
 
 
-def consequences(reading: Reading, to: int) -> Consequences:
-    change = change_between(reading.loaded.history, reading.record.version, to)
+def consequences(reading: Reading, to: int, change: Change | None = None) -> Consequences:
+    """`change` is that of going to this version, if it is known already."""
+    change = change or change_between(reading.loaded.history, reading.record.version, to)
 
     def told(commits: list[Commit]) -> list[str]:
-        lines = (in_short(reading, _move(reading, commit)) for commit in commits[:_MOST_LISTED])
-        return _shortened([" ".join(event.text for event in line) for line in lines if line], len(commits))
+        lines = (in_short(reading, move) for move in _moves(reading, commits))
+        return _shortened([" ".join([event.text for event in line]) for line in lines if line], len(commits))
 
     shown = [commit for commit in change.commits if commit.shows_something_new]
-    seen = [line for commit in shown[:_MOST_LISTED] for line in _seen_in(reading, commit)]
+    seen = [line for move in _moves(reading, shown) for line in _seen(reading, move)]
     return Consequences(
         told(change.taken_back), told(change.restored), _shortened(seen, len(shown)), Extent.of(change)
     )
 
 
-def _seen_in(reading: Reading, commit: Commit) -> Iterator[str]:
+@once_a_move
+def _seen(reading: Reading, move: Move) -> list[str]:
+    return list(_seen_in(reading, next(reading.loaded.history.backwards(move.version)), move.events))
+
+
+def _seen_in(reading: Reading, commit: Commit, texts: list[MatchEvent]) -> Iterator[str]:
     """Who saw something is no secret, even where what they saw is."""
     chance, wording = commit.find(ChanceResolved), wording_at(reading, commit)
-    has_secrets, texts = reading.loaded.match.has_secrets, _move(reading, commit).events
+    has_secrets = reading.loaded.match.has_secrets
     is_open_roll = chance and not (has_secrets and chance.seen_by(Viewer()) is None)
     # The numbers on a die with pictures mean nothing to a player. The game's own sentence names the faces.
     shows_numbers = is_open_roll and reading.loaded.match.installed.has_numbered_dice
@@ -75,9 +80,9 @@ def _lookers(reading: Reading, event: AnyEvent) -> str:
     return f"Only {listed(map(who, seats))} {'has' if len(seats) == 1 else 'have'}" if seats else ""
 
 
-def _move(reading: Reading, commit: Commit) -> Move:
-    # Only the sentences are used, so the hashes need not be read.
-    return next(moves_in(reading, [(Entry(commit.version, [], [""] * len(commit.events)), commit)]))
+def _moves(reading: Reading, commits: list[Commit]) -> Iterator[Move]:
+    read = reading.loaded.history.entries_backwards
+    return shared_moves(reading, (next(read(commit.version, 1)) for commit in commits[:_MOST_LISTED]))
 
 
 def _shortened(lines: list[str], of: int) -> list[str]:

@@ -1,14 +1,16 @@
 """The history: every event in a plain sentence, as one viewer may see it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, wraps
 from itertools import islice, takewhile
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.codec import to_data
-from domain.contract.event import Notice
+from domain.contract.event import Notice, Viewer
 from domain.contract.refusal import RulesError
 from domain.match import secrecy
 from domain.match.actors import actor_of
@@ -18,6 +20,7 @@ from domain.match.match import rules_guard
 from domain.match.record import Waits
 from domain.match.table_events import NEWCOMER, SeatHandedOver
 from domain.match.undo import is_decision
+from domain.memo import Memo
 from events.log.envelope import Entry
 from events.log.event_types import Unreadable
 from events.store import clock
@@ -27,6 +30,10 @@ from projections.views.reading import Reading
 from projections.views.undo_words import UNDO_EVENTS, undo_sentence
 
 _BOOKKEEPING = {"ActionTaken", "ActionHidden", "ChanceResolved", "Hidden"}
+_NO_WAITS = Waits()
+_TEXT_MARK = b"{text:"
+
+ResultT = TypeVar("ResultT")
 
 
 class Actor(Struct, frozen=True):
@@ -59,25 +66,27 @@ class EventPage(Struct, frozen=True):
     next: int | None
 
 
-class Move(Struct, frozen=True):
-    """The events of one command."""
+@dataclass(frozen=True, eq=False)
+class Move:
+    """The events of one command. Viewers who see the same share one."""
 
     events: list[MatchEvent]
     unreadable: frozenset[int] = frozenset()
     """The seqs of those that have no sentence, for want of their game."""
     notices: Sequence[Notice[Any]] = ()
     """Each event as the viewer sees it."""
-    waits: Waits = Waits()
+    waits: Waits = _NO_WAITS
+    derived: dict[Hashable, Any] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def version(self) -> int:
         return self.events[-1].seq
 
-    @property
+    @cached_property
     def undone(self) -> bool:
         return self.events[-1].undone
 
-    @property
+    @cached_property
     def effects(self) -> list[MatchEvent]:
         """The events worth showing: the command's effects or, if none is visible, the action or roll."""
         effects = [
@@ -89,6 +98,18 @@ class Move(Struct, frozen=True):
             # What the vote led to says who voted, and how.
             return effects[1:]
         return effects or [event for event in self.events[:1] if event.type != "Hidden"]
+
+
+def once_a_move(derive: Callable[..., ResultT]) -> Callable[..., ResultT]:
+    """For `derive(reading, move, ...)`, if it takes from the reading only the game and the names."""
+
+    @wraps(derive)
+    def kept(reading: Reading, move: Move, *more: Hashable) -> ResultT:
+        if (found := move.derived.get(key := (derive, *more))) is None:
+            found = move.derived[key] = derive(reading, move, *more)
+        return found
+
+    return kept
 
 
 def _sentence(reading: Reading, wording: Wording, commit: Commit, notice: Notice[Any]) -> str:
@@ -129,35 +150,69 @@ def _actor(reading: Reading, wording: Wording, commit: Commit) -> Actor | None:
 
 
 def moves_in(reading: Reading, entries: Iterable[tuple[Entry, Commit]]) -> Iterator[Move]:
+    return (_move(reading, entry, commit, _notices(reading, commit)) for entry, commit in entries)
+
+
+_tellings = Memo[Hashable, object](2000)
+_moves = Memo[tuple[object, int, bool, int | None], Move](10_000)
+
+
+def shared_moves(reading: Reading, entries: Iterable[tuple[Entry, Commit]]) -> Iterator[Move]:
+    """As `moves_in`, for the moves that pages tell again and again. Each is put into words once."""
+    record, viewer, given = reading.record, reading.viewer, reading.wording.given
+    told_with = reading.loaded.history, given, record.seats, record.tenures, record.result, viewer.all_open
+    telling = _tellings[told_with] or _tellings.keep(told_with, object())
+    seat, named = -1 if viewer.seat is None else viewer.seat, {None, *(player for player, _ in given[1])}
     for entry, commit in entries:
-        # A fork can go back to before its own start, but its players stay seated.
-        undone = reading.record.is_undone(commit.version) and not isinstance(commit.events[0], SeatTaken)
-        time, wording = clock.iso(commit.time), wording_at(reading, commit)
-        by = _actor(reading, wording, commit)
-        notices = [secrecy.event_for(reading.viewer, event) for event in commit.events]
-        yield Move(
-            [
-                MatchEvent(
-                    seq=seq,
-                    type=notice.stored_as if isinstance(notice, Unreadable) else type(notice).__name__,
-                    time=time,
-                    seat=getattr(notice, "seat", None),
-                    data=notice.data if isinstance(notice, Unreadable) else to_data(notice),
-                    text=_sentence(reading, wording, commit, notice),
-                    undone=undone,
-                    decision=seq == commit.version and is_decision(commit),
-                    inherited=commit.inherited,
-                    hash=entry.hashes[seq - commit.first],
-                    by=by,
-                )
-                for seq, notice in enumerate(notices, commit.first)
-            ],
-            frozenset(
-                seq for seq, event in enumerate(commit.events, commit.first) if type(event) is Unreadable
-            ),
-            notices,
-            commit.waits,
-        )
+        key = telling, entry.version, bool(record.undone) and record.is_undone(entry.version)
+        if not (move := _moves[*key, None] or _moves[*key, seat]):
+            move = _move(reading, entry, commit, notices := _notices(reading, commit))
+            # Typed text and other people's names may be erased without a change to the key.
+            if commit.by in named and not (commit.inherited or _TEXT_MARK in b"".join(entry.bodies)):
+                _moves.keep((*key, None if _all_see(reading, commit, notices) else seat), move)
+        yield move
+
+
+def _all_see(reading: Reading, commit: Commit, notices: Sequence[Notice[Any]]) -> bool:
+    """Whether every seat, and a spectator, is told the same."""
+    others = (Viewer(seat) for seat in (None, *range(len(reading.record.seats))))
+    return reading.viewer.all_open or all(
+        secrecy.event_for(other, event) is notice
+        for other in others
+        for event, notice in zip(commit.events, notices, strict=True)
+    )
+
+
+def _notices(reading: Reading, commit: Commit) -> list[Notice[Any]]:
+    return [secrecy.event_for(reading.viewer, event) for event in commit.events]
+
+
+def _move(reading: Reading, entry: Entry, commit: Commit, notices: Sequence[Notice[Any]]) -> Move:
+    # A fork can go back to before its own start, but its players stay seated.
+    undone = reading.record.is_undone(entry.version) and not isinstance(commit.events[0], SeatTaken)
+    time, wording = clock.iso(commit.time), wording_at(reading, commit)
+    by = _actor(reading, wording, commit)
+    return Move(
+        [
+            MatchEvent(
+                seq=seq,
+                type=notice.stored_as if isinstance(notice, Unreadable) else type(notice).__name__,
+                time=time,
+                seat=getattr(notice, "seat", None),
+                data=notice.data if isinstance(notice, Unreadable) else to_data(notice),
+                text=_sentence(reading, wording, commit, notice),
+                undone=undone,
+                decision=seq == entry.version and is_decision(commit),
+                inherited=commit.inherited,
+                hash=entry.hashes[seq - commit.first],
+                by=by,
+            )
+            for seq, notice in enumerate(notices, commit.first)
+        ],
+        frozenset(seq for seq, event in enumerate(commit.events, commit.first) if type(event) is Unreadable),
+        notices,
+        commit.waits,
+    )
 
 
 def entries_after(reading: Reading, after: int) -> Iterator[Entry]:
@@ -180,10 +235,8 @@ def event_page(reading: Reading, after: int, limit: int) -> EventPage:
 
 def latest_moves(reading: Reading, count: int, up_to: int | None = None) -> list[Move]:
     """Latest first."""
-    entries = reading.loaded.history.log.backwards(
-        reading.record.id, up_to or reading.record.version, page=count
-    )
-    return list(moves_in(reading, reading.loaded.history.decoded(islice(entries, count))))
+    entries = reading.loaded.backwards(up_to or reading.record.version, page=count)
+    return list(shared_moves(reading, islice(entries, count)))
 
 
 def neighbours(reading: Reading, version: int) -> tuple[int | None, int | None]:

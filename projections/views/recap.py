@@ -10,7 +10,7 @@ from domain.contract.refusal import RulesError
 from domain.match.engine_events import ActionTaken, ChanceResolved, EngineEvent
 from domain.match.match import Match, rules_guard
 from projections.render.sentences import joined
-from projections.views.history import MatchEvent, Move
+from projections.views.history import MatchEvent, Move, once_a_move
 from projections.views.reading import Reading
 
 _SEATING = {"MatchCreated", "SeatTaken", "SeatLeft"}
@@ -73,10 +73,16 @@ def lines_of(reading: Reading, moves: Sequence[Move]) -> list[Line]:
 
 def by_turn(reading: Reading, latest: Sequence[Move]) -> list[Move]:
     """Earliest first. A move that runs on into news of the next player's turn is cut where that begins."""
+    return [part for move in reversed(latest) for part in _parts(reading, move) or [move]]
+
+
+@once_a_move
+def _parts(reading: Reading, move: Move) -> list[Move]:
+    """None, if it is not cut."""
+    starts = list(_turn_starts(reading, move))
     return [
         Move(move.events[start:end], move.unreadable, move.notices[start:end], move.waits)
-        for move in reversed(latest)
-        for start, end in pairwise([0, *_turn_starts(reading, move), len(move.events)])
+        for start, end in pairwise([0, *starts, len(move.events)] if starts else [])
     ]
 
 
@@ -118,7 +124,7 @@ def _told(lines: Sequence[Line]) -> list[Line]:
     for line in lines:
         marks = tuple(dict.fromkeys((*carried.pop(line.seat, ()), *line.marks)))
         if line.text:
-            told.append(replace(line, marks=marks))
+            told.append(line if marks == line.marks else replace(line, marks=marks))
         elif line.seat is not None:
             carried[line.seat] = marks
     return told
@@ -152,11 +158,13 @@ def _is_hidden(move: Move) -> bool:
     return move.events[0].type == "ActionHidden"
 
 
+@once_a_move
 def _news(reading: Reading, move: Move) -> list[MatchEvent]:
     routine = {kind.__name__ for kind in reading.loaded.match.installed.routine_events} | _SEATING
     return [event for event in move.effects if event.type not in routine]
 
 
+@once_a_move
 def _line(reading: Reading, move: Move, seat: int | None) -> Line:
     effects = _news(reading, move) if _is_hidden(move) else in_short(reading, move)
     dice, first = [], move.notices[0]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from domain.contract.action import Action, Choice
 from domain.contract.scene import Scene
@@ -26,9 +27,15 @@ from domain.games.blackout_hong_kong.actions import (
     SendTeam,
     UseAbility,
 )
-from domain.games.blackout_hong_kong.components import Card, Content, District, Goal, Good, MapPoint, Tile
+from domain.games.blackout_hong_kong.components import Content, District, Goal, Good, MapPoint, Tile
 from domain.games.blackout_hong_kong.drawing import help as explained
-from domain.games.blackout_hong_kong.drawing.map_labels import Box, Label, map_labels, target_labels
+from domain.games.blackout_hong_kong.drawing.map_labels import (
+    Box,
+    Label,
+    MapLabels,
+    map_labels,
+    target_labels,
+)
 from domain.games.blackout_hong_kong.drawing.marks import own_key
 from domain.games.blackout_hong_kong.drawing.rings import Ring, open_rings
 from domain.games.blackout_hong_kong.rules.cubes import locations_skipped
@@ -83,10 +90,18 @@ class BoardDrawing:
         self.labels = {choice.action: choice.label for choice in scene.choices}
         self.question = scene.view.question if scene.choices else None
         self.me = PlayerState() if scene.seat is None else _as_player(scene.view.players[scene.seat])
-        self.map = map_labels(tuple(content.locations), tuple(content.districts))
-        self.targets = self._target_labels()
-        secured = [key for key, seen in self.view.districts.items() if seen.claims is not None]
-        self.rings = open_rings(content, self.view.players[self.followed].cubes, secured)
+
+    @cached_property
+    def map(self) -> MapLabels:
+        return map_labels(tuple(self.content.locations), tuple(self.content.districts))
+
+    @cached_property
+    def rings(self) -> dict[str, Ring]:
+        return open_rings(self.content, self.view.players[self.followed].cubes, self.secured)
+
+    @property
+    def secured(self) -> list[str]:
+        return [key for key, seen in self.view.districts.items() if seen.claims is not None]
 
     @property
     def closest_ring(self) -> Ring | None:
@@ -110,7 +125,24 @@ class BoardDrawing:
 
     @property
     def is_on_map(self) -> bool:
-        return self.question in _ON_THE_MAP if self.question else not self.watched
+        return self.asks_on_map if self.question else not self.watched
+
+    @property
+    def asks_on_map(self) -> bool:
+        return self.question in _ON_THE_MAP
+
+    @property
+    def asks_of_goals(self) -> bool:
+        return self.question in ("objectives", "clean up")
+
+    @property
+    def cubes(self) -> list[list[str]]:
+        return [player.cubes for player in self.view.players]
+
+    @property
+    def dice_for_hand(self) -> object:
+        """All that `die_for` goes by."""
+        return self.view.phase == "plan" and self.view.dice
 
     @property
     def watched(self) -> str | None:
@@ -179,6 +211,10 @@ class BoardDrawing:
         payable = shortfall(self.me, goal) <= self.me.resources["battery"] and goal.money <= self.me.money
         return payable and not unmet_condition(self.content, self.me, goal)
 
+    def readiness(self, card: str) -> list[tuple[bool, bool]]:
+        goals = self.content.card[card].goals if self.view.phase != "over" else ()
+        return [(self.is_ready(goal), self.needs_battery(goal)) for goal in goals]
+
     def needs_battery(self, goal: Goal) -> bool:
         return shortfall(self.me, goal) > 0
 
@@ -192,24 +228,24 @@ class BoardDrawing:
     def fare_width(self, location: str) -> int:
         return _FARE_WIDTH * bool(self.fare_to(location)) + _DEBT_WIDTH * bool(self.debt_for(location))
 
-    def _target_labels(self) -> dict[str, Label]:
+    @cached_property
+    def targets(self) -> dict[str, Label]:
         """The first cube may go anywhere for nothing, so the usual labels serve for it."""
         places = [way.location for way in self.scene.actions(PlaceCube) if self.view.round]
         secured = tuple(key for key, seen in self.view.districts.items() if seen.claims)
         return target_labels(self.map, tuple((place, self.fare_width(place)) for place in places), secured)
 
-    def has_cubes(self, location: str) -> bool:
-        return any(location in player.cubes for player in self.view.players)
+    def owners_at(self, location: str) -> tuple[int, ...]:
+        return tuple(seat for seat, player in enumerate(self.view.players) if location in player.cubes)
 
     def gives_way(self, box: Box) -> bool:
         """Whether the label of a cube's target needs this room."""
         return bool(box.overlap(label.box for label in self.targets.values()))
 
-    def die_for(self, volunteer: Card) -> Good | None:
+    def die_for(self, card: str) -> Good | None:
         """What a volunteer in the viewer's hand would gather, while plans are being made."""
-        if self.view.phase != "plan" or volunteer.id not in self.me.hand:
-            return None
-        return next((good for die, good in self.view.dice.items() if die == volunteer.colour), None)
+        colour = self.content.card[card].colour if self.view.phase == "plan" else None
+        return self.view.dice.get(colour) if colour else None
 
     def shift_to(self, card: str, good: Good) -> int:
         return shift(self.content, self.view.dice, self.content.card[card], good)

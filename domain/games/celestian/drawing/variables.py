@@ -158,8 +158,9 @@ class BoardDrawing:
         return marks
 
     def homes_on_offer(self) -> list[tuple[ChooseHome, SystemMark]]:
-        marks = {mark.name: mark for mark in self.systems()}
-        return [(choice, marks[choice.system]) for choice in self.scene.actions(ChooseHome)]
+        choices = self.scene.actions(ChooseHome)
+        marks = {mark.name: mark for mark in self.systems()} if choices else {}
+        return [(choice, marks[choice.system]) for choice in choices]
 
     def ships(self) -> list[ShipMark]:
         """The viewer's own come last, so that their targets are drawn over the ships they would capture."""

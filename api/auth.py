@@ -17,6 +17,7 @@ from events.store.connection import REDIS_ERRORS
 # and the pages check a CSRF token.
 _SAFE_METHODS = ("GET", "HEAD")
 _WAYS_OUT = ("players.delete_account", "players.sign_out", "sign_in.sign_out")
+_MOVES = ("commands.act", "match_commands.act")
 
 
 def caller_id() -> str | None:
@@ -88,7 +89,7 @@ def caller_token_id() -> str:
 def count_command() -> None:
     """Every request that changes something counts against its player's limit."""
     if request.method not in _SAFE_METHODS and (player := caller_id()):
-        services().limiter.count("commands", player)
+        services().limiter.count_in_batches("commands", player)
         if request.blueprint in ("players", "account"):
             # Most leave a line in the record of revocations, which is kept for ever.
             services().limiter.count("changes to accounts", address())
@@ -131,10 +132,15 @@ def _identify() -> str | None:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if in_api and scheme.lower() == "bearer":
         g.token = token.strip()
-        if player := queries().players.owner_of(g.token):
+        if player := _owner_of(g.token):
             return player
         raise Unauthorized("That token is not valid.")
     if "token" in session and (not in_api or request.method in _SAFE_METHODS):
         g.token = session["token"]
-        return queries().players.owner_of(g.token)
+        return _owner_of(g.token)
     return None
+
+
+def _owner_of(token: str) -> str | None:
+    is_move = request.endpoint in _MOVES
+    return services().tokens.owner_of(token) if is_move else queries().players.owner_of(token)

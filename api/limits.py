@@ -3,16 +3,16 @@
 import hashlib
 import logging
 import time
-from collections import Counter
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any, Literal
 
 from limits import parse
-from limits.storage import MemoryStorage, RedisStorage
-from limits.strategies import FixedWindowRateLimiter
+from limits.storage import MemoryStorage, RedisStorage, Storage
 from redis import RedisError
 
 from domain.contract.refusal import TooMany
+from domain.memo import Memo
 from events.store import keys
 
 logger = logging.getLogger(__name__)
@@ -42,63 +42,78 @@ LIMITS: dict[Limited, str] = {
     "mails": "6/hour",
     "tries of a code": "120/10 minutes",
 }
-_PARSED = {what: parse(limit) for what, limit in LIMITS.items()}
+_BATCH = 25
 _SECONDS_ALONE = 5
 """Between tries of a Redis that has failed, so that not every request waits for it."""
 
 
+@dataclass(slots=True)
+class _Batch:
+    allowed: int
+    ends: float
+    unsent: int = 0
+
+
 class Limiter:
     def __init__(self, redis: Any | None, factor: int = 1) -> None:
-        self.factor = factor
-        for k, v in LIMITS.items():
-            _PARSED[k] = parse(v)
-            _PARSED[k].amount *= factor
-        """With no Redis, nothing is limited."""
+        """With no Redis, nothing is limited. Each limit is `factor` times the usual one."""
         pool = redis and redis.connection_pool
-        self._shared = (
-            FixedWindowRateLimiter(RedisStorage("redis://", pool, keys.RATE_LIMITS(""))) if pool else None
-        )
+        self._shared = RedisStorage("redis://", pool, keys.RATE_LIMITS("")) if pool else None
         self._alone_until = 0.0
-        self.is_on = self._shared is not None
-        self.streams = Counter[str]()
-        """How many each caller has open in this process."""
+        self._batches = Memo[tuple[Limited, str], _Batch](100_000)
+        self.is_on, self.factor = self._shared is not None, factor
 
-    def count(self, what: Limited, *whose: str) -> None:
-        """While Redis fails, each process counts by itself."""
-        if self._shared is None:
-            return
-        if self.is_shared:
+    def count(self, what: Limited, *whose: str, times: int = 1) -> int:
+        """Returns how many are left. While Redis fails, each process counts by itself."""
+        if self._shared and self.is_shared:
             try:
-                _count(self._shared, what, whose)
-                return
+                return self._count(self._shared, what, whose, times)
             except RedisError as error:
                 logger.warning("Rate limits are counted in each process, since their Redis fails: %s", error)
                 self._alone_until = time.monotonic() + _SECONDS_ALONE
-        self.count_here(what, *whose)
+        return self.count_here(what, *whose, times=times)
 
-    def count_here(self, what: Limited, *whose: str) -> None:
+    def count_in_batches(self, what: Limited, whose: str) -> None:
+        """Redis is told of each 25, so people's moves cost it nothing. Each process may let in 25 more."""
+        batch, now = self._batches[what, whose], time.monotonic()
+        if batch is None or now > batch.ends:
+            limit = _parsed(LIMITS[what])
+            batch = _Batch(min(_BATCH, limit.amount * self.factor), now + limit.get_expiry())
+            self._batches.keep((what, whose), batch)
+        batch.unsent += 1
+        if batch.unsent > batch.allowed:
+            times, batch.unsent, batch.allowed = batch.unsent, 0, 0
+            batch.allowed = min(_BATCH, self.count(what, whose, times=times))
+
+    def count_here(self, what: Limited, *whose: str, times: int = 1) -> int:
         """In this process alone, which costs Redis nothing."""
-        if self.is_on:
-            _count(self._own, what, whose)
+        return self._count(self._own, what, whose, times) if self.is_on else _BATCH
 
     @property
     def is_shared(self) -> bool:
         return time.monotonic() >= self._alone_until
 
     @cached_property
-    def _own(self) -> FixedWindowRateLimiter:
+    def _own(self) -> Storage:
         """Made late, since it starts a thread, which a fork would lose."""
-        return FixedWindowRateLimiter(MemoryStorage())
+        return MemoryStorage()
+
+    def _count(self, windows: Storage, what: Limited, whose: tuple[str, ...], times: int) -> int:
+        # Hashed, or a deleted account's login would stay readable in a key's name.
+        limit = _parsed(LIMITS[what])
+        key, most = (
+            limit.key_for(what, hashlib.sha256(repr(whose).encode()).hexdigest()),
+            limit.amount * self.factor,
+        )
+        if (left := most - windows.incr(key, limit.get_expiry(), amount=times)) >= 0:
+            return left
+        seconds = max(1, round(windows.get_expiry(key) - time.time()))
+        if seconds > limit.get_expiry() + 1:
+            # The clock has been set back, and the window would outlast its length.
+            windows.clear(key)
+            return most
+        per = LIMITS[what].partition("/")[2]
+        raise TooMany(f"Too many {what}: the limit is {most}/{per}. Try again in {seconds} s.", seconds)
 
 
-def _count(windows: FixedWindowRateLimiter, what: Limited, whose: tuple[str, ...]) -> None:
-    # Hashed, or a deleted account's login would stay readable in a key's name.
-    counted = (_PARSED[what], what, hashlib.sha256(repr(whose).encode()).hexdigest())
-    if windows.hit(*counted):
-        return
-    seconds = max(1, round(windows.get_window_stats(*counted)[0] - time.time()))
-    if seconds > _PARSED[what].get_expiry() + 1:
-        # The clock has been set back, and the window would outlast its length.
-        windows.clear(*counted)
-        return
-    raise TooMany(f"Too many {what}: the limit is {LIMITS[what]}. Try again in {seconds} s.", seconds)
+_parsed = cache(parse)

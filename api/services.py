@@ -7,12 +7,14 @@ from flask import current_app, request, url_for
 
 from api.limits import Limiter
 from api.metrics import Metrics
+from api.streams.gateway import Gateway
 from domain.contract.game import AnyGame
 from domain.contract.options import check_players
 from domain.contract.refusal import NotFound
 from domain.plugins.registry import UnknownGame, find_game
 from events.commands.side import CommandSide
 from events.people.bans import Bans
+from events.people.known_tokens import KnownTokens
 from events.people.presence import Presence
 from events.people.quotas import Quotas
 from events.store.store import Store
@@ -26,6 +28,8 @@ class Services:
     queries: QuerySide
     store: Store
     presence: Presence
+    gateway: Gateway
+    tokens: KnownTokens
     limiter: Limiter
     quotas: Quotas
     bans: Bans

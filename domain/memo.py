@@ -10,7 +10,7 @@ ValueT = TypeVar("ValueT")
 class Memo(dict[KeyT, ValueT | None]):
     """`memo[key]` is None for a key that is not kept.
 
-    When it is full, what it holds becomes its older half, and is dropped unless it is used before the next time.
+    When one half is full, it becomes the older half, and what is not used before the next time is dropped.
     """
 
     def __init__(self, most: int) -> None:

@@ -48,6 +48,7 @@ from events.people.accounts import Accounts
 from events.people.bans import Bans
 from events.people.chat import Chat
 from events.people.groups import Groups
+from events.people.known_tokens import KnownTokens
 from events.people.orders import Orders
 from events.people.outbox import Outbox
 from events.people.players import Players
@@ -100,6 +101,7 @@ if TYPE_CHECKING:
     from flask import Flask
 
     from api.limits import Limiter
+    from api.streams.gateway import Gateway
 
 logger = logging.getLogger(__name__)
 
@@ -127,6 +129,7 @@ class Parts:
         self.packs, self.outbox = StoredPacks(store), Outbox(store)
         self.presence, self.uptime = Presence(store), Uptime(store)
         self.loader = Loader(self.log, Snapshots(store, self.log), self.packs)
+        self.subscriber.on_message(self.loader.hear)
         self.rematch_logs = RematchLogs(store, self.log)
 
         def request_job(due: DueKind) -> None:
@@ -275,6 +278,12 @@ class Parts:
 
         return Limiter(self.queues.redis if self.settings.rate_limits else None, self.settings.limit_factor)
 
+    @cached_property
+    def gateway(self) -> "Gateway":
+        from api.streams.gateway import Gateway
+
+        return Gateway(self.queries.matches, self.presence, not is_cluster(self.store.redis))
+
     def app(self, wrap: Callable[[WSGIApplication], WSGIApplication] = lambda app: app) -> "Flask":
         # Imported here, so that workers start without loading Flask.
         from api.app import create_app
@@ -287,6 +296,8 @@ class Parts:
             queries=self.queries,
             store=self.store,
             presence=self.presence,
+            gateway=self.gateway,
+            tokens=KnownTokens(self.queries.players, self.subscriber, not is_cluster(self.store.redis)),
             limiter=self.limiter,
             quotas=self.quotas,
             bans=Bans(self.store),
@@ -334,7 +345,7 @@ class Parts:
 
         in_background(self.uptime.beat, BEAT_SECONDS)
         in_background(self.presence.renew, RENEW_SECONDS)
-        in_background(lambda: note_open_streams(self.limiter.streams.total()), _CHECK_SECONDS)
+        in_background(lambda: note_open_streams(self.gateway.open), _CHECK_SECONDS)
 
     def sweep(self) -> list[DueKind]:
         has_room = self.store.room.has_room_for("more")

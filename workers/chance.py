@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from cachetools import LRUCache
-
 from domain.match.play import resolve_chance
 from domain.match.scripted import scripted_outcome
 from domain.match.upkeep import review_if_in_doubt
@@ -12,28 +10,18 @@ from events.log.loader import Loader
 from events.log.match_writer import MatchWriter
 from events.log.writer import Command
 
-_MATCHES_REMEMBERED = 1000
-_ENTRIES_REMEMBERED = 25
-
 
 class Roller:
     def __init__(self, loader: Loader, writer: MatchWriter) -> None:
         self._loader = loader
         self._writer = writer
-        # A match's entries are kept until its dice are due, and only then applied.
-        self._unapplied = LRUCache[str, list[Published]](_MATCHES_REMEMBERED)
 
     def roll(self, published: Iterable[Published]) -> bool:
         """Rolls once for each of these matches that has dice due. False if another command got in first."""
-        moved = {}
-        for each in published:
-            earlier = self._unapplied.get(each.match_id, [])[-_ENTRIES_REMEMBERED:]
-            moved[each.match_id] = self._unapplied[each.match_id] = [*earlier, each]
         decided = []
-        for match_id, entries in moved.items():
-            if entries[-1].rolling:
-                self._unapplied.pop(match_id, None)
-                loaded = self._loader.after(match_id, entries)
+        for match_id, last in {each.match_id: each for each in published}.items():
+            if last.rolling:
+                loaded = self._loader.after(match_id, [last])
                 match = loaded.match
                 if not match.record.is_at_limit and (
                     decision := review_if_in_doubt(match)

@@ -12,7 +12,7 @@ from marshmallow import Schema
 from werkzeug import Response
 
 from api import account_actions
-from api.auth import caller, caller_id, caller_token_id, forget, remember, required_caller
+from api.auth import caller, caller_id, caller_token_id, forget, remember, required_caller, required_caller_id
 from api.pages.onward import this_page
 from api.services import commands, queries
 from domain.contract.refusal import Busy, Forbidden, InvalidRequest, Refusal, TooMany
@@ -127,4 +127,4 @@ def _someone_else() -> Forbidden:
 def form_command() -> Command:
     """Each form holds a version, a prompt or a nonce, so the same form twice is a double click."""
     fields = sorted(item for item in request.form.items(multi=True) if item[0] != "csrf_token")
-    return Command.of(required_caller().id, request.path, repr(fields))
+    return Command.of(required_caller_id(), request.path, repr(fields))

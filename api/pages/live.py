@@ -1,24 +1,24 @@
 """The match page's live stream. It carries what changed on the page, so the page fetches nothing."""
 
 import time
-from collections.abc import Hashable, Iterator
-from contextlib import suppress
+from collections.abc import Hashable
 from dataclasses import replace
 from math import inf
-from threading import Condition, Lock
+from threading import Condition
 
 from cachetools import TTLCache, cached
-from flask import Blueprint, Response, g, render_template, request, stream_with_context
+from flask import Blueprint, Response, current_app, g, render_template, request
 
 from api.auth import caller_id
-from api.event_stream import event_stream, opening
-from api.pages.patches import NOTHING, Lines, gzipped, patch_message
+from api.pages.patches import NOTHING, Held, Lines
 from api.pages.shared_screen import screen_for, uncovered_by_script
 from api.pages.table_page import Beside, Wanted, table_variables
-from api.services import commands, queries
-from domain.contract.refusal import Refusal
+from api.services import queries, services
+from api.streams.opening import opening
+from api.streams.response import event_stream
+from api.streams.stream import STILL_HERE, Update
 from domain.match import secrecy
-from events.store.connection import REDIS_ERRORS
+from domain.memo import Memo
 from projections.views.reading import Reading
 
 routes = Blueprint("live", __name__, url_prefix="/matches/<match_id>")
@@ -26,11 +26,11 @@ routes = Blueprint("live", __name__, url_prefix="/matches/<match_id>")
 _MOST_STEPS = 12
 _MOST_EVENTS_STEPPED = 400
 _COUNT_SECONDS, _QUIET_COUNT_SECONDS = 10, 60
-_CHARACTERS_KEPT = 16_000_000
+_CHARACTERS_KEPT, _LINES_KEPT = 4_000_000, 2_000_000
+_DRAWN_FROM = ("SCRIPT_NAME", "PATH_INFO", "HTTP_HOST", "SERVER_NAME", "SERVER_PORT", "wsgi.url_scheme")
 
-_sent: TTLCache[tuple[str | None, str], Lines] = TTLCache(_CHARACTERS_KEPT, 600, getsizeof=lambda it: it.size)
+_sent = Memo[tuple[str | None, str], Held](_LINES_KEPT)
 """By player too, or one could test guesses at a rival's page."""
-_sent_lock = Lock()
 
 
 @routes.get("/live")
@@ -38,49 +38,52 @@ def stream(match_id: str) -> Response:
     """The address says what the page shows. `Turnstream-Has` names the drawing that it already holds."""
     with opening():
         start, wanted = queries().matches.read(match_id, caller_id()), Wanted.asked(uncovered_by_script())
-    with _sent_lock:
-        held = _sent.get((start.player, request.headers.get("Turnstream-Has", "")), NOTHING)
-    # The script adds the token, so that a drawing is the same for all who see the same.
-    g.csrf_token = ""
-    response = event_stream(start, lambda readings: _messages(readings, wanted, held), is_personal=True)
-    body = response.iter_encoded()
-    if request.accept_encodings["gzip"]:
-        body, response.content_encoding = gzipped(body), "gzip"
-    response.response = stream_with_context(body)
-    return response
+    held = _sent[start.player, request.headers.get("Turnstream-Has", "")] or NOTHING
+    return event_stream(start, _Page(wanted, held), is_page=True)
 
 
-def _messages(readings: Iterator[Reading], wanted: Wanted, held: Lines) -> Iterator[bytes]:
-    last: Reading | None = None
-    beside: Beside | None = None
-    read, counted, active = None, -inf, -inf
-    try:
-        for now in readings:
-            is_quiet, read = now is read, now
-            before, beside = beside, beside if beside and is_quiet else Beside.of(now)
-            is_same = last and (last.loaded.hash, before) == (now.loaded.hash, beside)
-            for step in [] if is_same else _steps(last, now):
-                wanted = _carried_on(wanted, last, step)
-                drawn, last = _drawn(step, wanted, beside), step
-                with _sent_lock:
-                    _sent[now.player, drawn.digest] = drawn
-                yield patch_message(held, drawn)
-                held = drawn
-            # Lists are a moment behind a move, so the count is still read often just after one.
-            active = active if is_quiet else time.monotonic()
-            pause = (
-                _QUIET_COUNT_SECONDS if time.monotonic() > active + _QUIET_COUNT_SECONDS else _COUNT_SECONDS
-            )
-            if now.player and time.monotonic() > counted + pause:
-                count = queries().match_list.waiting_elsewhere(now.player, now.record.id)
-                counted = time.monotonic()
-                yield b'data: {"elsewhere":%d}\n\n' % count
-            elif is_same:
-                yield b": still here\n\n"
-    finally:
-        if last and last.player and last.record.is_at_table(last.player):
-            with suppress(*REDIS_ERRORS, Refusal):
-                commands().chat.mark_seen(last.player, last.record.id, last.record.version)
+class _Page:
+    def __init__(self, wanted: Wanted, held: Held) -> None:
+        self._wanted, self._held = wanted, held
+        self._app, self._services = current_app._get_current_object(), services()  # type: ignore[attr-defined]
+        self._environ = {name: request.environ[name] for name in _DRAWN_FROM if name in request.environ}
+        self._last: Reading | None = None
+        self._beside: Beside | None = None
+        self._counted = self._active = -inf
+
+    def messages(self, now: Reading, update: Update) -> list[bytes]:
+        messages, self._active = [], time.monotonic()
+        with self._app.request_context({"REQUEST_METHOD": "GET", **self._environ}):
+            # The script adds the token, so that a drawing is the same for all who see the same.
+            g.csrf_token, g.caller_id = "", now.player
+            before, self._beside = self._beside, Beside.of(now, update.kept)
+            is_same = self._last and (self._last.loaded.hash, before) == (now.loaded.hash, self._beside)
+            for step in [] if is_same else _steps(self._last, now):
+                self._wanted = _carried_on(self._wanted, self._last, step)
+                drawn, self._last = _drawn(step, self._wanted, self._beside), step
+                messages.append(drawn.message_after(self._held))
+                self._held = _sent.keep((now.player, drawn.held.digest), drawn.held, len(drawn.lines))
+        return [*messages, *filter(None, [self._count()])] or [STILL_HERE]
+
+    def heartbeat(self) -> bytes:
+        return self._count() or STILL_HERE
+
+    def is_done(self, now: Reading) -> bool:
+        return False
+
+    def close(self) -> None:
+        if (last := self._last) and last.player and last.record.is_at_table(last.player):
+            self._services.commands.chat.mark_seen(last.player, last.record.id, last.record.version)
+
+    def _count(self) -> bytes | None:
+        """Lists are a moment behind a move, so the count is still read often just after one."""
+        now, last = time.monotonic(), self._last
+        pause = _QUIET_COUNT_SECONDS if now > self._active + _QUIET_COUNT_SECONDS else _COUNT_SECONDS
+        if not (last and last.player and now > self._counted + pause):
+            return None
+        count = self._services.queries.match_list.waiting_elsewhere(last.player, last.record.id)
+        self._counted = now
+        return b'data: {"elsewhere":%d}\n\n' % count
 
 
 def _steps(last: Reading | None, now: Reading) -> list[Reading]:

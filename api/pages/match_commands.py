@@ -7,7 +7,7 @@ from typing import Any
 from flask import Blueprint, redirect, request, url_for
 from werkzeug import Response
 
-from api.auth import required_caller
+from api.auth import required_caller_id
 from api.json_body import read_json
 from api.pages.forms import caller_or_new_guest, checked, entropy, field, form_command, form_number, number
 from api.services import commands, queries
@@ -108,7 +108,7 @@ def rematch(match_id: str) -> Response:
 @routes.post("/play-on")
 def play_on(match_id: str) -> Response:
     given = checked(schemas.Entropy, entropy=entropy()).get("entropy")
-    made = commands().playing_on.join(required_caller().id, match_id, given)
+    made = commands().playing_on.join(required_caller_id(), match_id, given)
     return redirect(url_for("match.page", match_id=made.id), 303)
 
 
@@ -135,7 +135,7 @@ def hand_over(match_id: str) -> Response:
 def give_orders(match_id: str) -> Response:
     ids = [*filter(None, request.form.getlist("order")), *field("again").split()]
     standing = [each for each in ids if each != FORCED]
-    commands().orders.give(required_caller().id, match_id, form_number("seat"), FORCED in ids, standing)
+    commands().orders.give(required_caller_id(), match_id, form_number("seat"), FORCED in ids, standing)
     return back_to(match_id)
 
 
@@ -147,13 +147,13 @@ def say(match_id: str) -> Response:
 
 @routes.post("/notes")
 def keep_notes(match_id: str) -> Response:
-    player, was = required_caller().id, request.form.get("was")
+    player, was = required_caller_id(), request.form.get("was")
     commands().chat.keep_notes(player, _reading(match_id).record.id, field("text"), was)
     return back_to(match_id)
 
 
 def _reading(match_id: str) -> Reading:
-    return queries().matches.read(match_id, required_caller().id)
+    return queries().matches.read(match_id, required_caller_id())
 
 
 def back_to(match_id: str, *receipts: Receipt) -> Response:
@@ -171,7 +171,7 @@ def play_steps(match_id: str, seat: int, steps: Sequence[dict[str, Any]], versio
         for step in steps:
             prompt = _once_rolled(match_id).record.prompt_id(seat) or ""
             # The id follows from the step before, so a double click plays no step twice.
-            command = Command.of(required_caller().id, request.path, f"after {version}")
+            command = Command.of(required_caller_id(), request.path, f"after {version}")
             receipts.append(commands().matches.act(command, match_id, seat, prompt, step))
             version = receipts[-1].version
     return receipts

@@ -1,6 +1,8 @@
 """What the templates of a match's page are given. The whole page and its live stream draw the same."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from flask import request
 
@@ -10,6 +12,7 @@ from api.pages.shared_screen import Uncovered, screen_for, uncover_link
 from api.services import queries
 from domain.match.given_orders import GivenOrders
 from domain.orders import FORCED, FORCED_LABEL
+from events.people.chat import ChatLine
 from projections.views.consequences import consequences
 from projections.views.guide import guide
 from projections.views.history import latest_moves
@@ -23,6 +26,8 @@ from projections.views.undo_offers import Offer, is_harmless, offers, retracted_
 
 MOVES_SHOWN = 50
 _LINES_SHOWN = 100
+
+ReadT = TypeVar("ReadT")
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,7 @@ class Beside:
 
     names: tuple[str, ...]
     said: int
+    chat: tuple[ChatLine, ...]
     notes: str | None
     rematch: str | None
     played_on: str | None
@@ -54,22 +60,39 @@ class Beside:
     group: InGroup | None
 
     @classmethod
-    def of(cls, reading: Reading) -> "Beside":
-        record, player, chat = reading.record, reading.player, queries().chat
+    def of(cls, reading: Reading, kept: dict[Hashable, Any] | None = None) -> "Beside":
+        """`kept` holds what has been read for this match since a change to it was last announced."""
+        record, player, known = reading.record, reading.player, {} if kept is None else kept
+
+        def read(key: Hashable, reader: Callable[..., ReadT], *arguments: object) -> ReadT:
+            if key not in known:
+                known[key] = reader(*arguments)
+            found: ReadT = known[key]
+            return found
+
         is_in = player is not None and player in record.people()
         is_over = is_in and record.status == "finished"
         silence = reading.reader.uptime.silence(record, reading.loaded.history) if is_in else None
-        given = queries().orders.of(record.id) if reading.own_seats and record.status == "playing" else {}
+        has_orders = reading.own_seats and record.status == "playing"
+        given = read("orders", queries().orders.of, record.id) if has_orders else {}
+        said = read("said", queries().chat.lines_said, record.id) if is_in else 0
+        chat_key = "chat", reading.wording.given, record.seats
         return cls(
             reading.wording.names,
-            chat.lines_said(record.id) if is_in else 0,
-            chat.notes(player, record.id) if player and is_in else None,
+            said,
+            read(chat_key, _chat, reading, said) if said and record.is_at_table(player) else (),
+            read(("notes", player), queries().chat.notes, player, record.id) if is_in else None,
             reading.reader.rematch_of(record.id) if is_over else None,
             reading.reader.played_on_in(record.id) if is_over else None,
             tuple(filter(silence.is_long, record.asked)) if silence else (),
             tuple(each for each in given.items() if each[0] in reading.own_seats),
             in_group(queries().groups, reading),
         )
+
+
+def _chat(reading: Reading, said: int) -> tuple[ChatLine, ...]:
+    first = max(0, said - _LINES_SHOWN)
+    return tuple(queries().chat.lines(reading.record, reading.player, first, _LINES_SHOWN))
 
 
 def table_variables(unseated: Reading, wanted: Wanted, beside: Beside) -> dict[str, object]:
@@ -81,7 +104,6 @@ def table_variables(unseated: Reading, wanted: Wanted, beside: Beside) -> dict[s
     now = board_model(reading, wanted.picks, is_drawn=at is None, guide=said)
     at_table = record.is_at_table(reading.player)
     told = recap(reading, moves)
-    first_line = max(0, beside.said - _LINES_SHOWN)
 
     def doubts(offer: Offer) -> object:
         if is_harmless(reading, offer):
@@ -98,9 +120,7 @@ def table_variables(unseated: Reading, wanted: Wanted, beside: Beside) -> dict[s
         "uncover_link": uncover_link,
         "beside": beside,
         "at_table": at_table,
-        "chat": queries().chat.lines(record, reading.player, first_line, _LINES_SHOWN)
-        if at_table and beside.said
-        else [],
+        "chat": beside.chat,
         "offers": undoing,
         "doubts": doubts,
         "asked_for": consequences(reading, record.proposal.to) if record.proposal else None,

@@ -1,11 +1,14 @@
 """A match's events as Server-Sent Events."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
 
 from flask import Response, request
 
-from api.event_stream import event_stream, opening
+from api.streams.opening import opening
+from api.streams.response import event_stream
+from api.streams.stream import STILL_HERE, Update
 from api.v1 import schemas
 from api.v1.queries import reading
 from api.v1.routing import Routes
@@ -18,6 +21,7 @@ from projections.views.reading import Reading
 routes = Routes("stream", __name__, description="Following a match live")
 
 _EVENT_ID = re.compile(r"([0-9]{1,15})(?:-([0-9a-f]{64}))?")
+_MOST_BYTES = 2**16
 
 
 @routes.endpoint_for(
@@ -41,7 +45,7 @@ def stream(match_id: str, seat: int | None, after: int, hash: str | None, view: 
         after, hash = 0, None
     if now.record.status == "finished" and after >= now.record.version:
         return Response(status=204)
-    return event_stream(now, lambda readings: _follow(readings, after, hash, view))
+    return event_stream(now, _Events(after, hash, view))
 
 
 def _resumed_from(now: Reading, event_id: str, after: int, after_hash: str | None) -> tuple[int, str | None]:
@@ -60,28 +64,47 @@ def _id_has_hash(now: Reading, seq: int) -> bool:
     return restored is not None and seq >= restored.since
 
 
-def _follow(
-    readings: Iterator[Reading], after: int, last_hash: str | None, with_view: bool
-) -> Iterator[bytes]:
-    for now in readings:
-        if last_hash and not now.loaded.holds(after, last_hash):
-            after = 0
-        if now.record.version > after:
-            yield from _news(now, after, with_view)
+@dataclass(slots=True)
+class _Events:
+    after: int
+    last_hash: str | None
+    with_view: bool
+
+    def messages(self, now: Reading, update: Update) -> Iterator[bytes]:
+        if self.last_hash and not now.loaded.holds(self.after, self.last_hash):
+            self.after = 0
+        if now.record.version > self.after:
+            yield from _news(now, self.after, self.with_view, update.made)
         else:
-            yield b": still here\n\n"
-        if now.record.version >= after:
-            after, last_hash = now.record.version, now.loaded.hash
-        if now.record.status == "finished":
-            return
+            yield STILL_HERE
+        if now.record.version >= self.after:
+            self.after, self.last_hash = now.record.version, now.loaded.hash
+
+    def heartbeat(self) -> bytes:
+        return STILL_HERE
+
+    def is_done(self, now: Reading) -> bool:
+        return now.record.status == "finished"
+
+    def close(self) -> None:
+        pass
 
 
-def _news(now: Reading, after: int, with_view: bool) -> Iterator[bytes]:
-    chunk = bytearray()
-    for event in events_after(now, after):
-        event_id = f"{event.seq}-{event.hash}" if _id_has_hash(now, event.seq) else str(event.seq)
-        chunk += b"id: %s\ndata: %s\n\n" % (event_id.encode(), to_json(event))
-        if len(chunk) > 2**16:
-            yield bytes(chunk)
-            chunk.clear()
-    yield bytes(chunk) + (b"event: view\ndata: %s\n\n" % to_json(match_view(now)) if with_view else b"")
+def _news(now: Reading, after: int, with_view: bool, made: dict[Hashable, bytes]) -> Iterator[bytes]:
+    """Streams that are told the same share the bytes, unless there are too many for one message."""
+    told_to = after, None if now.viewer.all_open else now.viewer
+    if not (events := made.get(told_to)):
+        chunk, is_whole = bytearray(), True
+        for event in events_after(now, after):
+            if len(chunk) > _MOST_BYTES:
+                yield bytes(chunk)
+                chunk, is_whole = bytearray(), False
+            event_id = f"{event.seq}-{event.hash}" if _id_has_hash(now, event.seq) else str(event.seq)
+            chunk += b"id: %s\ndata: %s\n\n" % (event_id.encode(), to_json(event))
+        events = bytes(chunk)
+        if is_whole:
+            made[told_to] = events
+    seen_by = now.player, now.viewer
+    if with_view and seen_by not in made:
+        made[seen_by] = b"event: view\ndata: %s\n\n" % to_json(match_view(now))
+    yield events + made[seen_by] if with_view else events

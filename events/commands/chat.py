@@ -95,7 +95,8 @@ class ChatCommands:
                 notes = paragraphs(both, "With those from your other device, notes", MAX_NOTES_LENGTH)
             step = Step(writes={keys.NOTES(player): {match_id: notes}}, expects_notes={match_id: stored})
             with suppress(AccountChanged):
-                return self._steps.take(player, step)
+                self._steps.take(player, step)
+                return self._subscriber.announce(match_id)
 
     def try_mark_seen(self, player: str, match_id: str, version: int) -> int:
         """For a page, which must still be shown when Redis is too full to take the write."""

@@ -65,7 +65,7 @@ class GroupLogs:
         )
         if head == GENESIS:
             raise no_such_group()
-        if not (group := self.cached(group_id)) or group.hash != head:
+        if not (group := self.latest(group_id)) or group.hash != head:
             group = self._folded(group_id)
             with self._lock:
                 self._cache[group_id] = group
@@ -74,7 +74,7 @@ class GroupLogs:
     def exists(self, group_id: str) -> bool:
         return bool(self._store.redis.exists(self._store.match_key(group_id, keys.GROUP_LOG)))
 
-    def cached(self, group_id: str) -> GroupRecord | None:
+    def latest(self, group_id: str) -> GroupRecord | None:
         with self._lock:
             return self._cache.get(group_id)
 

@@ -7,7 +7,7 @@ a receiver can tell that it has missed one, and reads the log instead.
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -89,7 +89,21 @@ class Subscriber:
         self._subscriptions: dict[str, tuple[Subscription, ...]] = {}
         self._lock = threading.Lock()
         self._listener: threading.Thread | None = None
+        self._callbacks: list[Callable[[Published], None]] = []
         self._closed = False
+        self.is_listening = False
+
+    def on_message(self, callback: Callable[[Published], None]) -> None:
+        """It must not wait. After a gap in listening, it gets a message for EVERY_MATCH."""
+        self._callbacks.append(callback)
+
+    def start(self) -> None:
+        if self._listener is None:
+            with self._lock:
+                starting = self._listener is None
+                self._listener = self._listener or threading.Thread(target=self._listen, daemon=True)
+            if starting:
+                self._listener.start()
 
     @contextmanager
     def watch(self, *match_ids: str) -> Iterator[Subscription]:
@@ -98,10 +112,7 @@ class Subscriber:
         with self._lock:
             for match_id in set(match_ids):
                 self._subscriptions[match_id] = (*self._subscriptions.get(match_id, ()), subscription)
-            starting = self._listener is None
-            self._listener = self._listener or threading.Thread(target=self._listen, daemon=True)
-        if starting:
-            self._listener.start()
+        self.start()
         try:
             yield subscription
         finally:
@@ -125,6 +136,7 @@ class Subscriber:
             try:
                 self._relay()
             except (*REDIS_ERRORS, OSError):
+                self.is_listening = False
                 time.sleep(_RECONNECT_SECONDS)
 
     def _relay(self) -> None:
@@ -136,6 +148,7 @@ class Subscriber:
                         self._pass_on(data)
                     case [b"subscribe", *_]:
                         self._wake_all()
+                        self.is_listening = True
 
     def _pass_on(self, data: bytes) -> None:
         try:
@@ -144,6 +157,8 @@ class Subscriber:
             # A later release, during an upgrade, may publish in another form.
             self._wake_all()
             return
+        for callback in self._callbacks:
+            callback(published)
         for subscription in self._subscriptions.get(published.match_id, ()) + self._subscriptions.get(
             EVERY_MATCH, ()
         ):
@@ -151,6 +166,8 @@ class Subscriber:
 
     def _wake_all(self) -> None:
         """After a gap in listening, every waiter must check the log."""
+        for callback in self._callbacks:
+            callback(Published(EVERY_MATCH))
         with self._lock:
             watched = list(self._subscriptions.items())
         for match_id, subscriptions in watched:

@@ -35,7 +35,7 @@ from events.packs.stored import StoredPacks
 
 MATCH_ID = re.compile(r"[a-z0-9]{1,32}")
 _CACHED_MATCHES = 2000
-_RECENT_ENTRIES = 8
+_RECENT_ENTRIES, _ENTRIES_HEARD = 8, 12
 
 
 _read_backwards = Memo[tuple["StoredCommits", int], tuple[Entry, Commit]](10_000)
@@ -98,6 +98,8 @@ class Loaded:
 
     def holds(self, seq: int, event_hash: str | None = None) -> bool:
         """Whether the log has this event. After a restore it may lack one that a client has seen."""
+        if seq >= self.record.version and event_hash == self.hash:
+            return seq == self.record.version
         if seq > self.record.version or not (seq and event_hash):
             return seq <= self.record.version
         entry, _ = next(self.since(seq))
@@ -124,11 +126,12 @@ class Loader:
         self._snapshots = snapshots
         self._packs = packs
         self._cache: LRUCache[str, Loaded] = LRUCache(_CACHED_MATCHES)
+        self._heard = Memo[str, deque[Published]](_CACHED_MATCHES // 2)
         self._lock = threading.Lock()
 
     def load(self, match_id: str, at_least: int | None = None) -> Loaded:
         """The match as it stands in the store now, or at any version from `at_least`."""
-        cached = self.cached(match_id)
+        cached = self._kept(match_id)
         if cached and at_least and cached.record.version >= at_least:
             return cached
         caught_up = cached and self._caught_up(cached)
@@ -146,15 +149,33 @@ class Loader:
     def exists(self, match_id: str) -> bool:
         return self._log.secrets(match_id) is not None
 
-    def cached(self, match_id: str) -> Loaded | None:
-        """The match as this process last saw it."""
+    def _kept(self, match_id: str) -> Loaded | None:
         self._log.set_aside.refuse(match_id)
         with self._lock:
             return self._cache.get(match_id)
 
+    def hear(self, published: Published) -> None:
+        """Keeps the entry of a match that is cached. It is applied only if the match is wanted."""
+        if published.entry and published.match_id in self._cache:
+            heard = self._heard[published.match_id]
+            if heard is None:
+                heard = self._heard.keep(published.match_id, deque(maxlen=_ENTRIES_HEARD))
+            heard.append(published)
+
+    def latest(self, match_id: str) -> Loaded | None:
+        """The match as this process has last heard of it, without asking the store."""
+        if not (cached := self._kept(match_id)):
+            return None
+        head, entries = cached.hash, []
+        for each in list(self._heard.pop(match_id, None) or ()):
+            if each.entry and each.previous == head:
+                entries.append(each.entry)
+                head = each.entry.head
+        return self._cached(self._fold(cached, entries)) if entries else cached
+
     def after(self, match_id: str, published: Sequence[Published]) -> Loaded:
         """The match with these entries applied. It reads the store only if they leave a gap."""
-        cached = self.cached(match_id)
+        cached = self.latest(match_id)
         entries = cached and _missing_entries(cached, published)
         if cached is None or entries is None:
             return self.load(match_id)

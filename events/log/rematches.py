@@ -45,7 +45,7 @@ class RematchLogs:
             found = Rematches(match_id, entry.version, entry.head, made.match if made else None)
         return found
 
-    def cached(self, match_id: str) -> None:
+    def latest(self, match_id: str) -> None:
         return None
 
     def receipts_key(self, match_id: str) -> str:

@@ -37,8 +37,8 @@ class Source(Protocol[LoadedT]):
 
     def load(self, log_id: str, /) -> LoadedT: ...
 
-    def cached(self, log_id: str, /) -> LoadedT | None:
-        """As this process last saw it."""
+    def latest(self, log_id: str, /) -> LoadedT | None:
+        """As this process last heard of it."""
 
     def receipts_key(self, log_id: str, /) -> str: ...
 
@@ -91,7 +91,7 @@ class Writer:
         # refusal, so a refused command is decided again below.
         draft = None
         with suppress(Refusal):
-            draft = decide(cached) if (cached := source.cached(log_id)) else None
+            draft = decide(cached) if (cached := source.latest(log_id)) else None
         if draft and draft.appends and (receipt := self.store(draft, command)):
             return receipt
         while time.monotonic() < deadline:

@@ -6,8 +6,7 @@ so an idle stream costs Redis nothing.
 
 import secrets
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from events.store import keys
 from events.store.connection import REDIS_ERRORS
@@ -35,18 +34,15 @@ class Presence:
     def is_watching(self, player: str, match_id: str) -> bool:
         return match_id in self._matches_of(player)
 
-    @contextmanager
-    def watching(self, player: str | None, match_id: str) -> Iterator[None]:
-        if player is None:
-            yield
-            return
+    def opened(self, player: str, match_id: str) -> str:
+        """Returns the stream's name, for `closed`."""
         stream = f"{self._process} {match_id} {secrets.token_hex(4)}"
         self._open[stream] = player
-        try:
-            self._send({stream: player})
-            yield
-        finally:
-            self._send({stream: self._open.pop(stream)})
+        self._send({stream: player})
+        return stream
+
+    def closed(self, stream: str) -> None:
+        self._send({stream: self._open.pop(stream)})
 
     def renew(self) -> None:
         """Call it every RENEW_SECONDS."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from ipaddress import IPv6Address, ip_address, ip_network
 from typing import Any, Literal, NamedTuple
 
@@ -54,6 +55,7 @@ class Charge(NamedTuple):
     size: int
 
 
+@lru_cache(10_000)
 def network_of(address: str) -> str:
     """One subscriber has a whole IPv6 network, and can pick any address in it."""
     try:

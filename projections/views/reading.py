@@ -1,7 +1,7 @@
 """A match as one caller may read it. Every read of a board or of events starts here."""
 
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,17 +9,15 @@ from domain.contract.event import Viewer
 from domain.match import secrecy
 from domain.match.record import MatchRecord
 from events.exports.signing import Signer
-from events.log.live import Published, Subscriber, Subscription
+from events.log.live import Subscriber
 from events.log.loader import Loaded, Loader
 from events.log.rematches import RematchLogs, current_rematch, playing_on_command
 from events.packs.stored import StoredPacks
 from events.people.players import Players
 from events.store.uptime import Uptime
-from projections.render.wording import RecentWording, Wording
+from projections.render.wording import Wording
 
 HEARTBEAT_SECONDS = 15
-_QUIET_HEARTBEATS = 20
-_ROLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -86,23 +84,6 @@ class Reading:
                 subscription.wait(deadline - time.monotonic())
         return now
 
-    def follow(self) -> Generator["Reading", None, None]:
-        """The match now, then whenever it may have changed. A quiet heartbeat gives the same object again.
-
-        It is also read afresh every few minutes, for what nobody announces, such as a new name.
-        """
-        reader, match_id, wording = self.reader, self.record.id, RecentWording()
-        with reader.subscriber.watch(match_id, self.player or match_id) as subscription:
-            loaded = reader.loader.load(match_id)
-            while True:
-                viewer = secrecy.viewer_for(loaded.match, self.player, self.viewer.seat)
-                now = Reading(reader, loaded, self.player, viewer, wording)
-                for _ in range(_QUIET_HEARTBEATS):
-                    yield now
-                    if published := _published_with_dice(subscription):
-                        break
-                loaded = reader.loader.after(match_id, published)
-
     def at(self, version: int) -> "Reading":
         """The match at a past version, with the secrets that it then held."""
         then = self.reader.loader.at(self.loaded, version)
@@ -115,12 +96,3 @@ class Reading:
     def with_hindsight(self, version: int) -> "Reading":
         """The match at a past version, with whatever has become open since."""
         return replace(self, loaded=self.reader.loader.at(self.loaded, version))
-
-
-def _published_with_dice(subscription: Subscription) -> list[Published]:
-    """Waits a moment for an action's dice, so that a viewer gets both in one update."""
-    published = subscription.wait(HEARTBEAT_SECONDS)
-    deadline = time.monotonic() + _ROLL_SECONDS
-    while published and published[-1].rolling and (more := subscription.wait(deadline - time.monotonic())):
-        published += more
-    return published

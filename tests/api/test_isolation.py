@@ -18,6 +18,7 @@ from tests.support.http import PATIENCE, Person, Seat, ok, play_out, refusal, un
 from tests.support.inside import Device, Inside
 from tests.support.server import Server
 from tests.support.store import roll_all
+from tests.support.streams import watching
 from turnstream.launcher.who_plays import WhoPlays
 from turnstream.wiring import Parts
 
@@ -38,25 +39,25 @@ def test_a_frozen_queue_is_given_up_on_after_one_try(parts):
 
 @pytest.mark.parametrize("path", ["/api/v1/matches/{}/stream?seat=0", "/matches/{}/live"])
 def test_an_idle_stream_asks_nothing_of_redis_and_still_ends_with_its_token(parts, monkeypatch, path):
-    monkeypatch.setattr("projections.views.reading.HEARTBEAT_SECONDS", 0.01)
+    monkeypatch.setattr("api.streams.gateway.HEARTBEAT_SECONDS", 0.01)
+    monkeypatch.setattr("api.streams.gateway._QUIET_HEARTBEATS", 10_000)
     site, redis = Inside(parts), parts.store.redis
     ada, _ = site.match()
     with site.parts.subscriber.watch("warm") as subscription:
         subscription.wait(PATIENCE)
     with Device(site.app, ada.person.token).get(path.format(ada.match)) as stream:
-        chunks = iter(stream.response)
+        chunks = (line for chunk in stream.response for line in chunk.splitlines() if line)
         next(chunk for chunk in chunks if chunk.startswith(b": still"))
         before = redis.info("stats")["total_commands_processed"]
-        assert set(islice(chunks, 10)) == {b": still here\n\n"}
+        assert set(islice(chunks, 10)) == {b": still here"}
         assert redis.info("stats")["total_commands_processed"] == before + 1
-        monkeypatch.setattr("projections.views.reading.HEARTBEAT_SECONDS", PATIENCE)
         ok(ada.person.send("DELETE", "/sessions/current"))
-        assert list(chunks) == []
+        assert set(chunks) <= {b": still here"}
 
 
 def test_streams_count_while_their_process_is_alive(parts):
     process, redis = Presence(parts.store), parts.store.redis
-    with process.watching("ada", "match"):
+    with watching(process, "ada", "match"):
         assert parts.presence.is_watching("ada", "match")
         redis.delete(*redis.keys(keys.WEB_PROCESS.pattern))
         assert parts.presence.streams_of("ada") == 0

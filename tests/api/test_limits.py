@@ -12,6 +12,7 @@ from events.store import clock
 from tests.api.test_accounts import site_of
 from tests.support.http import ok, refusal
 from tests.support.store import StoredMatch, another_process, roll_all
+from tests.support.streams import watching
 
 
 @pytest.mark.parametrize(
@@ -123,6 +124,6 @@ def test_a_players_streams_are_counted_over_all_web_processes_unless_limits_are_
     ada, _ = site_of(parts).match()
     with ExitStack() as elsewhere:
         for _ in range(100):
-            elsewhere.enter_context(parts.presence.watching(ada.person.id, ada.match))
+            elsewhere.enter_context(watching(parts.presence, ada.person.id, ada.match))
         with Streams(parts, ada.match) as on, Streams(parts, ada.match, rate_limits=False) as off:
             assert (on.statuses(1, ada.person), off.statuses(101, ada.person)) == ({429}, {200})

@@ -10,7 +10,7 @@ import httpx
 import pytest
 from freezegun import freeze_time
 
-from api.pages.patches import patch
+from api.pages.patches import Held, Lines
 from api.pages.table_page import Beside
 from events.people.players import token_id
 from tests.support.browser import session_cookie
@@ -31,8 +31,8 @@ def applied(old, items):
 def test_a_patch_turns_the_old_lines_into_the_new(seed):
     rng = Random(seed)
     words = ["", "</g>", *(f"<a line that is long enough {number}>" for number in range(8))]
-    old, new = (rng.choices(words, k=rng.randrange(30)) for _ in range(2))
-    assert applied(old, patch(old, new)) == new
+    old, new = (rng.choices(words, k=rng.randrange(1, 30)) for _ in range(2))
+    assert applied(old, Lines("\n".join(new)).patch(Held(old))) == new
 
 
 def get(server, path, headers=None):

@@ -2,9 +2,8 @@
 
 import httpx
 import pytest
-from limits import parse
 
-from api.limits import _PARSED
+from api.limits import LIMITS
 from events.people.usage import BYTES_AN_EVENT, BYTES_ONCE_ARCHIVED, BYTES_WHILE_RUNNING, network_of
 from events.store import keys
 from tests.archive.helpers import archive, restarted
@@ -135,7 +134,7 @@ def test_commands_that_do_nothing_cannot_pile_up_receipts(parts, monkeypatch):
 
 
 def test_reads_without_a_token_are_limited_by_address(parts, monkeypatch):
-    monkeypatch.setitem(_PARSED, "reads without a token", parse("3/minute"))
+    monkeypatch.setitem(LIMITS, "reads without a token", "3/minute")
     site = site_at(parts)
     ada, wrong = site.person(), {"Authorization": "Bearer made-up"}
     statuses = [

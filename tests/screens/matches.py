@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from flask import g, render_template
 
-from api.pages.patches import Lines, gzipped, patch_message
+from api.pages.patches import Lines
 from api.pages.table_page import Beside, Wanted, table_variables
+from api.streams.connection import deflated
 from domain.match import secrecy
 from domain.plugins.registry import find_game
 from events.log.chain import GENESIS
@@ -55,5 +56,5 @@ class Simulated:
 
     def bytes_between(self, before, after):
         """What the live stream sends for that move."""
-        message = patch_message(Lines(self.drawn(before)), Lines(self.drawn(after)))
-        return len(list(gzipped([message]))[1]) + _FRAMING
+        message = Lines(self.drawn(after)).message_after(Lines(self.drawn(before)).held)
+        return len(deflated(message)) + _FRAMING

@@ -12,6 +12,7 @@ from events.people.outbox import Message
 from events.store import keys
 from tests.support.receivers import Hook, Mailbox
 from tests.support.store import StoredMatch
+from tests.support.streams import watching
 from turnstream.wiring import Parts
 from workers.notices.delivery import RETRY_SECONDS, WATCHING_SECONDS
 from workers.notices.failures import Undeliverable
@@ -150,7 +151,7 @@ def test_an_undo_request_a_near_deadline_and_the_end_each_get_a_notice(parts, ma
 
 def test_no_notice_is_sent_while_i_watch_nor_once_i_have_moved(parts, mailbox, time):
     post = Post(parts, mailbox)
-    with post.parts.presence.watching(post.bo, post.match.id):
+    with watching(post.parts.presence, post.bo, post.match.id):
         assert post.send() == []
         post.match.act(1)
         post.match.act(1)
@@ -160,7 +161,7 @@ def test_no_notice_is_sent_while_i_watch_nor_once_i_have_moved(parts, mailbox, t
 
 def test_i_am_told_of_a_turn_that_i_leave_without_taking(parts, mailbox, time):
     post = Post(parts, mailbox)
-    with post.parts.presence.watching(post.bo, post.match.id):
+    with watching(post.parts.presence, post.bo, post.match.id):
         post.send()
     time.tick(WATCHING_SECONDS)
     assert post.send() == ["Your turn in Gem Bids"]

@@ -2,8 +2,6 @@
 
 import math
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,15 +32,18 @@ class Meter:
         self._shares: dict[Any, Share] = {}
         greenlet.settrace(lambda _, origin_and_target: self._settle(origin_and_target[0]))
 
-    @contextmanager
-    def charging(self, share: Share) -> Iterator[None]:
+    def charging(self, share: Share) -> "Meter":
+        """Use it in a `with`."""
         self._settle(own := greenlet.getcurrent())
         self._shares[own] = share
-        try:
-            yield
-        finally:
-            self._settle(own)
-            self._shares.pop(own, None)
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *error: object) -> None:
+        self._settle(own := greenlet.getcurrent())
+        self._shares.pop(own, None)
 
     def _settle(self, origin: Any) -> None:
         since, self._since = self._since, time.thread_time()

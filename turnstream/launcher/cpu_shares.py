@@ -7,16 +7,17 @@ others are playing, the costliest address is served by a second process, which h
 import re
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from functools import partial
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from cachetools import TTLCache
-
+from api.streams.stream import SHARE
+from domain.memo import Memo
 from events.people.usage import network_of
-from turnstream.launcher.cpu_meter import FADING_SECONDS, Meter, Share
+from turnstream.launcher.cpu_meter import Meter, Share
 from turnstream.launcher.low_priority import LowPriorityProcess
+from turnstream.launcher.web import STREAM_PATHS
 from turnstream.launcher.who_plays import WhoPlays
 
 _MOST_SECONDS = 3.0
@@ -50,17 +51,18 @@ class CpuShares:
     """WSGI middleware."""
 
     def __init__(self, app: WSGIApplication, second: LowPriorityProcess, playing: WhoPlays) -> None:
-        self._app, self._second, self._meter = app, second, Meter()
-        self._addresses: TTLCache[str, _Address] = TTLCache(100_000, 10 * FADING_SECONDS)
+        self._app, self._second, self.meter = app, second, Meter()
+        self._addresses = Memo[str, _Address](20_000)
         self._playing = playing
         self._costliest = Share()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         name = network_of(environ.get("REMOTE_ADDR", ""))
-        address = self._addresses[name] = self._addresses.get(name) or _Address(name)
+        address = self._addresses[name] or self._addresses.keep(name, _Address(name))
         if environ["REQUEST_METHOD"] not in ("GET", "HEAD"):
             self._playing.note(name)
-        if self._playing.other_than(name) and not _ASSET.search(environ["PATH_INFO"]):
+        is_shared = self._playing.other_than(name)
+        if is_shared and not _ASSET.search(environ["PATH_INFO"]):
             if address.waiting >= _MOST_WAITING:
                 # Answered at once, it would be sent again at once.
                 time.sleep(_REFUSAL_SECONDS)
@@ -70,19 +72,21 @@ class CpuShares:
                 )
                 return [_TOO_MANY]
             self._let_in(address)
-        if self._must_move(address):
+        if self._must_give_way(address) and self._second.await_start():
             return self._second.serve(environ, start_response, address.share.add)
+        done = None
+        if environ["PATH_INFO"].endswith(STREAM_PATHS):
+            environ[SHARE] = _StreamsShare(self, address)
         # One that waits for a move would keep the next waiting too.
-        done = address.last_done = threading.Event()
-        if _is_stream(environ) or _WAITS.search(environ.get("QUERY_STRING", "")):
-            done.set()
+        elif is_shared and not _WAITS.search(environ.get("QUERY_STRING", "")):
+            done = address.last_done = threading.Event()
         try:
-            with self._meter.charging(address.share):
+            with self.meter.charging(address.share):
                 body = self._app(environ, start_response)
         finally:
-            done.set()
-        must_end = partial(self._must_move, address) if _is_stream(environ) else bool
-        return _Metered(body, self._meter, address.share, must_end)
+            if done:
+                done.set()
+        return body if environ["REQUEST_METHOD"] == "POST" else _Metered(body, self.meter, address.share)
 
     def _let_in(self, address: _Address) -> None:
         """One at a time, or a burst would all have begun before the first of it had been counted."""
@@ -108,28 +112,33 @@ class CpuShares:
         self._costliest = share
         return self._playing.other_than(address.name)
 
-    def _must_move(self, address: _Address) -> bool:
-        return self._must_give_way(address) and self._second.await_start()
+    def must_end_stream(self, address: _Address) -> bool:
+        return self._must_give_way(address) and self._second.may_start()
 
 
-def _is_stream(environ: WSGIEnvironment) -> bool:
-    return bool(environ["PATH_INFO"].endswith(("/stream", "/live")))
+@dataclass(slots=True)
+class _StreamsShare:
+    shares: CpuShares
+    address: _Address
+
+    def charging(self) -> AbstractContextManager[object]:
+        return self.shares.meter.charging(self.address.share)
+
+    def must_end(self) -> bool:
+        return self.shares.must_end_stream(self.address)
 
 
 @dataclass
 class _Metered:
+    """A body that may be made as it is sent, such as an export."""
+
     body: Iterable[bytes]
     meter: Meter
     share: Share
-    must_end: Callable[[], bool]
 
     def __iter__(self) -> Iterator[bytes]:
-        """A stream that is ended here is opened again by its client, and then passed on."""
         with self.meter.charging(self.share):
-            for chunk in self.body:
-                yield chunk
-                if self.must_end():
-                    return
+            yield from self.body
 
     def close(self) -> None:
         getattr(self.body, "close", lambda: None)()

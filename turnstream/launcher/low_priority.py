@@ -45,11 +45,14 @@ class LowPriorityProcess:
         with self._starting:
             if self._process is None or self._process.poll() is not None:
                 self._control = None
-                if time.monotonic() > self._next_start:
+                if self.may_start():
                     self._next_start = time.monotonic() + _SECONDS_BETWEEN_STARTS
                     with suppress(OSError):
                         self._start()
         return self._control is not None
+
+    def may_start(self) -> bool:
+        return time.monotonic() > self._next_start
 
     def _start(self) -> None:
         own, its = socket.socketpair()
@@ -142,7 +145,7 @@ def _answer(app: WSGIApplication, meter: Meter, connection: socket.socket) -> No
     share, head = Share(), list[Any]()
     with connection, connection.makefile("rb") as requests, suppress(OSError, EOFError):
         environ, body = pickle.load(requests)
-        environ |= {"wsgi.input": io.BytesIO(body), "wsgi.errors": sys.stderr, "gunicorn.socket": connection}
+        environ |= {"wsgi.input": io.BytesIO(body), "wsgi.errors": sys.stderr}
         with meter.charging(share):
             chunks = app(environ, lambda status, headers, *_: head.extend([status, list(headers)]))  # type: ignore[arg-type]
         try:

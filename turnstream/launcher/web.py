@@ -1,5 +1,6 @@
 """The web server: gunicorn with gevent, so that an idle stream costs no thread."""
 
+import atexit
 import errno
 import multiprocessing
 import os
@@ -23,6 +24,7 @@ from workers.priority import give_way
 _BACKLOG = 2048
 _RELEASE_SECONDS = 1.0
 _HASHING_THREADS = 2
+STREAM_PATHS = ("/stream", "/live")
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -81,10 +83,11 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             "worker_class": "gevent",
             "worker_connections": 10_000,
             "keepalive": 75,
-            # Streams never end by themselves, and browsers resume them.
+            # A long poll may wait for much longer, and its client asks again.
             "graceful_timeout": 1,
             "loglevel": "warning",
             "control_socket_disable": True,
+            "pre_request": _close_after_a_stream,
             "post_fork": lambda server, worker: die_with_parent(),
             "child_exit": lambda server, worker: self._metrics.forget_process(worker.pid),
             "on_exit": lambda server: self._metrics.remove(),
@@ -95,6 +98,12 @@ class WebServer(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Any:
         return _wired_app(self._settings, self._playing)
+
+
+def _close_after_a_stream(worker: Any, request: Any) -> None:
+    """The gateway closes a stream's socket at its end, so the headers must say that it will."""
+    if request.path.endswith(STREAM_PATHS):
+        request.force_close()
 
 
 def run_low_priority(settings: Settings, descriptor: int) -> None:
@@ -131,5 +140,6 @@ def _wired_app(settings: Settings, playing: WhoPlays | None) -> Any:
         )
     else:
         app = parts.app()
+    atexit.register(parts.gateway.close)
     finish_startup()
     return app

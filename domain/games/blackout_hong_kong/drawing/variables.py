@@ -245,7 +245,7 @@ class BoardDrawing:
     def die_for(self, card: str) -> Good | None:
         """What a volunteer in the viewer's hand would gather, while plans are being made."""
         colour = self.content.card[card].colour if self.view.phase == "plan" else None
-        return self.view.dice.get(colour) if colour else None
+        return next((good for die, good in self.view.dice.items() if die == colour), None)
 
     def shift_to(self, card: str, good: Good) -> int:
         return shift(self.content, self.view.dice, self.content.card[card], good)

@@ -1,0 +1,1 @@
+"""Matches followed live, as Server-Sent Events."""

@@ -78,11 +78,11 @@ class WorkerServices:
         """The job listens for a moment after it has drained, so that a busy server needs few jobs."""
         stop = time.monotonic() + self.listening_seconds
         with self.subscriber.watch(EVERY_MATCH) as subscription:
-            self._drain_due("chance")
+            self._drain_due("chance", is_listening=self.listening_seconds > 0)
             while (left := stop - time.monotonic()) > 0:
                 published = subscription.wait(left)
                 if any(each.match_id == EVERY_MATCH for each in published) or not self._rolled_all(published):
-                    self._drain_due("chance")
+                    self._drain_due("chance", is_listening=True)
         if self.due.matches("chance", clock.now(), limit_per_partition=1):
             self.queues.request_job("chance")
 
@@ -109,7 +109,7 @@ class WorkerServices:
         """While no person waits for a bot, it uses only time that nothing else wants."""
         return task() if self.bot_turns.someone_waits else self._spare_time.submit(task).result()
 
-    def _drain_due(self, kind: DueKind) -> None:
+    def _drain_due(self, kind: DueKind, is_listening: bool = False) -> None:
         stop = time.monotonic() + _DRAIN_SECONDS
         due = self.due.matches(kind, clock.now())
         while due:
@@ -118,9 +118,8 @@ class WorkerServices:
                     self.queues.request_job(kind)
                     return
                 self._handle(kind, match_id)
-            # Other matches' dice are published from now on, and rolling those is faster.
-            handled, due = set(due), self.due.matches(kind, clock.now())
-            due = [each for each in due if each in handled or kind != "chance"]
+            # Further dice are published, and rolling those is faster.
+            due = [] if is_listening else self.due.matches(kind, clock.now())
 
     def _handle(self, kind: DueKind, match_id: str) -> None:
         try:

@@ -48,13 +48,15 @@ class Appender:
 
     def append_each(self, attempts: Sequence[Attempt]) -> list[bool]:
         """In one round trip. Says which are stored now."""
-        batch = self._redis.pipeline(transaction=False)
-        for names, arguments in map(self._script_input, attempts):
-            batch.evalsha(self._append.sha, len(names), *names, *arguments)
+        inputs = map(self._script_input, attempts)
+        commands = [
+            ("EVALSHA", self._append.sha, len(names), *names, *arguments) for names, arguments in inputs
+        ]
+        outcomes = self._store.batcher.send(commands) if commands else []
         # One that failed is tried alone, which loads the script if Redis lacks it, or else raises the error.
         return [
             self.append(attempt) is True if isinstance(outcome, Exception) else outcome == 1
-            for attempt, outcome in zip(attempts, batch.execute(raise_on_error=False), strict=True)
+            for attempt, outcome in zip(attempts, outcomes, strict=True)
         ]
 
     def _script_input(self, attempt: Attempt) -> tuple[list[object], list[object]]:

@@ -7,7 +7,7 @@ import segno
 from flask import Flask
 from flask_wtf.csrf import CSRFProtect
 
-from api.auth import caller, caller_id, count_command
+from api.auth import caller, count_command
 from api.pages import (
     account,
     audit,
@@ -27,7 +27,7 @@ from api.pages import (
     tournaments,
 )
 from api.pages.addresses import page_url
-from api.pages.forms import check_whose_form
+from api.pages.forms import check_whose_form, hidden_fields
 from api.pages.onward import sign_in_link, this_page
 from api.services import absolute
 from domain.pieces.words import counted, listed
@@ -59,7 +59,7 @@ def register(app: Flask) -> None:
     csrf = CSRFProtect(app)
     app.jinja_env.globals |= {
         "me": caller,
-        "my_id": caller_id,
+        "hidden_fields": hidden_fields,
         "url_for": page_url,
         "seat_badge": seat_badge,
         "absolute": absolute,

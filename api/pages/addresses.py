@@ -14,5 +14,5 @@ def page_url(endpoint: str, **values: Any) -> str:
     """As `url_for`. A match's page has the same twenty at every move, and each takes long to build."""
     if "match_id" not in values:
         return url_for(endpoint, **values)
-    key = endpoint, request.environ.get("SCRIPT_NAME"), repr(values)
+    key = endpoint, request.script_root, *values.items()
     return _built[key] or _built.keep(key, url_for(endpoint, **values))

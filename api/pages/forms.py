@@ -8,6 +8,8 @@ from functools import wraps
 from typing import Any
 
 from flask import flash, redirect, request, session
+from flask_wtf.csrf import generate_csrf
+from markupsafe import Markup
 from marshmallow import Schema
 from werkzeug import Response
 
@@ -19,6 +21,7 @@ from domain.contract.refusal import Busy, Forbidden, InvalidRequest, Refusal, To
 from events.log.writer import Command
 from events.people.players import UNNAMED, Player
 from events.people.typed_text import checked_name
+from projections.render.quick_jinja import escape
 
 BROWSER = "A browser"
 
@@ -39,6 +42,17 @@ def shows_refusals(view: Page) -> Page:
             return redirect(request.script_root + this_page(), 303)
 
     return guarded
+
+
+def hidden_fields(**values: object) -> Markup:
+    """Those that are not None, after the CSRF token and the player for whom the form is drawn."""
+    fields = {"csrf_token": generate_csrf(), "player": caller_id(), **values}
+    inputs = [
+        f'<input type="hidden" name="{name}" value="{escape(value)}">\n'
+        for name, value in fields.items()
+        if value is not None
+    ]
+    return Markup("".join(inputs))
 
 
 def field(name: str) -> str:

@@ -1,6 +1,6 @@
 """A match's page, and the page that invites to it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 
@@ -17,6 +17,7 @@ from domain.codec import to_json
 from domain.contract.refusal import NotFound
 from domain.match.invites import check_invite
 from domain.match.outcome import UNRATED, unrated_so_far
+from domain.memo import Memo
 from domain.pieces.words import listed
 from projections.render.frame import number_field
 from projections.render.wording import Wording
@@ -26,6 +27,8 @@ from projections.views.reading import Reading
 routes = Blueprint("match", __name__, url_prefix="/matches/<match_id>")
 
 routes.add_app_template_global(number_field)
+
+_pieces = Memo[Hashable, Markup](10_000)
 
 
 @routes.app_template_filter()
@@ -41,16 +44,24 @@ def runs_of_inherited(moves: Iterable[Move]) -> list[tuple[bool, list[Move]]]:
 
 
 @routes.app_template_global()
+def piece(*name_and_arguments: Hashable) -> Markup:
+    """A macro of match/pieces.html."""
+    return _pieces[name_and_arguments] or _pieces.keep(name_and_arguments, _drawn(*name_and_arguments))
+
+
+@routes.app_template_global()
 def move_items(moves: Iterable[Move], replay_at: str) -> Markup:
-    """Each move's is drawn once."""
+    """Each is kept with its move, and so for no longer."""
     items = []
     for move in moves:
         if (item := move.derived.get(replay_at)) is None:
-            item = move.derived[replay_at] = get_template_attribute("match/move.html", "item")(
-                move, replay_at
-            )
+            item = move.derived[replay_at] = _drawn("move_item", move, replay_at)
         items.append(item)
     return Markup("".join(items))
+
+
+def _drawn(name: Hashable, *arguments: object) -> Markup:
+    return Markup(get_template_attribute("match/pieces.html", str(name))(*arguments))
 
 
 @routes.app_template_filter()

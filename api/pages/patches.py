@@ -1,13 +1,13 @@
 """What changed between two drawings of a page, as bytes that are ready for any number of streams."""
 
 import hashlib
-from array import array
-from itertools import compress, count
-from operator import ne
+import struct
 
 from domain.codec import to_json
 
-_SHORTEST_COPY = 12
+_SHORTEST_COPY, _WIDTH = 12, struct.calcsize("q")
+_MOST_SEARCHES = 2000
+"""Of the whole old drawing, so that two long ones with nothing in common take linear time."""
 
 
 class Held:
@@ -16,7 +16,7 @@ class Held:
     __slots__ = ("digest", "hashes")
 
     def __init__(self, lines: list[str]) -> None:
-        self.hashes = array("q", list(map(hash, lines)))
+        self.hashes = struct.pack(f"{len(lines)}q", *map(hash, lines))
         self.digest = hashlib.sha256(self.hashes).hexdigest()[:24]
 
 
@@ -36,24 +36,33 @@ class Lines:
         return message
 
     def patch(self, before: Held) -> list[str | list[int]]:
-        """Each item is a new line, or [first, count] for a run of the old ones. It takes linear time."""
-        old, new = memoryview(before.hashes), memoryview(self.held.hashes)
-        first_at = dict(zip(old.tolist()[::-1], range(len(old) - 1, -1, -1), strict=True))
+        """Each item is a new line, or [first, count] for a run of the old ones."""
+        old, new = before.hashes, self.held.hashes
         items: list[str | list[int]] = []
         index = after = 0
-        while index < len(new):
+        searches = _MOST_SEARCHES
+        while index < len(self.lines):
+            line, wanted = self.lines[index], new[index * _WIDTH : (index + 1) * _WIDTH]
             # An old line is likeliest to be the next one, or the one after a line that was changed.
-            line, nearby = self.lines[index], old[after : after + 2].tolist()
-            if new[index] in nearby:
-                at: int | None = after + nearby.index(new[index])
-            else:
-                at = first_at.get(new[index]) if len(line) >= _SHORTEST_COPY else None
-            if at is None:
+            found = old.find(wanted, after * _WIDTH, (after + 2) * _WIDTH)
+            if found < 0 and len(line) >= _SHORTEST_COPY and (searches := searches - 1) > 0:
+                found = old.find(wanted)
+            if found < 0 or found % _WIDTH:
                 items.append(line)
                 index += 1
                 continue
-            differences = compress(count(), map(ne, old[at:], new[index:]))
-            length = next(differences, min(len(old) - at, len(new) - index))
-            items.append([at, length])
+            items.append([at := found // _WIDTH, length := _alike(old, found, new, index * _WIDTH)])
             index, after = index + length, at + length
         return items
+
+
+def _alike(old: bytes, start: int, new: bytes, new_start: int) -> int:
+    """How many lines are the same from these places on. It compares many at once."""
+    done, step, most = 0, 8 * _WIDTH, min(len(old) - start, len(new) - new_start)
+    while step >= _WIDTH and done < most:
+        step = min(step, most - done)
+        if old[start + done : start + done + step] == new[new_start + done : new_start + done + step]:
+            done, step = done + step, step * 4
+        else:
+            step = step // (2 * _WIDTH) * _WIDTH
+    return done // _WIDTH

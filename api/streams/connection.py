@@ -62,5 +62,5 @@ class Connection:
 @lru_cache(256)
 def deflated(message: bytes) -> bytes:
     """Each message is deflated alone, so that streams share the work, and an open one holds no compressor."""
-    deflater = zlib.compressobj(wbits=-zlib.MAX_WBITS)
+    deflater = zlib.compressobj(wbits=-zlib.MAX_WBITS, memLevel=5)
     return deflater.compress(message) + deflater.flush(zlib.Z_SYNC_FLUSH)

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 import markupsafe
-from jinja2 import Environment, nodes
+from jinja2 import Environment, Undefined, nodes
 from jinja2.compiler import CodeGenerator, Frame
 
 _has_special = re.compile("[&<>'\"]").search
@@ -12,6 +12,7 @@ _has_special = re.compile("[&<>'\"]").search
 
 def make_quick(templates: Environment) -> None:
     templates.code_generator_class = _Code
+    templates.cache = {}
     # Each include copies a template's globals, which is slow through Jinja's ChainMap. None has its own.
     templates.make_globals = lambda own: templates.globals  # type: ignore[method-assign,assignment]
 
@@ -21,7 +22,7 @@ def escape(value: Any) -> str:
     kind = type(value)
     if kind is markupsafe.Markup or (kind is str and not _has_special(value)):
         return value  # type: ignore[no-any-return]
-    return str(value) if kind is int else markupsafe.escape(value)
+    return str(value) if kind is int or kind is Undefined else markupsafe.escape(value)
 
 
 class _Code(CodeGenerator):

@@ -1,8 +1,10 @@
 """What has happened since a seat's last move, in a few lines."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from domain.contract.chance import Dice
 from domain.contract.event import Event
@@ -18,8 +20,7 @@ _ACTIONS = {"ActionTaken", "ActionHidden"}
 _MOST_DICE = 8
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     version: int
     seat: int | None
     text: str
@@ -41,7 +42,7 @@ class Recap:
     """The position that they began from, unless the first is the viewer's own."""
     follows_own_move: bool = False
 
-    @property
+    @cached_property
     def stops(self) -> list[int]:
         return [*filter(None, [self.before]), *(line.version for line in self.lines if line.is_stop)]
 
@@ -122,9 +123,10 @@ def _told(lines: Sequence[Line]) -> list[Line]:
     """Those with a text. The others, such as a flight's steps, leave their marks to the seat's next line."""
     told, carried = [], dict[int | None, tuple[str, ...]]()
     for line in lines:
-        marks = tuple(dict.fromkeys((*carried.pop(line.seat, ()), *line.marks)))
+        earlier = carried.pop(line.seat, ())
+        marks = tuple(dict.fromkeys((*earlier, *line.marks))) if earlier else line.marks
         if line.text:
-            told.append(line if marks == line.marks else replace(line, marks=marks))
+            told.append(line if marks == line.marks else line._replace(marks=marks))
         elif line.seat is not None:
             carried[line.seat] = marks
     return told

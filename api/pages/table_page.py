@@ -108,7 +108,7 @@ def table_variables(unseated: Reading, wanted: Wanted, beside: Beside) -> dict[s
     def doubts(offer: Offer) -> object:
         if is_harmless(reading, offer):
             return None
-        return offer.kind == "retraction" or consequences(reading, offer.version, offer.change)
+        return offer.kind == "retraction" or consequences(reading, offer.version)
 
     return {
         **match_variables(reading),

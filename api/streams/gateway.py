@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from threading import Lock
 from typing import Any
 
+from api.request_counts import note_open_streams
 from api.streams.opening import opening
 from api.streams.stream import Stream, Update
 from domain.contract.refusal import Refusal
@@ -69,12 +70,14 @@ class Gateway:
         with self._lock:
             self.open += 1
             self.open_by[whose] += 1
+            note_open_streams(self.open)
         counted = [whose]
 
         def release() -> None:
             with self._lock:
                 if counted:
                     self.open -= 1
+                    note_open_streams(self.open)
                     self.open_by[counted.pop()] -= 1
                     if not self.open_by[whose]:
                         del self.open_by[whose]

@@ -7,7 +7,7 @@ from msgspec import Struct
 from domain.contract.event import AnyEvent, Viewer
 from domain.match.commit import Commit
 from domain.match.engine_events import ChanceResolved
-from domain.match.line import Change, change_between
+from domain.match.line import change_between
 from domain.pieces.words import listed, who
 from projections.views.history import MatchEvent, Move, once_a_move, shared_moves
 from projections.views.inherited import wording_at
@@ -25,9 +25,8 @@ class Consequences(Struct, frozen=True):
     extent: Extent
 
 
-def consequences(reading: Reading, to: int, change: Change | None = None) -> Consequences:
-    """`change` is that of going to this version, if it is known already."""
-    change = change or change_between(reading.loaded.history, reading.record.version, to)
+def consequences(reading: Reading, to: int) -> Consequences:
+    change = change_between(reading.loaded.history, reading.record.version, to)
 
     def told(commits: list[Commit]) -> list[str]:
         lines = (in_short(reading, move) for move in _moves(reading, commits))

@@ -9,7 +9,7 @@ from domain.codec import to_data
 from domain.contract.action import Choice
 from domain.match import undo
 from domain.match.engine_events import Retracted
-from domain.match.line import Change, change_between, commit_at
+from domain.match.line import change_between, commit_at
 from projections.views.reading import Reading
 
 
@@ -20,8 +20,6 @@ class Offer(Struct, frozen=True):
     seat: int
     version: int
     voters: tuple[int, ...] = ()
-    change: Change | None = None
-    """Of a rewind."""
 
 
 class Offers(Struct, frozen=True):
@@ -37,11 +35,7 @@ def may_undo(reading: Reading) -> bool:
 
 def rewind_offer(reading: Reading, seat: int, to: int) -> Offer | None:
     change = change_between(reading.loaded.history, reading.record.version, to)
-    return (
-        Offer("rewind", seat, to, undo.voters(reading.record, seat, change), change)
-        if change.commits
-        else None
-    )
+    return Offer("rewind", seat, to, undo.voters(reading.record, seat, change)) if change.commits else None
 
 
 def offers(reading: Reading) -> Offers:
@@ -64,7 +58,10 @@ def is_harmless(reading: Reading, offer: Offer) -> bool:
     """Whether it touches only the viewer's own moves, with nothing rolled or shown. If not, ask first."""
     if offer.seat != reading.viewer.seat and reading.loaded.match.has_secrets:
         return False
-    return not offer.change or undo.is_own_alone(reading.record, offer.seat, offer.change)
+    if offer.kind == "retraction":
+        return True
+    change = change_between(reading.loaded.history, reading.record.version, offer.version)
+    return undo.is_own_alone(reading.record, offer.seat, change)
 
 
 def retracted_choice(reading: Reading, choices: Sequence[Choice]) -> Choice | None:

@@ -40,7 +40,7 @@ def cancel(match, rematch):
 
 
 def test_the_rematch_that_the_release_made_is_found_and_not_made_again(parts):
-    release, redis = Release(RELEASES / "72c1805"), parts.store.redis
+    release, redis = Release(RELEASES / "72c1805"), connect(parts.settings.redis_url)
     redis.flushall()
     restoring.write(redis, Reader(io.BytesIO((release.folder / "store.backup").read_bytes())))
     assert redis.hget(keys.STORE(), "format") == b"1"

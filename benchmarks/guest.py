@@ -17,10 +17,10 @@ from typing import Any
 import click
 
 from benchmarks.faults.tables import GAMES
-from benchmarks.guest_ways import GUEST_ADDRESS, Caller, Flight, misbehave
+from benchmarks.guest_ways import Caller, flight_in, misbehave
 from benchmarks.running import Served, await_projections, supervised
 from benchmarks.speed.many_results import new_players, store_whole_match
-from benchmarks.speed.timing import Stopwatch, percentiles
+from benchmarks.speed.timing import percentiles
 from workers.priority import give_way
 
 _TABLES = 10
@@ -77,23 +77,6 @@ def others_moves(served: Served, seconds: float) -> dict[str, Any]:
     }
 
 
-def _flight(served: Served, finished: str) -> Flight:
-    guest, loaded = Caller(served.port, GUEST_ADDRESS).signed_up(), served.parts.loader.load(finished)
-    guest.headers = Stopwatch(served).headers_for(guest.headers["Authorization"].removeprefix("Bearer "))
-    sites = list(loaded.match.game.content.map.site)
-    for _, commit in loaded.since(loaded.record.version // 2):
-        if list(commit.waits.questions) == [1]:
-            fork = guest.must(
-                "POST", f"/matches/{finished}/forks", {"at": commit.version, "seats": ["bot:easy", "me"]}
-            )
-            if (
-                b"Avoid dangers"
-                in guest.page((flight := Flight(fork["id"], guest.headers, sites)).planner(sites[0])).data
-            ):
-                return flight
-    raise RuntimeError("The second seat never has a rocket.")
-
-
 @click.command(help=__doc__)
 @click.option("--seconds", default=300, help="Of play alone, and again beside the guest.")
 def main(seconds: int) -> None:
@@ -101,7 +84,7 @@ def main(seconds: int) -> None:
         served = Served(supervisor, Path(folder), {"TURNSTREAM_MAX_MEMORY": "256mb"})
         people = new_players(served, 200)
         finished = {game: store_whole_match(served, game, 0, people) for game in GAMES}
-        flight = _flight(served, finished["high-frontier"])
+        flight = flight_in(served, finished["high-frontier"])
         await_projections(served.parts)
         others_moves(served, 10)
         alone = others_moves(served, seconds)

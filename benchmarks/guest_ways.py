@@ -14,6 +14,9 @@ from typing import Any, NamedTuple, Self
 import urllib3
 from urllib3.exceptions import HTTPError
 
+from benchmarks.running import Served
+from benchmarks.speed.timing import Stopwatch
+
 GUEST_ADDRESS = "127.0.2.1"
 _ACCOUNTS = 20
 
@@ -55,6 +58,24 @@ class Caller:
         if answer.status >= 300:
             raise HTTPError(f"{method} {path} was answered with {answer.status}: {answer.data[:200]!r}")
         return json.loads(answer.data or "null")
+
+
+def flight_in(served: Served, finished: str) -> Flight:
+    """A fork of a finished match of High Frontier."""
+    guest, loaded = Caller(served.port, GUEST_ADDRESS).signed_up(), served.parts.loader.load(finished)
+    guest.headers = Stopwatch(served).headers_for(guest.headers["Authorization"].removeprefix("Bearer "))
+    sites = list(loaded.match.game.content.map.site)
+    for _, commit in loaded.since(loaded.record.version // 2):
+        if list(commit.waits.questions) == [1]:
+            fork = guest.must(
+                "POST", f"/matches/{finished}/forks", {"at": commit.version, "seats": ["bot:easy", "me"]}
+            )
+            if (
+                b"Avoid dangers"
+                in guest.page((flight := Flight(fork["id"], guest.headers, sites)).planner(sites[0])).data
+            ):
+                return flight
+    raise RuntimeError("The second seat never has a rocket.")
 
 
 class Ways:

@@ -1,10 +1,14 @@
 // Usage: node drive.js <throughput|latency|growth> <ADDRESS of a Turnstream | memory | FOLDER for FlatFile> [LATE_MOVE]
 // The same work for both engines, with two connected clients a match. Prints one line of JSON.
+const assert = require('node:assert/strict');
+
 const [mode, target, lateMove] = process.argv.slice(2);
 
 const MATCHES = 32;
 const MOVES_A_MATCH = 100;
+const WARM_UP_MOVES = 40; // The peer starts anew each time, and Node compiles as it runs.
 const EARLY_MOVE = 100;
+const UNDOS = 500;
 const MOVES_AN_INTERVAL = 50; // A move is 4 events, and Turnstream takes a snapshot every 200.
 
 const sorted = (xs) => [...xs].sort((a, b) => a - b);
@@ -45,6 +49,14 @@ async function play(match, count) {
   return ms;
 }
 
+/** Both sides must have done the same: every move made, and the whole board brought to both players. */
+async function checkBoards(match) {
+  await Promise.all(match.players.map((player) => player.reached(match.moves)));
+  const [mine, theirs] = match.players.map((player) => player.board());
+  assert.deepEqual(mine, theirs);
+  assert.deepEqual([mine.cells.length, mine.cells.reduce((sum, cell) => sum + cell.visits, 0)], [100, match.moves]);
+}
+
 async function matchAt(side, moves) {
   const match = await side.openMatch();
   await play(match, moves);
@@ -71,6 +83,7 @@ const modes = {
     const matches = await times(MATCHES, () => side.openMatch());
     let ms;
     const whole = await timed(async () => (ms = (await times(MATCHES, (i) => play(matches[i], MOVES_A_MATCH))).flat()));
+    await Promise.all(matches.map(checkBoards));
     return { moves_a_second: (ms.length * 1000) / whole, p50_ms: percentile(ms, 0.5), p99_ms: percentile(ms, 0.99) };
   },
 
@@ -82,11 +95,19 @@ const modes = {
   async growth(side) {
     const late = await matchAt(side, Number(lateMove));
     const reconnect = (match) => move(match).then(() => side.reconnectBytes(match));
-    return {
+    const canUndo = Boolean(late.players[0].rewind);
+    const measure = async () => ({
       move_ms: await earlyAndLate(side, late, move, 5),
       reconnect_bytes: await earlyAndLate(side, late, reconnect, 1),
-      rewind_ms: late.players[0].rewind ? await earlyAndLate(side, late, rewind, 5) : null,
-    };
+      rewind_ms: canUndo ? await earlyAndLate(side, late, rewind, 5) : null,
+    });
+    const figures = await measure();
+    if (canUndo) {
+      for (let undos = 0; undos < UNDOS; undos++) await rewind(late);
+      figures.after_undos = await measure();
+    }
+    await checkBoards(late);
+    return figures;
   },
 };
 
@@ -94,7 +115,7 @@ async function main() {
   const side = target.startsWith('http://')
     ? await require('./turnstream_side')(target)
     : await require('./peer_side')(target === 'memory' ? null : target);
-  await times(8, () => matchAt(side, 60).then(close));
+  await times(MATCHES, () => matchAt(side, WARM_UP_MOVES).then(close));
   console.log(JSON.stringify(await modes[mode](side)));
   process.exit(0);
 }

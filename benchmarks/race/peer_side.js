@@ -25,6 +25,7 @@ module.exports = async function peerSide(folder) {
     await seen.until(Boolean);
     return {
       client,
+      board: () => seen.state.G,
       reached: (moves) => seen.until((state) => state.G.moves === moves),
       roll: () => client.moves.roll(),
       close: () => client.stop(),

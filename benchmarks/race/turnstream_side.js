@@ -42,6 +42,7 @@ module.exports = async function turnstreamSide(address) {
     return {
       token,
       version: () => seen.state.version,
+      board: () => seen.state.board,
       bytesRead: () => stream.socket.bytesRead,
       reached: (moves) => seen.until((view) => view.board.moves === moves && view.waiting.on === 'seats'),
       roll: () => send('actions', { prompt: seen.state.prompt.id, action: seen.state.prompt.actions[0].action }),

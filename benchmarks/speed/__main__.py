@@ -10,7 +10,18 @@ from typing import Any
 import click
 
 from benchmarks.running import RACE_PLUGIN, Served, supervised
-from benchmarks.speed import archive, bots, browser, games, many_matches, many_results, race, replay, streams
+from benchmarks.speed import (
+    archive,
+    bots,
+    browser,
+    costly,
+    games,
+    many_matches,
+    many_results,
+    race,
+    replay,
+    streams,
+)
 
 Measure = Callable[[Served, bool], dict[str, Any]]
 
@@ -19,6 +30,7 @@ PARTS: dict[str, Measure] = {
     "browser": browser.measure,
     "replay": replay.measure,
     "games": games.measure,
+    "costly": costly.measure,
     "bots": bots.measure,
     "streams": streams.measure,
     "many_matches": many_matches.measure,

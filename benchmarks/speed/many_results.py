@@ -55,7 +55,7 @@ def store_short_match(served: Served, number: int, players: list[str]) -> MatchR
     for _ in range(_MOVES):
         match.act(*match.pick())
     match.commit(play.resign(match.match, number % 2))
-    return _store(served, match, with_pack=number == 0)
+    return store_recording(served, match, with_pack=number == 0)
 
 
 def store_whole_match(served: Served, game: str, seed: int, players: list[str]) -> str:
@@ -68,10 +68,10 @@ def store_whole_match(served: Served, game: str, seed: int, players: list[str]) 
         match.act(*match.pick("standard"))
         match.settle()
     # Loading it leaves the snapshots that playing it would have.
-    return served.parts.loader.load(_store(served, match).id).record.id
+    return served.parts.loader.load(store_recording(served, match).id).record.id
 
 
-def _store(served: Served, match: Recording, with_pack: bool = True) -> MatchRecord:
+def store_recording(served: Served, match: Recording, with_pack: bool = True) -> MatchRecord:
     if with_pack:
         served.parts.packs.save(match.pack)
     entries, secrets = (

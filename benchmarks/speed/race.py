@@ -11,6 +11,7 @@ from benchmarks.running import ROLES, ROOT, Served, descendants
 
 _FOLDER = ROOT / "benchmarks/race"
 _LATE_MOVE = 5000
+_LATE = {"late_move": "move_ms", "late_rewind": "rewind_ms", "late_reconnect": "reconnect_bytes"}
 _FLATFILE = "flatfile"
 
 
@@ -57,14 +58,14 @@ def measure(served: Served, quick: bool) -> dict[str, Any]:
 
     figures["turnstream"]["cpu_per_cent"] = _cpu_shares(served)
 
-    def late(what: str) -> float:
-        return float(figures["turnstream"][what]["late"] / figures["turnstream"][what]["early"])
-
     ratios = {
         "moves_vs_flatfile": median(each["turnstream"] / each["flatfile"] for each in rounds),
         "moves_vs_memory": median(each["turnstream"] / each["memory"] for each in rounds),
-        "late_move": late("move_ms"),
-        "late_rewind": late("rewind_ms"),
-        "late_reconnect": late("reconnect_bytes"),
     }
+    for ending, growth in {
+        "": figures["turnstream"],
+        "_after_undos": figures["turnstream"]["after_undos"],
+    }.items():
+        for name, figure in _LATE.items():
+            ratios[name + ending] = growth[figure]["late"] / growth[figure]["early"]
     return figures | {"ratios": ratios}

@@ -130,16 +130,19 @@ class Match:
 
     def _state_after(self, commits: Sequence[Commit], history: CommitSource) -> Any:
         state, play = self.state, []
-        for commit in commits:
+        # Only the last undo matters, since it finds its position in the log.
+        for commit in reversed(commits):
             if commit.is_play:
                 play.append(commit)
             elif rewind := commit.find(Rewound):
-                state, play = self.state_at(history, rewind.to), []
+                state = self.state_at(history, rewind.to)
+                break
             elif retraction := commit.find(Retracted):
-                state, play = self.state_at(history, commit.first - 1, without=retraction.of), []
+                state = self.state_at(history, commit.first - 1, without=retraction.of)
+                break
         if state is None or not play:
             return state
-        return self._played(clone(state) if state is self.state else state, play)
+        return self._played(clone(state) if state is self.state else state, reversed(play))
 
     def _played(self, state: Any, commits: Iterable[Commit]) -> Any:
         try:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from redis.exceptions import NoScriptError
 
+from events.log.chain import checksum
 from events.log.draft import Draft
 from events.log.live import channel
 from events.store.archive import FILE_FIELD
@@ -66,9 +67,12 @@ class Appender:
         arguments: list[object] = [attempt.command_id, attempt.receipt, len(appends)]
         arguments += [append.previous for append in appends]
         for append in appends:
+            previous = append.previous
             for entry in append.entries:
-                fields = "events", b"\n".join(entry.bodies), "hashes", " ".join(entry.hashes)
-                arguments += [7, "XADD", append.log, f"{entry.version}-0", *fields]
+                events, hashes = b"\n".join(entry.bodies), " ".join(entry.hashes).encode()
+                check, previous = checksum(previous, entry.version, events, hashes), entry.head
+                fields = "events", events, "hashes", hashes, "check", check
+                arguments += [9, "XADD", append.log, f"{entry.version}-0", *fields]
         for write in (*also, *(("PUBLISH", self._channel, append.published.encode()) for append in appends)):
             arguments += [len(write), *write]
         return names, arguments

@@ -2,6 +2,7 @@
 
 import hmac
 import re
+import zlib
 from functools import lru_cache
 from hashlib import sha256
 from typing import Any
@@ -29,6 +30,11 @@ def link(previous: str, seed: bytes, seq: int, body: bytes) -> str:
     inner.update(b"salt:%d" % seq)
     outer.update(inner.digest())
     return sha256(bytes.fromhex(previous) + sha256(outer.digest() + body).digest()).hexdigest()
+
+
+def checksum(previous: str, version: int, events: bytes, hashes: bytes) -> bytes:
+    """Of an entry and its place in the chain. It finds damage at a tenth of the cost of the hashes."""
+    return b"%x" % zlib.crc32(previous.encode("latin-1") + events + hashes, version)
 
 
 @lru_cache(2000)

@@ -1,10 +1,10 @@
 """A commit as it is stored: a canonical JSON body and a hash for each of its events."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Any
 
-import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.codec import to_data
@@ -14,6 +14,8 @@ from domain.match.record import Clocks, Waits
 from domain.match.table_events import ClockRanOut
 from events.log.chain import canonical_json, link
 from events.log.event_types import EventTypes
+
+_event_of = attrgetter("data")
 
 
 class Body(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -46,24 +48,6 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
         return self.hashes[-1]
 
 
-class _StoredBody(Struct, gc=False):
-    """A body whose `data` is not decoded yet, since its type decides how."""
-
-    type: str
-    v: int
-    time: int
-    data: Raw
-    inherited: bool = False
-    rules: int | None = None
-    waits: Waits | None = None
-    engine: int | None = None
-    by: str | None = None
-    clocks: Clocks | None = None
-
-
-_read_body = msgspec.json.Decoder(_StoredBody).decode
-
-
 def encode_commits(commits: Iterable[Commit], seed: bytes, previous: str) -> list[Entry]:
     """The commits as entries that carry on the chain from the hash `previous`."""
     entries = []
@@ -85,9 +69,8 @@ def decode_commits(entries: Iterable[Entry], event_types: EventTypes) -> list[Co
 
 
 def decode_commit(entry: Entry, event_types: EventTypes) -> Commit:
-    events, read = [], event_types.read
-    for body in map(_read_body, entry.bodies):
-        events.append(read(body.type, body.v, body.data))
+    bodies = event_types.bodies(entry.bodies)
+    events, body = list(map(_event_of, bodies)), bodies[-1]
     if body.engine is None and type(events[0]) is ClockRanOut:
         # Engine version 1 stored a forfeit as a plain resignation.
         events = [replace(each, why="clock") if isinstance(each, Resigned) else each for each in events]

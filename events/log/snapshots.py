@@ -107,14 +107,14 @@ class Batch:
     def send(self) -> None:
         if not self._unsent:
             return
-        trip = self._store.redis.pipeline(transaction=False)
+        commands: list[tuple[object, ...]] = []
         for key, version, packed in self._unsent:
-            trip.zremrangebyscore(key, version, version).zadd(key, {packed: version})
-        trip.expire(key, _KEPT_SECONDS)
+            commands += [("ZREMRANGEBYSCORE", key, version, version), ("ZADD", key, version, packed)]
+        commands.append(("EXPIRE", key, _KEPT_SECONDS))
         self._unsent = []
         # A full Redis, or a replica, refuses snapshots, and reading the match must still work.
         with suppress(RedisError):
-            trip.execute()
+            self._store.batcher.send(commands)
 
     close = send
 

@@ -1,24 +1,26 @@
 """Reads a match's stream, from Redis or the archive: one entry a command, whose id is its last seq.
 
-Redis's file has no checksums, so each entry is checked against the hash chain before it is handed out.
+Redis's file has no checksums, so each entry is checked before it is handed out: against its own checksum
+if it has one, or else against the hash chain. The first of each read is chained, which checks the seed.
 """
 
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, pairwise, starmap
+from itertools import chain, pairwise
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from events.log import listing
-from events.log.chain import GENESIS, link
+from events.log.chain import GENESIS, checksum, link
 from events.log.damage import SetAside
 from events.log.envelope import Entry
 from events.store import keys
 from events.store.archive import FileDamaged
-from events.store.archive.format import ArchivedMatch, StreamEntry
+from events.store.archive.format import ArchivedMatch
+from events.store.connection import is_cluster
 from events.store.keys import Key
 from events.store.store import Store
 from events.store.text import text_of
@@ -27,6 +29,10 @@ _LARGEST_PAGE = 2048
 ANY_VERSION = 2**53
 END_FIELDS = {keys.LOG: "end of log", keys.REMATCHES: "end of rematches", keys.GROUP_LOG: "end of log"}
 """Among a match's receipts, the version and the hash that each of its logs has reached."""
+
+
+Row = Sequence[Any]
+"""An entry as it is stored: its version, events, hashes and any checksum."""
 
 
 class GroupTable(Struct, frozen=True, array_like=True):
@@ -80,7 +86,7 @@ class Log:
         version, _, head = stored.partition(b" ")
         if version.isdigit():
             last = next(self._stored_backwards(match_id, ANY_VERSION, 1, kind), None)
-            reached, its_head = (last.version, last.head) if last else (0, GENESIS)
+            reached, its_head = last[0] if last else 0, _head(last)
             # If the hash agrees, it is the noted version that is damaged.
             if reached < int(version) and its_head != text_of(head):
                 raise self.set_aside.add(match_id, f"event {reached + 1}")
@@ -115,42 +121,41 @@ class Log:
 
     def hash_at(self, match_id: str, version: int, kind: Key = keys.LOG) -> str:
         """The stored hash of the last entry up to this version."""
-        last = next(self._stored_backwards(match_id, version, 1, kind), None)
-        return last.head if last else GENESIS
+        return _head(next(self._stored_backwards(match_id, version, 1, kind), None))
 
     def forwards(
         self, match_id: str, seq: int = 1, page: int = 64, kind: Key = keys.LOG, seed: bytes | None = None
     ) -> Iterator[Entry]:
         """The entries from the one that holds `seq`. Pages start small, since most readers want few."""
-        entries = self._stored_forwards(match_id, seq, page, kind)
-        if first := next(entries, None):
-            previous = self.hash_at(match_id, seq - 1, kind)
-            yield from self._chained(
-                match_id, chain([first], entries), previous, seed or self.seed(match_id, kind)
-            )
+        rows = self._stored_forwards(match_id, seq, page, kind)
+        if (first := next(rows, None)) is None:
+            return iter(())
+        previous = self.hash_at(match_id, seq - 1, kind)
+        return self._checked(match_id, chain([first], rows), previous, seed or self.seed(match_id, kind))
 
     def following(self, match_id: str, version: int, head: str, seed: bytes) -> Iterator[Entry] | None:
         """The entries after a known one. None if the log no longer holds that one, as after a restore."""
-        entries = self._stored_forwards(match_id, version, 64, keys.LOG)
-        known = next(entries, None)
-        return self._chained(match_id, entries, head, seed) if known and known.head == head else None
+        rows = self._stored_forwards(match_id, version, 64, keys.LOG)
+        known = next(rows, None)
+        return self._checked(match_id, rows, head, seed) if known and _head(known) == head else None
 
     def backwards(
         self, match_id: str, version: int, page: int = 16, seed: bytes | None = None
     ) -> Iterator[Entry]:
         seed = seed or self.seed(match_id)
-        entries = self._stored_backwards(match_id, version, page + 1, keys.LOG)
-        for entry, before in pairwise(chain(entries, [None])):
-            assert entry is not None
-            yield from self._chained(match_id, [entry], before.head if before else GENESIS, seed)
+        rows = self._stored_backwards(match_id, version, page + 1, keys.LOG)
+        for row, before in pairwise(chain(rows, [None])):
+            assert row is not None
+            yield from self._checked(match_id, [row], _head(before), seed)
 
     def check(self, match_id: str) -> None:
-        """Reads all of it. Raises Damaged."""
+        """Reads all of it, and works out every hash. Raises Damaged."""
         if self.entry_with(match_id, 1) is None:
             raise self.set_aside.add(match_id, "event 1")
         for kind in (keys.LOG, keys.REMATCHES):
             self.check_end(match_id, kind)
-            deque(self.forwards(match_id, page=512, kind=kind), maxlen=0)
+            unsummed = (row[:3] for row in self._stored_forwards(match_id, 1, 512, kind))
+            deque(self._checked(match_id, unsummed, GENESIS, self.seed(match_id, kind)), maxlen=0)
 
     def match_ids(self) -> Iterator[str]:
         return iter(sorted(listing.match_ids(self._store)))
@@ -161,51 +166,67 @@ class Log:
     def unfinished_ids(self) -> Iterator[str]:
         return (each.match for each in listing.last_events(self._store) if not each.ends_the_match)
 
-    def _chained(
-        self, match_id: str, entries: Iterable[Entry], previous: str, seed: bytes
-    ) -> Iterator[Entry]:
-        for entry in entries:
-            seq = entry.first
-            try:
-                for body, stored in zip(entry.bodies, entry.hashes, strict=True):
-                    if (previous := link(previous, seed, seq, body)) != stored:
-                        raise ValueError
-                    seq += 1
-            except ValueError:
-                raise self.set_aside.add(match_id, f"event {min(seq, entry.version)}") from None
+    def _checked(self, match_id: str, rows: Iterable[Row], previous: str, seed: bytes) -> Iterator[Entry]:
+        is_seed_sound = False
+        for row in rows:
+            version, events, hashes = row[0], row[1], row[2]
+            entry = Entry(version, events.split(b"\n"), heads := hashes.decode("latin-1").split(" "))
+            if not (is_seed_sound and row[-1] == checksum(previous, version, events, hashes)):
+                self._check_chain(match_id, entry, previous, seed)
+            is_seed_sound, previous = True, heads[-1]
             yield entry
 
-    def _stored_forwards(self, match_id: str, seq: int, page: int, kind: Key) -> Iterator[Entry]:
-        while True:
-            archived, entries = self._page(match_id, kind, "XRANGE", f"{seq}-0", "+", page)
-            yield from starmap(_entry, islice(archived, bisect_left(archived, (seq,)), None))
-            yield from entries
-            if len(entries) < page:
-                return
-            seq, page = entries[-1].version + 1, min(page * 2, _LARGEST_PAGE)
+    def _check_chain(self, match_id: str, entry: Entry, previous: str, seed: bytes) -> None:
+        seq = entry.first
+        try:
+            for body, stored in zip(entry.bodies, entry.hashes, strict=True):
+                if (previous := link(previous, seed, seq, body)) != stored:
+                    raise ValueError
+                seq += 1
+        except ValueError:
+            raise self.set_aside.add(match_id, f"event {min(seq, entry.version)}") from None
 
-    def _stored_backwards(self, match_id: str, version: int, page: int, kind: Key) -> Iterator[Entry]:
-        while version > 0:
-            archived, entries = self._page(match_id, kind, "XREVRANGE", f"{version}-0", "-", page)
-            yield from entries
-            if len(entries) < page:
-                yield from starmap(_entry, reversed(archived[: bisect_left(archived, (version + 1,))]))
+    def _stored_forwards(self, match_id: str, seq: int, page: int, kind: Key) -> Iterator[Row]:
+        while True:
+            archived, rows = self._page(match_id, kind, "XRANGE", f"{seq}-0", "+", page)
+            yield from archived[bisect_left(archived, (seq,)) :]
+            yield from rows
+            if len(rows) < page:
                 return
-            version, page = entries[-1].first - 1, min(page * 2, _LARGEST_PAGE)
+            seq, page = rows[-1][0] + 1, min(page * 2, _LARGEST_PAGE)
+
+    def _stored_backwards(self, match_id: str, version: int, page: int, kind: Key) -> Iterator[Row]:
+        while version > 0:
+            archived, rows = self._page(match_id, kind, "XREVRANGE", f"{version}-0", "-", page)
+            yield from rows
+            if len(rows) < page:
+                yield from reversed(archived[: bisect_left(archived, (version + 1,))])
+                return
+            version, page = rows[-1][0] - 1, min(page * 2, _LARGEST_PAGE)
 
     def _page(
         self, match_id: str, kind: Key, command: str, start: str, end: str, count: int
-    ) -> tuple[Sequence[StreamEntry], list[Entry]]:
+    ) -> tuple[Sequence[Any], list[Row]]:
         """All of the stream that is archived, and a page of what Redis has of it."""
         if kind == keys.LOG and (archived := self._archive.if_open(match_id, just_checked=True)):
             return archived.log, []
         words = command, self._store.match_key(match_id, kind), start, end, "COUNT", count
         # A match's own log is all in one place, and reading Redis directly is quicker than a script.
-        if kind != keys.REMATCHES and ((page := self._redis.execute_command(*words)) or kind != keys.LOG):
-            return (), _entries(page)
-        archived, raw = self._with_file(match_id, *words)
-        entries = _entries([(id_, dict(zip(flat[::2], flat[1::2], strict=True))) for id_, flat in raw])
-        return () if archived is None else archived.log if kind == keys.LOG else archived.rematches, entries
+        if kind != keys.REMATCHES and ((page := self._unparsed(words)) or kind != keys.LOG):
+            return (), _rows(page)
+        archived, page = self._with_file(match_id, *words)
+        return () if archived is None else archived.log if kind == keys.LOG else archived.rematches, _rows(
+            page
+        )
+
+    def _unparsed(self, words: tuple[object, ...]) -> Any:
+        """The client would make a dict of each entry, which takes longer than reading it."""
+        if is_cluster(self._redis):
+            return [(id_, [*chain(*each.items())]) for id_, each in self._redis.execute_command(*words)]
+        [page] = self._store.batcher.send([words])
+        if isinstance(page, Exception):
+            raise page
+        return page
 
     def _with_file(
         self, match_id: str, command: str, key: str, *more: object
@@ -216,13 +237,15 @@ class Log:
             raise self.set_aside.add(match_id, "its file in the archive") from None
 
 
-def _entries(page: list[tuple[bytes, dict[bytes, bytes]]]) -> list[Entry]:
+def _rows(page: list[tuple[bytes, list[bytes]]]) -> list[Row]:
     """An entry's id is its version, followed by "-0". Damage of any kind is left for the chain to find."""
     return [
-        _entry(int(id_.partition(b"-")[0]), fields.get(b"events", b""), fields.get(b"hashes", b""))
+        (int(id_[:-2]), fields[1], fields[3], fields[-1])
+        if len(fields) > 3 and id_.endswith(b"-0")
+        else (int(id_.partition(b"-")[0]), b"", b"")
         for id_, fields in page
     ]
 
 
-def _entry(version: int, events: bytes, hashes: bytes) -> Entry:
-    return Entry(version, events.split(b"\n"), hashes.decode("latin-1").split(" "))
+def _head(row: Row | None) -> str:
+    return str(row[2].rpartition(b" ")[2].decode("latin-1")) if row else GENESIS

@@ -127,6 +127,7 @@ def _wired_app(settings: Settings, playing: WhoPlays | None) -> Any:
     from events.people import passwords
     from turnstream.launcher.cpu_shares import CpuShares
     from turnstream.launcher.low_priority import LowPriorityProcess
+    from turnstream.launcher.time_slices import start_time_slices
     from turnstream.wiring import Parts
 
     # Argon2 lets go of the GIL, so in a real thread it holds up no other request.
@@ -142,4 +143,5 @@ def _wired_app(settings: Settings, playing: WhoPlays | None) -> Any:
         app = parts.app()
     atexit.register(parts.gateway.close)
     finish_startup()
+    start_time_slices()
     return app

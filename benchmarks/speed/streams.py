@@ -34,25 +34,23 @@ def _hold(
     served: Served, held: ExitStack, games: list[str], path: str, first: bytes, last: bytes
 ) -> tuple[dict[str, Any], Callable[[], int]]:
     """The memory counts all that the web processes grow by, and so their caches too."""
-    commands = served.parts.commands
-    player, token = commands.players.create("Watcher")
-    headers = Stopwatch(served).headers_for(token)
-    made = [
-        commands.new_matches.create(Command.of(player.id), games[number % len(games)], ["me", "me"]).id
-        for number in range(_MATCHES)
-    ]
+    commands, stopwatch, made = served.parts.commands, Stopwatch(served), []
+    for number in range(_MATCHES):
+        player, token = commands.players.create("Watcher")
+        match = commands.new_matches.create(Command.of(player.id), games[number % len(games)], ["me", "me"])
+        made.append((match.id, player.id, stopwatch.headers_for(token)))
     await_projections(served.parts)
     memory, began = _web_bytes(served), time.monotonic()
     streams = [
         held.enter_context(_open(served.port, path.format(match), headers))
-        for match in made
+        for match, _, headers in made
         for _ in range(_STREAMS_A_MATCH)
     ]
     opened = sum(_hears(stream, first) for stream in streams)
 
     def hear_a_move() -> int:
-        for match in made:
-            commands.matches.resign(Command.of(player.id), match, 0)
+        for match, player, _ in made:
+            commands.matches.resign(Command.of(player), match, 0)
         return sum(_hears(stream, last) for stream in streams)
 
     seconds, grown = time.monotonic() - began, _web_bytes(served) - memory

@@ -32,7 +32,8 @@ PARTS: dict[str, Measure] = {
     "games": games.measure,
     "costly": costly.measure,
     "bots": bots.measure,
-    "streams": streams.measure,
+    "streams": streams.of_programs,
+    "page_streams": streams.of_pages,
     "many_matches": many_matches.measure,
     "many_results": many_results.measure,
     "archive": archive.measure,
@@ -57,7 +58,7 @@ def lines(figures: dict[str, Any], indent: str = "") -> Iterator[str]:
 
 
 @click.command()
-@click.option("--quick", is_flag=True, help="One round, fewer samples, and 5,000 stored matches.")
+@click.option("--quick", is_flag=True, help="One round, fewer samples, and a smaller store.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.option("--only", multiple=True, type=click.Choice(list(PARTS)), help="Run only these parts.")
 def main(quick: bool, as_json: bool, only: tuple[str, ...]) -> None:

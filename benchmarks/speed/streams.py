@@ -2,7 +2,6 @@
 
 import socket
 import time
-from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
@@ -13,48 +12,50 @@ from benchmarks.speed.timing import Stopwatch
 from events.log.writer import Command
 from turnstream.launcher.tuning import allow_many_files
 
-_MATCHES, _STREAMS_A_MATCH = 1000, 10
+_MATCHES, _QUICK_MATCHES, _STREAMS_A_MATCH = 1000, 300, 10
 
 
-def measure(served: Served, quick: bool) -> dict[str, Any]:
-    allow_many_files()
-    without = _play(served)
-    # The pages' streams come second, and the first kind stays open, so that no freed memory is used again.
-    with ExitStack() as held:
-        programs, hear = _hold(
-            served, held, ["race"], "/api/v1/matches/{}/stream", b"MatchStarted", b"Resigned"
-        )
-        with_streams = _play(served)
-        pages, hear_pages = _hold(served, held, GAMES, "/matches/{}/live", b'"patch"', b"resigns")
-        programs["heard_the_next_move"], pages["heard_the_next_move"] = hear(), hear_pages()
-    return {"programs": programs, "pages": pages, "play_without": without, "play_with": with_streams}
+def of_programs(served: Served, quick: bool) -> dict[str, Any]:
+    return _measure(served, quick, ["race"], "/api/v1/matches/{}/stream", (b"MatchStarted", b"Resigned"))
 
 
-def _hold(
-    served: Served, held: ExitStack, games: list[str], path: str, first: bytes, last: bytes
-) -> tuple[dict[str, Any], Callable[[], int]]:
+def of_pages(served: Served, quick: bool) -> dict[str, Any]:
+    return _measure(served, quick, GAMES, "/matches/{}/live", (b'"patch"', b"resigns"))
+
+
+def _measure(
+    served: Served, quick: bool, games: list[str], path: str, words: tuple[bytes, bytes]
+) -> dict[str, Any]:
     """The memory counts all that the web processes grow by, and so their caches too."""
+    allow_many_files()
     commands, stopwatch, made = served.parts.commands, Stopwatch(served), []
-    for number in range(_MATCHES):
+    for number in range(_QUICK_MATCHES if quick else _MATCHES):
         player, token = commands.players.create("Watcher")
         match = commands.new_matches.create(Command.of(player.id), games[number % len(games)], ["me", "me"])
         made.append((match.id, player.id, stopwatch.headers_for(token)))
     await_projections(served.parts)
+    without = _play(served)
     memory, began = _web_bytes(served), time.monotonic()
-    streams = [
-        held.enter_context(_open(served.port, path.format(match), headers))
-        for match, _, headers in made
-        for _ in range(_STREAMS_A_MATCH)
-    ]
-    opened = sum(_hears(stream, first) for stream in streams)
-
-    def hear_a_move() -> int:
-        for match, player, _ in made:
-            commands.matches.resign(Command.of(player), match, 0)
-        return sum(_hears(stream, last) for stream in streams)
-
-    seconds, grown = time.monotonic() - began, _web_bytes(served) - memory
-    return {"open": opened, "seconds_to_open": seconds, "kilobytes_each": grown / opened / 1000}, hear_a_move
+    with ExitStack() as held:
+        streams = [
+            held.enter_context(_open(served.port, path.format(match), headers))
+            for match, _, headers in made
+            for _ in range(_STREAMS_A_MATCH)
+        ]
+        opened = sum(_hears(stream, words[0]) for stream in streams)
+        seconds, grown = time.monotonic() - began, _web_bytes(served) - memory
+        with_streams = _play(served)
+        for match_id, player_id, _ in made:
+            commands.matches.resign(Command.of(player_id), match_id, 0)
+        heard = sum(_hears(stream, words[1]) for stream in streams)
+    return {
+        "open": opened,
+        "seconds_to_open": seconds,
+        "kilobytes_each": grown / opened / 1000,
+        "heard_the_next_move": heard,
+        "play_without": without,
+        "play_with": with_streams,
+    }
 
 
 def _play(served: Served) -> dict[str, Any]:

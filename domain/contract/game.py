@@ -174,6 +174,10 @@ class Game(ABC, Generic[StateT, ContentT, OptionsT, ViewT]):
         items = (item for value in values for item in (value if isinstance(value, tuple | list) else [value]))
         return [item for item in items if isinstance(item, str)]
 
+    def is_headline(self, notice: Notice[ContentT]) -> bool:
+        """For a game in which it depends on an event's fields, and not on its type alone."""
+        return isinstance(notice, self.headline_events)
+
     def orders(self, state: StateT, seat: int) -> Iterable[Order]:
         """The standing orders that the seat may leave, asked or not. The first that applies acts."""
         return ()

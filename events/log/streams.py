@@ -215,9 +215,9 @@ class Log:
         if kind != keys.REMATCHES and ((page := self._unparsed(words)) or kind != keys.LOG):
             return (), _rows(page)
         archived, page = self._with_file(match_id, *words)
-        return () if archived is None else archived.log if kind == keys.LOG else archived.rematches, _rows(
-            page
-        )
+        if archived is None:
+            return (), _rows(page)
+        return archived.log if kind == keys.LOG else archived.rematches, _rows(page)
 
     def _unparsed(self, words: tuple[object, ...]) -> Any:
         """The client would make a dict of each entry, which takes longer than reading it."""

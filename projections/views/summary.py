@@ -21,17 +21,18 @@ class SummaryLine:
 
 def summary(reading: Reading, recap: Recap, latest: Sequence[Move]) -> list[SummaryLine]:
     """A player with no headline gets their last line. A game that names no headlines has no summary."""
-    kinds = reading.loaded.match.installed.headline_events
+    match = reading.loaded.match
     moves = {move.version: move for move in by_turn(reading, latest)}
     # The viewer's own move may go on after a roll, as when a flight ends in a landing.
-    news = list(dropwhile(lambda line: line.is_own, recap.lines)) if kinds else []
+    news = list(dropwhile(lambda line: line.is_own, recap.lines)) if match.installed.headline_events else []
     told: dict[int | None, list[str]] = {}
     for line in news:
         told.setdefault(line.seat, [])
         move = moves[line.version]
         for event, notice in zip(move.events, move.notices, strict=True):
             # What happens to the table, such as an undo or a resignation, is always a headline.
-            if isinstance(notice, (*kinds, EngineEvent)) and not isinstance(notice, _PLAIN_PLAY):
+            is_of_table = isinstance(notice, EngineEvent) and not isinstance(notice, _PLAIN_PLAY)
+            if is_of_table or match.game.is_headline(notice):
                 told.setdefault(event.seat, []).append(event.text)
     last = {line.seat: _own_part(line, moves[line.version]) for line in news}
     names = reading.wording.shown_names

@@ -21,6 +21,17 @@ def test_a_piece_explains_itself_to_a_mouse_and_to_a_finger(server, visitors):
         expect(page.locator("#frame-help")).to_be_hidden()
 
 
+def test_help_still_comes_when_the_page_is_drawn_again_under_the_pointer(server, visitors):
+    ada, _ = server.match("black-hole-explorer")
+    ada.settled()
+    page = visitors.at(ada)
+    page.locator("#match .budget").evaluate("""(piece) => {
+        piece.dispatchEvent(new PointerEvent("pointermove", {bubbles: true, pointerType: "mouse"}));
+        piece.dispatchEvent(new Event("drawn", {bubbles: true}));
+    }""")
+    expect(page.locator("#frame-help")).to_contain_text("nergy")
+
+
 def test_a_picture_in_the_rules_tab_is_drawn_and_plays_nothing(server, visitors):
     ada, _ = server.match("black-hole-explorer")
     page = visitors.at(ada)

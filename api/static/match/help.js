@@ -5,7 +5,9 @@ const HOVER_MS = 300;
 const DOCKED_MS = 8000;
 const GAP_PIXELS = 8;
 const tip = byId("frame-help");
+const question = () => `${matchElement.dataset.seat} ${matchElement.dataset.prompt}`;
 let explained = null;
+let shownFor;
 let timer;
 
 function hide() {
@@ -17,7 +19,7 @@ function hide() {
 
 /** A browser shows a title by itself under a mouse, but not under a finger. */
 function helpOf(target, withTitles) {
-  for (let element = target; element?.closest(".board"); element = element.parentElement) {
+  for (let element = target; element?.closest(".board, #seats"); element = element.parentElement) {
     const text = element.dataset.help ?? (withTitles && (element.getAttribute("title") ?? element.querySelector(":scope > title")?.textContent));
     if (text) return { element, text };
   }
@@ -26,6 +28,7 @@ function helpOf(target, withTitles) {
 
 function show({ element, text }, isTouch) {
   explained = element;
+  shownFor = question();
   element.setAttribute("aria-describedby", tip.id);
   Object.assign(tip, { textContent: text, hidden: false, className: isTouch ? "docked" : "" });
   // For a finger it lies over the recap, so that it covers nothing that may be tapped next.
@@ -43,7 +46,8 @@ matchElement.addEventListener("pointermove", ({ target, pointerType, buttons }) 
   const help = !buttons && helpOf(target, false);
   if (help && help.element === explained) return;
   hide();
-  if (help) timer = setTimeout(() => show(help, false), HOVER_MS);
+  // The page may be drawn again while the pointer rests.
+  if (help) timer = setTimeout(() => helpOf(target, false) && show(helpOf(target, false), false), HOVER_MS);
 });
 matchElement.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || hide());
 matchElement.addEventListener("pointerdown", hide);
@@ -61,11 +65,9 @@ matchElement.addEventListener("focusout", () => tip.matches(".docked") || hide()
 addEventListener("keydown", ({ key }) => key === "Escape" && hide());
 
 // It may have told of a secret that the screen now covers, and after a move the recap is the news.
-let shownFor;
 matchElement.addEventListener("drawn", () => {
-  const now = `${matchElement.dataset.seat} ${matchElement.dataset.prompt}`;
-  if (now !== shownFor || helpOf(explained, true)?.text !== tip.textContent || !explained.isConnected) hide();
+  if (!explained) return;
+  if (question() !== shownFor || helpOf(explained, true)?.text !== tip.textContent || !explained.isConnected) hide();
   // The tap may have moved the recap, as when it opens a panel.
   if (explained && tip.matches(".docked")) show({ element: explained, text: tip.textContent }, true);
-  shownFor = now;
 });

@@ -27,31 +27,37 @@ export function mark(line) {
   pointAt(match, document.getElementById("guide")?.dataset.shows);
 }
 
-function centres() {
-  const found = all("[data-moves]").filter(isUnfolded).map((piece) => [piece.dataset.moves, piece.getBoundingClientRect()]);
-  return new Map(found.filter(([, box]) => box.width).map(([key, box]) => [key, { x: box.x + box.width / 2, y: box.y + box.height / 2 }]));
+/** A function that gives where on the screen the piece's present spot is. A map may be panned or zoomed before it is called. */
+function spotOf(piece) {
+  const [box, map] = [piece.getBoundingClientRect(), piece.ownerSVGElement];
+  if (!box.width) return null;
+  const centre = new DOMPoint(box.x + box.width / 2, box.y + box.height / 2);
+  const onMap = map && centre.matrixTransform(map.getScreenCTM().inverse());
+  return () => (map?.isConnected ? onMap.matrixTransform(map.getScreenCTM()) : centre);
 }
+
+const spots = () => new Map(all("[data-moves]").filter(isUnfolded).map((piece) => [piece.dataset.moves, spotOf(piece)]).filter(([, spot]) => spot));
 
 /** What `animateFrom` compares the next drawing with. */
 export function noteScene() {
   return {
     version: match.dataset.looking ?? match.dataset.version,
     wasAsked: Boolean(match.dataset.prompt),
-    centres: wantsStillness.matches ? new Map() : centres(),
+    spots: wantsStillness.matches ? new Map() : spots(),
     counts: new Map(all("[data-counts]").map((each) => [each.dataset.counts, numberIn(each)])),
     lines: new Set(all("#frame-recap li[id]").map((line) => line.id)),
   };
 }
 
 function movePieces(before) {
-  const now = centres();
+  const now = spots();
   for (const piece of all("[data-moves]")) {
     const { moves: key, was } = piece.dataset;
-    const [from, to] = [(was && !now.has(was) && before.get(was)) || before.get(key), now.get(key)];
+    const [from, to] = [(was && !now.has(was) && before.get(was)) || before.get(key), now.get(key)].map((spot) => spot?.());
     if (!from || !to || Math.hypot(from.x - to.x, from.y - to.y) < 4) continue;
     // In SVG a length is in the units of the piece's parent, which may be scaled and turned.
     const toUnits = piece.ownerSVGElement ? piece.parentNode.getScreenCTM().inverse() : new DOMMatrix();
-    const [start, end] = [from, to].map(({ x, y }) => new DOMPoint(x, y).matrixTransform(toUnits));
+    const [start, end] = [from, to].map((point) => point.matrixTransform(toUnits));
     piece.animate({ translate: [`${start.x - end.x}px ${start.y - end.y}px`, "0 0"] }, { duration: MOVE_MS, easing: "ease-in-out" });
   }
 }
@@ -122,7 +128,7 @@ export function animateFrom(before, isNewSeat) {
   showScoresSinceOwnMove(before, isNewSeat);
   if (isNewSeat || before.version === (match.dataset.looking ?? match.dataset.version)) return false;
   const lines = all("#frame-recap li[id]").filter((line) => !before.lines.has(line.id));
-  if (!wantsStillness.matches) movePieces(before.centres);
+  if (!wantsStillness.matches) movePieces(before.spots);
   const isLater = Number(match.dataset.looking ?? match.dataset.version) > Number(before.version);
   if (isLater && match.dataset.status !== "finished") showGainsAndLosses(before.counts);
   if (lines.length) announce(lines);

@@ -36,6 +36,7 @@ from domain.games.blackout_hong_kong.events import (
     set_up,
 )
 from domain.games.blackout_hong_kong.events.base import Events
+from domain.games.blackout_hong_kong.events.rewards import RewardTaken
 from domain.games.blackout_hong_kong.orders import orders
 from domain.games.blackout_hong_kong.rules.ending import ENDING
 from domain.games.blackout_hong_kong.rules.sequence import OrderOfPlay
@@ -129,6 +130,9 @@ class BlackoutHongKong(Game[State, Content, Options, View]):
 
     def marked_by(self, notice: Notice[Content]) -> Iterable[str]:
         return keys_of(notice, super().marked_by(notice))
+
+    def is_headline(self, notice: Notice[Content]) -> bool:
+        return super().is_headline(notice) or (isinstance(notice, RewardTaken) and notice.reward.vp > 0)
 
     def orders(self, state: State, seat: int) -> Iterable[Order]:
         return orders(self.content, state, seat)

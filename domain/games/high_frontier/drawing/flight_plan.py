@@ -178,7 +178,6 @@ class _FlightPlanner:
         if isru is None:
             return [f"{self.name} could not claim it without a working robonaut or crew."]
         if isru > site.hydration:
-            return [
-                f"{self.name} could not claim it: that takes ISRU {site.hydration}, and its best is {isru}."
-            ]
+            needed = f"ISRU {site.hydration} or lower"
+            return [f"{self.name} could not claim it: that takes {needed}, and its lowest is {isru}."]
         return []

@@ -129,7 +129,7 @@ def test_a_route_that_lacks_fuel_says_how_to_get_it(table, place, water, advice)
     table.me.water = water
     board = draw_board(table.game, table.scene(0, {"to": "shackleton"}))
     assert advice in board
-    assert "Alpha could not claim it: that takes ISRU 2, and its best is 4." in board
+    assert "Alpha could not claim it: that takes ISRU 2 or lower, and its lowest is 4." in board
 
 
 def test_only_a_player_who_can_fly_is_told_to_plan_a_route(table):

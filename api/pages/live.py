@@ -14,7 +14,7 @@ from api.pages.patches import NOTHING, Held, Lines
 from api.pages.shared_screen import screen_for, uncovered_by_script
 from api.pages.table_page import Beside, Wanted, table_variables
 from api.services import queries, services
-from api.streams.opening import opening
+from api.streams.few_at_once import opening
 from api.streams.response import event_stream
 from api.streams.stream import STILL_HERE, Update
 from domain.match import secrecy

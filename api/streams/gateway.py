@@ -7,11 +7,12 @@ from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from threading import Lock
 from typing import Any
 
 from api.request_counts import note_open_streams
-from api.streams.opening import opening
+from api.streams.few_at_once import FewAtOnce, opening
 from api.streams.stream import Stream, Update
 from domain.contract.refusal import Refusal
 from domain.match import secrecy
@@ -60,7 +61,7 @@ class Gateway:
         self._matches: dict[str, _Followed] = {}
         self._players: dict[str, list[Stream]] = {}
         self._awaiting_dice = deque[tuple[float, _Followed]]()
-        self._is_beating = False
+        self._serving, self._is_beating = FewAtOnce(), False
         self.open = 0
         self.open_by = Counter[str]()
         reader.subscriber.on_message(self._hear)
@@ -180,7 +181,8 @@ class Gateway:
                     else:
                         streams.append(stream)
             if streams:
-                self._serve(streams, followed, published)
+                with self._serving():
+                    self._serve(streams, followed, published)
 
     def _serve(self, streams: list[Stream], followed: _Followed, published: list[Published] | None) -> None:
         try:
@@ -264,7 +266,9 @@ class Gateway:
                             return
                     with opening():
                         loaded = self._reader.loader.load(stream.match_id)
-                    messages = self._messages(stream, Update(loaded, RecentWording()))
+                        messages = self._messages(stream, Update(loaded, RecentWording()))
+                        # A page is drawn for its first message.
+                        messages = chain(list(islice(messages, 1)), messages)
         except Exception as error:
             self._end(stream, error)
 

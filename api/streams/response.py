@@ -9,7 +9,7 @@ from flask import Response, request
 from api.auth import address, caller_token_id
 from api.services import services
 from api.streams.connection import GZIP_HEADER, Connection, deflated
-from api.streams.opening import opening
+from api.streams.few_at_once import opening
 from api.streams.stream import SHARE, Follower, Stream
 from domain.contract.refusal import Busy, TooMany
 from projections.views.reading import Reading

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from flask import Response, request
 
-from api.streams.opening import opening
+from api.streams.few_at_once import opening
 from api.streams.response import event_stream
 from api.streams.stream import STILL_HERE, Update
 from api.v1 import schemas

@@ -1,4 +1,4 @@
-"""Opens 10,000 streams at once, ten to a match, and plays other matches. Then each must hear of a move."""
+"""Opens 10,000 streams in two bursts, ten to a match, and plays other matches. Then each must hear of a move."""
 
 import socket
 import time
@@ -26,7 +26,7 @@ def of_pages(served: Served, quick: bool) -> dict[str, Any]:
 def _measure(
     served: Served, quick: bool, games: list[str], path: str, words: tuple[bytes, bytes]
 ) -> dict[str, Any]:
-    """The memory counts all that the web processes grow by, and so their caches too."""
+    """The memory counts all that the web processes grow by, and so their caches of the matches too."""
     allow_many_files()
     commands, stopwatch, made = served.parts.commands, Stopwatch(served), []
     for number in range(_QUICK_MATCHES if quick else _MATCHES):
@@ -35,15 +35,19 @@ def _measure(
         made.append((match.id, player.id, stopwatch.headers_for(token)))
     await_projections(served.parts)
     without = _play(served)
-    memory, began = _web_bytes(served), time.monotonic()
+    began = time.monotonic()
     with ExitStack() as held:
-        streams = [
-            held.enter_context(_open(served.port, path.format(match), headers))
-            for match, _, headers in made
-            for _ in range(_STREAMS_A_MATCH)
-        ]
-        opened = sum(_hears(stream, words[0]) for stream in streams)
-        seconds, grown = time.monotonic() - began, _web_bytes(served) - memory
+        streams, opened, sizes = [], 0, [_web_bytes(served)]
+        for _half in range(2):
+            more = [
+                held.enter_context(_open(served.port, path.format(match), headers))
+                for match, _, headers in made
+                for _ in range(_STREAMS_A_MATCH // 2)
+            ]
+            opened += sum(_hears(stream, words[0]) for stream in more)
+            streams += more
+            sizes.append(_web_bytes(served))
+        seconds = time.monotonic() - began
         with_streams = _play(served)
         for match_id, player_id, _ in made:
             commands.matches.resign(Command.of(player_id), match_id, 0)
@@ -51,7 +55,8 @@ def _measure(
     return {
         "open": opened,
         "seconds_to_open": seconds,
-        "kilobytes_each": grown / opened / 1000,
+        "kilobytes_each": (sizes[2] - sizes[0]) / len(streams) / 1000,
+        "kilobytes_each_of_the_second_half": (sizes[2] - sizes[1]) / len(more) / 1000,
         "heard_the_next_move": heard,
         "play_without": without,
         "play_with": with_streams,

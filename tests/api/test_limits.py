@@ -1,14 +1,16 @@
 """The stated limits. Those of a body are in test_bad_input.py, and those of rates in test_accounts.py."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 
+from api.limits import Limiter
+from domain.contract.refusal import TooMany
 from domain.match import record
 from events.exports.format import read_export
 from events.exports.verify import verify
 from events.log.due import DUE_KINDS
-from events.store import clock
+from events.store import clock, keys
 from tests.api.test_accounts import site_of
 from tests.support.http import ok, refusal
 from tests.support.store import StoredMatch, another_process, roll_all
@@ -127,3 +129,18 @@ def test_a_players_streams_are_counted_over_all_web_processes_unless_limits_are_
             elsewhere.enter_context(watching(parts.presence, ada.person.id, ada.match))
         with Streams(parts, ada.match) as on, Streams(parts, ada.match, rate_limits=False) as off:
             assert (on.statuses(1, ada.person), off.statuses(101, ada.person)) == ({429}, {200})
+
+
+def test_commands_reach_redis_in_batches_and_each_process_lets_in_at_most_25_too_many(parts):
+    limiters, taken = [Limiter(parts.store.redis), Limiter(parts.store.redis)], 0
+    for _ in range(25):
+        limiters[0].count_in_batches("commands", "ada")
+    assert parts.store.redis.keys(keys.RATE_LIMITS("*")) == []
+    for number in range(1200):
+        with suppress(TooMany):
+            limiters[number % 2].count_in_batches("commands", "bo")
+            taken += 1
+    assert 900 - 2 * 25 <= taken <= 900 + 2 * 25
+    for limiter in limiters:
+        with pytest.raises(TooMany, match="the limit is 900/minute"):
+            limiter.count_in_batches("commands", "bo")

@@ -12,6 +12,7 @@ from freezegun import freeze_time
 
 from api.pages.patches import Held, Lines
 from api.pages.table_page import Beside
+from events.log.writer import Command
 from events.people.players import token_id
 from tests.support.browser import session_cookie
 from tests.support.http import PATIENCE, ok, play_out
@@ -153,3 +154,16 @@ def test_a_forks_replay_names_whoever_saw_an_inherited_position(server):
     fork = ok(bo.person.post(f"/matches/{ada.match}/forks", {"at": at, "seats": ["me", "bot:random"]}))["id"]
     page = get(server, f"/matches/{fork}/replay", cookie_of(server, bo.person)).text
     assert ("Inherited" in page, re.findall("as (.*) saw it then", page)) == (True, ["Ada"])
+
+
+def test_a_page_does_not_grow_with_a_chain_of_rematches(parts):
+    match, sizes = StoredMatch.start(parts, visibility="public"), []
+    client = parts.app().test_client()
+    for _ in range(30):
+        parts.commands.matches.resign(
+            Command.of(match.people[0]), match.id, match.record.seats_of(match.people[0])[0]
+        )
+        [rematch] = {parts.commands.rematches.join(each, match.id).match for each in match.people}
+        sizes.append(client.get(f"/matches/{match.id}").content_length)
+        match = StoredMatch(parts, rematch, match.people)
+    assert 10_000 < max(sizes[20:]) < max(sizes[1:10]) + 100

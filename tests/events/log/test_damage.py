@@ -75,6 +75,17 @@ def test_any_changed_byte_of_a_log_or_its_seed_is_found(parts):
     assert cold(match).record.result.winners == (0,)
 
 
+def test_an_entry_whose_checksum_alone_has_changed_is_checked_by_the_chain_and_served(parts):
+    match = finished(parts)
+    sound = match.entries()
+    _, fields = parts.store.redis.xrange(parts.store.match_key(match.id, keys.LOG))[3]
+    match.change_stored(3, fields[b"check"], b"0", b"check")
+    assert cold(match).entries() == sound
+    match.change_stored(3, *TIME)
+    with pytest.raises(Damaged):
+        cold(match).entries()
+
+
 @pytest.mark.parametrize("length", [0, 32, 64, 65])
 def test_the_salt_is_the_standard_hmac(length):
     seed = Random(length).randbytes(length)

@@ -25,6 +25,16 @@ def test_a_board_reports_what_it_offers_from_imported_macros_and_reused_blocks(t
     assert offered(0) == set()
 
 
+def test_a_block_is_drawn_once_for_its_key_unless_it_is_told_otherwise(tmp_path):
+    (tmp_path / "board.html").write_text(
+        '{% call once("key", unless=seat == 2) %}seat {{ seat }}{% endcall %}'
+    )
+    game = Table.start(GemBids, 3).game
+    game.folder = tmp_path
+    drawn = [draw_parts(game, Scene(None, seat, ("Ada", "Bo", "Cy"), ())).board for seat in (0, 2, 1)]
+    assert drawn == ["seat 0", "seat 2", "seat 0"]
+
+
 def test_a_template_fills_the_frames_parts_and_leaves_them_off_the_board(tmp_path):
     (tmp_path / "board.html").write_text(
         "{{ frame.round(2, 9) }}{% call frame.tray() %}{{ names[0] }}{% endcall %}"

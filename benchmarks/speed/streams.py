@@ -1,4 +1,4 @@
-"""Opens 10,000 streams in two bursts, ten to a match, and plays other matches. Then each must hear of a move."""
+"""Opens 10,000 streams in two bursts, ten to a match, and plays others. Then each must hear of a move."""
 
 import socket
 import time

@@ -164,6 +164,8 @@ def test_a_page_does_not_grow_with_a_chain_of_rematches(parts):
             Command.of(match.people[0]), match.id, match.record.seats_of(match.people[0])[0]
         )
         [rematch] = {parts.commands.rematches.join(each, match.id).match for each in match.people}
-        sizes.append(client.get(f"/matches/{match.id}").content_length)
+        page = client.get(f"/matches/{match.id}").text
+        assert 'data-status="finished"' in page
+        sizes.append(len(page))
         match = StoredMatch(parts, rematch, match.people)
-    assert 10_000 < max(sizes[20:]) < max(sizes[1:10]) + 100
+    assert max(sizes[20:]) < max(sizes[1:10]) + 100

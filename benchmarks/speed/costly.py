@@ -70,8 +70,8 @@ def _much_undone(served: Served, people: list[str], moves: int) -> str:
 
 
 def _longest(served: Served, paths: Iterable[str], headers: dict[str, str] | None = None) -> dict[str, float]:
-    """The slowest of these requests, and of cheap ones that are made meanwhile."""
-    own, other, waits = Stopwatch(served), Stopwatch(served), []
+    """The slowest of these requests, and of cheap ones that another address makes meanwhile."""
+    own, other, waits = Stopwatch(served), Stopwatch(served, "127.0.0.2"), []
     with ThreadPoolExecutor(1) as apart:
         asking = apart.submit(lambda: [own.time(path, headers or {})[0] for path in paths])
         while not asking.done():

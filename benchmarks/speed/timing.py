@@ -17,8 +17,10 @@ def percentiles(seconds: Sequence[float]) -> dict[str, float]:
 
 
 class Stopwatch:
-    def __init__(self, served: Served) -> None:
-        self._pool = urllib3.HTTPConnectionPool("127.0.0.1", served.port, retries=False, timeout=60)
+    def __init__(self, served: Served, own_address: str = "127.0.0.1") -> None:
+        self._pool = urllib3.HTTPConnectionPool(
+            "127.0.0.1", served.port, retries=False, timeout=60, source_address=(own_address, 0)
+        )
         self._served = served
 
     @cached_property

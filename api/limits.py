@@ -50,7 +50,6 @@ _SECONDS_ALONE = 5
 @dataclass(slots=True)
 class _Batch:
     allowed: int
-    ends: float
     unsent: int = 0
 
 
@@ -74,12 +73,10 @@ class Limiter:
         return self.count_here(what, *whose, times=times)
 
     def count_in_batches(self, what: Limited, whose: str) -> None:
-        """Redis is told of each 25, so people's moves cost it nothing. Each process may let in 25 more."""
-        batch, now = self._batches[what, whose], time.monotonic()
-        if batch is None or now > batch.ends:
-            limit = _parsed(LIMITS[what])
-            batch = _Batch(min(_BATCH, limit.amount * self.factor), now + limit.get_expiry())
-            self._batches.keep((what, whose), batch)
+        """It asks Redis only once for each 25, so each process may let in 25 too many."""
+        if (batch := self._batches[what, whose]) is None:
+            most = _parsed(LIMITS[what]).amount * self.factor
+            batch = self._batches.keep((what, whose), _Batch(min(_BATCH, most)))
         batch.unsent += 1
         if batch.unsent > batch.allowed:
             times, batch.unsent, batch.allowed = batch.unsent, 0, 0

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -20,10 +21,10 @@ def released() -> Path:
         archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
         if archive.returncode:
             raise click.ClickException(f"This part needs a clone whose history has the commit {RELEASE}.")
-        checkout.mkdir()
-        subprocess.run(["tar", "-x"], cwd=checkout, input=archive.stdout, check=True)
-        limits = checkout / "api/limits.py"
-        raised = f'parse(limit.replace("/", "{str(LIMIT_FACTOR)[1:]}/"))'
-        limits.write_text(limits.read_text().replace("parse(limit)", raised))
+        unpacked = Path(tempfile.mkdtemp(dir=checkout.parent))
+        subprocess.run(["tar", "-x"], cwd=unpacked, input=archive.stdout, check=True)
+        before, after = (limits := unpacked / "api/limits.py").read_text().split("parse(limit)")
+        limits.write_text(f'{before}parse(limit.replace("/", "{str(LIMIT_FACTOR)[1:]}/")){after}')
+        unpacked.rename(checkout)
     subprocess.run(["scripts/install"], cwd=checkout, stdout=sys.stderr, check=True)
     return checkout

@@ -155,6 +155,9 @@ def board_model(
     seat, actions = reading.viewer.seat, [choice.action for choice in legal]
 
     def why_not(action: Action) -> str:
+        # What is drawn with no choices may be reused for other viewers.
+        if not choices:
+            return ""
         if guide and action in actions and not guide.allows(action):
             return "The guide has another move in mind."
         with reading.loaded.match.table(private=False) as table:

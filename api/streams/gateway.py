@@ -174,6 +174,8 @@ class Gateway:
                 streams, published = [], None
                 if followed.has_news:
                     published, followed.unread, followed.dice_awaited_until = followed.unread, [], 0
+                    if not all(each.entry for each in published):
+                        followed.wording, followed.kept_until = RecentWording(), 0
                 followed.has_news = followed.needs_beat = False
                 for stream in followed.streams:
                     if stream.is_apart:
@@ -205,15 +207,11 @@ class Gateway:
                 turn_ends = time.monotonic() + _LONGEST_TURN_SECONDS
 
     def _update(self, followed: _Followed, published: list[Published]) -> Update:
-        loaded, entries = (
-            self._reader.loader.after(followed.id, published),
-            [each.entry for each in published],
-        )
-        if is_announced := not all(entries):
-            followed.wording = RecentWording()
-        if is_announced or time.monotonic() > followed.kept_until:
+        loaded = self._reader.loader.after(followed.id, published)
+        if time.monotonic() > followed.kept_until:
             followed.kept, followed.kept_until = {}, time.monotonic() + _KEPT_SECONDS
-        is_heard = not is_announced and entries[-1] is not None and entries[-1].head == loaded.hash
+        entries = [each.entry for each in published if each.entry]
+        is_heard = len(entries) == len(published) and entries[-1].head == loaded.hash
         return Update(loaded, followed.wording, is_heard, followed.kept)
 
     def _messages(self, stream: Stream, update: Update | None) -> Iterator[bytes]:

@@ -70,11 +70,11 @@ def _much_undone(served: Served, people: list[str], moves: int) -> str:
 
 
 def _longest(served: Served, paths: Iterable[str], headers: dict[str, str] | None = None) -> dict[str, float]:
-    """The slowest of these requests, and of cheap ones that another address makes meanwhile."""
+    """The slowest of these requests, and of the health checks that another address makes meanwhile."""
     own, other, waits = Stopwatch(served), Stopwatch(served, "127.0.0.2"), []
     with ThreadPoolExecutor(1) as apart:
         asking = apart.submit(lambda: [own.time(path, headers or {})[0] for path in paths])
         while not asking.done():
             waits.append(other.time("/healthz", {})[0])
             time.sleep(0.002)
-    return {"own_ms": max(asking.result()) * 1000, "others_wait_ms": max(waits) * 1000}
+    return {"own_ms": max(asking.result()) * 1000, "slowest_health_check_ms": max(waits) * 1000}

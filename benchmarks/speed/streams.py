@@ -52,12 +52,13 @@ def _measure(
         for match_id, player_id, _ in made:
             commands.matches.resign(Command.of(player_id), match_id, 0)
         heard = sum(_hears(stream, words[1]) for stream in streams)
+    if not opened == heard == len(streams):
+        raise RuntimeError(f"Of {len(streams)} streams, {opened} opened and {heard} heard the next move.")
     return {
         "open": opened,
         "seconds_to_open": seconds,
         "kilobytes_each": (sizes[2] - sizes[0]) / len(streams) / 1000,
         "kilobytes_each_of_the_second_half": (sizes[2] - sizes[1]) / len(more) / 1000,
-        "heard_the_next_move": heard,
         "play_without": without,
         "play_with": with_streams,
     }

@@ -151,7 +151,7 @@ class Wording:
 
 
 class RecentWording:
-    """For one stream. Names seldom change, so a quick run of moves asks the store for them once."""
+    """For a match's streams. Names seldom change, so a quick run of moves asks the store for them once."""
 
     def __init__(self) -> None:
         self._kept: tuple[Wording, tuple[Seat, ...], float] | None = None

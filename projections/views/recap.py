@@ -79,7 +79,7 @@ def by_turn(reading: Reading, latest: Sequence[Move]) -> list[Move]:
 
 @once_a_move
 def _parts(reading: Reading, move: Move) -> list[Move]:
-    """None, if it is not cut."""
+    """Empty, if it is not cut."""
     starts = list(_turn_starts(reading, move))
     return [
         Move(move.events[start:end], move.unreadable, move.notices[start:end], move.waits)

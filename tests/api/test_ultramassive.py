@@ -3,7 +3,9 @@
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from threading import Barrier
+from types import SimpleNamespace
 
+from api.pages.board_model import board_model
 from domain.games.ultramassive.actions import EndTurn
 from projections.views.consequences import consequences
 from projections.views.undo_offers import is_harmless, offers
@@ -124,3 +126,14 @@ def test_an_undo_across_a_new_hand_names_who_has_seen_it(parts):
     assert "1 card" not in ada
     assert bo == "Only Bo has seen: Bo draws 1 card."
     assert draft.startswith("Everyone has seen: The first draft set offers")
+
+
+def test_a_guide_that_offers_no_move_yet_leaves_no_reasons_in_what_other_viewers_reuse(parts):
+    match = StoredMatch.start(parts, "ultramassive").roll()
+    reading = match.reading(next(iter(match.record.waits.questions)))
+    with parts.app().test_request_context():
+        asked, guided = (
+            repr(board_model(reading, guide=guide).drawing)
+            for guide in (None, SimpleNamespace(allows=lambda action: False))
+        )
+    assert ("until the draft is over" in asked, "until the draft is over" in guided) == (True, False)

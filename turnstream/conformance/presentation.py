@@ -56,16 +56,18 @@ def check_position(table: Table[Any], rng: Random) -> None:
 def _check_drawing(game: AnyGame, scene: Scene[object], rng: Random) -> None:
     """As it first shows, after a click on one of its picks, and with nonsense for that pick."""
     offered = re.findall(r'data-picks="([^"]*)"', _drawn(game, scene))
-    if rng.random() < 0.2:
-        renamed = replace(scene, names=tuple(f"Player {rng.random()}" for _ in scene.names))
-        same = draw_board(game, renamed) == draw_board(game, renamed, afresh=True)
-        require(same, "drawing", "A `once` block shows something that its key does not name.")
+    scenes = [scene, replace(scene, names=tuple(f"Player {rng.random()}" for _ in scene.names))]
     if offered:
         picks = {
             name: value for name, value in json.loads(html.unescape(rng.choice(offered))).items() if value
         }
-        _drawn(game, replace(scene, picks=picks))
+        scenes.append(picked := replace(scene, picks=picks))
+        _drawn(game, picked)
         _drawn(game, replace(scene, picks=dict.fromkeys(picks, "no such thing")))
+    if rng.random() < 0.3:
+        each = rng.choice(scenes)
+        same = draw_board(game, each) == draw_board(game, each, afresh=True)
+        require(same, "drawing", "A `once` block shows something that its key does not name.")
 
 
 def _check_scores(drawing: Drawing, result: Result) -> None:

@@ -1,6 +1,6 @@
 """Keeps one address from slowing a web process for everyone else.
 
-A request that computes holds up all the others in its process. So the time is counted by address, and while
+A request that computes slows all the others in its process. So the time is counted by address, and while
 others are playing, the costliest address is served by a second process, which has a low priority.
 """
 

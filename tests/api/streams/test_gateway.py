@@ -1,0 +1,54 @@
+"""What a match's streams share is dropped when it changes."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from tests.support.http import PATIENCE, ok, until
+from tests.support.inside import Device, Inside
+
+
+@pytest.fixture
+def site(parts):
+    inside = Inside(parts)
+    with inside.parts.subscriber.watch("warm") as subscription:
+        subscription.wait(PATIENCE)
+    yield inside
+    inside.parts.subscriber.close()
+
+
+@contextmanager
+def patches(site, seat):
+    with Device(site.app, seat.person.token).get(f"/matches/{seat.match}/live") as stream:
+        yield (chunk for chunk in stream.response if b'"patch"' in chunk)
+
+
+def say(seat, text):
+    ok(seat.person.post(f"/matches/{seat.match}/chat", {"text": text}))
+
+
+def test_chat_that_comes_while_the_only_reader_is_behind_is_shown_with_the_next_move(site):
+    ada, bo = site.match()
+    with patches(site, ada) as sent:
+        next(sent)
+        say(bo, "First")
+        assert b"First" in next(sent)
+        followed = site.parts.gateway._matches[ada.match]
+        until(lambda: not followed.is_running)
+        [stream] = followed.streams
+        stream.is_apart = True
+        say(bo, "Second")
+        until(lambda: stream.has_missed)
+        stream.is_apart = False
+        ok(bo.person.post(f"/matches/{bo.match}/resign", {"seat": bo.seat}))
+        assert b"Second" in next(sent)
+
+
+def test_text_that_the_operator_removes_leaves_open_pages(site):
+    ada, bo = site.match()
+    with patches(site, ada) as sent:
+        next(sent)
+        say(bo, "Rude")
+        assert b"Rude" in next(sent)
+        site.parts.operator("root").remove_name(bo.person.id, with_texts=True)
+        assert b"(erased)" in next(sent)

@@ -78,7 +78,7 @@ class Archiver:
             log.check_end(match_id, kind)
             streams[kind] = [
                 StreamEntry(each.version, b"\n".join(each.bodies), " ".join(each.hashes).encode())
-                for each in log.forwards(match_id, page=512, kind=kind)
+                for each in log.forwards(match_id, page=512, kind=kind, by_chain=True)
             ]
         batch, key = self._store.redis.pipeline(transaction=False), self._store.match_key
         batch.lrange(key(match_id, keys.CHAT), 0, -1).hgetall(key(match_id, keys.CHAT_RECEIPTS))

@@ -53,8 +53,8 @@ class StoredCommits:
     def event_types(self) -> EventTypes:
         return event_types_of(self.blank.game_type)
 
-    def entries(self, seq: int = 1) -> Iterator[Entry]:
-        return self.log.forwards(self.blank.record.id, seq, seed=self.blank.seed)
+    def entries(self, seq: int = 1, by_chain: bool = False) -> Iterator[Entry]:
+        return self.log.forwards(self.blank.record.id, seq, seed=self.blank.seed, by_chain=by_chain)
 
     def following(self, version: int, head: str) -> Iterator[Entry] | None:
         return self.log.following(self.blank.record.id, version, head, self.blank.seed)
@@ -111,12 +111,12 @@ class Loaded:
                 self.history.keep(each)
         return self.history.entries_backwards(version, page)
 
-    def since(self, seq: int) -> Iterator[tuple[Entry, Commit]]:
+    def since(self, seq: int, by_chain: bool = False) -> Iterator[tuple[Entry, Commit]]:
         """The entries from the one that holds `seq` up to this version, each with its commit."""
         version = self.record.version
-        if self.recent and self.recent[0][1].first <= seq:
+        if self.recent and self.recent[0][1].first <= seq and not by_chain:
             return (both for both in self.recent if both[0].version >= seq)
-        entries = self.history.entries(seq) if seq <= version else ()
+        entries = self.history.entries(seq, by_chain) if seq <= version else ()
         return self.history.decoded(takewhile(lambda entry: entry.version <= version, entries))
 
 

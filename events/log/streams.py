@@ -124,10 +124,21 @@ class Log:
         return _head(next(self._stored_backwards(match_id, version, 1, kind), None))
 
     def forwards(
-        self, match_id: str, seq: int = 1, page: int = 64, kind: Key = keys.LOG, seed: bytes | None = None
+        self,
+        match_id: str,
+        seq: int = 1,
+        page: int = 64,
+        kind: Key = keys.LOG,
+        seed: bytes | None = None,
+        by_chain: bool = False,
     ) -> Iterator[Entry]:
-        """The entries from the one that holds `seq`. Pages start small, since most readers want few."""
+        """The entries from the one that holds `seq`. Pages start small, since most readers want few.
+
+        `by_chain` works out every hash, and trusts no checksum.
+        """
         rows = self._stored_forwards(match_id, seq, page, kind)
+        if by_chain:
+            rows = (row[:3] for row in rows)
         if (first := next(rows, None)) is None:
             return iter(())
         previous = self.hash_at(match_id, seq - 1, kind)
@@ -154,8 +165,7 @@ class Log:
             raise self.set_aside.add(match_id, "event 1")
         for kind in (keys.LOG, keys.REMATCHES):
             self.check_end(match_id, kind)
-            unsummed = (row[:3] for row in self._stored_forwards(match_id, 1, 512, kind))
-            deque(self._checked(match_id, unsummed, GENESIS, self.seed(match_id, kind)), maxlen=0)
+            deque(self.forwards(match_id, page=512, kind=kind, by_chain=True), maxlen=0)
 
     def match_ids(self) -> Iterator[str]:
         return iter(sorted(listing.match_ids(self._store)))

@@ -57,7 +57,7 @@ def audit_page(reading: Reading, after: int, kinds: Collection[str] | None = Non
     """The moves after a version, or those with an event of these kinds. It never reads a long match whole."""
     entries: list[Entry] = []
     moves: list[Move] = []
-    for entry, commit in islice(reading.loaded.since(after + 1), MOVES_SEARCHED):
+    for entry, commit in islice(reading.loaded.since(after + 1, by_chain=True), MOVES_SEARCHED):
         entries.append(entry)
         (move,) = moves_in(reading, [(entry, commit)])
         if not kinds or any(event.type in kinds for event in move.events):

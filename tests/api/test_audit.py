@@ -26,9 +26,9 @@ def pages(client, path):
 
 
 def test_a_page_reads_few_entries_however_long_the_match(parts, long_match, monkeypatch):
-    client, read, entries = parts.app().test_client(), [], streams._entries
+    client, read, entries = parts.app().test_client(), [], streams._rows
     assert len(long_match.entries()) > 200
-    monkeypatch.setattr(streams, "_entries", lambda page: read.extend(page) or entries(page))
+    monkeypatch.setattr(streams, "_rows", lambda page: read.extend(page) or entries(page))
     for query in ("", "show=rolls", "show=undo", "after=100", "after=100&show=rolls", "after=99999"):
         read.clear()
         assert client.get(f"/matches/{long_match.id}/audit?{query}").status_code == 200

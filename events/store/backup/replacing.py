@@ -50,7 +50,9 @@ class _Contents:
         elif key == keys.BACKUPS():
             self.marks.update(row[0] for row in piece.rows)
         elif found := _LOG.fullmatch(key):
-            self.ends[found[2]] = int(piece.rows[-1][0].partition(b"-")[0]), text_of(piece.rows[-1][-1][-64:])
+            entry_id, *words = piece.rows[-1]
+            hashes = dict(zip(words[::2], words[1::2], strict=False)).get(b"hashes", b"")
+            self.ends[found[2]] = int(entry_id.partition(b"-")[0]), text_of(hashes[-64:])
         elif found := _PROFILE.fullmatch(key):
             self.players.append(found[1])
 

@@ -18,6 +18,7 @@ from events.people.players import token_id
 from events.store import clock, keys
 from projections.analytics.tables.exporting import export_tables
 from projections.analytics.tables.folder import Folder
+from projections.views.audit import audit_page
 from projections.views.group_view import group_view
 from projections.views.history import event_page, latest_moves
 from tests.support.outside_redis import refused, run
@@ -84,6 +85,17 @@ def test_an_entry_whose_checksum_alone_has_changed_is_checked_by_the_chain_and_s
     match.change_stored(3, *TIME)
     with pytest.raises(Damaged):
         cold(match).entries()
+
+
+def test_the_audit_page_and_a_full_check_trust_no_checksum(parts, monkeypatch):
+    monkeypatch.setattr("events.log.streams.checksum", lambda *_: b"agrees")
+    monkeypatch.setattr("events.log.append.checksum", lambda *_: b"agrees")
+    match = finished(parts)
+    match.change_stored(3, *TIME)
+    reading = cold(match).reading()
+    for check in (lambda: audit_page(reading, 0), lambda: parts.log.check(match.id)):
+        with pytest.raises(Damaged):
+            check()
 
 
 @pytest.mark.parametrize("length", [0, 32, 64, 65])

@@ -11,7 +11,7 @@ from api.auth import caller, caller_id
 from api.pages.board_model import board_model
 from api.pages.shared_screen import uncovered_by_link
 from api.pages.table_page import Beside, Wanted, table_variables
-from api.services import commands, queries
+from api.services import commands, queries, services
 from api.static_files import kept_for_good
 from domain.codec import to_json
 from domain.contract.refusal import NotFound
@@ -81,12 +81,16 @@ def page(match_id: str) -> str:
     wanted = Wanted.asked(uncovered_by_link(record.version))
     is_followed = player is not None and record.is_at_table(player)
     seen = commands().chat.try_mark_seen(player, record.id, record.version) if player and is_followed else 0
+    # A page that is open, or has only just been closed, has shown those moves.
+    has_missed = 0 < seen < record.version and not (
+        player and services().presence.is_watching(player, record.id)
+    )
     return render_template(
         "match/page.html",
         part="match/play.html",
         script="match/play.js",
         asks_name=_is_unnamed_in_company(reading),
-        missed=(seen, record.version) if 0 < seen < record.version else None,
+        missed=(seen, record.version) if has_missed else None,
         **table_variables(reading, wanted, Beside.of(reading)),
     )
 

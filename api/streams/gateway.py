@@ -4,7 +4,7 @@ import _thread
 import logging
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -42,6 +42,7 @@ class _Followed:
     id: str
     last_beat: float
     streams: dict[Stream, None] = field(default_factory=dict)
+    people: Collection[str] = ()
     unread: list[Published] = field(default_factory=list)
     is_running: bool = False
     has_news: bool = False
@@ -115,9 +116,14 @@ class Gateway:
         elif published.match_id == EVERY_MATCH:
             for each in list(self._matches.values()):
                 self._tell(each, Published(each.id))
-        elif streams := self._players.get(published.match_id):
-            for match_id in {each.match_id for each in streams}:
-                self._hear(Published(match_id))
+        elif published.entry is None:
+            self._hear_of_player(published.match_id)
+
+    def _hear_of_player(self, player: str) -> None:
+        watched = {each.match_id for each in self._players.get(player, ())}
+        for each in list(self._matches.values()):
+            if player in each.people or each.id in watched:
+                self._tell(each, Published(each.id))
 
     def _tell(self, followed: _Followed, published: Published) -> None:
         with self._lock:
@@ -208,6 +214,7 @@ class Gateway:
 
     def _update(self, followed: _Followed, published: list[Published]) -> Update:
         loaded = self._reader.loader.after(followed.id, published)
+        followed.people = loaded.record.people()
         if time.monotonic() > followed.kept_until:
             followed.kept, followed.kept_until = {}, time.monotonic() + _KEPT_SECONDS
         entries = [each.entry for each in published if each.entry]
@@ -264,6 +271,7 @@ class Gateway:
                             return
                     with opening():
                         loaded = self._reader.loader.load(stream.match_id)
+                        self._matches[stream.match_id].people = loaded.record.people()
                         messages = self._messages(stream, Update(loaded, RecentWording()))
                         # A page is drawn for its first message.
                         messages = chain(list(islice(messages, 1)), messages)

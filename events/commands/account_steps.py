@@ -79,7 +79,8 @@ class AccountSteps:
                 raise NoRoomForToken
         if revoked:
             self._redis.delete(*map(keys.TOKEN, revoked))
-            # Their open streams then check their tokens.
+        if revoked or ("name" in step.writes.get(keys.PROFILE(player), {}) and not step.creates):
+            # Their streams then check their tokens, and their matches' streams read the names again.
             self._redis.publish(self._channel, Published(player).encode())
         if not step.is_on_record:
             revocations.note(self._redis, player, _taken_back(player, step, revoked))

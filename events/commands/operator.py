@@ -13,7 +13,7 @@ from domain.match.outcome import was_played_out
 from domain.match.record import MatchRecord
 from events.commands.account_steps import AccountSteps, Step
 from events.log.due import DUE_KINDS, Due
-from events.log.live import EVERY_MATCH, Subscriber
+from events.log.live import Subscriber
 from events.log.loader import MATCH_ID, Loader
 from events.people.chat import Chat
 from events.people.players import UNNAMED, Players, place_of_text
@@ -60,7 +60,7 @@ class Operator:
         self._do("remove-name", player)
         if with_texts:
             self._do("remove-texts", player)
-        self.subscriber.announce(EVERY_MATCH)
+            self.subscriber.announce(player)
 
     def check_exists(self, match_id: str) -> None:
         """One that has been removed counts, so that a removal which was cut short can be repeated."""

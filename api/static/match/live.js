@@ -33,10 +33,11 @@ function showWaiting() {
   byId("frame-skip").hidden = waiting.length < 2;
   if (!byId("frame-skip").hidden) {
     const { right, top } = byId("frame-recap").getBoundingClientRect();
-    // On a laptop the recap's own buttons are in that corner.
-    const steps = byId("frame-recap").querySelector(".recap-steps").getBoundingClientRect();
-    Object.assign(byId("frame-skip").style, { left: `${(steps.width > steps.height ? steps.left : right) - 3}px`, top: `${top + 3}px` });
+    Object.assign(byId("frame-skip").style, { left: `${right - 3}px`, top: `${top + 3}px` });
   }
+  // A question that has already been answered, as in the middle of a flight, must not look open.
+  const { prompt } = matchElement.dataset;
+  document.body.classList.toggle("question-passed", Boolean(prompt && waiting.length && !waiting.at(-1).includes(`data-prompt="${prompt}"`)));
   setBusy("playing out", waiting.length > 0);
 }
 

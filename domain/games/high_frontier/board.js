@@ -56,11 +56,12 @@ function drawTrails(map) {
   return latest.points;
 }
 
-/** The route or stack in play, with what the guide points at. A rival's flight joins it, or takes its place if both do not fit. */
+/** The route or stack in play, with what the guide points at. A rival's flight or new site joins it, or takes its place if both do not fit. */
 function boxToShow(map, width, height) {
   const [left, top, right, bottom] = map.dataset.focus.split(" ").map(Number);
   const own = [[left, top], [right, bottom], ...[...map.querySelectorAll(".pointed")].map(centreOf)];
-  const trail = drawTrails(map);
+  const sites = [...document.querySelectorAll("[id^=hf-news-]:not([hidden])")].map(({ id }) => byId(id.replace("-news-", "-at-")));
+  const trail = [...drawTrails(map), ...sites.filter(Boolean).map(centreOf)];
   const isNews = trail.length > 0 && String(trail) !== seenTrails && !document.querySelector(".hf.planning");
   const both = boxAround([...own, ...trail]);
   const fits = both[2] - both[0] + 2 * MARGIN <= width * FURTHEST && both[3] - both[1] + 2 * MARGIN <= height * FURTHEST;
@@ -92,10 +93,12 @@ function frame() {
   look(map, [x - span / 2, y - span / shape / 2, span, span / shape], isNew || matchMedia("(prefers-reduced-motion: reduce)").matches);
 }
 
+const destinationKey = () => `${location.pathname} ${byId("match").dataset.seat} ${byId("hf-navigator").dataset.stack}`;
+
 function offerLastDestination() {
   const { stack, place, to } = byId("hf-navigator")?.dataset ?? {};
   if (!stack) return;
-  const key = `${location.pathname} ${byId("match").dataset.seat} ${stack}`;
+  const key = destinationKey();
   if (to) sessionStorage.setItem(key, to);
   const last = sessionStorage.getItem(key);
   const [button, title] = [byId("hf-resume"), byId(`hf-at-${last}`)?.dataset.name];
@@ -125,6 +128,7 @@ function followSelection() {
   if (!detail) opener = null;
 }
 
+document.addEventListener("click", ({ target }) => target.closest("#hf-no-route") && sessionStorage.removeItem(destinationKey()), true);
 document.addEventListener("selected", followSelection);
 document.addEventListener("drawn", refresh);
 // By then the page has noted the whole map, which is what Fit returns to.

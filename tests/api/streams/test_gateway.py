@@ -44,6 +44,14 @@ def test_chat_that_comes_while_the_only_reader_is_behind_is_shown_with_the_next_
         assert b"Second" in next(sent)
 
 
+def test_a_new_name_reaches_the_pages_of_rivals(site):
+    ada, bo = site.match()
+    with patches(site, ada) as sent:
+        next(sent)
+        ok(bo.person.send("PATCH", "/me", {"name": "Robin"}))
+        assert b"Robin" in next(sent)
+
+
 def test_text_that_the_operator_removes_leaves_open_pages(site):
     ada, bo = site.match()
     with patches(site, ada) as sent:
@@ -51,4 +59,4 @@ def test_text_that_the_operator_removes_leaves_open_pages(site):
         say(bo, "Rude")
         assert b"Rude" in next(sent)
         site.parts.operator("root").remove_name(bo.person.id, with_texts=True)
-        assert b"(erased)" in next(sent)
+        assert b"(erased)" in next(sent) or b"(erased)" in next(sent)

@@ -87,7 +87,7 @@ def test_a_long_turn_is_summed_up_in_one_line_for_each_player(parts, monkeypatch
     assert [each.text for each in summary(reading, told, moves)] == [each.text for each in told.lines[1:]]
     match.do("resign", 2)
     reading, moves = match.reading(0), latest_moves(match.reading(0), 50)
-    assert "resigns" in summary(reading, recap(reading, moves), moves)[-1].text
+    assert summary(reading, recap(reading, moves), moves)[-1].text.startswith("Cy resigns")
     sentences = ["Bo plays Drift.", "Bo plays Tide.", "Bo gains 2.", "Bo will miss a turn.", "Bo sits out."]
     assert (
         joined(sentences, ["Bo"])

@@ -7,7 +7,6 @@ from domain.games.blackout_hong_kong.components import Content
 from domain.games.blackout_hong_kong.events.abilities import CardRecovered, CheckmarkUsed
 from domain.games.blackout_hong_kong.events.base import PhaseBegan, TurnEnded
 from domain.games.blackout_hong_kong.events.clean_up import CleanUpChosen, RowsTrimmed
-from domain.games.blackout_hong_kong.events.cubes import CubePlaced
 from domain.games.blackout_hong_kong.events.deploy import PlanRevealed
 from domain.games.blackout_hong_kong.events.new_objectives import (
     BuyingEnded,
@@ -17,6 +16,7 @@ from domain.games.blackout_hong_kong.events.new_objectives import (
     RowFilled,
 )
 from domain.games.blackout_hong_kong.events.objectives import CardCompleted, GoalMarked
+from domain.games.blackout_hong_kong.events.payment import TransportBought
 from domain.games.blackout_hong_kong.events.plan import PlanSealed, ResourceDiceRolled, SlotFilled
 from domain.games.blackout_hong_kong.events.refresh import HandRefreshed, RefreshDeclined
 from domain.games.blackout_hong_kong.events.rewards import CubeReclaimed, RewardTaken
@@ -39,7 +39,7 @@ from domain.games.blackout_hong_kong.events.set_up import (
 )
 
 HEADLINE_EVENTS = (
-    *(GoalMarked, CardCompleted, CubePlaced, TileTaken),
+    *(GoalMarked, CardCompleted, TransportBought, TileTaken),
     *(CardBought, HandRefreshed, DistrictSecured, CardRecovered),
 )
 ROUTINE_EVENTS = (

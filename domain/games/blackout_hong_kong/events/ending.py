@@ -3,7 +3,7 @@
 from domain.games.blackout_hong_kong.components import Content
 from domain.games.blackout_hong_kong.events.base import Public
 from domain.games.blackout_hong_kong.state import FinalScore, State
-from domain.pieces.words import who
+from domain.pieces.words import counted, who
 
 
 class FinalScoreCounted(Public, frozen=True):
@@ -19,7 +19,8 @@ class FinalScoreCounted(Public, frozen=True):
 
     def sentence(self, content: Content) -> str:
         score = self.score
+        sale = f"sells {counted(score.resources_sold, 'resource')}, " if score.resources_sold else ""
         return (
-            f"{who(self.seat)} adds {score.card_vp} VP for cards, {score.tile_vp} for scout tiles "
+            f"{who(self.seat)} {sale}adds {score.card_vp} VP for cards, {score.tile_vp} for scout tiles "
             f"and {score.money_vp} for money, and has ${score.money_left} left."
         )

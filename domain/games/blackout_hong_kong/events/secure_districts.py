@@ -24,9 +24,8 @@ class DistrictSecured(Public, frozen=True):
 
     def sentence(self, content: Content) -> str:
         scores = listed(f"{vp} VP to {who(seat)}" for seat, vp in enumerate(self.vp) if vp)
-        return (
-            f"{content.district[self.district].name} is secured by {listed(map(who, self.seats))}: {scores}."
-        )
+        name, securers = content.district[self.district].name, listed(map(who, self.seats))
+        return f"{name} is secured by {securers}. The cubes around it bring {scores}."
 
 
 class HousePlaced(Public, frozen=True):

@@ -13,7 +13,7 @@ from domain.games.high_frontier.events import earth_actions, flying, free_action
 from domain.games.high_frontier.state import Term
 
 HEADLINES = (
-    *(earth_actions.IncomeTaken, earth_actions.AuctionWon, earth_actions.CardBoosted, trades.TradeMade),
+    *(earth_actions.IncomeTaken, earth_actions.AuctionWon, trades.TradeMade),
     *(flying.MoveEnded, flying.StackLanded, flying.StackWrecked, flying.CrewLost, trades.TradeDeclined),
     *(earth_actions.CardSold, site_actions.SiteClaimed, site_actions.TokensEarned, site_actions.CardProduced),
     *(site_actions.FactoryBuilt, site_actions.ProjectBuilt, site_actions.SiteClosed),

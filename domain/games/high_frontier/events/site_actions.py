@@ -194,8 +194,9 @@ class TokensEarned(Public, frozen=True):
         state.turn.award = Award(self.feat, self.site, self.draws, self.choice)
 
     def sentence(self, content: Content) -> str:
-        chosen = f", with {self.choice} to choose from" if self.choice > 1 else ""
-        return f"The {self.feat} earns {who(self.seat)} {counted(self.draws, 'VP token')}{chosen}."
+        chosen = f", {'each ' if self.draws > 1 else ''}chosen from {self.choice}" if self.choice > 1 else ""
+        tokens = counted(self.draws, "token")
+        return f"The {self.feat} earns {who(self.seat)} {tokens} from the VP bag{chosen}."
 
 
 def _count_off_draw(state: State) -> None:

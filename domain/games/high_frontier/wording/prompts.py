@@ -56,7 +56,8 @@ def prompt(content: Content, state: State) -> str:
             fee = f" You would also pay the bank {owed} WT." if (owed := trades.fees(terms, seat)) else ""
             return f"{who(turn.seat)} offers you {given} for {asked_for}.{fee}"
         case "token":
-            return "Keep one VP token. The rest go back in the bag."
+            again = ", and you draw again" if required(turn.award).draws > 1 else ""
+            return f"Keep one VP token. The rest go back in the bag{again}."
         case "discard":
             return "Your claim moves science on: discard the top card of one deck."
 

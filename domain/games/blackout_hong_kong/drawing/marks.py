@@ -7,6 +7,7 @@ from domain.games.blackout_hong_kong.components import Content
 from domain.games.blackout_hong_kong.events.abilities import CardRecovered, CheckmarkUsed
 from domain.games.blackout_hong_kong.events.base import PhaseBegan, TurnEnded
 from domain.games.blackout_hong_kong.events.clean_up import CleanUpChosen, RowsTrimmed
+from domain.games.blackout_hong_kong.events.cubes import CubePlaced
 from domain.games.blackout_hong_kong.events.deploy import PlanRevealed
 from domain.games.blackout_hong_kong.events.new_objectives import (
     BuyingEnded,
@@ -39,7 +40,7 @@ from domain.games.blackout_hong_kong.events.set_up import (
 )
 
 HEADLINE_EVENTS = (
-    *(GoalMarked, CardCompleted, TransportBought, TileTaken),
+    *(GoalMarked, CardCompleted, CubePlaced, TransportBought, TileTaken),
     *(CardBought, HandRefreshed, DistrictSecured, CardRecovered),
 )
 ROUTINE_EVENTS = (

@@ -64,7 +64,8 @@ def plan_flight(content: Content, scene: Scene[View]) -> FlightPlan:
     )
     planner = _FlightPlanner(content, scene, found, shown)
     found.reach = planner.planner().reach()
-    if not found.reach and (shown.place != content.map.home or shown.has_moved):
+    # One that has just landed is where its owner wants it.
+    if not (found.reach or shown.has_landed) and (shown.place != content.map.home or shown.has_moved):
         found.stuck = next((each for each in shown.hindrances if each.deed in WAYS_TO_LEAVE), None)
     if found.destination and found.destination != shown.place:
         planner.plot(found.destination)

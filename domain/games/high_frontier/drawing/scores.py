@@ -5,9 +5,9 @@ from domain.games.high_frontier.view import View
 
 
 def totals(view: View) -> list[int | str]:
-    """A rival's face-down tokens are their number, times a question mark."""
+    """A rival's face-down tokens are a question mark."""
     return [
-        f"{player.open_points}+{player.token_count}×?"
+        f"{player.open_points}+?"
         if player.tokens is None and player.token_count
         else player.open_points + sum(player.tokens or ())
         for player in view.players

@@ -141,7 +141,7 @@ def _free(content: Content, state: State, action: free_actions.FreeChoice) -> st
         case a.UnloadFuel(number, count):
             return f"Unload {tanks_text(count)} from {STACK_NAMES[number]} as WT"
         case a.Decommission(card):
-            return f"Decommission {card_name(content, state, card)} to your hand"
+            return f"Decommission {card_name(content, state, card)} to hand"
         case a.Discard(card):
             return _discard(content, state, card)
 

@@ -39,6 +39,9 @@ def prompt(content: Content, state: State) -> str:
         case "auction":
             sale, fine = required(state.auction), auction.penalty_owed(content, state, seat)
             lead = "" if sale.leader is None else f" {who(sale.leader)} leads at {sale.price} WT."
+            if auction.highest_bid(content, state, seat) < auction.lowest_bid(state, seat):
+                penalty = f", with your penalty of {fine} WT" if fine else ""
+                return f"You cannot afford to bid{penalty}.{lead}"
             return f"Bid for {card_names(content, sale.cards)}.{lead}" + (
                 f" To bid, you first pay {fine} WT: 1 for each card that you have of those kinds."
                 if fine

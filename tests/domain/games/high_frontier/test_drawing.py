@@ -158,7 +158,7 @@ def test_scores_hide_a_rivals_tokens_and_add_up_at_the_end():
     table.claim("vesta", factory=True, project=True)
     table.me.tokens, table.me.consolation = [4, 2], 1
     mine, theirs = (draw_parts(table.game, table.scene(seat)) for seat in (0, 1))
-    assert (mine.scores.totals, theirs.scores.totals, mine.round) == ([12, 0], ["6+2×?", 0], (1, 1))
+    assert (mine.scores.totals, theirs.scores.totals, mine.round) == ([12, 0], ["6+?", 0], (1, 1))
     table.next_round()
     rows = draw_parts(table.game, table.scene(None)).scores.parts
     assert rows == {

@@ -536,8 +536,8 @@ def test_a_private_import_is_opened_by_those_for_whom_it_is_imported(site, tmp_p
         assert refusal(site.spectator(match).get()) == NOT_FOUND
 
 
-def test_a_private_matchs_fork_has_no_text_or_id_of_a_player_who_is_not_in_it(parts):
-    match = StoredMatch.start(parts, visibility="private").roll()
+def test_a_private_matchs_fork_has_no_text_or_id_of_a_player_who_is_not_in_it(site):
+    match = StoredMatch.start(parts := site.parts, visibility="private").roll()
     ada, bo = match.people
     for seat, motto in enumerate(["Ada wrote this", "Bo wrote this"]):
         match.act(seat)

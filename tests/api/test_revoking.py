@@ -1,7 +1,10 @@
 """What a revoked token, a deleted account and a refused command leave behind: nothing that works."""
 
+from itertools import islice
+
 import pytest
 
+from api.streams.stream import STILL_HERE
 from domain.contract.refusal import StalePrompt
 from events.log.writer import Command
 from events.people.players import token_id
@@ -143,7 +146,7 @@ def test_an_open_stream_tells_a_revoked_token_nothing_more(site):
         assert b"MatchCreated" in next(chunks) + next(chunks)
         revoke(ada.person, lent)
         ada.act()
-        assert next(chunks, None) is None
+        assert list(islice(chunks, 2)) in ([], [STILL_HERE])
 
 
 def test_a_view_that_was_waiting_tells_a_revoked_token_nothing(site, monkeypatch):

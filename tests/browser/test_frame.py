@@ -149,8 +149,7 @@ def test_the_bots_moves_are_played_out_told_and_can_be_skipped_and_stepped_throu
     page.clock.run_for(950)
     expect(lines).to_have_count(2)
     expect(page.locator("#frame-caption")).to_contain_text("Random bot 2")
-    skip, steps = (page.locator(each).bounding_box() for each in ("#frame-skip", ".recap-steps"))
-    assert skip["x"] + skip["width"] <= steps["x"]
+    expect(page.locator(".recap-steps")).to_be_hidden()
     page.click("#frame-skip")
     page.clock.resume()
     await_turn(page)

@@ -64,9 +64,8 @@ def _check_drawing(game: AnyGame, scene: Scene[object], rng: Random) -> None:
         scenes.append(picked := replace(scene, picks=picks))
         _drawn(game, picked)
         _drawn(game, replace(scene, picks=dict.fromkeys(picks, "no such thing")))
-    if rng.random() < 0.3:
-        each = rng.choice(scenes)
-        same = draw_board(game, each) == draw_board(game, each, afresh=True)
+    if rng.random() < 0.2:
+        same = all(draw_board(game, each) == draw_board(game, each, afresh=True) for each in scenes)
         require(same, "drawing", "A `once` block shows something that its key does not name.")
 
 

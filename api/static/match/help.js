@@ -41,13 +41,18 @@ function show({ element, text }, isTouch) {
   tip.style.top = within(isTouch ? box.bottom - height : beside, height, innerHeight);
 }
 
+/** It reads the help afresh, since the page may be drawn again while the pointer rests. */
+function explainHovered(target) {
+  const help = helpOf(target, false);
+  if (help) show(help, false);
+}
+
 matchElement.addEventListener("pointermove", ({ target, pointerType, buttons }) => {
   if (pointerType === "touch") return;
   const help = !buttons && helpOf(target, false);
   if (help && help.element === explained) return;
   hide();
-  // The page may be drawn again while the pointer rests.
-  if (help) timer = setTimeout(() => helpOf(target, false) && show(helpOf(target, false), false), HOVER_MS);
+  if (help) timer = setTimeout(() => explainHovered(target), HOVER_MS);
 });
 matchElement.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || hide());
 matchElement.addEventListener("pointerdown", hide);

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from flask import Blueprint, current_app, redirect, render_template, request, url_for
+from flask import Blueprint, current_app, g, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from api.auth import caller, caller_id
@@ -21,14 +21,10 @@ _A_PAGE = 40
 
 
 @routes.app_template_global()
-def waiting_count() -> int:
-    player = caller_id()
-    return queries().match_list.count(player, "waiting") if player else 0
-
-
-@routes.app_template_global()
-def next_waiting(other_than: str | None) -> str | None:
-    return queries().match_list.next_waiting(caller_id(), other_than)
+def waiting_matches(other_than: str | None = None) -> list[str]:
+    if "waiting" not in g:
+        g.waiting = queries().match_list.waiting_for(player) if (player := caller_id()) else []
+    return [each for each in g.waiting if each != other_than]
 
 
 @routes.get("/")
@@ -89,13 +85,13 @@ def next_match() -> Response:
     player = caller_id()
     if player is None:
         return redirect(sign_in_link())
-    match_id = next_waiting(request.args.get("after"))
+    match_id = next(iter(waiting_matches(request.args.get("after"))), None)
     return redirect(url_for("match.page", match_id=match_id) if match_id else url_for("home.mine"))
 
 
 @routes.get("/me/waiting")
 def waiting() -> dict[str, object]:
-    return {"count": waiting_count(), "player": caller_id()}
+    return {"count": len(waiting_matches()), "player": caller_id()}
 
 
 @routes.get("/api")

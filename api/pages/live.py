@@ -62,7 +62,8 @@ class _Page:
                 self._wanted = _carried_on(self._wanted, self._last, step)
                 drawn, self._last = _drawn(step, self._wanted, self._beside), step
                 messages.append(drawn.message_after(self._held))
-                self._held = _sent.keep((now.player, drawn.held.digest), drawn.held, len(drawn.lines))
+                key = now.player, drawn.held.digest
+                self._held = _sent[key] or _sent.keep(key, drawn.held, len(drawn.lines))
         return [*messages, *filter(None, [self._count()])] or [STILL_HERE]
 
     def heartbeat(self) -> bytes:
@@ -81,7 +82,7 @@ class _Page:
         pause = _QUIET_COUNT_SECONDS if now > self._active + _QUIET_COUNT_SECONDS else _COUNT_SECONDS
         if not (last and last.player and now > self._counted + pause):
             return None
-        count = self._services.queries.match_list.waiting_elsewhere(last.player, last.record.id)
+        count = len({*self._services.queries.match_list.waiting_for(last.player)} - {last.record.id})
         self._counted = now
         return b'data: {"elsewhere":%d}\n\n' % count
 

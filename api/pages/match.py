@@ -1,6 +1,7 @@
 """A match's page, and the page that invites to it."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
@@ -75,17 +76,17 @@ def named(seats: Iterable[int], names: Sequence[str]) -> str:
 
 
 @routes.get("")
-def page(match_id: str) -> str:
+def page(match_id: str) -> Response:
     reading = queries().matches.read(match_id, caller_id())
     record, player = reading.record, reading.player
     wanted = Wanted.asked(uncovered_by_link(record.version))
-    is_followed = player is not None and record.is_at_table(player)
-    seen = commands().chat.try_mark_seen(player, record.id, record.version) if player and is_followed else 0
+    follower = player if record.is_at_table(player) else None
+    seen = queries().chat.last_seen(follower, record.id) if follower else 0
     # A page that is open, or has only just been closed, has shown those moves.
     has_missed = 0 < seen < record.version and not (
         player and services().presence.is_watching(player, record.id)
     )
-    return render_template(
+    page = render_template(
         "match/page.html",
         part="match/play.html",
         script="match/play.js",
@@ -93,6 +94,11 @@ def page(match_id: str) -> str:
         missed=(seen, record.version) if has_missed else None,
         **table_variables(reading, wanted, Beside.of(reading)),
     )
+    response = Response(page)
+    if follower and seen < record.version:
+        # The page need not wait for a write to be synced.
+        response.call_on_close(partial(commands().chat.try_mark_seen, follower, record.id, record.version))
+    return response
 
 
 @routes.get("/art/<path:name>")

@@ -2,9 +2,7 @@
 
 from contextlib import suppress
 
-from redis import ResponseError
-
-from domain.contract.refusal import Forbidden, IdempotencyMismatch, InvalidRequest
+from domain.contract.refusal import Forbidden, IdempotencyMismatch, InvalidRequest, Refusal
 from domain.match.record import MatchRecord
 from events.commands.account_steps import AccountChanged, AccountSteps, Step
 from events.commands.players import PlayerCommands, TypedText
@@ -15,6 +13,7 @@ from events.people.quotas import Quotas
 from events.people.typed_text import paragraphs
 from events.store import clock, keys
 from events.store.archive import LINES_FIELD
+from events.store.connection import REDIS_ERRORS
 from events.store.store import Store
 
 MAX_CHAT_LENGTH = 500
@@ -98,16 +97,11 @@ class ChatCommands:
                 self._steps.take(player, step)
                 return self._subscriber.announce(match_id)
 
-    def try_mark_seen(self, player: str, match_id: str, version: int) -> int:
-        """For a page, which must still be shown when Redis is too full to take the write."""
-        try:
-            return self.mark_seen(player, match_id, version)
-        except ResponseError:
-            return self._chat.last_seen(player, match_id)
+    def try_mark_seen(self, player: str, match_id: str, version: int) -> None:
+        """For a page that has been shown, and so has nobody to tell of a failure."""
+        with suppress(Refusal, *REDIS_ERRORS):
+            self.mark_seen(player, match_id, version)
 
-    def mark_seen(self, player: str, match_id: str, version: int) -> int:
-        """Returns the version that was last seen before."""
-        before = self._chat.last_seen(player, match_id)
-        if version > before:
+    def mark_seen(self, player: str, match_id: str, version: int) -> None:
+        if version > self._chat.last_seen(player, match_id):
             self._steps.take(player, Step(writes={keys.SEEN(player): {match_id: str(version)}}))
-        return before

@@ -4,7 +4,9 @@ import logging
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
+from itertools import starmap
 from math import asinh, log, tanh
+from operator import mul
 from typing import Any, NamedTuple
 
 import msgspec
@@ -66,13 +68,12 @@ class Fit(Struct, frozen=True):
             asinh(lead) * is_level,
         ]
         stage = min(position.move / self.lengths[players], 1.25) / 1.25 * (STAGES - 1)
-        by_stage = [max(0, 1 - abs(stage - each)) * sign for each in range(STAGES) for sign in signs]
+        shares = [max(0, 1 - abs(stage - each)) for each in range(STAGES)]
+        by_stage = [share * sign for share in shares for sign in signs]
         return by_stage + [(count == players) * sign for count in self.lengths for sign in signs[:4]]
 
     def uncorrected(self, position: Position, seat: int) -> float:
-        total = sum(
-            weight * each for weight, each in zip(self.weights, self.features(position, seat), strict=True)
-        )
+        total = sum(starmap(mul, zip(self.weights, self.features(position, seat), strict=True)))
         return (1 + tanh(total / 2)) / 2
 
     def chances(self, position: Position) -> list[float]:

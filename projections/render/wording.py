@@ -151,7 +151,7 @@ class Wording:
 
 
 class RecentWording:
-    """For a match's streams. Names seldom change, so a quick run of moves asks the store for them once."""
+    """Names seldom change, so a request, or a stream's quick run of moves, reads them once."""
 
     def __init__(self) -> None:
         self._kept: tuple[Wording, tuple[Seat, ...], float] | None = None

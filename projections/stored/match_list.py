@@ -225,23 +225,9 @@ class MatchList:
             for match in self._shelf(generation, player, shelf, 2**31)
         ]
 
-    def count(self, player: str, shelf: Shelf) -> int:
-        return int(self._redis.zcard(keys.PLAYER_MATCHES(self._generation(), player, shelf)))
-
-    def waiting_elsewhere(self, player: str, match_id: str) -> int:
-        """How many of the player's other matches wait for them."""
-        key = keys.PLAYER_MATCHES(self._generation(), player, "waiting")
-        count, rank = self._redis.pipeline(transaction=False).zcard(key).zrank(key, match_id).execute()
-        return int(count) - (rank is not None)
-
-    def next_waiting(self, player: str | None, other_than: str | None) -> str | None:
-        """The match that has waited longest for the player."""
-        ids = (
-            self._redis.zrange(keys.PLAYER_MATCHES(self._generation(), player, "waiting"), 0, 1)
-            if player
-            else []
-        )
-        return next((each for each in map(bytes.decode, ids) if each != other_than), None)
+    def waiting_for(self, player: str) -> list[str]:
+        """The match that has waited longest is first."""
+        return self._shelf(self._generation(), player, "waiting", 2**31)
 
     def find(
         self, search: Search, caller: str | None, after: str | None = None, offset: int = 0, limit: int = 50

@@ -1,7 +1,6 @@
 """How one finished match was won."""
 
 import threading
-import time
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -65,14 +64,10 @@ def _studied(loaded: Loaded) -> tuple[MatchHistory, list[Moment], list[Swing], l
     fit = None if isinstance(game, MissingGame) else fit_for(game, loaded.record.terms.content)
     # Of a match whose rules fail, the figures show what came before. With no game, there are none.
     with suppress(RulesError, GameUnavailable), rules_guard(loaded.record.id):
-        for moment in moments_of(loaded.match.game, fit, history.line()):
-            moments.append(moment)
-            time.sleep(0)  # Lets a web worker answer others during a long replay.
+        moments += moments_of(loaded.match.game, fit, history.line())
     with suppress(RulesError, GameUnavailable), rules_guard(loaded.record.id):
         swings = swings_of(loaded.match.game, moments)
-        for stroke in strokes_of(loaded.match.game, fit, moments) if fit else ():
-            strokes.append(stroke)
-            time.sleep(0)
+        strokes += strokes_of(loaded.match.game, fit, moments) if fit else ()
     return history, moments, swings, strokes
 
 

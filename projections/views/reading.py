@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from domain.contract.event import Viewer
@@ -15,7 +15,7 @@ from events.log.rematches import RematchLogs, current_rematch, playing_on_comman
 from events.packs.stored import StoredPacks
 from events.people.players import Players
 from events.store.uptime import Uptime
-from projections.render.wording import Wording
+from projections.render.wording import RecentWording, Wording
 
 HEARTBEAT_SECONDS = 15
 
@@ -49,7 +49,7 @@ class Reading:
     loaded: Loaded
     player: str | None
     viewer: Viewer
-    wording_for: Callable[[Loaded, Players], Wording] = Wording.of
+    wording_for: Callable[[Loaded, Players], Wording] = field(default_factory=RecentWording)
 
     @property
     def record(self) -> MatchRecord:

@@ -33,7 +33,12 @@ class RewardTaken(Public, frozen=True):
 
     def sentence(self, content: Content) -> str:
         short = ", and is out of cubes for more" if self.waiting_for_cubes else ""
-        return f"{who(self.seat)} gains {reward_words(self.reward)}{short}."
+        card = content.card.get(self.source)
+        # The recap has no other sentence for a checkmark action.
+        action = card.ability if card and not card.colour else None
+        gains = [action.gain, *(each.reward for each in action.offers)] if action else []
+        source = f" from {card.name}" if card and self.reward in gains else ""
+        return f"{who(self.seat)} gains {reward_words(self.reward)}{source}{short}."
 
 
 class CubeReclaimed(Public, frozen=True):
@@ -77,7 +82,10 @@ class GainForgone(Public, frozen=True):
         state.players[self.seat].due.checkmarks -= self.checkmarks
 
     def sentence(self, content: Content) -> str:
-        lost = Reward(
-            resources=self.resources, cubes=self.cubes, recoveries=self.recoveries, checkmarks=self.checkmarks
-        )
-        return f"{who(self.seat)} goes without {reward_words(lost)}."
+        if self.recoveries:
+            return f"{who(self.seat)} has no card in hospital to bring back."
+        if self.checkmarks:
+            return f"{who(self.seat)} uses no checkmark action."
+        if self.cubes:
+            return f"{who(self.seat)} chooses not to place {reward_words(Reward(cubes=self.cubes))}."
+        return f"{who(self.seat)} has no cube free for {reward_words(Reward(resources=self.resources))}."

@@ -107,10 +107,11 @@ function announce(lines) {
   // A player knows what they have just chosen, but not what the dice made of it.
   const news = lines.filter((line) => !line.matches(".own")).slice(-2);
   for (const line of lines) line.classList.toggle("fresh", !line.matches(".own"));
-  const stage = document.getElementById("board").getBoundingClientRect();
+  // In the question's place, where it hides nothing of the board.
+  const [bar, status] = ["prompt", "status"].map((id) => document.getElementById(id)?.getBoundingClientRect());
   caption.replaceChildren(...news.map(copy));
   caption.hidden = !news.length || !match.dataset.live;
-  Object.assign(caption.style, { left: `${stage.x + stage.width / 2}px`, top: `${stage.y + 6}px` });
+  if (!caption.hidden) Object.assign(caption.style, { left: `${status.x}px`, top: `${bar.y + 2}px`, width: `${status.width}px`, height: `${bar.height - 4}px` });
   clearTimeout(captionTimer);
   captionTimer = setTimeout(() => (caption.hidden = true), CAPTION_MS);
 }
@@ -133,8 +134,6 @@ export function animateFrom(before, isNewSeat) {
   const isLater = Number(match.dataset.looking ?? match.dataset.version) > Number(before.version);
   if (isLater && match.dataset.status !== "finished") showGainsAndLosses(before.counts);
   if (lines.length) announce(lines);
-  // It lies over the board, so it gives way to a question or the ending.
-  if (match.dataset.prompt || match.dataset.status === "finished") document.getElementById("frame-caption").hidden = true;
   return lines.length > 0;
 }
 

@@ -8,6 +8,7 @@ from domain.contract.action import Action
 from domain.contract.scene import Scene
 from domain.games.high_frontier.actions import LoadFuel, RefuelAtFactory
 from domain.games.high_frontier.components.pack import Content
+from domain.games.high_frontier.drawing.kit import lowest_isru
 from domain.games.high_frontier.rules import stacks
 from domain.games.high_frontier.rules.dangers import DIE_FACES
 from domain.games.high_frontier.rules.rockets import capabilities_of
@@ -173,10 +174,7 @@ class _FlightPlanner:
         site, view = self.content.map.site.get(goal), self.scene.view
         if site is None or goal in view.claims or goal in view.closed_sites:
             return []
-        isru = min(
-            (each.isru for each in capabilities_of(self.content, self.stack.parts).prospectors), default=None
-        )
-        if isru is None:
+        if (isru := lowest_isru(self.content, self.stack.parts)) is None:
             return [f"{self.name} could not claim it without a working robonaut or crew."]
         if isru > site.hydration:
             needed = f"ISRU {site.hydration} or lower"

@@ -1,13 +1,13 @@
 """Which cards work together, and what a mission still lacks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from domain.contract.scene import Scene
 from domain.games.high_frontier.components.cards import SUPPORT_DECKS, Part
 from domain.games.high_frontier.components.pack import Content
-from domain.games.high_frontier.rules.rockets import chains, cooling, heat
+from domain.games.high_frontier.rules.rockets import capabilities_of, chains, cooling, heat
 from domain.games.high_frontier.view import View
 from domain.pieces.words import listed
 
@@ -34,6 +34,11 @@ def at_earth(content: Content, scene: Scene[View]) -> tuple[Part, ...]:
     player = scene.view.players[scene.seat]
     waiting = [part for stack in player.stacks if stack.place == content.map.home for part in stack.parts]
     return (*map(Part, player.hand), *waiting)
+
+
+def lowest_isru(content: Content, parts: Sequence[Part]) -> int | None:
+    """Of the cards that could claim a site. None if there is none."""
+    return min((each.isru for each in capabilities_of(content, parts).prospectors), default=None)
 
 
 @lru_cache(maxsize=2048)

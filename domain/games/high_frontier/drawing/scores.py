@@ -1,13 +1,16 @@
 """The scores, as far as the viewer knows them."""
 
+from statistics import fmean
+
+from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.rules.ending import FACTORY_POINTS, PROJECT_POINTS
 from domain.games.high_frontier.view import View
 
 
-def totals(view: View) -> list[int | str]:
-    """A rival's face-down tokens are a question mark."""
+def totals(content: Content, view: View) -> list[int | str]:
+    """A rival's face-down tokens count as average ones."""
     return [
-        f"{player.open_points}+?"
+        f"≈{player.open_points + round(player.token_count * fmean(content.tokens))}"
         if player.tokens is None and player.token_count
         else player.open_points + sum(player.tokens or ())
         for player in view.players

@@ -158,7 +158,7 @@ def test_scores_hide_a_rivals_tokens_and_add_up_at_the_end():
     table.claim("vesta", factory=True, project=True)
     table.me.tokens, table.me.consolation = [4, 2], 1
     mine, theirs = (draw_parts(table.game, table.scene(seat)) for seat in (0, 1))
-    assert (mine.scores.totals, theirs.scores.totals, mine.round) == ([12, 0], ["6+?", 0], (1, 1))
+    assert (mine.scores.totals, theirs.scores.totals, mine.round) == ([12, 0], ["≈11", 0], (1, 1))
     table.next_round()
     rows = draw_parts(table.game, table.scene(None)).scores.parts
     assert rows == {
@@ -209,3 +209,13 @@ def test_the_map_stays_up_while_a_rivals_stack_is_away(table):
     assert "showing-research" in draw_board(table.game, table.scene(0))
     stack.place = "lunar-orbit"
     assert "showing-map" in draw_board(table.game, table.scene(0))
+
+
+def test_the_sites_that_a_stack_could_not_claim_are_faint():
+    table = Position.new()
+    assert " dry" not in draw_board(table.game, table.scene(0))
+    table.stack("leo", CREW, fuel=3)
+    sites = re.findall(r'id="hf-at-(\S+)"[^>]*class="site ([^"]*)"', draw_board(table.game, table.scene(0)))
+    faint = {site for site, classes in sites if "dry" in classes.split()}
+    isru = CONTENT.white[CREW].isru
+    assert faint == {site.id for site in CONTENT.map.sites if site.hydration < isru} != set()

@@ -1,14 +1,15 @@
 """A long recap in short: one line for each player."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import dropwhile, takewhile
 
 from domain.match.engine_events import ActionTaken, ChanceResolved, EngineEvent, MatchStarted
 from projections.render.sentences import joined
 from projections.views.history import Move
 from projections.views.reading import Reading
-from projections.views.recap import Line, Recap, by_turn
+from projections.views.recap import Recap, by_turn, in_short
 
 _PLAIN_PLAY = (ActionTaken, ChanceResolved, MatchStarted)
 
@@ -17,10 +18,19 @@ _PLAIN_PLAY = (ActionTaken, ChanceResolved, MatchStarted)
 class SummaryLine:
     seat: int | None
     text: str
+    left_out: int = 0
+    """How many more of the seat's events the whole recap tells."""
+
+
+@dataclass
+class _Turn:
+    headlines: list[str] = field(default_factory=list)
+    others: list[list[str]] = field(default_factory=list)
+    """The sentences that are not headlines, by move."""
 
 
 def summary(reading: Reading, recap: Recap, latest: Sequence[Move]) -> list[SummaryLine]:
-    """A player with no headline gets their last line. A game that names no headlines has no summary."""
+    """A player with no headline gets their last move. A game that names no headlines has no summary."""
     match = reading.loaded.match
     moves = {move.version: move for move in by_turn(reading, latest)}
     if not match.installed.headline_events:
@@ -29,29 +39,27 @@ def summary(reading: Reading, recap: Recap, latest: Sequence[Move]) -> list[Summ
     earlier = list(takewhile(lambda line: not line.is_own, recap.lines))
     news = [*earlier, *dropwhile(lambda line: line.is_own, recap.lines[len(earlier) :])]
     # What happens to the table, such as an undo or a resignation, parts two stretches of play.
-    told: dict[tuple[int, int | None], list[str]] = {}
-    last, stretch = {}, 0
+    turns, stretch = defaultdict[tuple[int, int | None], _Turn](_Turn), 0
     for line in news:
         move = moves[line.version]
         pairs = list(zip(move.events, move.notices, strict=True))
+        headlines = [event for event, notice in pairs if match.game.is_headline(notice)]
         if of_table := [event.text for event, notice in pairs if _is_of_table(notice)]:
-            told[stretch + 1, line.seat], stretch = of_table, stretch + 2
-        else:
-            told.setdefault((stretch, line.seat), [])
-            last[stretch, line.seat] = _own_part(line, move)
-        for event, notice in pairs:
-            if match.game.is_headline(notice):
-                told.setdefault((stretch, event.seat), []).append(event.text)
-    names = reading.wording.shown_names
-    return [SummaryLine(key[1], joined(sentences, names) or last[key]) for key, sentences in told.items()]
+            turns[stretch + 1, line.seat].headlines += of_table
+            stretch += 2
+        elif rest := [event for event in in_short(reading, move) if event not in headlines]:
+            # One player's move may run on into the next player's turn.
+            own = [event for event in rest if event.seat in (line.seat, None)]
+            turns[stretch, line.seat].others.append([event.text for event in own or rest])
+        for event in headlines:
+            turns[stretch, event.seat].headlines.append(event.text)
+    return [_line(seat, turn, reading.wording.shown_names) for (_, seat), turn in turns.items()]
+
+
+def _line(seat: int | None, turn: _Turn, names: Sequence[str]) -> SummaryLine:
+    *left_out, shown = [*turn.others, turn.headlines] if turn.headlines else turn.others
+    return SummaryLine(seat, joined(shown, names), sum(map(len, left_out)))
 
 
 def _is_of_table(notice: object) -> bool:
     return isinstance(notice, EngineEvent) and not isinstance(notice, _PLAIN_PLAY)
-
-
-def _own_part(line: Line, move: Move) -> str:
-    """One player's move may run on into the next player's turn."""
-    others = [event.text for event in move.effects if event.seat not in (line.seat, None)]
-    own = [event.text for event in move.effects if event.seat == line.seat]
-    return " ".join(own) if own and any(text in line.text for text in others) else line.text

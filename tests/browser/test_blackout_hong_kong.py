@@ -71,7 +71,7 @@ def test_a_whole_round_by_clicking(server, visitors):
     objective = CONTENT.card[ada.view()["board"]["players"][0]["objectives"][0]]
     for name, good in zip(("Tutor", "Caretaker"), objective.goals[0].pay, strict=True):
         click(card(name).locator(f'button:has([aria-label="{good}"])'))
-    click(button("Take just this", card("Mechanic")))
+    click(button("Take this", card("Mechanic")))
 
     asked("Complete any objectives", "objectives")
     expect(card(objective.name)).to_contain_text("ready")

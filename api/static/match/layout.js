@@ -95,11 +95,16 @@ function offerWholeRecap() {
   if (!more) return;
   Object.assign(more, { ariaExpanded: String(isRecapWhole), textContent: isRecapWhole ? "Less" : "Read all" });
   const overflows = () => lines.scrollHeight > lines.clientHeight + 1;
-  lines.classList.remove("summed");
+  lines.classList.remove("packed", "summed");
   const isLong = overflows();
   more.hidden = !isLong && !isRecapWhole;
   // While others are moving, their latest lines are the news.
-  lines.classList.toggle("summed", Boolean(isLong && !isRecapWhole && match.dataset.prompt && lines.querySelector(".recap-summary")));
+  const mustFit = Boolean(isLong && !isRecapWhole && match.dataset.prompt);
+  lines.classList.toggle("packed", mustFit);
+  if (mustFit && overflows()) {
+    lines.classList.remove("packed");
+    lines.classList.toggle("summed", Boolean(lines.querySelector(".recap-summary")));
+  }
   if (lines.matches(".summed")) shareLines([...lines.querySelectorAll(".recap-summary > p")], overflows);
   lines.classList.toggle("cut", overflows() && !isRecapWhole);
 }

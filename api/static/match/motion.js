@@ -62,11 +62,11 @@ function movePieces(before) {
   }
 }
 
-/** Under the number, clear of its icon. In the strip that is the next player's row, so it goes above or beside. It follows as the page changes. */
+/** Under the number, clear of its icon. In the strip that is the next player's row, so it goes on or beside it. It follows as the page changes. */
 function place(note, counter) {
   const box = counter.getBoundingClientRect();
   const middle = box.x + box.width / 2;
-  const [x, y] = counter.closest(".beside") ? [middle, box.top - 16] : counter.closest("#seats") ? [box.right + 16, box.top] : [middle, box.bottom];
+  const [x, y] = counter.closest(".beside") ? [middle, box.top] : counter.closest("#seats") ? [box.right + 16, box.top] : [middle, box.bottom];
   Object.assign(note.style, { left: `${Math.max(18, Math.min(x, innerWidth - 18))}px`, top: `${y}px` });
   note.hidden = !box.width;
   setTimeout(() => note.isConnected && place(note, counter), 100);

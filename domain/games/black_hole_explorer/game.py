@@ -102,6 +102,7 @@ class BlackHoleExplorer(Game[State, Content, ExplorerOptions, View]):
             flight.ShipDropped,
             flight.ShipClimbed,
             flight.CardDrawn,
+            flight.HazardFaced,
         ),
         *(flight.DriftStarted, flight.EnergyChanged, flight.PartGained, flight.PartLost, flight.ShipStalled),
         *(mission.ProbeLaunched, mission.ProbeResolved, mission.ResultLost, mission.ShipFellIn),

@@ -85,7 +85,7 @@ function frame() {
   const scale = Math.max(READABLE, across / width, down / height);
   // Most journeys lead away from the Sun, so spare room goes on that side.
   const x = (left + right) / 2 + (width * scale - across) * 0.25;
-  const leeway = Math.max(0, (map.dataset.height - height * scale) / 2);
+  const leeway = Math.max(0, (map.dataset.height + MARGIN - height * scale) / 2);
   const y = map.dataset.height / 2 + Math.min(Math.max((top + bottom - map.dataset.height) / 2, -leeway), leeway);
   // The view box keeps the map's shape, and the element shows more on two sides.
   const shape = map.dataset.width / map.dataset.height;

@@ -1,5 +1,7 @@
 """What the frame says of any game: the recap, the scores, names and number fields."""
 
+from collections import Counter
+
 import pytest
 
 from api.pages.board_model import as_controls
@@ -93,6 +95,24 @@ def test_a_long_turn_is_summed_up_in_one_line_for_each_player(parts, monkeypatch
         joined(sentences, ["Bo"])
         == "Bo plays Drift and Tide, then gains 2. Bo will miss a turn. Bo sits out."
     )
+
+
+def test_a_summary_tells_no_event_twice_and_counts_those_that_it_leaves_out(parts, monkeypatch):
+    monkeypatch.setattr("projections.views.summary.joined", lambda sentences, names: "|".join(sentences))
+    match, left_out = StoredMatch.start(parts, "blackout-hong-kong").roll(), 0
+    # As when a district is secured: a headline of no seat, in the middle of a seat's move.
+    game = type(match.reading(0).loaded.match.game)
+    monkeypatch.setattr(game, "is_headline", lambda _, notice: type(notice).__name__ == "PhaseBegan")
+    monkeypatch.setattr(game, "routine_events", ())
+    for _ in range(40):
+        reading = match.play(1).reading(0)
+        moves = latest_moves(reading, 50)
+        told = recap(reading, moves)
+        lines, first = summary(reading, told, moves), told.lines[0].version
+        happened = Counter(event.text for move in moves if move.version >= first for event in move.events)
+        assert Counter(each for line in lines for each in line.text.split("|")) <= happened
+        left_out += sum(line.left_out for line in lines)
+    assert left_out
 
 
 def test_what_starts_a_rivals_turn_is_in_a_line_of_theirs(parts, monkeypatch):

@@ -11,7 +11,7 @@ WIN_POINTS = 10
 def points(ships: Sequence[Ship], winner: int | None, rounds_left: int) -> dict[str, list[int]]:
     """BH37: each seat's points, by what they are for. A win is worth more than any results."""
     parts = {
-        "Results": [min(len(ship.results), SURE_RESULTS) for ship in ships],
+        f"Results (up to {SURE_RESULTS})": [min(len(ship.results), SURE_RESULTS) for ship in ships],
         "Winning": [WIN_POINTS * (seat == winner) for seat in range(len(ships))],
     }
     if len(ships) == 1:

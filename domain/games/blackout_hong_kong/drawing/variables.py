@@ -209,7 +209,9 @@ class BoardDrawing:
     def is_ready(self, goal: Goal) -> bool:
         """Whether the viewer could meet the goal with what they hold, buying nothing."""
         payable = shortfall(self.me, goal) <= self.me.resources["battery"] and goal.money <= self.me.money
-        return payable and not unmet_condition(self.content, self.me, goal)
+        # Food and water are sold before goals can next be met.
+        spoils = self.view.phase in ("scout", "buy", "clean-up") and {"food", "water"} & {*goal.pay}
+        return payable and not spoils and not unmet_condition(self.content, self.me, goal)
 
     def readiness(self, card: str) -> list[tuple[bool, bool]]:
         goals = self.content.card[card].goals if self.view.phase != "over" else ()

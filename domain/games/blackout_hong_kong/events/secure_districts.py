@@ -23,9 +23,13 @@ class DistrictSecured(Public, frozen=True):
             player.vp += vp
 
     def sentence(self, content: Content) -> str:
-        scores = listed(f"{vp} VP to {who(seat)}" for seat, vp in enumerate(self.vp) if vp)
         name, securers = content.district[self.district].name, listed(map(who, self.seats))
-        return f"{name} is secured by {securers}. The cubes around it bring {scores}."
+        verb, each = ("secure", " each") if self.seats[1:] else ("secures", "")
+        others = [
+            f"{vp} VP to {who(seat)}" for seat, vp in enumerate(self.vp) if vp and seat not in self.seats
+        ]
+        shared = f" Cubes around it bring {listed(others)}." if others else ""
+        return f"{securers} {verb} {name} for {self.vp[self.seats[0]]} VP{each}.{shared}"
 
 
 class HousePlaced(Public, frozen=True):

@@ -71,9 +71,11 @@ def _turn_prompt(content: Content, state: State) -> str:
     if a.SellCard in on_earth:
         price = earth_actions.SALE_PRICES[state.turn.cards_sold]
         return f"You may sell a card from your hand for {price} WT now, or go on with your turn."
+    on_site = {type(each) for each in site_actions.actions(content, state)}
     in_space = {
         "fly": any(flying.departures(content, state)),
-        "work at a site": any(site_actions.actions(content, state)),
+        "work at a site": bool(on_site - {a.RefuelAtFactory, a.Produce}),
+        "produce a card": a.Produce in on_site,
     }
     if state.turn.earth_action is None:
         first = {"take income": True, "research": a.Research in on_earth, "boost": a.Boost in on_earth}

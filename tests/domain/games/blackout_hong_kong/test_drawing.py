@@ -1,5 +1,6 @@
 import html
 import re
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -109,6 +110,14 @@ def test_an_onlooker_sees_the_cards_while_plans_are_made():
 @pytest.mark.parametrize(("books", "marks"), [(1, 0), (2, 1)])
 def test_a_goal_that_can_be_met_is_marked_ready_in_any_phase(books, marks):
     assert drawn(position(objectives=["librarian"], books=books)).count(">ready<") == marks
+
+
+@pytest.mark.parametrize(("phase", "marks"), [("objectives", 1), ("buy", 0)])
+def test_a_goal_is_not_ready_with_water_that_will_be_sold_first(phase, marks):
+    [goal] = position().game.content.card["midwife"].goals
+    assert "water" in goal.pay
+    table = at(phase, objectives=["midwife"], money=9, **Counter(goal.pay))
+    assert drawn(table).count(">ready<") == marks
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import tempfile
 import time
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from events.store import keys
 from turnstream.simulation.recording import Recording
 
 _UNDOS = 500
+_askers = (f"127.0.1.{number}" for number in count(1))
 
 
 def measure(_: Served, quick: bool) -> dict[str, Any]:
@@ -70,8 +72,11 @@ def _much_undone(served: Served, people: list[str], moves: int) -> str:
 
 
 def _longest(served: Served, paths: Iterable[str], headers: dict[str, str] | None = None) -> dict[str, float]:
-    """The slowest of these requests, and of the health checks that another address makes meanwhile."""
-    own, other, waits = Stopwatch(served), Stopwatch(served, "127.0.0.2"), []
+    """The slowest of these requests, and of the health checks that another address makes meanwhile.
+
+    Each kind comes from a new address, or it would be moved to a low priority for the kinds before it.
+    """
+    own, other, waits = Stopwatch(served, next(_askers)), Stopwatch(served, "127.0.0.2"), []
     with ThreadPoolExecutor(1) as apart:
         asking = apart.submit(lambda: [own.time(path, headers or {})[0] for path in paths])
         while not asking.done():

@@ -1,16 +1,11 @@
-"""Makes templates quicker to load and to draw. Jinja's calls and escaping were a third of a page's time."""
+"""Makes templates quicker to draw. Jinja's calls and escaping were a third of a page's time."""
 
-import hashlib
 import re
-from contextlib import suppress
 from contextvars import ContextVar
-from pathlib import Path
 from typing import Any
 
-import jinja2
 import markupsafe
-from jinja2 import Environment, FileSystemBytecodeCache, Template, Undefined, nodes
-from jinja2.bccache import Bucket
+from jinja2 import Environment, Template, Undefined, nodes
 from jinja2.compiler import CodeGenerator, Frame
 from jinja2.runtime import Context
 
@@ -20,7 +15,7 @@ _contexts: ContextVar[list[Context]] = ContextVar("contexts")
 
 def make_quick(templates: Environment) -> None:
     templates.code_generator_class, templates.template_class = _Code, _Template
-    templates.cache, templates.bytecode_cache = {}, _Compiled(templates)
+    templates.cache = {}
     # Each include copies a template's globals, which is slow through Jinja's ChainMap. None has its own.
     templates.make_globals = lambda own: templates.globals  # type: ignore[method-assign,assignment]
 
@@ -31,19 +26,6 @@ def escape(value: Any) -> str:
     if kind is markupsafe.Markup or (kind is str and not _has_special(value)):
         return value  # type: ignore[no-any-return]
     return str(value) if kind is int or kind is Undefined else markupsafe.escape(value)
-
-
-class _Compiled(FileSystemBytecodeCache):
-    """Compiling a page takes up to half a second, so processes share the result in a temporary folder."""
-
-    def __init__(self, templates: Environment) -> None:
-        how = jinja2.__version__, templates.trim_blocks, templates.lstrip_blocks, Path(__file__).read_bytes()
-        super().__init__(pattern=f"turnstream-{hashlib.sha256(repr(how).encode()).hexdigest()[:12]}-%s")
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        # A page must still be drawn when that folder is full, or has been cleared away.
-        with suppress(OSError):
-            super().dump_bytecode(bucket)
 
 
 class _Template(Template):
@@ -58,8 +40,11 @@ class _Template(Template):
             for context in made:
                 context.vars.clear()
 
-    def new_context(self, *given: Any, **named: Any) -> Context:
-        _contexts.get([]).append(context := super().new_context(*given, **named))
+    def new_context(self, vars: dict[str, Any] | None = None, *more: Any, **named: Any) -> Context:
+        context = super().new_context(vars, *more, **named)
+        # With no variables it is an import without context, which Jinja keeps for later pages.
+        if vars is not None:
+            _contexts.get([]).append(context)
         return context
 
 

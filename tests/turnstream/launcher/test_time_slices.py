@@ -4,14 +4,16 @@ import sys
 import pytest
 
 PROGRAM = """
-import sys, gevent
+import sys, gevent, gevent.socket
 from turnstream.launcher.time_slices import start_time_slices
 
 start_time_slices()
 order = []
-long = "for _ in range(5_000_000): pass\\norder.append('long')"
-names = {"__name__": sys.argv[1], "order": order}
-gevent.joinall([gevent.spawn(exec, long, names), gevent.spawn(order.append, "short")])
+near, far = gevent.socket.socketpair()
+long = "far.send(b'!')\\nfor _ in range(5_000_000): pass\\norder.append('long')"
+names = {"__name__": sys.argv[1], "order": order, "far": far}
+short = gevent.spawn(lambda: near.recv(1) and order.append("short"))
+gevent.joinall([short, gevent.spawn(exec, long, names)])
 print(*order)
 """
 

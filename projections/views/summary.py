@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, groupby, takewhile
+from typing import Any
 
+from domain.contract.event import Notice
 from domain.match.engine_events import ActionTaken, ChanceResolved, EngineEvent, MatchStarted
 from projections.render.sentences import joined
 from projections.views.history import Move
@@ -18,13 +20,13 @@ _PLAIN_PLAY = (ActionTaken, ChanceResolved, MatchStarted)
 class SummaryLine:
     seat: int | None
     text: str
-    left_out: int = 0
-    """How many more of the seat's events the whole recap tells."""
+    has_more: bool
+    """Whether the whole recap tells more of the seat."""
 
 
 @dataclass
 class _Turn:
-    headlines: list[str] = field(default_factory=list)
+    headlines: list[tuple[Notice[Any], str]] = field(default_factory=list)
     others: list[list[str]] = field(default_factory=list)
     """The sentences that are not headlines, by move."""
 
@@ -43,22 +45,31 @@ def summary(reading: Reading, recap: Recap, latest: Sequence[Move]) -> list[Summ
     for line in news:
         move = moves[line.version]
         pairs = list(zip(move.events, move.notices, strict=True))
-        headlines = [event for event, notice in pairs if match.game.is_headline(notice)]
-        if of_table := [event.text for event, notice in pairs if _is_of_table(notice)]:
+        headlines = [(event, notice) for event, notice in pairs if match.game.is_headline(notice)]
+        if of_table := [(notice, event.text) for event, notice in pairs if _is_of_table(notice)]:
             turns[stretch + 1, line.seat].headlines += of_table
             stretch += 2
-        elif rest := [event for event in in_short(reading, move) if event not in headlines]:
+        elif not headlines and all(event.seat in (line.seat, None) for event in move.effects):
+            turns[stretch, line.seat].others.append([line.text])
+        elif rest := [
+            event for event in in_short(reading, move) if all(event is not it for it, _ in headlines)
+        ]:
             # One player's move may run on into the next player's turn.
             own = [event for event in rest if event.seat in (line.seat, None)]
             turns[stretch, line.seat].others.append([event.text for event in own or rest])
-        for event in headlines:
-            turns[stretch, event.seat].headlines.append(event.text)
-    return [_line(seat, turn, reading.wording.shown_names) for (_, seat), turn in turns.items()]
+        for event, notice in headlines:
+            turns[stretch, event.seat].headlines.append((notice, event.text))
+    return [_line(reading, seat, turn) for (_, seat), turn in turns.items()]
 
 
-def _line(seat: int | None, turn: _Turn, names: Sequence[str]) -> SummaryLine:
-    *left_out, shown = [*turn.others, turn.headlines] if turn.headlines else turn.others
-    return SummaryLine(seat, joined(shown, names), sum(map(len, left_out)))
+def _line(reading: Reading, seat: int | None, turn: _Turn) -> SummaryLine:
+    headlines: list[str] = []
+    for _, run in groupby(turn.headlines, lambda each: type(each[0])):
+        notices, sentences = zip(*run, strict=True)
+        as_one = notices[1:] and reading.loaded.match.game.sum_up(notices)
+        headlines += [reading.wording.fill(as_one)] if as_one else sentences
+    *left_out, shown = [*turn.others, headlines] if headlines else turn.others
+    return SummaryLine(seat, joined(shown, reading.wording.shown_names), bool(left_out))
 
 
 def _is_of_table(notice: object) -> bool:

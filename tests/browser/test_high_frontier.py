@@ -92,11 +92,16 @@ def test_a_mission_is_flown_from_auction_to_factory_by_clicking(visitors, seats)
     ada, bo = seats
     page = visitors.at(ada, reduced_motion="reduce")
     buy_the_kit(page, ada, bo)
-    for card in KIT[1:]:
+    for card in KIT[2:]:
         act(ada, "boost", card=card, stack=1)
     catch_up(page, ada)
     click(page, "#hf-boost")
+    # The list stays open for the next card.
+    click(page, "Boost Flywheel Bank to Alpha")
     click(page, "Boost Hall Thruster to Alpha")
+    rivals_page = visitors.at(bo)
+    expect(rivals_page.locator(".recap-summary")).to_contain_text("boosts 5 cards to Alpha for")
+    rivals_page.close()
     expect(page.locator("#hf-picked-stack")).to_contain_text("too little fuel")
 
     pick_on_map(page, "occator")

@@ -87,8 +87,8 @@ function select(key) {
 
 export const hasPicksWaiting = () => Boolean(picksWaiting?.length);
 
-export function clearPicks() {
-  selected = picksWaiting = null;
+export function clearPicks(kept = null) {
+  [selected, picksWaiting] = [kept, null];
   for (const name of [...address.searchParams.keys()]) if (name.startsWith("pick.")) address.searchParams.delete(name);
 }
 

@@ -57,7 +57,7 @@ function accepted(form, fields, receipts) {
   clearWhatWasSent(form, fields);
   if (!receipts) return;
   // The stream drops these too, when it sees the command.
-  clearPicks();
+  clearPicks(matchElement.querySelector(".selected[data-stays]")?.dataset.selects);
   address.searchParams.delete("at");
   awaitVersion(parseInt(receipts.split(" ").at(-1)));
 }

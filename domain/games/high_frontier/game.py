@@ -21,7 +21,6 @@ from domain.games.high_frontier.drawing import recap
 from domain.games.high_frontier.drawing.variables import variables
 from domain.games.high_frontier.events import earth_actions, flying, free_actions, site_actions, trades
 from domain.games.high_frontier.events.base import Events
-from domain.games.high_frontier.events.earth_actions import CardBoosted
 from domain.games.high_frontier.orders import orders
 from domain.games.high_frontier.rules import ending, sequence
 from domain.games.high_frontier.state import PlayerState, State, Turn
@@ -96,10 +95,8 @@ class HighFrontier(Game[State, Content, HighFrontierOptions, View]):
     def draw(self, scene: Scene[View]) -> Mapping[str, object]:
         return variables(self.content, scene)
 
-    def is_headline(self, notice: Notice[Content]) -> bool:
-        """A rocket takes many boosts, and its robonaut says most about what it is for."""
-        is_launch = isinstance(notice, CardBoosted) and self.content.kind[notice.card] == "robonaut"
-        return is_launch or super().is_headline(notice)
+    def sum_up(self, notices: Sequence[Notice[Content]]) -> str | None:
+        return recap.launch(notices)
 
     def marked_by(self, notice: Notice[Content]) -> Iterable[str]:
         return recap.keys_of(notice, super().marked_by(notice))

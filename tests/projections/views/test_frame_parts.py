@@ -97,8 +97,9 @@ def test_a_long_turn_is_summed_up_in_one_line_for_each_player(parts, monkeypatch
     )
 
 
-def test_a_summary_tells_no_event_twice_and_counts_those_that_it_leaves_out(parts, monkeypatch):
-    monkeypatch.setattr("projections.views.summary.joined", lambda sentences, names: "|".join(sentences))
+def test_a_summary_tells_no_event_twice_and_says_when_it_leaves_some_out(parts, monkeypatch):
+    for module in ("summary", "recap"):
+        monkeypatch.setattr(f"projections.views.{module}.joined", lambda sentences, _: "|".join(sentences))
     match, left_out = StoredMatch.start(parts, "blackout-hong-kong").roll(), 0
     # As when a district is secured: a headline of no seat, in the middle of a seat's move.
     game = type(match.reading(0).loaded.match.game)
@@ -111,7 +112,7 @@ def test_a_summary_tells_no_event_twice_and_counts_those_that_it_leaves_out(part
         lines, first = summary(reading, told, moves), told.lines[0].version
         happened = Counter(event.text for move in moves if move.version >= first for event in move.events)
         assert Counter(each for line in lines for each in line.text.split("|")) <= happened
-        left_out += sum(line.left_out for line in lines)
+        left_out += sum(line.has_more for line in lines)
     assert left_out
 
 

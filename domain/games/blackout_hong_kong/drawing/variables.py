@@ -206,19 +206,28 @@ class BoardDrawing:
         bought = batteries_to_buy(self.me, way.batteries)
         return f"{note}, buying {bought} for ${bought * BATTERY_PRICE}" if bought else note
 
+    @property
+    def sells_first(self) -> bool:
+        """Whether food and water will be sold before goals can next be met."""
+        return self.view.phase in ("scout", "buy", "clean-up")
+
+    def _shortfall(self, goal: Goal) -> int:
+        sold: tuple[Good, ...] = ("food", "water") if self.sells_first else ()
+        return shortfall(self.me, goal) + sum(
+            min(self.me.resources[good], goal.pay.count(good)) for good in sold
+        )
+
     def is_ready(self, goal: Goal) -> bool:
         """Whether the viewer could meet the goal with what they hold, buying nothing."""
-        payable = shortfall(self.me, goal) <= self.me.resources["battery"] and goal.money <= self.me.money
-        # Food and water are sold before goals can next be met.
-        spoils = self.view.phase in ("scout", "buy", "clean-up") and {"food", "water"} & {*goal.pay}
-        return payable and not spoils and not unmet_condition(self.content, self.me, goal)
+        payable = self._shortfall(goal) <= self.me.resources["battery"] and goal.money <= self.me.money
+        return payable and not unmet_condition(self.content, self.me, goal)
 
     def readiness(self, card: str) -> list[tuple[bool, bool]]:
         goals = self.content.card[card].goals if self.view.phase != "over" else ()
         return [(self.is_ready(goal), self.needs_battery(goal)) for goal in goals]
 
     def needs_battery(self, goal: Goal) -> bool:
-        return shortfall(self.me, goal) > 0
+        return self._shortfall(goal) > 0
 
     def fare_to(self, location: str) -> int:
         return locations_skipped(self.content, self.me.cubes, location) if self.me.cubes else 0

@@ -87,5 +87,5 @@ class GainForgone(Public, frozen=True):
         if self.checkmarks:
             return f"{who(self.seat)} uses no checkmark action."
         if self.cubes:
-            return f"{who(self.seat)} chooses not to place {reward_words(Reward(cubes=self.cubes))}."
+            return f"{who(self.seat)} does not place {reward_words(Reward(cubes=self.cubes))}."
         return f"{who(self.seat)} has no cube free for {reward_words(Reward(resources=self.resources))}."

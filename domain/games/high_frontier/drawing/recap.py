@@ -1,6 +1,6 @@
 """What "Since your last move" leaves out, what it takes as one move, and what it marks on the board."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import asdict
 
@@ -10,10 +10,11 @@ from domain.games.high_frontier import actions as a
 from domain.games.high_frontier.components.cards import Part
 from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.events import earth_actions, flying, free_actions, site_actions, trades
-from domain.games.high_frontier.state import Term
+from domain.games.high_frontier.state import STACK_NAMES, Term
+from domain.pieces.words import listed, who
 
 HEADLINES = (
-    *(earth_actions.IncomeTaken, earth_actions.AuctionWon, trades.TradeMade),
+    *(earth_actions.IncomeTaken, earth_actions.AuctionWon, earth_actions.CardBoosted, trades.TradeMade),
     *(flying.MoveEnded, flying.StackLanded, flying.StackWrecked, flying.CrewLost, trades.TradeDeclined),
     *(earth_actions.CardSold, site_actions.SiteClaimed, site_actions.TokensEarned, site_actions.CardProduced),
     *(site_actions.FactoryBuilt, site_actions.ProjectBuilt, site_actions.SiteClosed),
@@ -58,6 +59,18 @@ CONTINUING: tuple[type[Action] | tuple[type[Action], type[Action]], ...] = (
     *((first, then) for first, following in _NEXT_IN_A_ROUTE.items() for then in following),
 )
 _Flight = flying.MoveBegan | flying.SpaceEntered | flying.SurfaceFlight | flying.GroundCrossed
+
+
+def launch(notices: Sequence[Notice[Content]]) -> str | None:
+    """A rocket takes many boosts."""
+    boosts = [each for each in notices if isinstance(each, earth_actions.CardBoosted)]
+    if not boosts:
+        return None
+    stacks, cost = (
+        listed({STACK_NAMES[each.stack]: None for each in boosts}),
+        sum(each.cost for each in boosts),
+    )
+    return f"{who(boosts[0].seat)} boosts {len(boosts)} cards to {stacks} for {cost} WT."
 
 
 def rocket_key(seat: int, number: int) -> str:

@@ -28,17 +28,21 @@ def blocked_actions(
     ]
     if seat == state.turn.seat and state.turn.is_moving(number):
         return found
-    strongest_first = sorted(
-        capabilities.engines, key=lambda engine: -flying.acceleration(content, stack, engine)
-    )
-    lit = [(engine.card, engine.afterburn) for engine in strongest_first]
+
+    def lit(size: int) -> list[tuple[str, bool]]:
+        """First the cheapest engine that is strong enough, or else the strongest. Its reason is given."""
+        power = {each: flying.acceleration(content, stack, each) for each in capabilities.engines}
+        best_first = sorted(power, key=lambda each: (-min(power[each], size + 1), each.surface_steps([size])))
+        return [(engine.card, engine.afterburn) for engine in best_first]
+
     flights: dict[str, list[flying.Departure]]
     if stack.place in space_map.site:
-        flights = {"lift off": [LiftOff(number, *each) for each in lit]}
+        flights = {"lift off": [LiftOff(number, *each) for each in lit(space_map.site[stack.place].size)]}
     else:
-        flights = {"move": [StartMove(number, *each) for each in lit]}
+        flights = {"move": [StartMove(number, *each) for each in lit(0)]}
         for site in space_map.below[stack.place]:
-            flights[f"land on {space_map.name(site)}"] = [Land(number, site, *each) for each in lit]
+            engines = lit(space_map.site[site].size)
+            flights[f"land on {space_map.name(site)}"] = [Land(number, site, *each) for each in engines]
     for deed, ways in flights.items():
         reasons = [flying.against_departure(content, state.turn, stack, way) for way in ways]
         found += _unless_allowed(deed, reasons, "It has no working thruster.")

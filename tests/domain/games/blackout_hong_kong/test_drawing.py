@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
+from msgspec import structs
 
 from domain.codec import to_json
 from domain.games.blackout_hong_kong.actions import (
@@ -112,12 +113,14 @@ def test_a_goal_that_can_be_met_is_marked_ready_in_any_phase(books, marks):
     assert drawn(position(objectives=["librarian"], books=books)).count(">ready<") == marks
 
 
-@pytest.mark.parametrize(("phase", "marks"), [("objectives", 1), ("buy", 0)])
-def test_a_goal_is_not_ready_with_water_that_will_be_sold_first(phase, marks):
+@pytest.mark.parametrize(("batteries", "flags"), [(0, []), (1, ["battery"])])
+def test_a_goal_is_not_ready_with_water_that_will_be_sold_first(batteries, flags):
     [goal] = position().game.content.card["midwife"].goals
-    assert "water" in goal.pay
-    table = at(phase, objectives=["midwife"], money=9, **Counter(goal.pay))
-    assert drawn(table).count(">ready<") == marks
+    assert goal.pay.count("water") == 1
+    table = position(objectives=["midwife"], money=9, battery=batteries, **Counter(goal.pay))
+    for phase, wanted in [("plan", ["ready"]), ("buy", flags), ("plan", ["ready"])]:
+        scene = replace(table.scene(0), view=structs.replace(table.scene(0).view, phase=phase), choices=())
+        assert re.findall('class="flag">(ready|battery)<', draw_board(table.game, scene)) == wanted
 
 
 @pytest.mark.parametrize(

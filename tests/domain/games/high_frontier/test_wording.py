@@ -29,7 +29,7 @@ from tests.domain.games.high_frontier.positions import BUILD, CONTENT, CREW, DAR
         ("leo", ["solar-moth"], "enter a burn", "too little fuel"),
         ("titan-orbit", ["solar-sail"], "enter a burn", "acceleration is 0"),
         ("lunar-orbit", ["solar-moth"], "land on Shackleton", "takes acceleration 10"),
-        ("shackleton", [CREW], "lift off", "fuel steps, and the stack has 0"),
+        ("shackleton", [CREW], "lift off", "That takes 6 fuel steps, and the stack has 0"),
         ("shackleton", [CREW], "claim Shackleton", "ISRU 4 is above"),
     ],
 )

@@ -172,8 +172,13 @@ class _FlightPlanner:
     def _prospects_at(self, goal: str) -> list[str]:
         """A warning, before the fuel is spent, that the stack could not claim the site."""
         site, view = self.content.map.site.get(goal), self.scene.view
-        if site is None or goal in view.claims or goal in view.closed_sites:
+        if site is None:
             return []
+        if claim := view.claims.get(goal):
+            owner = self.scene.names[claim.seat]
+            return [] if claim.seat == self.scene.seat else [f"{owner} has claimed it, so you cannot."]
+        if goal in view.closed_sites:
+            return ["It is closed, so nobody can claim it."]
         if (isru := lowest_isru(self.content, self.stack.parts)) is None:
             return [f"{self.name} could not claim it without a working robonaut or crew."]
         if isru > site.hydration:

@@ -219,3 +219,12 @@ def test_the_sites_that_a_stack_could_not_claim_are_faint():
     faint = {site for site, classes in sites if "dry" in classes.split()}
     isru = CONTENT.white[CREW].isru
     assert faint == {site.id for site in CONTENT.map.sites if site.hydration < isru} != set()
+
+
+@pytest.mark.parametrize(("owner", "warning"), [(0, False), (1, True)])
+def test_a_route_to_a_claimed_site_promises_no_claim(owner, warning):
+    table = Position.new()
+    table.stack("leo", CREW, fuel=3)
+    table.claim("shackleton", seat=owner)
+    board = draw_board(table.game, replace(table.scene(0), picks={"to": "shackleton"}))
+    assert ("Player 2 has claimed it, so you cannot." in board, "A claim takes" in board) == (warning, False)

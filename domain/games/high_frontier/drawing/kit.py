@@ -88,11 +88,12 @@ def fit(content: Content, card: str, owned: tuple[Part, ...], lot: Iterable[str]
     served = [
         each for each in others if lacking(content, each, others) and not lacking(content, each, together)
     ]
+    own = [each for each in served if each in owned]
+    if own[1:]:
+        return Verdict("works", f"Runs {len(own)} of yours")
     if served:
-        return Verdict(
-            "works",
-            f"Runs {len(served)} of yours" if served[1:] else f"Runs your {content.kind[served[0].card]}",
-        )
+        kind = content.kind[(own or served)[0].card]
+        return Verdict("works", f"Runs your {kind}" if own else f"Runs the lot's {kind}")
     if content.kind[card] in SUPPORT_DECKS:
         return Verdict("absent", "Not needed yet")
     side = content.side(part)

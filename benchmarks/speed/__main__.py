@@ -57,6 +57,15 @@ def lines(figures: dict[str, Any], indent: str = "") -> Iterator[str]:
             yield f"{indent}{name}: {value}"
 
 
+def measured(name: str, quick: bool) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as folder, supervised() as supervisor:
+        try:
+            return PARTS[name](Served(supervisor, Path(folder)), quick)
+        except Exception:
+            click.echo(Path(folder, "serve.log").read_text()[-5000:], err=True)
+            raise
+
+
 @click.command()
 @click.option("--quick", is_flag=True, help="One round, fewer samples, and a smaller store.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -67,15 +76,17 @@ def main(quick: bool, as_json: bool, only: tuple[str, ...]) -> None:
     machine = {"cores": os.cpu_count(), "python": platform.python_version(), "quick": quick}
     figures: dict[str, Any] = {"machine": machine}
     ratios: dict[str, float] = {}
-    for name in only or PARTS:
-        click.echo(f"Measuring {name} ...", err=True)
-        with tempfile.TemporaryDirectory() as folder, supervised() as supervisor:
-            figures[name] = PARTS[name](Served(supervisor, Path(folder)), quick)
-        ratios |= figures[name].pop("ratios", {})
-        if "browser_bytes_per_move" in figures[name]:
-            figures["browser_bytes_per_move"] = figures[name].pop("browser_bytes_per_move")
-    figures = rounded(figures | {"ratios": ratios})
-    click.echo(json.dumps(figures, indent=2) if as_json else "\n".join(lines(figures)))
+    try:
+        for name in only or PARTS:
+            click.echo(f"Measuring {name} ...", err=True)
+            figures[name] = measured(name, quick)
+            ratios |= figures[name].pop("ratios", {})
+            if "browser_bytes_per_move" in figures[name]:
+                figures["browser_bytes_per_move"] = figures[name].pop("browser_bytes_per_move")
+    finally:
+        # A part that fails must not lose the figures of those before it.
+        figures = rounded(figures | {"ratios": ratios})
+        click.echo(json.dumps(figures, indent=2) if as_json else "\n".join(lines(figures)))
 
 
 main(prog_name="scripts/bench")

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from math import inf
 from threading import Lock
 from typing import Any
 
@@ -62,7 +63,7 @@ class Gateway:
         self._matches: dict[str, _Followed] = {}
         self._players: dict[str, list[Stream]] = {}
         self._awaiting_dice = deque[tuple[float, _Followed]]()
-        self._serving, self._is_beating = FewAtOnce(), False
+        self._serving, self._beating, self._is_beating = FewAtOnce(), FewAtOnce(), False
         self.open = 0
         self.open_by = Counter[str]()
         reader.subscriber.on_message(self._hear)
@@ -161,11 +162,21 @@ class Gateway:
                 now = time.monotonic()
                 for followed in self._matches.values():
                     if now > followed.last_beat + HEARTBEAT_SECONDS:
-                        followed.last_beat, followed.needs_beat = now, True
-                        self._wake(followed)
+                        followed.last_beat = inf
+                        _spawn(self._beat_in_turn, followed)
                 if not self._matches:
                     self._is_beating = False
                     return
+
+    def _beat_in_turn(self, followed: _Followed) -> None:
+        """A page's heartbeat reads Redis, so many take long. They wait here, where they hold up no move."""
+        with self._beating():
+            with self._lock:
+                followed.last_beat, followed.needs_beat = time.monotonic(), True
+                if followed.is_running:
+                    return
+                followed.is_running = True
+            self._run(followed)
 
     def _run(self, followed: _Followed) -> None:
         while True:
@@ -189,7 +200,7 @@ class Gateway:
                     else:
                         streams.append(stream)
             if streams:
-                with self._serving():
+                with nullcontext() if published is None else self._serving():
                     self._serve(streams, followed, published)
 
     def _serve(self, streams: list[Stream], followed: _Followed, published: list[Published] | None) -> None:

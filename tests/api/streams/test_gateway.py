@@ -1,9 +1,11 @@
 """What a match's streams share is dropped when it changes."""
 
 from contextlib import contextmanager
+from threading import Event
 
 import pytest
 
+from api.streams.few_at_once import FewAtOnce
 from tests.support.http import PATIENCE, ok, until
 from tests.support.inside import Device, Inside
 
@@ -42,6 +44,29 @@ def test_chat_that_comes_while_the_only_reader_is_behind_is_shown_with_the_next_
         stream.is_apart = False
         ok(bo.person.post(f"/matches/{bo.match}/resign", {"seat": bo.seat}))
         assert b"Second" in next(sent)
+
+
+def test_a_move_does_not_wait_for_other_matches_heartbeats(site, monkeypatch):
+    monkeypatch.setattr("api.streams.gateway.HEARTBEAT_SECONDS", 0.05)
+    gateway, has_begun, may_end = site.parts.gateway, Event(), Event()
+    gateway._serving, gateway._beating = FewAtOnce(1, 3600), FewAtOnce(1, 3600)
+    (idle, _), (ada, bo) = site.match(), site.match()
+
+    def slow_heartbeat():
+        has_begun.set()
+        may_end.wait(PATIENCE)
+        may_end.set()
+        return b":\n\n"
+
+    with patches(site, idle) as quiet, patches(site, ada) as sent:
+        next(quiet), next(sent)
+        [stream] = gateway._matches[idle.match].streams
+        stream.follower.heartbeat = slow_heartbeat
+        assert has_begun.wait(PATIENCE)
+        say(bo, "Hello")
+        assert b"Hello" in next(sent)
+        assert not may_end.is_set()
+        may_end.set()
 
 
 def test_a_new_name_reaches_the_pages_of_rivals(site):

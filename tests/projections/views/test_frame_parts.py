@@ -97,6 +97,15 @@ def test_a_long_turn_is_summed_up_in_one_line_for_each_player(parts, monkeypatch
     )
 
 
+def test_a_game_that_fails_to_sum_up_a_turn_loses_only_the_summary(parts, monkeypatch, caplog):
+    reading = StoredMatch.start(parts, "celestian", players=3).play(6).reading(0)
+    game, moves = type(reading.loaded.match.game), latest_moves(reading, 50)
+    monkeypatch.setattr(game, "headline_events", (BidMade,))
+    monkeypatch.setattr(game, "is_headline", lambda *_: 1 / 0)
+    assert summary(reading, recap(reading, moves), moves) == []
+    assert "The rules failed" in caplog.text
+
+
 def test_a_summary_tells_no_event_twice_and_says_when_it_leaves_some_out(parts, monkeypatch):
     for module in ("summary", "recap"):
         monkeypatch.setattr(f"projections.views.{module}.joined", lambda sentences, _: "|".join(sentences))

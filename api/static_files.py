@@ -8,6 +8,9 @@ from typing import Any
 
 from flask import Flask, Response, g
 
+from domain.contract.refusal import NotFound
+from projections.render.frame import Drawing
+
 _A_YEAR = 365 * 24 * 3600
 _STAMPED = re.compile(r"v-([0-9a-f]{12})/(.+)")
 
@@ -34,6 +37,13 @@ def stamp_static_files(app: Flask) -> None:
 @cache
 def stamp_of(*files: Path) -> str:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
+
+
+def art_of(drawing: Drawing | None, name: str, by: str = "public") -> Response:
+    """A picture that a board draws from the content alone."""
+    if not (drawing and name in drawing.art):
+        raise NotFound("The board has no such picture.")
+    return kept_for_good(Response(drawing.art[name], mimetype="image/svg+xml"), by)
 
 
 def kept_for_good(response: Response, by: str = "public") -> Response:

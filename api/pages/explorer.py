@@ -7,9 +7,9 @@ from flask import Blueprint, Response, render_template, url_for
 
 from api.pages.forms import checked_query
 from api.services import game_named, queries
-from api.static_files import kept_for_good
+from api.static_files import art_of
 from api.v1.history import OpeningsQuery
-from domain.contract.refusal import NotFound, Refusal
+from domain.contract.refusal import Refusal
 from domain.match.match import rules_guard
 from projections.render.drawing import draw_parts
 from projections.render.frame import Drawing
@@ -47,11 +47,10 @@ def page(game_id: str) -> str:
 @routes.get("/art/<line>/<any(all, people, mixed, bots):who>/<int:players>/<path:name>")
 def art(game_id: str, line: str, who: Who, players: int, name: str) -> Response:
     """By the line, since the id of the match that is drawn may be a secret."""
-    game = game_named(game_id)
-    drawing = _drawn(explore(queries().openings, game, line.removeprefix(_START), who, players or None))
-    if not (drawing and name in drawing.art):
-        raise NotFound("The board has no such picture.")
-    return kept_for_good(Response(drawing.art[name], mimetype="image/svg+xml"))
+    explored = explore(
+        queries().openings, game_named(game_id), line.removeprefix(_START), who, players or None
+    )
+    return art_of(_drawn(explored), name)
 
 
 def _drawn(explored: Explored, art_address: str = "") -> Drawing | None:

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from api.rule_codes import without_rule_codes
 from api.services import game_named
-from api.static_files import kept_for_good, stamp_of
+from api.static_files import art_of, kept_for_good, stamp_of
 from domain.contract.game import AnyGame
 from domain.contract.refusal import NotFound, RulesError
 from domain.match.match import MissingGame, rules_guard
@@ -55,10 +55,7 @@ def picture(game_id: str, name: str) -> str:
 
 @routes.get("/pictures/<name>/art/<path:file>")
 def art(game_id: str, name: str, file: str) -> Response:
-    drawing = _drawn(game_named(game_id), name, request.script_root)[1]
-    if file not in drawing.art:
-        raise NotFound("The board has no such picture.")
-    return kept_for_good(Response(drawing.art[file], mimetype="image/svg+xml"))
+    return art_of(_drawn(game_named(game_id), name, request.script_root)[1], file)
 
 
 @routes.get("/<any('board.css', 'board.js', 'cover.svg'):name>")

@@ -13,9 +13,8 @@ from api.pages.board_model import board_model
 from api.pages.shared_screen import uncovered_by_link
 from api.pages.table_page import Beside, Wanted, table_variables
 from api.services import commands, queries, services
-from api.static_files import kept_for_good
+from api.static_files import art_of
 from domain.codec import to_json
-from domain.contract.refusal import NotFound
 from domain.match.invites import check_invite
 from domain.match.outcome import UNRATED, unrated_so_far
 from domain.memo import Memo
@@ -103,11 +102,8 @@ def page(match_id: str) -> Response:
 
 @routes.get("/art/<path:name>")
 def art(match_id: str, name: str) -> Response:
-    """A picture that the board draws from the content alone."""
-    drawing = board_model(queries().matches.read(match_id, caller_id()), playable=False).drawing
-    if not (drawing and name in drawing.art):
-        raise NotFound("The board has no such picture.")
-    return kept_for_good(Response(drawing.art[name], mimetype="image/svg+xml"), by="private")
+    reading = queries().matches.read(match_id, caller_id())
+    return art_of(board_model(reading, playable=False).drawing, name, by="private")
 
 
 @routes.get("/join")

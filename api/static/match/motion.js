@@ -108,7 +108,7 @@ function announce(lines) {
   const news = lines.filter((line) => !line.matches(".own")).slice(-2);
   for (const line of lines) line.classList.toggle("fresh", !line.matches(".own"));
   // In the question's place, where it hides nothing of the board.
-  const [bar, status] = ["prompt", "status"].map((id) => document.getElementById(id)?.getBoundingClientRect());
+  const [bar, status] = ["prompt", "status"].map((id) => document.getElementById(id).getBoundingClientRect());
   caption.replaceChildren(...news.map(copy));
   caption.hidden = !news.length || !match.dataset.live;
   if (!caption.hidden) Object.assign(caption.style, { left: `${status.x}px`, top: `${bar.y + 2}px`, width: `${status.width}px`, height: `${bar.height - 4}px` });

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from domain.contract.event import Notice
 from domain.games.blackout_hong_kong.components import Content
-from domain.games.blackout_hong_kong.events.abilities import CardRecovered, CheckmarkUsed
+from domain.games.blackout_hong_kong.events.abilities import CardRecovered
 from domain.games.blackout_hong_kong.events.base import PhaseBegan, TurnEnded
 from domain.games.blackout_hong_kong.events.clean_up import CleanUpChosen, RowsTrimmed
 from domain.games.blackout_hong_kong.events.cubes import CubePlaced
@@ -50,8 +50,7 @@ ROUTINE_EVENTS = (
     # The board shows these.
     *(StartingVolunteersDealt, EmergencyPlanDealt, RowFilled, RowsTrimmed, DiscardsReused, TilesTurnedUp),
     # Another event tells what came of each of these.
-    *(SlotFilled, PlanRevealed, CheckmarkUsed),
-    *(CubeReclaimed, TilesLookedAt, TeamJoined, TeamSent, CleanUpChosen),
+    *(SlotFilled, PlanRevealed, CubeReclaimed, TilesLookedAt, TeamJoined, TeamSent, CleanUpChosen),
 )
 
 

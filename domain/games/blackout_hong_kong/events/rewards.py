@@ -33,12 +33,7 @@ class RewardTaken(Public, frozen=True):
 
     def sentence(self, content: Content) -> str:
         short = ", and is out of cubes for more" if self.waiting_for_cubes else ""
-        card = content.card.get(self.source)
-        # The recap has no other sentence for a checkmark action.
-        action = card.ability if card and not card.colour else None
-        gains = [action.gain, *(each.reward for each in action.offers)] if action else []
-        source = f" from {card.name}" if card and self.reward in gains else ""
-        return f"{who(self.seat)} gains {reward_words(self.reward)}{source}{short}."
+        return f"{who(self.seat)} gains {reward_words(self.reward)}{short}."
 
 
 class CubeReclaimed(Public, frozen=True):

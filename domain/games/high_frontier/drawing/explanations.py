@@ -70,6 +70,7 @@ def of_space(space: Space) -> str:
     return " ".join([_SPACES[space.kind], *([_RISKS[space.risk]] if space.risk else [])])
 
 
-def of_site(site: Site) -> str:
+def of_site(site: Site, is_free: bool) -> str:
     """Short, since on a phone it shows beside the route to the site."""
-    return f"Landing takes acceleration {site.size + 1}, and a claim ISRU {site.hydration} at most."
+    claim = f", and a claim ISRU {site.hydration} at most" if is_free else ""
+    return f"Landing takes acceleration {site.size + 1}{claim}."

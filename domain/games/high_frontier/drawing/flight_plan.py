@@ -166,7 +166,8 @@ class _FlightPlanner:
         warning = f" It faces danger at {listed(met)}." if met else ""
         if shed := sum(stage.shed for stage in today):
             cost += f", {shed} of them jettisoned to lighten it"
-        confirm = f"{button}? {self.name} spends {cost}.{warning}"
+        price = f" The fuel costs {tanks} WT." if isinstance(plays[0], LoadFuel) else ""
+        confirm = f"{button}?{price} {self.name} spends {cost}.{warning}"
         return RouteOption(aim, title, route, risks, plays, button, confirm)
 
     def _prospects_at(self, goal: str) -> list[str]:

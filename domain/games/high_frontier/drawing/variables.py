@@ -58,6 +58,7 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
         "card_help": partial(explanations.of_card, content),
         "space_help": explanations.of_space,
         "site_help": explanations.of_site,
+        "is_free": lambda site: site.id not in scene.view.claims and site.id not in scene.view.closed_sites,
         "refused": not_offered.reasons(content, scene),
         "card_refusals": partial(not_offered.for_card, content, scene),
         "income": INCOME,

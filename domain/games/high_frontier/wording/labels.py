@@ -110,7 +110,9 @@ def _site(content: Content, state: State, action: site_actions.SiteChoice) -> st
         case a.BuildFactory(project=project):
             cards = site_actions.cards_to_build(content, state.active, action)
             means = listed(card_name(content, state, card) for card in cards)
-            return f"Build a factory{' and a project' if project else ''} from {means}"
+            if project:
+                return f"Build a factory and a project from {means}, giving up your crew"
+            return f"Build a factory from {means}"
         case a.BuildProject(site):
             return f"Build a project at {content.map.name(site)}, giving up your crew"
         case a.Produce(card, site, number):

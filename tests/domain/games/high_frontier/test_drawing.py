@@ -228,6 +228,8 @@ def test_a_route_to_a_claimed_site_promises_no_claim(owner, warning):
     table.claim("shackleton", seat=owner)
     board = draw_board(table.game, replace(table.scene(0), picks={"to": "shackleton"}))
     assert ("Player 2 has claimed it, so you cannot." in board, "A claim takes" in board) == (warning, False)
+    site = re.search(r'<g id="hf-at-shackleton"[^>]*>', board)[0]
+    assert ("Landing takes acceleration" in site, "a claim" in site) == (True, False)
 
 
 def test_a_support_says_whether_it_runs_your_card_or_one_of_its_lot():

@@ -85,7 +85,7 @@ function select(key) {
   matchElement.dispatchEvent(new Event("selected", { bubbles: true }));
 }
 
-export const hasPicksWaiting = () => Boolean(picksWaiting?.length);
+export const hasPicksWaiting = () => picksWaiting !== null;
 
 export function clearPicks(kept = null) {
   [selected, picksWaiting] = [kept, null];

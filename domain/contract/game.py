@@ -178,9 +178,9 @@ class Game(ABC, Generic[StateT, ContentT, OptionsT, ViewT]):
         """For a game in which it depends on an event's fields, and not on its type alone."""
         return isinstance(notice, self.headline_events)
 
-    def sum_up(self, notices: Sequence[Notice[ContentT]]) -> str | None:
-        """One sentence for several headlines in a row, of one type and one seat. None tells each."""
-        return None
+    def sum_up(self, notices: Sequence[Notice[ContentT]]) -> Iterable[str]:
+        """Sentences for one seat's headlines, or for those of no seat. A phone may cut off the last."""
+        return [each.sentence(self.content) for each in notices]
 
     def orders(self, state: StateT, seat: int) -> Iterable[Order]:
         """The standing orders that the seat may leave, asked or not. The first that applies acts."""

@@ -40,7 +40,8 @@ class Recap:
     """Earliest first."""
     before: int | None
     """The position that they began from, unless the first is the viewer's own."""
-    follows_own_move: bool = False
+    own_move: int | None = None
+    """The version at which the seat's last move began, if it has made one."""
 
     @cached_property
     def stops(self) -> list[int]:
@@ -64,7 +65,8 @@ def recap(reading: Reading, latest: Sequence[Move]) -> Recap:
     lines += [_line(reading, move, seat) for move in by_turn(reading, standing[:start])]
     earlier = standing[start] if own is None and start < len(standing) else None
     title = "The last turn" if seat is None else "So far" if own is None else "Since your last move"
-    return Recap(title, _told(lines), earlier.version if earlier else None, own is not None)
+    own_move = None if own is None else standing[own].version
+    return Recap(title, _told(lines), earlier.version if earlier else None, own_move)
 
 
 def lines_of(reading: Reading, moves: Sequence[Move]) -> list[Line]:

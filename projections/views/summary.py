@@ -4,19 +4,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import dropwhile, groupby, takewhile
+from itertools import dropwhile, takewhile
 from typing import Any
 
 from domain.contract.event import Notice
 from domain.contract.refusal import RulesError
-from domain.match.engine_events import ActionTaken, ChanceResolved, EngineEvent, MatchStarted
+from domain.match.engine_events import ActionTaken, ChanceResolved, EngineEvent, MatchFinished, MatchStarted
 from domain.match.match import rules_guard
 from projections.render.sentences import joined
 from projections.views.history import Move
 from projections.views.reading import Reading
 from projections.views.recap import Recap, by_turn, in_short
 
-_PLAIN_PLAY = (ActionTaken, ChanceResolved, MatchStarted)
+_PLAIN_PLAY = (ActionTaken, ChanceResolved, MatchStarted, MatchFinished)
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class SummaryLine:
 
 @dataclass
 class _Turn:
-    headlines: list[tuple[Notice[Any], str]] = field(default_factory=list)
+    headlines: list[Notice[Any]] = field(default_factory=list)
     latest: list[str] = field(default_factory=list)
     """The other sentences of the last move that had any."""
     moves_with_others: int = 0
@@ -54,8 +54,8 @@ def _turns(reading: Reading, recap: Recap, latest: Sequence[Move]) -> dict[tuple
         move = moves[line.version]
         pairs = list(zip(move.events, move.notices, strict=True))
         headlines = {event.seq: (event, notice) for event, notice in pairs if game.is_headline(notice)}
-        if of_table := [(notice, event.text) for event, notice in pairs if _is_of_table(notice)]:
-            turns[stretch + 1, line.seat].headlines += of_table
+        if of_table := [event.text for event, notice in pairs if _is_of_table(notice)]:
+            turns[stretch + 1, line.seat].latest = of_table
             stretch += 2
         elif rest := [event for event in in_short(reading, move) if event.seq not in headlines]:
             # One player's move may run on into the next player's turn.
@@ -63,19 +63,14 @@ def _turns(reading: Reading, recap: Recap, latest: Sequence[Move]) -> dict[tuple
             turns[stretch, line.seat].latest = [event.text for event in own or rest]
             turns[stretch, line.seat].moves_with_others += 1
         for event, notice in headlines.values():
-            turns[stretch, event.seat].headlines.append((notice, event.text))
+            turns[stretch, event.seat].headlines.append(notice)
     return turns
 
 
 def _line(reading: Reading, seat: int | None, turn: _Turn) -> SummaryLine:
-    headlines: list[str] = []
-    for kind, run in groupby(turn.headlines, lambda each: type(each[0])):
-        notices, sentences = zip(*run, strict=True)
-        as_one = (
-            notices[1:] and not issubclass(kind, EngineEvent) and reading.loaded.match.game.sum_up(notices)
-        )
-        headlines += [reading.wording.fill(as_one)] if as_one else sentences
-    text = joined(headlines or turn.latest, reading.wording.shown_names)
+    told = reading.loaded.match.game.sum_up(turn.headlines) if turn.headlines else ()
+    headlines = list(map(reading.wording.fill, told))
+    text = joined(headlines or turn.latest, reading.wording.shown_names, is_in_order=not headlines)
     return SummaryLine(seat, text, has_more=turn.moves_with_others > (0 if headlines else 1))
 
 

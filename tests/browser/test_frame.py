@@ -185,6 +185,22 @@ def test_a_score_keeps_showing_what_it_has_gained_since_your_last_move(server, v
     expect(page.locator(f"#seat-{gems.index(max(gems))} .score")).to_have_attribute(
         "data-since", f"+{max(gems)}"
     )
+    while not ada.settled()["prompt"]:
+        bo.act()
+    ada.act()
+    expect(page.locator("[data-since]")).to_have_count(0)
+
+
+def test_a_move_waits_for_the_choice_that_was_pressed_before_it(server, visitors):
+    (ada,) = server.match("black-hole-explorer", players=1, seats=["me"])
+    version = ada.settled()["version"]
+    page, held = visitors.at(ada), []
+    await_stream(page)
+    page.route("**/live?*pick*", lambda route: held.append(route))
+    page.locator("[id^=bh-probes][aria-pressed=false][data-picks], #bh-engines-1").first.click()
+    page.click("#bh-build")
+    expect(page.locator("#toast")).to_contain_text("still on their way")
+    assert ada.view()["version"] == version
 
 
 def test_the_page_outlasts_a_proxys_error_and_says_when_the_match_is_gone(server, visitors):

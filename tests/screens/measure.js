@@ -21,6 +21,7 @@ async (text) => {
       "the question is out of sight": inSight(one("#status")),
       "a score is out of sight": all("[data-part=scores] .score").filter(inSight).length === all("#seats > ul > li").length,
       "the recap is out of sight": inSight(one("[data-part=recap]")),
+      "the recap hides how the rivals' turns began": !one(".recap-summary") || !one(".recap-lines.cut:not(.summed)"),
       "no way to answer is in sight": all(ANSWERS).some(inSight),
       "the board has under a quarter of the screen": one("#board").clientHeight >= innerHeight / 4,
       "the page is too wide": document.documentElement.scrollWidth <= innerWidth && one("#board").scrollWidth <= one("#board").clientWidth + 1,

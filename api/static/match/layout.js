@@ -99,7 +99,7 @@ function offerWholeRecap() {
   const isLong = overflows();
   more.hidden = !isLong && !isRecapWhole;
   // While others are moving, their latest lines are the news.
-  const mustFit = Boolean(isLong && !isRecapWhole && match.dataset.prompt);
+  const mustFit = Boolean(isLong && !isRecapWhole && (match.dataset.prompt || match.dataset.status === "finished"));
   lines.classList.toggle("packed", mustFit);
   if (mustFit && overflows()) {
     lines.classList.remove("packed");

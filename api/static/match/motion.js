@@ -42,7 +42,8 @@ const spots = () => new Map(all("[data-moves]").filter(isUnfolded).map((piece) =
 export function noteScene() {
   return {
     version: match.dataset.looking ?? match.dataset.version,
-    wasAsked: Boolean(match.dataset.prompt),
+    ownMove: Number(match.dataset.ownMove ?? 0),
+    wasLooking: Boolean(match.dataset.looking),
     spots: wantsStillness.matches ? new Map() : spots(),
     counts: new Map(all("[data-counts]").map((each) => [each.dataset.counts, numberIn(each)])),
     lines: new Set(all("#frame-recap li[id]").map((line) => line.id)),
@@ -90,9 +91,12 @@ function showGainsAndLosses(before) {
 
 /** A long turn scrolls out of the recap, so what it did to each score stays beside that score. */
 function showScoresSinceOwnMove(before, isNewSeat) {
-  const hasMoved = before.wasAsked && !before.lines.has(match.querySelector("#frame-recap li[id]")?.id);
-  if (isNewSeat) scoresAtOwnMove = new Map();
-  else if (hasMoved && !match.dataset.looking) scoresAtOwnMove = before.counts;
+  const moved = Number(match.dataset.ownMove) - before.ownMove;
+  // After an undo or a look back, the scores just before the last move are not known.
+  if (isNewSeat || moved < 0 || (moved && before.wasLooking)) scoresAtOwnMove = new Map();
+  else if (moved) scoresAtOwnMove = before.counts;
+  // In a simultaneous phase the recap also tells of earlier gains, which these figures would lack.
+  if (Number(match.querySelector("#frame-recap li[id]")?.id.slice("recap-".length)) < Number(match.dataset.ownMove)) return;
   for (const score of all("#seats .score > [data-counts]")) {
     const change = numberIn(score) - scoresAtOwnMove.get(score.dataset.counts);
     if (change && match.dataset.status === "playing" && !match.dataset.looking) score.parentElement.dataset.since = signed(change);

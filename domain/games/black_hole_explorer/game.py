@@ -18,6 +18,7 @@ from domain.games.black_hole_explorer import actions, checks, wording
 from domain.games.black_hole_explorer.bot.heuristic import Bot, bot_for
 from domain.games.black_hole_explorer.bot.weights import ExplorerWeights
 from domain.games.black_hole_explorer.components import Content, Zone
+from domain.games.black_hole_explorer.drawing import headlines
 from domain.games.black_hole_explorer.drawing.variables import variables
 from domain.games.black_hole_explorer.events import flight, mission
 from domain.games.black_hole_explorer.events.base import Events, SeatEvent
@@ -94,20 +95,7 @@ class BlackHoleExplorer(Game[State, Content, ExplorerOptions, View]):
         mission.LaunchWindowOpened,
         mission.DiscoveryMade,
     )
-    headline_events = (
-        *(
-            flight.ShipBuilt,
-            flight.ShipMoved,
-            flight.TurnMissed,
-            flight.ShipDropped,
-            flight.ShipClimbed,
-            flight.CardDrawn,
-            flight.HazardFaced,
-        ),
-        *(flight.DriftStarted, flight.EnergyChanged, flight.PartGained, flight.PartLost, flight.ShipStalled),
-        *(mission.ProbeLaunched, mission.ProbeResolved, mission.ResultLost, mission.ShipFellIn),
-        *(mission.ShipDocked, mission.NobelMissed),
-    )
+    headline_events = headlines.HEADLINE_EVENTS
 
     @cached_property
     def context(self) -> Context:
@@ -193,6 +181,9 @@ class BlackHoleExplorer(Game[State, Content, ExplorerOptions, View]):
 
     def draw(self, scene: Scene[View]) -> Mapping[str, object]:
         return variables(self.content, scene)
+
+    def sum_up(self, notices: Sequence[Notice[Content]]) -> Iterable[str]:
+        return headlines.sum_up(self.content, notices)
 
     def marked_by(self, notice: Notice[Content]) -> Iterable[str]:
         if isinstance(notice, SeatEvent) and not isinstance(notice, self.routine_events):

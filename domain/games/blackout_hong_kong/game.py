@@ -15,7 +15,8 @@ from domain.games.blackout_hong_kong.bot.heuristic import Bot
 from domain.games.blackout_hong_kong.bot.valuation import prospects
 from domain.games.blackout_hong_kong.bot.weights import BlackoutWeights
 from domain.games.blackout_hong_kong.components import Content
-from domain.games.blackout_hong_kong.drawing.marks import HEADLINE_EVENTS, ROUTINE_EVENTS, keys_of
+from domain.games.blackout_hong_kong.drawing import headlines
+from domain.games.blackout_hong_kong.drawing.marks import ROUTINE_EVENTS, keys_of
 from domain.games.blackout_hong_kong.drawing.variables import variables
 from domain.games.blackout_hong_kong.events import (
     abilities,
@@ -36,7 +37,6 @@ from domain.games.blackout_hong_kong.events import (
     set_up,
 )
 from domain.games.blackout_hong_kong.events.base import Events
-from domain.games.blackout_hong_kong.events.rewards import RewardTaken
 from domain.games.blackout_hong_kong.orders import orders
 from domain.games.blackout_hong_kong.rules.ending import ENDING
 from domain.games.blackout_hong_kong.rules.sequence import OrderOfPlay
@@ -75,7 +75,7 @@ class BlackoutHongKong(Game[State, Content, Options, View]):
     tie_break = "The money left over breaks a tie."
     event_types = EVENT_TYPES
     action_types = defined_in(Action, actions)
-    routine_events, headline_events = ROUTINE_EVENTS, HEADLINE_EVENTS
+    routine_events, headline_events = ROUTINE_EVENTS, headlines.HEADLINE_EVENTS
     card_events = MappingProxyType(dict.fromkeys(checks.CARD_EVENTS, "card"))
     continuing_actions = (actions.SendTeam,)
     has_numbered_dice = False
@@ -132,7 +132,10 @@ class BlackoutHongKong(Game[State, Content, Options, View]):
         return keys_of(notice, super().marked_by(notice))
 
     def is_headline(self, notice: Notice[Content]) -> bool:
-        return super().is_headline(notice) or (isinstance(notice, RewardTaken) and notice.reward.vp > 0)
+        return headlines.is_headline(notice)
+
+    def sum_up(self, notices: Sequence[Notice[Content]]) -> Iterable[str]:
+        return headlines.sum_up(self.content, notices)
 
     def orders(self, state: State, seat: int) -> Iterable[Order]:
         return orders(self.content, state, seat)

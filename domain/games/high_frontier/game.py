@@ -95,8 +95,8 @@ class HighFrontier(Game[State, Content, HighFrontierOptions, View]):
     def draw(self, scene: Scene[View]) -> Mapping[str, object]:
         return variables(self.content, scene)
 
-    def sum_up(self, notices: Sequence[Notice[Content]]) -> str | None:
-        return recap.launch(notices)
+    def sum_up(self, notices: Sequence[Notice[Content]]) -> Iterable[str]:
+        return recap.sum_up(self.content, notices)
 
     def marked_by(self, notice: Notice[Content]) -> Iterable[str]:
         return recap.keys_of(notice, super().marked_by(notice))

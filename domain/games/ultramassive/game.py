@@ -17,7 +17,7 @@ from domain.games.ultramassive.actions import Draft
 from domain.games.ultramassive.bot import heuristic
 from domain.games.ultramassive.bot.weights import UltramassiveWeights
 from domain.games.ultramassive.components.pack import MAX_PLAYERS, STARTING_MASS, Content
-from domain.games.ultramassive.drawing import marks
+from domain.games.ultramassive.drawing import headlines, marks
 from domain.games.ultramassive.drawing.variables import variables
 from domain.games.ultramassive.events import black_hole, whole_table
 from domain.games.ultramassive.events.base import Events
@@ -60,13 +60,7 @@ class Ultramassive(Game[State, Content, UltramassiveOptions, View]):
         whole_table.DraftEnded,
         whole_table.TurnsBegan,
     )
-    # The mass that was gained stands beside each score.
-    headline_events = (
-        whole_table.OptionDrafted,
-        black_hole.CardPlayed,
-        black_hole.StackAbsorbed,
-        black_hole.AnomalyBought,
-    )
+    headline_events = headlines.HEADLINE_EVENTS
     action_types = defined_in(Action, actions)
     # Nothing in a turn affects a rival, so its end can be judged as it stands.
     turns_ahead = 0
@@ -135,6 +129,12 @@ class Ultramassive(Game[State, Content, UltramassiveOptions, View]):
 
     def draw(self, scene: Scene[View]) -> Mapping[str, object]:
         return variables(self.content, scene)
+
+    def is_headline(self, notice: Notice[Content]) -> bool:
+        return headlines.is_headline(notice)
+
+    def sum_up(self, notices: Sequence[Notice[Content]]) -> Iterable[str]:
+        return headlines.sum_up(self.content, notices)
 
     def marked_by(self, notice: Notice[Content]) -> Iterable[str]:
         return marks.marked_by(notice)

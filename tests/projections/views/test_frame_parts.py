@@ -6,6 +6,7 @@ import pytest
 
 from api.pages.board_model import as_controls
 from domain.contract.action import Choice
+from domain.contract.game import Game
 from projections.render.sentences import joined
 from projections.render.wording import Wording
 from projections.views.history import latest_moves
@@ -108,11 +109,14 @@ def test_a_game_that_fails_to_sum_up_a_turn_loses_only_the_summary(parts, monkey
 
 def test_a_summary_tells_no_event_twice_and_says_when_it_leaves_some_out(parts, monkeypatch):
     for module in ("summary", "recap"):
-        monkeypatch.setattr(f"projections.views.{module}.joined", lambda sentences, _: "|".join(sentences))
+        monkeypatch.setattr(
+            f"projections.views.{module}.joined", lambda sentences, *_, **__: "|".join(sentences)
+        )
     match, left_out = StoredMatch.start(parts, "blackout-hong-kong").roll(), 0
     # As when a district is secured: a headline of no seat, in the middle of a seat's move.
     game = type(match.reading(0).loaded.match.game)
     monkeypatch.setattr(game, "is_headline", lambda _, notice: type(notice).__name__ == "PhaseBegan")
+    monkeypatch.setattr(game, "sum_up", Game.sum_up)
     monkeypatch.setattr(game, "routine_events", ())
     for _ in range(40):
         reading = match.play(1).reading(0)
@@ -140,6 +144,19 @@ def test_what_starts_a_rivals_turn_is_in_a_line_of_theirs(parts, monkeypatch):
     assert [line.seat for line in sinkings][:1] == [1]
     assert len({line.version for line in told.lines}) == len(told.lines)
     assert "no energy" in next(line.text for line in summary(reading, told, moves) if line.seat == 1)
+
+
+@pytest.mark.parametrize(
+    ("sentences", "told"),
+    [
+        (["Bo takes Shop.", "Bo takes back 4 cards."], "Bo takes Shop, then takes back 4 cards."),
+        (["Bo gains 1 VP and $1.", "Bo gains 2 VP."], "Bo gains 1 VP and $1, then 2 VP."),
+        (["Bo takes 8.", "Bo takes 1.", "Bo takes 1."], "Bo takes 8, then 1 twice."),
+        (["Bo sells A for $4.", "Bo sells B."], "Bo sells A for $4, then B."),
+    ],
+)
+def test_sentences_with_one_verb_keep_their_sense(sentences, told):
+    assert joined(sentences, ["Bo"]) == told
 
 
 def test_joined_sentences_count_repeats_and_keep_a_colon():

@@ -4,22 +4,17 @@ from collections.abc import Iterable
 
 from domain.contract.event import Notice
 from domain.games.blackout_hong_kong.components import Content
-from domain.games.blackout_hong_kong.events.abilities import CardRecovered
 from domain.games.blackout_hong_kong.events.base import PhaseBegan, TurnEnded
 from domain.games.blackout_hong_kong.events.clean_up import CleanUpChosen, RowsTrimmed
-from domain.games.blackout_hong_kong.events.cubes import CubePlaced
 from domain.games.blackout_hong_kong.events.deploy import PlanRevealed
 from domain.games.blackout_hong_kong.events.new_objectives import (
     BuyingEnded,
-    CardBought,
     DiscardsReused,
     PurchasePassed,
     RowFilled,
 )
-from domain.games.blackout_hong_kong.events.objectives import CardCompleted, GoalMarked
-from domain.games.blackout_hong_kong.events.payment import TransportBought
 from domain.games.blackout_hong_kong.events.plan import PlanSealed, ResourceDiceRolled, SlotFilled
-from domain.games.blackout_hong_kong.events.refresh import HandRefreshed, RefreshDeclined
+from domain.games.blackout_hong_kong.events.refresh import RefreshDeclined
 from domain.games.blackout_hong_kong.events.rewards import CubeReclaimed, RewardTaken
 from domain.games.blackout_hong_kong.events.scout import TilesLookedAt
 from domain.games.blackout_hong_kong.events.search_team import (
@@ -30,7 +25,6 @@ from domain.games.blackout_hong_kong.events.search_team import (
     TilesTurnedUp,
     TileTaken,
 )
-from domain.games.blackout_hong_kong.events.secure_districts import DistrictSecured
 from domain.games.blackout_hong_kong.events.set_up import (
     DeckFormed,
     EmergencyPlanDealt,
@@ -39,10 +33,6 @@ from domain.games.blackout_hong_kong.events.set_up import (
     TilesStacked,
 )
 
-HEADLINE_EVENTS = (
-    *(GoalMarked, CardCompleted, CubePlaced, TransportBought, TileTaken),
-    *(CardBought, HandRefreshed, DistrictSecured, CardRecovered),
-)
 ROUTINE_EVENTS = (
     *(TilesStacked, DeckFormed, PlayerEquipped, PhaseBegan, TurnEnded, BuyingEnded),
     # Nothing came of these.

@@ -61,16 +61,16 @@ CONTINUING: tuple[type[Action] | tuple[type[Action], type[Action]], ...] = (
 _Flight = flying.MoveBegan | flying.SpaceEntered | flying.SurfaceFlight | flying.GroundCrossed
 
 
-def launch(notices: Sequence[Notice[Content]]) -> str | None:
-    """A rocket takes many boosts."""
+def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str]:
+    """A rocket takes many boosts, so those are told as one."""
     boosts = [each for each in notices if isinstance(each, earth_actions.CardBoosted)]
-    if not boosts:
-        return None
-    stacks, cost = (
-        listed({STACK_NAMES[each.stack]: None for each in boosts}),
-        sum(each.cost for each in boosts),
-    )
-    return f"{who(boosts[0].seat)} boosts {len(boosts)} cards to {stacks} for {cost} WT."
+    for notice in notices:
+        if len(boosts) < 2 or notice not in boosts:
+            yield notice.sentence(content)
+        elif notice is boosts[0]:
+            stacks = listed({STACK_NAMES[each.stack]: None for each in boosts})
+            cost = sum(each.cost for each in boosts)
+            yield f"{who(boosts[0].seat)} boosts {len(boosts)} cards to {stacks} for {cost} WT."
 
 
 def rocket_key(seat: int, number: int) -> str:

@@ -58,7 +58,7 @@ class MoveBegan(Public, frozen=True):
     def sentence(self, content: Content) -> str:
         side = content.side(self.thruster)
         rate = required(side.thruster).consumption
-        cost = f"{rate} fuel {'steps' if rate > 1 else 'step'} a burn" if rate else "no fuel for burns"
+        cost = f"{rate} fuel {'steps' if rate > 1 else 'step'} a burn" if rate else "its burns take no fuel"
         lit = f", and {counted(self.steps, 'step')} for the afterburner" if self.afterburn else ""
         return f"{stack_of(self.seat, self.stack)} sets out on {side.name}: {cost}{lit}."
 

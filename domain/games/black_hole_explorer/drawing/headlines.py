@@ -1,0 +1,48 @@
+"""A player's long turn in short. What scored comes first, since a small screen cuts off the end."""
+
+from collections.abc import Iterator, Sequence
+
+from domain.contract.event import Notice
+from domain.games.black_hole_explorer.components import Content
+from domain.games.black_hole_explorer.events import flight, mission
+from domain.pieces.words import counted, who
+
+_SCORING = (mission.NobelWon, mission.ResultEarned, mission.ResultLost, mission.ShipLost)
+_FLYING = (flight.ShipMoved, flight.ShipDropped, flight.ShipClimbed)
+_OTHER_DEEDS = (
+    *(flight.ShipBuilt, flight.TurnMissed, flight.DriftStarted, flight.CardDrawn, flight.HazardFaced),
+    *(flight.EnergyChanged, flight.PartGained, flight.PartLost, flight.ShipStalled),
+    *(mission.ProbeResolved, mission.ShipFellIn, mission.WormholeFound),
+    *(mission.ShipDocked, mission.NobelMissed),
+)
+HEADLINE_EVENTS = (*_SCORING, *_FLYING, *_OTHER_DEEDS)
+
+
+def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str]:
+    scoring = [_short(content, each) for each in notices if isinstance(each, _SCORING)]
+    others = [_short(content, each) for each in notices if isinstance(each, _OTHER_DEEDS)]
+    return filter(None, [*scoring, *_flight(content, notices), *others])
+
+
+def _flight(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str]:
+    if moves := [each for each in notices if isinstance(each, flight.ShipMoved)]:
+        yield f"{who(moves[0].seat)} flies {counted(sum(each.squares for each in moves), 'square')}."
+    changes = [each for each in notices if isinstance(each, flight.ShipDropped | flight.ShipClimbed)]
+    yield from (_short(content, each) for each in changes[-1:])
+
+
+def _short(content: Content, notice: Notice[Content]) -> str:
+    match notice:
+        case mission.ResultEarned(seat, card):
+            return f"{who(seat)} earns the result {content.result_cards[card].name} with a probe."
+        case mission.ShipLost(seat, results=results):
+            return (
+                f"{who(seat)} loses the ship{' and ' + counted(len(results), 'result') if results else ''}."
+            )
+        case mission.ProbeResolved(seat, succeeded=succeeded):
+            return "" if succeeded else f"{who(seat)} launches a probe, which falls silent."
+        case flight.HazardFaced(seat):
+            return f"{who(seat)} {'withstands it' if notice.withstood else 'takes a hit'}."
+        case flight.ShipClimbed(seat, orbit):
+            return f"{who(seat)} climbs to orbit {orbit}."
+    return notice.sentence(content)

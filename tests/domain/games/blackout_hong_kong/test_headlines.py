@@ -1,0 +1,22 @@
+from domain.games.blackout_hong_kong.components import Reward
+from domain.games.blackout_hong_kong.drawing.headlines import sum_up
+from domain.games.blackout_hong_kong.events.cubes import CubePlaced
+from domain.games.blackout_hong_kong.events.objectives import GoalMarked
+from domain.games.blackout_hong_kong.events.rewards import RewardTaken
+from tests.domain.games.blackout_hong_kong.positions import position
+
+
+def test_a_long_turn_begins_with_what_scored_and_counts_its_small_steps():
+    turn = [
+        GoalMarked(1, "open-the-tunnel", 2),
+        CubePlaced(1, "po-lam", "red", 2),
+        RewardTaken(1, "lorry-park", Reward(vp=1)),
+        GoalMarked(1, "open-the-tunnel", 1),
+        CubePlaced(1, "kai-tak", "blue", 0),
+        RewardTaken(1, "restart-the-turbines", Reward(vp=10)),
+    ]
+    assert list(sum_up(position().game.content, turn)) == [
+        "{seat:1} scores 10 VP for Restart the Turbines and 1 VP for Lorry Park.",
+        "{seat:1} meets 2 goals.",
+        "{seat:1} places cubes at Po Lam and Kai Tak.",
+    ]

@@ -1,0 +1,17 @@
+from domain.games.ultramassive.drawing.headlines import is_headline, sum_up
+from domain.games.ultramassive.events.black_hole import AnomalyTriggered, CardPlayed, StackAbsorbed
+from domain.games.ultramassive.game import Ultramassive
+from domain.table import Table
+
+
+def test_a_long_turn_begins_with_all_the_mass_that_it_gained():
+    turn = [
+        CardPlayed(1, "shortcut", ()),
+        StackAbsorbed(1, "pink", 8, "black_hole", 8, 0),
+        AnomalyTriggered(1, "dense-core", 3, ()),
+    ]
+    content = Table.start(Ultramassive, players=2).game.content
+    assert list(sum_up(content, [*filter(is_headline, turn)])) == [
+        "{seat:1} gains 11 mass (3 from anomalies).",
+        "{seat:1} plays Shortcut.",
+    ]

@@ -31,6 +31,8 @@ class Line(NamedTuple):
     """The viewer's own move, if it tells them nothing new."""
     is_stop: bool
     """Whether the board then waited for a player, and so can be shown."""
+    is_earlier: bool = False
+    """It came before the viewer's own move, in a phase that all play at once."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,8 @@ def recap(reading: Reading, latest: Sequence[Move]) -> Recap:
         start = len(standing) if own is None else own + 1
     # A seat that was busy with its own turn has not yet taken in those of the others.
     at_once = [] if own is None else _in_the_same_phase(standing[start:])
-    lines = [line for move in by_turn(reading, at_once) if (line := _line(reading, move, seat)).seat != seat]
+    beside = (_line(reading, move, seat) for move in by_turn(reading, at_once))
+    lines = [line._replace(is_earlier=True) for line in beside if line.seat != seat]
     lines += [_line(reading, move, seat) for move in by_turn(reading, standing[:start])]
     earlier = standing[start] if own is None and start < len(standing) else None
     title = "The last turn" if seat is None else "So far" if own is None else "Since your last move"

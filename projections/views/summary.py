@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import dropwhile, takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from domain.contract.event import Notice
 from domain.contract.refusal import RulesError
@@ -25,6 +25,14 @@ class SummaryLine:
     text: str
     has_more: bool
     """Whether the whole recap tells more of the seat."""
+    is_earlier: bool
+
+
+class _Whose(NamedTuple):
+    is_earlier: bool
+    stretch: int
+    """What happens to the table, such as an undo, parts two stretches of play."""
+    seat: int | None
 
 
 @dataclass
@@ -39,39 +47,40 @@ def summary(reading: Reading, recap: Recap, latest: Sequence[Move]) -> list[Summ
     """A player with no headline gets their last move. A game that names no headlines has no summary."""
     if reading.loaded.match.installed.headline_events:
         with suppress(RulesError), rules_guard(reading.record.id):
-            return [_line(reading, seat, turn) for (_, seat), turn in _turns(reading, recap, latest).items()]
+            return [_line(reading, whose, turn) for whose, turn in _turns(reading, recap, latest).items()]
     return []
 
 
-def _turns(reading: Reading, recap: Recap, latest: Sequence[Move]) -> dict[tuple[int, int | None], _Turn]:
-    """By stretch of play and seat. What happens to the table, such as an undo, parts two stretches."""
+def _turns(reading: Reading, recap: Recap, latest: Sequence[Move]) -> dict[_Whose, _Turn]:
     game, moves = reading.loaded.match.game, {move.version: move for move in by_turn(reading, latest)}
     # The viewer's own move may go on after a roll, as when a flight ends in a landing.
     earlier = list(takewhile(lambda line: not line.is_own, recap.lines))
     news = [*earlier, *dropwhile(lambda line: line.is_own, recap.lines[len(earlier) :])]
-    turns, stretch = defaultdict[tuple[int, int | None], _Turn](_Turn), 0
+    turns, stretch = defaultdict[_Whose, _Turn](_Turn), 0
     for line in news:
         move = moves[line.version]
         pairs = list(zip(move.events, move.notices, strict=True))
         headlines = {event.seq: (event, notice) for event, notice in pairs if game.is_headline(notice)}
         if of_table := [event.text for event, notice in pairs if _is_of_table(notice)]:
-            turns[stretch + 1, line.seat].latest = of_table
+            turns[_Whose(line.is_earlier, stretch + 1, line.seat)].latest = of_table
             stretch += 2
         elif rest := [event for event in in_short(reading, move) if event.seq not in headlines]:
             # One player's move may run on into the next player's turn.
             own = [event for event in rest if event.seat in (line.seat, None)]
-            turns[stretch, line.seat].latest = [event.text for event in own or rest]
-            turns[stretch, line.seat].moves_with_others += 1
+            turn = turns[_Whose(line.is_earlier, stretch, line.seat)]
+            turn.latest = [event.text for event in own or rest]
+            turn.moves_with_others += 1
         for event, notice in headlines.values():
-            turns[stretch, event.seat].headlines.append(notice)
+            turns[_Whose(line.is_earlier, stretch, event.seat)].headlines.append(notice)
     return turns
 
 
-def _line(reading: Reading, seat: int | None, turn: _Turn) -> SummaryLine:
+def _line(reading: Reading, whose: _Whose, turn: _Turn) -> SummaryLine:
     told = reading.loaded.match.game.sum_up(turn.headlines) if turn.headlines else ()
     headlines = list(map(reading.wording.fill, told))
     text = joined(headlines or turn.latest, reading.wording.shown_names, is_in_order=not headlines)
-    return SummaryLine(seat, text, has_more=turn.moves_with_others > (0 if headlines else 1))
+    has_more = turn.moves_with_others > (0 if headlines else 1)
+    return SummaryLine(whose.seat, text, has_more, whose.is_earlier)
 
 
 def _is_of_table(notice: object) -> bool:

@@ -109,9 +109,11 @@ function offerWholeRecap() {
   lines.classList.toggle("cut", overflows() && !isRecapWhole);
 }
 
-/** Cuts the longest player's summary by a line at a time, so that no player is left out. */
+/** Earlier deeds give way to news. Then the longest summary is cut a line at a time, so that no player is left out. */
 function shareLines(summaries, overflows) {
-  for (const each of summaries) each.style.removeProperty("--lines");
+  for (const each of summaries) Object.assign(each, { hidden: false }).style.removeProperty("--lines");
+  const hasNews = (seat) => summaries.some((each) => each.dataset.of === seat && !each.matches(".earlier"));
+  if (overflows()) for (const each of summaries) each.hidden = each.matches(".earlier") && hasNews(each.dataset.of);
   const linesOf = (each) => Math.round(each.clientHeight / parseFloat(getComputedStyle(each).lineHeight));
   for (let most = Math.max(...summaries.map(linesOf)); most > 1 && overflows(); most -= 1) {
     for (const each of summaries) if (linesOf(each) >= most && overflows()) each.style.setProperty("--lines", most - 1);

@@ -95,8 +95,6 @@ function showScoresSinceOwnMove(before, isNewSeat) {
   // After an undo or a look back, the scores just before the last move are not known.
   if (isNewSeat || moved < 0 || (moved && before.wasLooking)) scoresAtOwnMove = new Map();
   else if (moved) scoresAtOwnMove = before.counts;
-  // In a simultaneous phase the recap also tells of earlier gains, which these figures would lack.
-  if (Number(match.querySelector("#frame-recap li[id]")?.id.slice("recap-".length)) < Number(match.dataset.ownMove)) return;
   for (const score of all("#seats .score > [data-counts]")) {
     const change = numberIn(score) - scoresAtOwnMove.get(score.dataset.counts);
     if (change && match.dataset.status === "playing" && !match.dataset.looking) score.parentElement.dataset.since = signed(change);

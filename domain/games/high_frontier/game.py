@@ -41,8 +41,8 @@ class HighFrontier(Game[State, Content, HighFrontierOptions, View]):
     min_players, max_players = 2, MAX_PLAYERS
     rules_version = 2
     endings = {
-        "factories": "Enough factories were built, and the round was played out.",
-        ROUND_LIMIT: "The last round was played.",
+        "factories": "Enough factories were built, and the round was played out. Most VP wins.",
+        ROUND_LIMIT: "The last round was played. Most VP wins.",
     }
     tie_break = "A tie goes to the player with more WT."
     event_types = defined_in(Event, earth_actions, flying, site_actions, free_actions, trades)
@@ -94,6 +94,9 @@ class HighFrontier(Game[State, Content, HighFrontierOptions, View]):
 
     def draw(self, scene: Scene[View]) -> Mapping[str, object]:
         return variables(self.content, scene)
+
+    def is_headline(self, notice: Notice[Content]) -> bool:
+        return recap.is_headline(notice)
 
     def sum_up(self, notices: Sequence[Notice[Content]]) -> Iterable[str]:
         return recap.sum_up(self.content, notices)

@@ -69,7 +69,17 @@ def test_your_own_steps_leave_a_rivals_simultaneous_moves_in_the_recap(parts):
     for seat in (1, 0):
         match.act(seat)
     lines = recap(match.reading(0), latest_moves(match.reading(0), 50)).lines
-    assert [line.seat for line in lines] == [1, 0]
+    assert [(line.seat, line.is_earlier) for line in lines] == [(1, True), (0, False)]
+
+
+def test_a_summary_keeps_a_rivals_earlier_steps_apart_from_the_new_ones(parts, monkeypatch):
+    monkeypatch.setattr(GemBids, "headline_events", (BidMade,))
+    match = StoredMatch.start(parts).roll()
+    for seat in (1, 0, 1):
+        match.act(seat)
+    reading, moves = match.reading(0), latest_moves(match.reading(0), 50)
+    lines = summary(reading, recap(reading, moves), moves)
+    assert [(line.seat, line.is_earlier) for line in lines] == [(1, True), (1, False)]
 
 
 def test_a_secret_that_seldom_matters_to_a_score_hides_it_too(parts, monkeypatch):

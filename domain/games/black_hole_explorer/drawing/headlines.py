@@ -7,21 +7,21 @@ from domain.games.black_hole_explorer.components import Content
 from domain.games.black_hole_explorer.events import flight, mission
 from domain.pieces.words import counted, who
 
-_SCORING = (mission.NobelWon, mission.ResultEarned, mission.ResultLost, mission.ShipLost)
+_SCORING = (mission.ResultEarned, mission.ResultLost, mission.ShipLost)
 _FLYING = (flight.ShipMoved, flight.ShipDropped, flight.ShipClimbed)
 _OTHER_DEEDS = (
     *(flight.ShipBuilt, flight.TurnMissed, flight.DriftStarted, flight.CardDrawn, flight.HazardFaced),
     *(flight.EnergyChanged, flight.PartGained, flight.PartLost, flight.ShipStalled),
     *(mission.ProbeResolved, mission.ShipFellIn, mission.WormholeFound),
-    *(mission.ShipDocked, mission.NobelMissed),
+    *(mission.ShipDocked, mission.NobelMissed, mission.NobelWon),
 )
 HEADLINE_EVENTS = (*_SCORING, *_FLYING, *_OTHER_DEEDS)
 
 
-def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str]:
+def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> list[str]:
     scoring = [_short(content, each) for each in notices if isinstance(each, _SCORING)]
     others = [_short(content, each) for each in notices if isinstance(each, _OTHER_DEEDS)]
-    return filter(None, [*scoring, *_flight(content, notices), *others])
+    return [*scoring, *_flight(content, notices), *others]
 
 
 def _flight(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str]:
@@ -34,13 +34,13 @@ def _flight(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[st
 def _short(content: Content, notice: Notice[Content]) -> str:
     match notice:
         case mission.ResultEarned(seat, card):
-            return f"{who(seat)} earns the result {content.result_cards[card].name} with a probe."
+            return f"{who(seat)} earns the result {content.result_cards[card].name}."
         case mission.ShipLost(seat, results=results):
             return (
                 f"{who(seat)} loses the ship{' and ' + counted(len(results), 'result') if results else ''}."
             )
         case mission.ProbeResolved(seat, succeeded=succeeded):
-            return "" if succeeded else f"{who(seat)} launches a probe, which falls silent."
+            return f"{who(seat)} {'launches a probe' if succeeded else 'loses a probe'}."
         case flight.HazardFaced(seat):
             return f"{who(seat)} {'withstands it' if notice.withstood else 'takes a hit'}."
         case flight.ShipClimbed(seat, orbit):

@@ -32,7 +32,7 @@ class TransportBought(Public, frozen=True):
         player.vp -= self.vp
 
     def sentence(self, content: Content) -> str:
-        return f"{who(self.seat)} buys {self.count} transport for {self.vp} VP."
+        return f"{who(self.seat)} spends {self.vp} VP on {self.count} transport."
 
 
 class PricePaid(Public, frozen=True):

@@ -17,7 +17,12 @@ HEADLINES = (
     *(earth_actions.IncomeTaken, earth_actions.AuctionWon, earth_actions.CardBoosted, trades.TradeMade),
     *(flying.MoveEnded, flying.StackLanded, flying.StackWrecked, flying.CrewLost, trades.TradeDeclined),
     *(earth_actions.CardSold, site_actions.SiteClaimed, site_actions.TokensEarned, site_actions.CardProduced),
-    *(site_actions.FactoryBuilt, site_actions.ProjectBuilt, site_actions.SiteClosed),
+    *(
+        site_actions.FactoryBuilt,
+        site_actions.ProjectBuilt,
+        site_actions.SiteClosed,
+        free_actions.StackRemoved,
+    ),
 )
 ROUTINE = (
     earth_actions.DeckStocked,
@@ -29,10 +34,8 @@ ROUTINE = (
     flying.DangerMet,
     flying.HazardRisked,
     free_actions.StackCreated,
-    free_actions.StackRemoved,
     free_actions.CardTransferred,
     free_actions.FuelTransferred,
-    free_actions.CardDecommissioned,
     site_actions.ClaimAttempted,
     site_actions.TopCardDiscarded,
     site_actions.DiscardWaived,
@@ -59,6 +62,11 @@ CONTINUING: tuple[type[Action] | tuple[type[Action], type[Action]], ...] = (
     *((first, then) for first, following in _NEXT_IN_A_ROUTE.items() for then in following),
 )
 _Flight = flying.MoveBegan | flying.SpaceEntered | flying.SurfaceFlight | flying.GroundCrossed
+
+
+def is_headline(notice: Notice[Content]) -> bool:
+    was_priced_out = isinstance(notice, earth_actions.BidderPassed) and notice.priced_out
+    return was_priced_out or isinstance(notice, HEADLINES)
 
 
 def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str]:

@@ -14,7 +14,8 @@ def test_a_long_turn_begins_with_its_result_and_adds_up_its_squares():
         ResultEarned(1, "slow-clocks"),
     ]
     assert list(sum_up(Table.start(BlackHoleExplorer, players=2).game.content, turn)) == [
-        "{seat:1} earns the result Slow Clocks with a probe.",
+        "{seat:1} earns the result Slow Clocks.",
         "{seat:1} flies 11 squares.",
         "{seat:1} drops to orbit 8.",
+        "{seat:1} launches a probe.",
     ]

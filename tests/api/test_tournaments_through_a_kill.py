@@ -7,6 +7,7 @@ from itertools import combinations
 from random import Random
 
 import psutil
+import pytest
 
 from tests.support.http import Seat, ok, play_out, until
 from tests.support.server import Server, is_alive
@@ -52,6 +53,7 @@ def counted(server, view):
     }
 
 
+@pytest.mark.long
 def test_a_swiss_of_33_and_a_round_robin_of_7(tmp_path):
     with Server(tmp_path, "--web-processes", "1") as server:
         host, rng, people, paths = server.person("Host"), Random(0), {}, []

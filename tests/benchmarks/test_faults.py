@@ -18,11 +18,13 @@ from turnstream.settings import Settings
 from turnstream.wiring import Parts
 
 
+@pytest.mark.long
 def test_one_machine_loses_nothing_to_any_kind_of_fault(tmp_path):
     report = faults.run(tmp_path, faults=14, seed=1)
     assert (report.problems, len(report.faults), report.replies_dropped) == ([], 14, 3)
 
 
+@pytest.mark.long
 def test_a_cluster_loses_nothing_through_a_failover(tmp_path):
     report = faults.run(tmp_path, 2, seed=1, cluster=True, only=["fail a primary over", "cut a primary off"])
     assert (report.problems, len(report.faults)) == ([], 2)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import count
 from random import Random
 
+import pytest
 from playwright.sync_api import expect
 
 from domain.bots.heuristic import best_rated
@@ -76,6 +77,7 @@ def steer(page, label):
         expect(page.locator("#match")).not_to_have_attribute("data-prompt", prompt)
 
 
+@pytest.mark.long
 def test_two_people_play_from_the_invite_to_the_nobel_roll(server, visitors):
     script = next(filter(is_won_by_a_nobel_roll, map(foresee, range(FIRST_SEED, FIRST_SEED + 5000))))
     ada = server.person("Ada")

@@ -1,5 +1,6 @@
 from datetime import date, timedelta
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.with_orders import Match
@@ -7,6 +8,7 @@ from tests.support.browser import Visitors, screenshot
 from tests.support.http import ok, until
 
 
+@pytest.mark.long
 def test_two_browsers_finish_a_match_with_orders_through_an_undo_and_a_restart(browser, own_server):
     visitors = Visitors(browser, own_server)
     by_order, in_person = Match(visitors, "gem-bids").play()

@@ -103,6 +103,7 @@ def test_streams_clients_and_pages_start_again_from_the_truth(own_server, visito
     assert since_last_start(page.evaluate("heard")) == truth
 
 
+@pytest.mark.long
 def test_any_player_may_call_off_a_restored_match_that_had_ended(own_server, visitors):
     server = own_server
     by_api, by_page, ended = [server.match(options={"rounds": 1}, visibility="public") for _ in range(3)]

@@ -8,7 +8,7 @@ from tests.screens.measuring import LAPTOP, PHONE, faults_in, measure, open_page
 from tests.support.samples import OWN_GAMES
 
 
-@pytest.mark.parametrize("players", [2, 4])
+@pytest.mark.parametrize("players", [pytest.param(2, marks=pytest.mark.long), 4])
 @pytest.mark.parametrize("game", OWN_GAMES)
 def test_every_question_fits_one_screen_and_a_move_costs_under_5_kb(server, visitors, game, players):
     match = Simulated(server, game, players)

@@ -8,6 +8,7 @@ import venv
 import zipfile
 from pathlib import Path
 
+import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from tests.support.http import Seat, ok, until
@@ -46,6 +47,7 @@ def test_the_wheel_holds_every_file_of_its_packages_but_the_samples_and_nothing_
     assert {".lua", ".js", ".css", ".html", ".md", ".toml"} <= {Path(name).suffix for name in wanted}
 
 
+@pytest.mark.long
 def test_the_wheels_demo_shows_and_plays_every_game_and_leaves_no_data(tmp_path):
     """One test, since an install and a server take seconds."""
     programs, temporary = installed(built_in(tmp_path), tmp_path / "venv"), tmp_path / "temporary"

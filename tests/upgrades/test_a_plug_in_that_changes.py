@@ -2,6 +2,8 @@
 
 from contextlib import closing
 
+import pytest
+
 from events.exports.format import read_export
 from events.exports.verify import verify
 from events.store import keys
@@ -201,6 +203,7 @@ def is_for_a_person(view):
     )
 
 
+@pytest.mark.long
 def test_every_match_survives_every_change_and_ends_and_verifies(bluff, tmp_path):
     plug_ins = [bluff, Bluff(bluff.site, "plain")]
     for plug_in in plug_ins:

@@ -160,6 +160,7 @@ def test_a_finished_match_gets_no_line_about_new_rules(site):
     assert match.entries() == entries
 
 
+@pytest.mark.long
 def test_a_server_that_restarts_tells_the_players_of_a_stall_and_later_plays_on(tmp_path):
     game, path = ChangingGame(tmp_path / "games"), f"{tmp_path / 'games'}:{ENVIRONMENT['PYTHONPATH']}"
 

@@ -87,7 +87,7 @@ def _parts(reading: Reading, move: Move) -> list[Move]:
     """Empty, if it is not cut."""
     starts = list(_turn_starts(reading, move))
     return [
-        Move(move.events[start:end], move.unreadable, move.notices[start:end], move.waits)
+        Move(move.events[start:end], move.wording, move.unreadable, move.notices[start:end], move.waits)
         for start, end in pairwise([0, *starts, len(move.events)] if starts else [])
     ]
 

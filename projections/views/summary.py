@@ -1,6 +1,5 @@
 """A long recap in short: one line for each player."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,9 +11,10 @@ from domain.contract.refusal import RulesError
 from domain.match.engine_events import ActionTaken, ChanceResolved, EngineEvent, MatchFinished, MatchStarted
 from domain.match.match import rules_guard
 from projections.render.sentences import joined
+from projections.render.wording import Wording
 from projections.views.history import Move
 from projections.views.reading import Reading
-from projections.views.recap import Recap, by_turn, in_short
+from projections.views.recap import Line, Recap, by_turn, in_short
 
 _PLAIN_PLAY = (ActionTaken, ChanceResolved, MatchStarted, MatchFinished)
 
@@ -33,10 +33,12 @@ class _Whose(NamedTuple):
     stretch: int
     """What happens to the table, such as an undo, parts two stretches of play."""
     seat: int | None
+    names: tuple[str, ...]
 
 
 @dataclass
 class _Turn:
+    wording: Wording
     headlines: list[Notice[Any]] = field(default_factory=list)
     latest: list[str] = field(default_factory=list)
     """The other sentences of the last move that had any."""
@@ -56,29 +58,35 @@ def _turns(reading: Reading, recap: Recap, latest: Sequence[Move]) -> dict[_Whos
     # The viewer's own move may go on after a roll, as when a flight ends in a landing.
     earlier = list(takewhile(lambda line: not line.is_own, recap.lines))
     news = [*earlier, *dropwhile(lambda line: line.is_own, recap.lines[len(earlier) :])]
-    turns, stretch = defaultdict[_Whose, _Turn](_Turn), 0
+    turns, stretch = dict[_Whose, _Turn](), 0
+
+    def turn_of(seat: int | None, line: Line) -> _Turn:
+        wording = moves[line.version].wording
+        return turns.setdefault(_Whose(line.is_earlier, stretch, seat, wording.names), _Turn(wording))
+
     for line in news:
         move = moves[line.version]
         pairs = list(zip(move.events, move.notices, strict=True))
         headlines = {event.seq: (event, notice) for event, notice in pairs if game.is_headline(notice)}
         if of_table := [event.text for event, notice in pairs if _is_of_table(notice)]:
-            turns[_Whose(line.is_earlier, stretch + 1, line.seat)].latest = of_table
-            stretch += 2
+            stretch += 1
+            turn_of(line.seat, line).latest = of_table
+            stretch += 1
         elif rest := [event for event in in_short(reading, move) if event.seq not in headlines]:
             # One player's move may run on into the next player's turn.
             own = [event for event in rest if event.seat in (line.seat, None)]
-            turn = turns[_Whose(line.is_earlier, stretch, line.seat)]
+            turn = turn_of(line.seat, line)
             turn.latest = [event.text for event in own or rest]
             turn.moves_with_others += 1
         for event, notice in headlines.values():
-            turns[_Whose(line.is_earlier, stretch, event.seat)].headlines.append(notice)
+            turn_of(event.seat, line).headlines.append(notice)
     return turns
 
 
 def _line(reading: Reading, whose: _Whose, turn: _Turn) -> SummaryLine:
     told = reading.loaded.match.game.sum_up(turn.headlines) if turn.headlines else ()
-    headlines = list(map(reading.wording.fill, told))
-    text = joined(headlines or turn.latest, reading.wording.shown_names, is_in_order=not headlines)
+    headlines = list(map(turn.wording.fill, told))
+    text = joined(headlines or turn.latest, turn.wording.shown_names, is_in_order=not headlines)
     has_more = turn.moves_with_others > (0 if headlines else 1)
     return SummaryLine(whose.seat, text, has_more, whose.is_earlier)
 

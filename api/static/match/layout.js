@@ -156,6 +156,9 @@ match.addEventListener("click", (event) => {
   if (event.target.closest("#recap-more, .recap-lines.summed")) {
     isRecapWhole = !isRecapWhole;
     offerWholeRecap();
+    const lines = match.querySelector(".recap-lines");
+    // Its column is reversed, so 0 is its foot.
+    lines.scrollTop = isRecapWhole ? -lines.scrollHeight : 0;
   }
 });
 addEventListener("resize", arrange);

@@ -115,6 +115,9 @@ export function forget() {
 
 matchElement.addEventListener("wanted", () => {
   setBusy("connecting", !document.hidden);
+  // Those that wait to be played out were drawn for the old address, and would pass for the answer.
+  waiting = [];
+  showWaiting();
   connect();
 });
 byId("frame-skip").addEventListener("click", skip);

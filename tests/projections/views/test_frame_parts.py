@@ -6,6 +6,7 @@ import pytest
 
 from api.pages.board_model import as_controls
 from domain.contract.action import Choice
+from domain.contract.event import PublicEvent
 from domain.contract.game import Game
 from projections.render.sentences import joined
 from projections.render.wording import Wording
@@ -106,6 +107,15 @@ def test_a_long_turn_is_summed_up_in_one_line_for_each_player(parts, monkeypatch
         joined(sentences, ["Bo"])
         == "Bo plays Drift and Tide, then gains 2. Bo will miss a turn. Bo sits out."
     )
+
+
+def test_a_summary_names_who_held_the_seat_at_the_time(parts, monkeypatch):
+    match = StoredMatch.start(parts, "celestian", players=3).play(6)
+    monkeypatch.setattr(type(match.reading(0).loaded.match.game), "headline_events", (PublicEvent,))
+    match.do("hand_over", 1, "bot:standard")
+    reading, moves = match.reading(0), latest_moves(match.reading(0), 50)
+    assert reading.wording.names[1] == "Standard bot"
+    assert summary(reading, recap(reading, moves), moves)[0].text.startswith("Bo ")
 
 
 def test_a_game_that_fails_to_sum_up_a_turn_loses_only_the_summary(parts, monkeypatch, caplog):

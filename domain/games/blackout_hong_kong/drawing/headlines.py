@@ -20,7 +20,7 @@ from domain.pieces.words import listed, who
 
 # In the order in which they are told.
 HEADLINE_EVENTS = (
-    *(DistrictSecured, CardRecovered, TransportBought, FinalScoreCounted, CardCompleted),
+    *(FinalScoreCounted, DistrictSecured, CardRecovered, TransportBought, CardCompleted),
     *(DistrictScouted, TileTaken, TileProbed, UnseenTileProbed, CardBought, HandRefreshed),
     *(GoalMarked, CubePlaced),
 )
@@ -40,6 +40,9 @@ def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str
             case [CubePlaced(seat), _, *_]:
                 places = (content.location[each.location].name for each in alike if type(each) is CubePlaced)
                 yield f"{who(seat)} places cubes at {listed(places)}."
+            case [TransportBought(seat), *_]:
+                spent = sum(each.vp for each in alike if type(each) is TransportBought)
+                yield f"{who(seat)} spends {spent} VP on transport."
             case [FinalScoreCounted(seat, score)]:
                 added = score.card_vp + score.tile_vp + score.money_vp
                 yield f"{who(seat)} adds {added} VP in the final count."

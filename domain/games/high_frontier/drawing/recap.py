@@ -1,6 +1,7 @@
 """What "Since your last move" leaves out, what it takes as one move, and what it marks on the board."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from msgspec.structs import asdict
 
@@ -11,18 +12,18 @@ from domain.games.high_frontier.components.cards import Part
 from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.events import earth_actions, flying, free_actions, site_actions, trades
 from domain.games.high_frontier.state import STACK_NAMES, Term
-from domain.pieces.words import listed, who
+from domain.pieces.words import counted, listed, who
 
+_SCORING = (
+    *(site_actions.SiteClaimed, site_actions.TokensEarned),
+    *(site_actions.FactoryBuilt, site_actions.ProjectBuilt),
+)
 HEADLINES = (
-    *(earth_actions.IncomeTaken, earth_actions.AuctionWon, earth_actions.CardBoosted, trades.TradeMade),
-    *(flying.MoveEnded, flying.StackLanded, flying.StackWrecked, flying.CrewLost, trades.TradeDeclined),
-    *(earth_actions.CardSold, site_actions.SiteClaimed, site_actions.TokensEarned, site_actions.CardProduced),
-    *(
-        site_actions.FactoryBuilt,
-        site_actions.ProjectBuilt,
-        site_actions.SiteClosed,
-        free_actions.StackRemoved,
-    ),
+    *_SCORING,
+    *(earth_actions.IncomeTaken, earth_actions.AuctionWon, earth_actions.CardBoosted, earth_actions.CardSold),
+    *(flying.MoveEnded, flying.StackLanded, flying.StackWrecked, flying.CrewLost),
+    *(site_actions.CardProduced, site_actions.SiteClosed, free_actions.CardDecommissioned),
+    *(trades.TradeMade, trades.TradeDeclined),
 )
 ROUTINE = (
     earth_actions.DeckStocked,
@@ -70,15 +71,18 @@ def is_headline(notice: Notice[Content]) -> bool:
 
 
 def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str]:
-    """A rocket takes many boosts, so those are told as one."""
-    boosts = [each for each in notices if isinstance(each, earth_actions.CardBoosted)]
-    for notice in notices:
-        if len(boosts) < 2 or notice not in boosts:
-            yield notice.sentence(content)
-        elif notice is boosts[0]:
-            stacks = listed({STACK_NAMES[each.stack]: None for each in boosts})
-            cost = sum(each.cost for each in boosts)
-            yield f"{who(boosts[0].seat)} boosts {len(boosts)} cards to {stacks} for {cost} WT."
+    """What scored comes first. A rocket's many cards are boosted, or scrapped, in one sentence."""
+    for _, run in groupby(sorted(notices, key=lambda each: not isinstance(each, _SCORING)), type):
+        match alike := list(run):
+            case [earth_actions.CardBoosted(seat=seat), _, *_]:
+                boosts = [each for each in alike if isinstance(each, earth_actions.CardBoosted)]
+                stacks = listed({STACK_NAMES[each.stack]: None for each in boosts})
+                cost = sum(each.cost for each in boosts)
+                yield f"{who(seat)} boosts {len(boosts)} cards to {stacks} for {cost} WT."
+            case [free_actions.CardDecommissioned(seat=seat), *_]:
+                yield f"{who(seat)} takes {counted(len(alike), 'card')} out of space, back into hand."
+            case _:
+                yield from (each.sentence(content) for each in alike)
 
 
 def rocket_key(seat: int, number: int) -> str:

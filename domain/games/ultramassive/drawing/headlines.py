@@ -12,7 +12,7 @@ from domain.games.ultramassive.events.black_hole import (
     StacksAnnihilated,
 )
 from domain.games.ultramassive.events.whole_table import OptionDrafted
-from domain.pieces.words import who
+from domain.pieces.words import counted, who
 
 # In the order in which they are told, after the mass.
 _OTHER_DEEDS = (StacksAnnihilated, OptionDrafted, AnomalyBought, CardPlayed)
@@ -29,7 +29,8 @@ def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str
         extra = sum(each.mass for each in gains if isinstance(each, AnomalyTriggered))
         source = f" ({extra} from anomalies)" if extra else ""
         yield f"{who(gains[0].seat)} gains {mass} mass{source}."
-    else:
-        yield from (each.sentence(content) for each in gains)
+    absorbed = [each for each in notices if isinstance(each, StackAbsorbed)]
+    if counters := sum(each.counters for each in absorbed):
+        yield f"{who(absorbed[0].seat)} absorbs antimatter for {counted(counters, 'counter')}."
     for kind in _OTHER_DEEDS:
         yield from (each.sentence(content) for each in notices if isinstance(each, kind))

@@ -11,6 +11,7 @@ from domain.games.high_frontier import actions as a
 from domain.games.high_frontier.components.cards import Part
 from domain.games.high_frontier.components.pack import Content
 from domain.games.high_frontier.events import earth_actions, flying, free_actions, site_actions, trades
+from domain.games.high_frontier.rules.ending import FACTORY_POINTS, PROJECT_POINTS
 from domain.games.high_frontier.state import STACK_NAMES, Term
 from domain.pieces.words import counted, listed, who
 
@@ -80,9 +81,20 @@ def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str
                 cost = sum(each.cost for each in boosts)
                 yield f"{who(seat)} boosts {len(boosts)} cards to {stacks} for {cost} WT."
             case [free_actions.CardDecommissioned(seat=seat), *_]:
-                yield f"{who(seat)} takes {counted(len(alike), 'card')} out of space, back into hand."
+                yield f"{who(seat)} decommissions {counted(len(alike), 'card')}."
             case _:
-                yield from (each.sentence(content) for each in alike)
+                yield from (_short(content, each) for each in alike)
+
+
+def _short(content: Content, notice: Notice[Content]) -> str:
+    match notice:
+        case site_actions.FactoryBuilt(seat=seat, site=site):
+            return f"{who(seat)} builds a factory at {content.map.name(site)} ({FACTORY_POINTS} VP)."
+        case site_actions.ProjectBuilt(seat=seat, site=site):
+            return f"{who(seat)} builds a project at {content.map.name(site)} ({PROJECT_POINTS} VP)."
+        case site_actions.TokensEarned(seat=seat, draws=draws):
+            return f"{who(seat)} earns {counted(draws, 'VP token')}."
+    return notice.sentence(content)
 
 
 def rocket_key(seat: int, number: int) -> str:

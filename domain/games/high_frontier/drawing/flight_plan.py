@@ -109,10 +109,14 @@ class _FlightPlanner:
             size = self.content.map.site[goal].size
             notes.append(f"Landing takes acceleration {size + 1}, which no thruster in this stack can reach.")
             return
-        for tanks in range(stacks.room(self.content, self.stack) + 1):
+        room = stacks.room(self.content, self.stack)
+        for tanks in range(room + 1):
             if cheapest := self.planner(tanks).route(goal, "cheapest"):
                 self._propose(goal, tanks, cheapest)
                 return
+            # More fuel is never worse, so if full tanks fail, the loads between need no search.
+            if tanks == 0 and not self.planner(room).route(goal, "cheapest"):
+                break
         how = " without danger" if self.found.shun_dangers else ""
         notes.append(f"No load of fuel gets this stack there{how}. Try another thruster, or less mass.")
 

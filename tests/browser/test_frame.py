@@ -198,6 +198,7 @@ def test_a_move_waits_for_the_choice_that_was_pressed_before_it(server, visitors
     await_stream(page)
     page.route("**/live?*pick*", lambda route: held.append(route))
     page.locator("[id^=bh-probes][aria-pressed=false][data-picks], #bh-engines-1").first.click()
+    expect(page.locator("#connection")).to_have_text("Working on it…")
     page.click("#bh-build")
     expect(page.locator("#toast")).to_contain_text("still on their way")
     assert ada.view()["version"] == version

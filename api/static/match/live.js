@@ -3,6 +3,7 @@ import { showWaitingElsewhere } from "../site.js";
 import { NOT_CONNECTED, address, byId, lastingRefusal, matchElement, setBusy, show, showTrouble } from "./match_page.js";
 import { wantsStillness } from "./motion.js";
 
+const SLOW_MS = 700;
 const RETRY_MS = 1000;
 // The server speaks at least every 15 s. A longer silence means a connection that died unnoticed.
 const SILENCE_MS = 40000;
@@ -15,6 +16,7 @@ let held = { digest: "", lines: [] };
 let waiting = [];
 let connection;
 let retryTimer;
+let slowTimer;
 let stepTimer = null;
 
 function showNext() {
@@ -70,6 +72,7 @@ function lost(trouble = NOT_CONNECTED) {
 }
 
 function disconnect() {
+  clearTimeout(slowTimer);
   clearTimeout(retryTimer);
   connection?.abort();
 }
@@ -100,6 +103,7 @@ async function read(reader, signal) {
     for (const message of messages.filter((each) => each.startsWith("data: "))) {
       if (signal.aborted) return;
       receive(JSON.parse(message.slice("data: ".length)), isFirst);
+      clearTimeout(slowTimer);
       showTrouble(null);
       setBusy("connecting", (isFirst = false));
     }
@@ -119,6 +123,7 @@ matchElement.addEventListener("wanted", () => {
   waiting = [];
   showWaiting();
   connect();
+  slowTimer = setTimeout(() => showTrouble("Working on it…", "caution"), SLOW_MS);
 });
 byId("frame-skip").addEventListener("click", skip);
 // A browser allows six connections to a host, so a tab in the background gives its own up.

@@ -33,8 +33,8 @@ export function toast(text, kind = "bad") {
 export const NOT_CONNECTED = "Not connected. Trying again…";
 
 /** With no text, all is well. */
-export function showTrouble(text) {
-  Object.assign(byId("connection"), { textContent: text ?? "", hidden: !text });
+export function showTrouble(text, kind = "bad") {
+  Object.assign(byId("connection"), { textContent: text ?? "", hidden: !text, className: `banner ${kind}` });
 }
 
 /** What to say if the server will go on refusing the page, or null if trying again may help. */

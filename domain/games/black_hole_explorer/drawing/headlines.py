@@ -10,18 +10,20 @@ from domain.pieces.words import counted, who
 _SCORING = (mission.ResultEarned, mission.ResultLost, mission.ShipLost)
 _FLYING = (flight.ShipMoved, flight.ShipDropped, flight.ShipClimbed)
 _OTHER_DEEDS = (
-    *(flight.ShipBuilt, flight.TurnMissed, flight.DriftStarted, flight.CardDrawn, flight.HazardFaced),
+    *(flight.ShipBuilt, flight.DriftStarted, flight.CardDrawn, flight.HazardFaced),
     *(flight.EnergyChanged, flight.PartGained, flight.PartLost, flight.ShipStalled),
     *(mission.ProbeResolved, mission.ShipFellIn, mission.WormholeFound),
     *(mission.ShipDocked, mission.NobelMissed, mission.NobelWon),
 )
-HEADLINE_EVENTS = (*_SCORING, *_FLYING, *_OTHER_DEEDS)
+HEADLINE_EVENTS = (*_SCORING, flight.TurnMissed, *_FLYING, *_OTHER_DEEDS)
 
 
 def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> list[str]:
     scoring = [_short(content, each) for each in notices if isinstance(each, _SCORING)]
     others = [_short(content, each) for each in notices if isinstance(each, _OTHER_DEEDS)]
-    return [*scoring, *_flight(content, notices), *others]
+    # After the flight, it would seem to be of the turn to come.
+    missed = [f"{who(each.seat)} misses a turn." for each in notices if isinstance(each, flight.TurnMissed)]
+    return [*scoring, *missed, *_flight(content, notices), *others]
 
 
 def _flight(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str]:

@@ -40,6 +40,11 @@ def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str
             case [CubePlaced(seat), _, *_]:
                 places = (content.location[each.location].name for each in alike if type(each) is CubePlaced)
                 yield f"{who(seat)} places cubes at {listed(places)}."
+            case [DistrictSecured(), _, *_]:
+                yield _securing(content, [each for each in alike if isinstance(each, DistrictSecured)])
+            case [CardBought(seat), _, *_]:
+                bought = (content.card[each.card].name for each in alike if type(each) is CardBought)
+                yield f"{who(seat)} buys {listed(bought)}."
             case [TransportBought(seat), *_]:
                 spent = sum(each.vp for each in alike if type(each) is TransportBought)
                 yield f"{who(seat)} spends {spent} VP on transport."
@@ -48,6 +53,13 @@ def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str
                 yield f"{who(seat)} adds {added} VP in the final count."
             case _:
                 yield from (each.sentence(content) for each in alike)
+
+
+def _securing(content: Content, secured: Sequence[DistrictSecured]) -> str:
+    totals = map(sum, zip(*(each.vp for each in secured), strict=True))
+    gains = listed(f"{vp} VP to {who(seat)}" for seat, vp in enumerate(totals) if vp)
+    names = listed(content.district[each.district].name for each in secured)
+    return f"Secured districts bring {gains}: {names}."
 
 
 def _scoring(content: Content, rewards: Sequence[RewardTaken]) -> str:

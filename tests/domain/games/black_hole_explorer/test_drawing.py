@@ -137,3 +137,9 @@ def test_the_advice_says_to_dock_only_where_a_ship_can():
         return table.game.draw(table.scene(0))["advice"].partition(":")[0]
 
     assert (advice(0), advice(5)) == ("Dock at home", "Fly to the top of the map to dock")
+
+
+def test_a_ship_that_docks_with_no_result_is_not_said_to_have_rolled_too_low():
+    table = flying(probes=0)
+    table.act(0, Dock())
+    assert "No result, so no Nobel roll." in draw_board(table.game, table.scene(0))

@@ -3,6 +3,7 @@ from domain.games.blackout_hong_kong.drawing.headlines import sum_up
 from domain.games.blackout_hong_kong.events.cubes import CubePlaced
 from domain.games.blackout_hong_kong.events.objectives import GoalMarked
 from domain.games.blackout_hong_kong.events.rewards import RewardTaken
+from domain.games.blackout_hong_kong.events.secure_districts import DistrictSecured
 from tests.domain.games.blackout_hong_kong.positions import position
 
 
@@ -19,4 +20,11 @@ def test_a_long_turn_begins_with_what_scored_and_counts_its_small_steps():
         "{seat:1} scores 10 VP for Restart the Turbines and 1 VP for Lorry Park.",
         "{seat:1} meets 2 goals.",
         "{seat:1} places cubes at Po Lam and Kai Tak.",
+    ]
+
+
+def test_several_districts_are_told_with_their_points_first():
+    secured = [DistrictSecured("wong-tai-sin", (1,), (2, 5)), DistrictSecured("kwun-tong", (1,), (0, 5))]
+    assert list(sum_up(position().game.content, secured)) == [
+        "Secured districts bring 2 VP to {seat:0} and 10 VP to {seat:1}: Wong Tai Sin and Kwun Tong."
     ]

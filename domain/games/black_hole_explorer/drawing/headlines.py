@@ -8,9 +8,9 @@ from domain.games.black_hole_explorer.events import flight, mission
 from domain.pieces.words import counted, who
 
 _SCORING = (mission.ResultEarned, mission.ResultLost, mission.ShipLost)
-_FLYING = (flight.ShipMoved, flight.ShipDropped, flight.ShipClimbed)
+_FLYING = (flight.DiceTaken, flight.DriftStarted, flight.ShipMoved, flight.ShipDropped, flight.ShipClimbed)
 _OTHER_DEEDS = (
-    *(flight.ShipBuilt, flight.DriftStarted, flight.CardDrawn, flight.HazardFaced),
+    *(flight.ShipBuilt, flight.CardDrawn, flight.HazardFaced),
     *(flight.EnergyChanged, flight.PartGained, flight.PartLost, flight.ShipStalled),
     *(mission.ProbeResolved, mission.ShipFellIn, mission.WormholeFound),
     *(mission.ShipDocked, mission.NobelMissed, mission.NobelWon),
@@ -27,6 +27,10 @@ def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> list[str]:
 
 
 def _flight(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str]:
+    burns = [each for each in notices if isinstance(each, flight.DiceTaken) and each.energy_spent]
+    if burns:
+        yield f"{who(burns[0].seat)} burns {sum(each.energy_spent for each in burns)} energy on dice."
+    yield from [each.sentence(content) for each in notices if isinstance(each, flight.DriftStarted)][:1]
     if moves := [each for each in notices if isinstance(each, flight.ShipMoved)]:
         yield f"{who(moves[0].seat)} flies {counted(sum(each.squares for each in moves), 'square')}."
     changes = [each for each in notices if isinstance(each, flight.ShipDropped | flight.ShipClimbed)]
@@ -42,7 +46,7 @@ def _short(content: Content, notice: Notice[Content]) -> str:
                 f"{who(seat)} loses the ship{' and ' + counted(len(results), 'result') if results else ''}."
             )
         case mission.ProbeResolved(seat, succeeded=succeeded):
-            return f"{who(seat)} {'launches a probe' if succeeded else 'loses a probe'}."
+            return f"{who(seat)} launches a probe{'' if succeeded else ', which falls silent'}."
         case flight.HazardFaced(seat):
             return f"{who(seat)} {'withstands it' if notice.withstood else 'takes a hit'}."
         case flight.ShipClimbed(seat, orbit):

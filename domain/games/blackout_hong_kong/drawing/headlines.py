@@ -11,6 +11,7 @@ from domain.games.blackout_hong_kong.events.ending import FinalScoreCounted
 from domain.games.blackout_hong_kong.events.new_objectives import CardBought
 from domain.games.blackout_hong_kong.events.objectives import CardCompleted, GoalMarked
 from domain.games.blackout_hong_kong.events.payment import TransportBought
+from domain.games.blackout_hong_kong.events.plan import ResourceDiceRolled
 from domain.games.blackout_hong_kong.events.refresh import HandRefreshed
 from domain.games.blackout_hong_kong.events.rewards import RewardTaken
 from domain.games.blackout_hong_kong.events.scout import DistrictScouted
@@ -20,19 +21,22 @@ from domain.pieces.words import listed, who
 
 # In the order in which they are told.
 HEADLINE_EVENTS = (
-    *(FinalScoreCounted, DistrictSecured, CardRecovered, TransportBought, CardCompleted),
+    *(FinalScoreCounted, DistrictSecured, TransportBought, CardCompleted),
     *(DistrictScouted, TileTaken, TileProbed, UnseenTileProbed, CardBought, HandRefreshed),
-    *(GoalMarked, CubePlaced),
+    *(GoalMarked, CubePlaced, ResourceDiceRolled),
 )
+_Gain = RewardTaken | CardRecovered
 
 
 def is_headline(notice: Notice[Content]) -> bool:
-    return isinstance(notice, HEADLINE_EVENTS) or (isinstance(notice, RewardTaken) and notice.reward.vp > 0)
+    if isinstance(notice, RewardTaken):
+        return notice.reward.vp > 0
+    return isinstance(notice, (CardRecovered, *HEADLINE_EVENTS))
 
 
 def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str]:
-    if rewards := [each for each in notices if isinstance(each, RewardTaken)]:
-        yield _scoring(content, rewards)
+    if gains := [each for each in notices if isinstance(each, _Gain)]:
+        yield _scoring(content, gains)
     for kind in HEADLINE_EVENTS:
         match alike := [each for each in notices if isinstance(each, kind)]:
             case [GoalMarked(seat), _, *_]:
@@ -45,6 +49,10 @@ def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str
             case [CardBought(seat), _, *_]:
                 bought = (content.card[each.card].name for each in alike if type(each) is CardBought)
                 yield f"{who(seat)} buys {listed(bought)}."
+            case [ResourceDiceRolled(), *_]:
+                rolls = (each.faces for each in alike if type(each) is ResourceDiceRolled)
+                faces = {die: good for roll in rolls for die, good in roll.items()}
+                yield f"The dice show {listed(faces.values())}."
             case [TransportBought(seat), *_]:
                 spent = sum(each.vp for each in alike if type(each) is TransportBought)
                 yield f"{who(seat)} spends {spent} VP on transport."
@@ -62,9 +70,12 @@ def _securing(content: Content, secured: Sequence[DistrictSecured]) -> str:
     return f"Secured districts bring {gains}: {names}."
 
 
-def _scoring(content: Content, rewards: Sequence[RewardTaken]) -> str:
-    by_source = Counter[str]()
-    for each in rewards:
-        by_source[(content.card.get(each.source) or content.tile[each.source]).name] += each.reward.vp
-    gains = listed(f"{vp} VP for {name}" for name, vp in by_source.most_common())
-    return f"{who(rewards[0].seat)} scores {gains}."
+def _scoring(content: Content, gains: Sequence[_Gain]) -> str:
+    by_cause = Counter[str]()
+    for each in gains:
+        if isinstance(each, CardRecovered):
+            by_cause[f"healing {content.card[each.card].name}"] += each.vp
+        else:
+            by_cause[(content.card.get(each.source) or content.tile[each.source]).name] += each.reward.vp
+    causes = listed(cause for cause, _ in by_cause.most_common())
+    return f"{who(gains[0].seat)} scores {by_cause.total()} VP for {causes}."

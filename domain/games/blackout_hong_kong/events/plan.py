@@ -29,9 +29,8 @@ class ResourceDiceRolled(Public, frozen=True):
     def sentence(self, content: Content) -> str:
         faces = listed(f"{die} on {self.faces[die]}" for die in DIE_COLOURS if die in self.faces)
         again = f" The {listed(self.matching)} dice match, and are rolled again." if self.matching else ""
-        kept = [die for die in DIE_COLOURS if die not in self.faces]
-        stays = f" The {listed(kept)} die stays as it was." if kept else ""
-        return f"The dice land: {faces}.{stays}{again}"
+        dice = "The dice" if len(self.faces) == len(DIE_COLOURS) else "Rolled again, they"
+        return f"{dice} land: {faces}.{again}"
 
 
 class SlotFilled(Notice[Content], frozen=True):

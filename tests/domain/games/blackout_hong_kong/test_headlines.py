@@ -2,6 +2,7 @@ from domain.games.blackout_hong_kong.components import Reward
 from domain.games.blackout_hong_kong.drawing.headlines import sum_up
 from domain.games.blackout_hong_kong.events.cubes import CubePlaced
 from domain.games.blackout_hong_kong.events.objectives import GoalMarked
+from domain.games.blackout_hong_kong.events.plan import ResourceDiceRolled
 from domain.games.blackout_hong_kong.events.rewards import RewardTaken
 from domain.games.blackout_hong_kong.events.secure_districts import DistrictSecured
 from tests.domain.games.blackout_hong_kong.positions import position
@@ -17,7 +18,7 @@ def test_a_long_turn_begins_with_what_scored_and_counts_its_small_steps():
         RewardTaken(1, "restart-the-turbines", Reward(vp=10)),
     ]
     assert list(sum_up(position().game.content, turn)) == [
-        "{seat:1} scores 10 VP for Restart the Turbines and 1 VP for Lorry Park.",
+        "{seat:1} scores 11 VP for Restart the Turbines and Lorry Park.",
         "{seat:1} meets 2 goals.",
         "{seat:1} places cubes at Po Lam and Kai Tak.",
     ]
@@ -28,3 +29,11 @@ def test_several_districts_are_told_with_their_points_first():
     assert list(sum_up(position().game.content, secured)) == [
         "Secured districts bring 2 VP to {seat:0} and 10 VP to {seat:1}: Wong Tai Sin and Kwun Tong."
     ]
+
+
+def test_dice_that_were_rolled_again_are_told_as_they_ended():
+    rolls = [
+        ResourceDiceRolled({"yellow": "tools", "red": "tools", "blue": "food"}, ("yellow", "red")),
+        ResourceDiceRolled({"yellow": "books", "red": "tools"}, ()),
+    ]
+    assert list(sum_up(position().game.content, rolls)) == ["The dice show books, tools and food."]

@@ -22,6 +22,7 @@ from domain.games.high_frontier.actions import (
 from domain.games.high_frontier.drawing import kit
 from domain.games.high_frontier.drawing.offer import draft_of
 from domain.games.high_frontier.events.flying import DangerMet
+from domain.games.high_frontier.rules.routes.planner import Planner
 from projections.render.drawing import draw_board, draw_parts
 from projections.render.wording import Wording
 from tests.domain.games.high_frontier.positions import CONTENT, CREW, Position, parts
@@ -236,3 +237,11 @@ def test_a_support_says_whether_it_runs_your_card_or_one_of_its_lot():
     yours = kit.fit(CONTENT, "flywheel-bank", tuple(parts("hall-thruster")), [])
     its_lots = kit.fit(CONTENT, "flywheel-bank", (), ["hall-thruster", "flywheel-bank"])
     assert (yours.text, its_lots.text) == ("Runs your thruster", "Runs the lot's thruster")
+
+
+def test_a_site_that_full_tanks_cannot_reach_takes_two_searches(table, monkeypatch):
+    searched = []
+    monkeypatch.setattr(Planner, "route", lambda planner, *_: searched.append(planner.fuel))
+    table.stack("leo", CREW)
+    assert "No load of fuel" in draw_board(table.game, table.scene(0, {"to": "shackleton"}))
+    assert searched == [0, 31]

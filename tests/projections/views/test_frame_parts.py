@@ -163,7 +163,7 @@ def test_what_starts_a_rivals_turn_is_in_a_line_of_theirs(parts, monkeypatch):
             break
     assert [line.seat for line in sinkings][:1] == [1]
     assert len({line.version for line in told.lines}) == len(told.lines)
-    assert "no energy" in next(line.text for line in summary(reading, told, moves) if line.seat == 1)
+    assert "lack of energy" in next(line.text for line in summary(reading, told, moves) if line.seat == 1)
 
 
 @pytest.mark.parametrize(

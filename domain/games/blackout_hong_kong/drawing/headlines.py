@@ -1,6 +1,5 @@
 """A player's long turn in short. What scored comes first, since a small screen cuts off the end."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from domain.contract.event import Notice
@@ -45,7 +44,7 @@ def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str
                 places = (content.location[each.location].name for each in alike if type(each) is CubePlaced)
                 yield f"{who(seat)} places cubes at {listed(places)}."
             case [DistrictSecured(), _, *_]:
-                yield _securing(content, [each for each in alike if isinstance(each, DistrictSecured)])
+                yield from _securing(content, [each for each in alike if isinstance(each, DistrictSecured)])
             case [CardBought(seat), _, *_]:
                 bought = (content.card[each.card].name for each in alike if type(each) is CardBought)
                 yield f"{who(seat)} buys {listed(bought)}."
@@ -63,19 +62,19 @@ def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str
                 yield from (each.sentence(content) for each in alike)
 
 
-def _securing(content: Content, secured: Sequence[DistrictSecured]) -> str:
+def _securing(content: Content, secured: Sequence[DistrictSecured]) -> Iterator[str]:
     totals = map(sum, zip(*(each.vp for each in secured), strict=True))
-    gains = listed(f"{vp} VP to {who(seat)}" for seat, vp in enumerate(totals) if vp)
-    names = listed(content.district[each.district].name for each in secured)
-    return f"Secured districts bring {gains}: {names}."
+    yield f"Districts bring {listed(f'{vp} VP to {who(seat)}' for seat, vp in enumerate(totals) if vp)}."
+    for seat in sorted({seat for each in secured for seat in each.seats}):
+        names = (content.district[each.district].name for each in secured if seat in each.seats)
+        yield f"{who(seat)} secures {listed(names)}."
 
 
 def _scoring(content: Content, gains: Sequence[_Gain]) -> str:
-    by_cause = Counter[str]()
-    for each in gains:
-        if isinstance(each, CardRecovered):
-            by_cause[f"healing {content.card[each.card].name}"] += each.vp
-        else:
-            by_cause[(content.card.get(each.source) or content.tile[each.source]).name] += each.reward.vp
-    causes = listed(cause for cause, _ in by_cause.most_common())
-    return f"{who(gains[0].seat)} scores {by_cause.total()} VP for {causes}."
+    rewards = sorted((each for each in gains if isinstance(each, RewardTaken)), key=lambda it: -it.reward.vp)
+    healed = [each for each in gains if isinstance(each, CardRecovered)]
+    causes = [(content.card.get(each.source) or content.tile[each.source]).name for each in rewards]
+    # Last, or the names after it would seem to be healed too.
+    causes += [f"healing {content.card[each.card].name}" for each in healed]
+    vp = sum(each.reward.vp for each in rewards) + sum(each.vp for each in healed)
+    return f"{who(gains[0].seat)} scores {vp} VP for {listed(dict.fromkeys(causes))}."

@@ -1,5 +1,11 @@
 from domain.games.black_hole_explorer.drawing.headlines import sum_up
-from domain.games.black_hole_explorer.events.flight import DiceTaken, ShipDropped, ShipMoved, TurnMissed
+from domain.games.black_hole_explorer.events.flight import (
+    DiceTaken,
+    ShipDropped,
+    ShipMoved,
+    ShipStalled,
+    TurnMissed,
+)
 from domain.games.black_hole_explorer.events.mission import ProbeResolved, ResultEarned
 from domain.games.black_hole_explorer.game import BlackHoleExplorer
 from domain.table import Table
@@ -7,6 +13,7 @@ from domain.table import Table
 
 def test_a_long_turn_begins_with_its_result_and_adds_up_its_squares():
     turn = [
+        ShipStalled(1),
         TurnMissed(1),
         DiceTaken(1, count=4, energy_spent=2, adrift=False),
         ShipMoved(1, 7, 0, 6, "change_orbit_zone"),
@@ -16,10 +23,10 @@ def test_a_long_turn_begins_with_its_result_and_adds_up_its_squares():
         ResultEarned(1, "slow-clocks"),
     ]
     assert list(sum_up(Table.start(BlackHoleExplorer, players=2).game.content, turn)) == [
+        "{seat:1} launches a probe.",
         "{seat:1} earns the result Slow Clocks.",
-        "{seat:1} misses a turn.",
+        "{seat:1} has sat out a turn.",
         "{seat:1} burns 2 energy on dice.",
         "{seat:1} flies 11 squares.",
         "{seat:1} drops to orbit 8.",
-        "{seat:1} launches a probe.",
     ]

@@ -1,5 +1,6 @@
 from domain.games.blackout_hong_kong.components import Reward
 from domain.games.blackout_hong_kong.drawing.headlines import sum_up
+from domain.games.blackout_hong_kong.events.abilities import CardRecovered
 from domain.games.blackout_hong_kong.events.cubes import CubePlaced
 from domain.games.blackout_hong_kong.events.objectives import GoalMarked
 from domain.games.blackout_hong_kong.events.plan import ResourceDiceRolled
@@ -10,6 +11,7 @@ from tests.domain.games.blackout_hong_kong.positions import position
 
 def test_a_long_turn_begins_with_what_scored_and_counts_its_small_steps():
     turn = [
+        CardRecovered(1, "scout", 2),
         GoalMarked(1, "open-the-tunnel", 2),
         CubePlaced(1, "po-lam", "red", 2),
         RewardTaken(1, "lorry-park", Reward(vp=1)),
@@ -18,7 +20,7 @@ def test_a_long_turn_begins_with_what_scored_and_counts_its_small_steps():
         RewardTaken(1, "restart-the-turbines", Reward(vp=10)),
     ]
     assert list(sum_up(position().game.content, turn)) == [
-        "{seat:1} scores 11 VP for Restart the Turbines and Lorry Park.",
+        "{seat:1} scores 13 VP for Restart the Turbines, Lorry Park and healing Scout.",
         "{seat:1} meets 2 goals.",
         "{seat:1} places cubes at Po Lam and Kai Tak.",
     ]
@@ -27,7 +29,8 @@ def test_a_long_turn_begins_with_what_scored_and_counts_its_small_steps():
 def test_several_districts_are_told_with_their_points_first():
     secured = [DistrictSecured("wong-tai-sin", (1,), (2, 5)), DistrictSecured("kwun-tong", (1,), (0, 5))]
     assert list(sum_up(position().game.content, secured)) == [
-        "Secured districts bring 2 VP to {seat:0} and 10 VP to {seat:1}: Wong Tai Sin and Kwun Tong."
+        "Districts bring 2 VP to {seat:0} and 10 VP to {seat:1}.",
+        "{seat:1} secures Wong Tai Sin and Kwun Tong.",
     ]
 
 

@@ -15,6 +15,7 @@ from domain.games.black_hole_explorer.components import Content, EventCard, Ship
 from domain.games.black_hole_explorer.drawing import geometry
 from domain.games.black_hole_explorer.drawing.help import HELP, not_offered, orbit_help, ship_help
 from domain.games.black_hole_explorer.rules import building, dice, home, orbits, scoring
+from domain.games.black_hole_explorer.rules.home import SURE_RESULTS
 from domain.games.black_hole_explorer.state import HOME_ORBIT, Ship, ShipStatus, StepName, Turn
 from domain.games.black_hole_explorer.view import View
 from domain.pieces.turn_order import clockwise
@@ -209,6 +210,7 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
         "latest_turns": latest_turns(view),
         "turns_on_show": turns_on_show(scene),
         "points": points,
+        "sure_results": SURE_RESULTS,
         "scores": scoring.totals(points),
         "counted": counted,
         "whereabouts": [whereabouts(ship) for ship in view.ships],

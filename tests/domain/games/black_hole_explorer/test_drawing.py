@@ -3,7 +3,7 @@ import pytest
 from domain.games.black_hole_explorer.actions import BuildShip, Climb, Dock, Drop, LaunchProbe, Move
 from domain.games.black_hole_explorer.drawing import geometry
 from domain.games.black_hole_explorer.drawing.variables import builder
-from projections.render.drawing import draw_board
+from projections.render.drawing import draw_board, draw_parts
 from tests.domain.games.black_hole_explorer import positions
 from tests.domain.games.black_hole_explorer.positions import at_the_zone, flying, funded, pass_turn
 
@@ -143,3 +143,9 @@ def test_a_ship_that_docks_with_no_result_is_not_said_to_have_rolled_too_low():
     table = flying(probes=0)
     table.act(0, Dock())
     assert "No result, so no Nobel roll." in draw_board(table.game, table.scene(0))
+
+
+@pytest.mark.parametrize("results", [3, 4])
+def test_a_fourth_result_is_said_not_to_score(results):
+    table = flying(results=results)
+    assert ("4 results, 3 score" in draw_parts(table.game, table.scene(0)).beside[0]) == (results == 4)

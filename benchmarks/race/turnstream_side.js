@@ -27,6 +27,7 @@ module.exports = async function turnstreamSide(address) {
     const stream = http.get({ host, port, path, headers, agent: false }, (response) => {
       let unread = '';
       response.setEncoding('utf8').on('error', () => {});
+      response.on('end', () => console.error(`The server ended seat ${seat}'s stream of ${id}, at event ${lastSeq}.`));
       response.on('data', (chunk) => {
         const messages = (unread + chunk).split('\n\n');
         unread = messages.pop();
@@ -44,7 +45,10 @@ module.exports = async function turnstreamSide(address) {
       version: () => seen.state.version,
       board: () => seen.state.board,
       bytesRead: () => stream.socket.bytesRead,
-      reached: (moves) => seen.until((view) => view.board.moves === moves && view.waiting.on === 'seats'),
+      reached: (moves) => seen.until((view) => view.board.moves === moves && view.waiting.on === 'seats').catch((error) => {
+        const { version, waiting } = seen.state;
+        throw new Error(`Seat ${seat} of ${id} has event ${version}, waits on ${waiting.on}, and lacks move ${moves}.`, { cause: error });
+      }),
       roll: () => send('actions', { prompt: seen.state.prompt.id, action: seen.state.prompt.actions[0].action }),
       rewind: (to) => send('rewinds', { to }),
       close: () => stream.destroy(),

@@ -18,9 +18,8 @@ class WhoPlays:
     def note(self, address: str) -> None:
         last, when, *before = _LAST_TWO.unpack_from(self._shared)
         own = zlib.crc32(address.encode())
-        _LAST_TWO.pack_into(
-            self._shared, 0, own, time.monotonic(), *(before if own == last else (last, when))
-        )
+        # Not `pack_into`, which first zeroes the bytes. Another process would take that for an address.
+        self._shared[:] = _LAST_TWO.pack(own, time.monotonic(), *(before if own == last else (last, when)))
 
     def other_than(self, address: str) -> bool:
         last, when, _, when_before = _LAST_TWO.unpack_from(self._shared)

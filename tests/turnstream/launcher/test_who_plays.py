@@ -1,0 +1,23 @@
+import subprocess
+import sys
+
+PROGRAM = """
+import os
+from turnstream.launcher.who_plays import WhoPlays
+
+playing = WhoPlays()
+child = os.fork()
+mistakes = 0
+for _ in range(400_000):
+    playing.note("alone")
+    mistakes += playing.other_than("alone")
+if child:
+    os.wait()
+    playing.note("another")
+    print(mistakes, playing.other_than("alone"))
+"""
+
+
+def test_one_address_that_plays_through_two_processes_is_never_taken_for_two():
+    done = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == ["0", "True"]

@@ -29,8 +29,8 @@ class ResourceDiceRolled(Public, frozen=True):
     def sentence(self, content: Content) -> str:
         faces = listed(f"{die} on {self.faces[die]}" for die in DIE_COLOURS if die in self.faces)
         again = f" The {listed(self.matching)} dice match, and are rolled again." if self.matching else ""
-        dice = "The dice" if len(self.faces) == len(DIE_COLOURS) else "Rolled again, they"
-        return f"{dice} land: {faces}.{again}"
+        which = "" if len(self.faces) == len(DIE_COLOURS) else " again"
+        return f"The dice land{which}: {faces}.{again}"
 
 
 class SlotFilled(Notice[Content], frozen=True):

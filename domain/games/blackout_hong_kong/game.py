@@ -132,7 +132,9 @@ class BlackoutHongKong(Game[State, Content, Options, View]):
         return keys_of(notice, super().marked_by(notice))
 
     def is_headline(self, notice: Notice[Content]) -> bool:
-        return headlines.is_headline(notice)
+        return super().is_headline(notice) or (
+            isinstance(notice, rewards.RewardTaken) and notice.reward.vp > 0
+        )
 
     def sum_up(self, notices: Sequence[Notice[Content]]) -> Iterable[str]:
         return headlines.sum_up(self.content, notices)

@@ -17,7 +17,7 @@ from domain.games.high_frontier import actions, checks
 from domain.games.high_frontier.bot import heuristic
 from domain.games.high_frontier.bot.weights import FrontierWeights
 from domain.games.high_frontier.components.pack import MAX_PLAYERS, Content
-from domain.games.high_frontier.drawing import recap
+from domain.games.high_frontier.drawing import headlines, recap
 from domain.games.high_frontier.drawing.variables import variables
 from domain.games.high_frontier.events import earth_actions, flying, free_actions, site_actions, trades
 from domain.games.high_frontier.events.base import Events
@@ -48,7 +48,7 @@ class HighFrontier(Game[State, Content, HighFrontierOptions, View]):
     event_types = defined_in(Event, earth_actions, flying, site_actions, free_actions, trades)
     action_types = defined_in(Action, actions)
     card_events = MappingProxyType({earth_actions.CardBoosted: "card", site_actions.CardProduced: "card"})
-    routine_events, headline_events = recap.ROUTINE, recap.HEADLINES
+    routine_events, headline_events = recap.ROUTINE, headlines.HEADLINE_EVENTS
     continuing_actions = recap.CONTINUING
     # Each auction brings play back too, so this is two or three rounds.
     turns_ahead = 5
@@ -96,10 +96,11 @@ class HighFrontier(Game[State, Content, HighFrontierOptions, View]):
         return variables(self.content, scene)
 
     def is_headline(self, notice: Notice[Content]) -> bool:
-        return recap.is_headline(notice)
+        is_priced_out = isinstance(notice, earth_actions.BidderPassed) and notice.priced_out
+        return is_priced_out or super().is_headline(notice)
 
     def sum_up(self, notices: Sequence[Notice[Content]]) -> Iterable[str]:
-        return recap.sum_up(self.content, notices)
+        return headlines.sum_up(self.content, notices)
 
     def marked_by(self, notice: Notice[Content]) -> Iterable[str]:
         return recap.keys_of(notice, super().marked_by(notice))

@@ -131,7 +131,8 @@ class Ultramassive(Game[State, Content, UltramassiveOptions, View]):
         return variables(self.content, scene)
 
     def is_headline(self, notice: Notice[Content]) -> bool:
-        return headlines.is_headline(notice)
+        adds_mass = isinstance(notice, black_hole.AnomalyTriggered) and notice.mass > 0
+        return adds_mass or super().is_headline(notice)
 
     def sum_up(self, notices: Sequence[Notice[Content]]) -> Iterable[str]:
         return headlines.sum_up(self.content, notices)

@@ -1,6 +1,7 @@
 """A player's long turn in short. What scored comes first, since a small screen cuts off the end."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from domain.contract.event import Notice
 from domain.games.blackout_hong_kong.components import Content
@@ -18,48 +19,43 @@ from domain.games.blackout_hong_kong.events.search_team import TileProbed, TileT
 from domain.games.blackout_hong_kong.events.secure_districts import DistrictSecured
 from domain.pieces.words import listed, who
 
-# In the order in which they are told.
 HEADLINE_EVENTS = (
-    *(FinalScoreCounted, DistrictSecured, TransportBought, CardCompleted),
+    *(CardRecovered, FinalScoreCounted, DistrictSecured, TransportBought, CardCompleted),
     *(DistrictScouted, TileTaken, TileProbed, UnseenTileProbed, CardBought, HandRefreshed),
     *(GoalMarked, CubePlaced, ResourceDiceRolled),
 )
-_Gain = RewardTaken | CardRecovered
-
-
-def is_headline(notice: Notice[Content]) -> bool:
-    if isinstance(notice, RewardTaken):
-        return notice.reward.vp > 0
-    return isinstance(notice, (CardRecovered, *HEADLINE_EVENTS))
+_Kind = TypeVar("_Kind")
 
 
 def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str]:
-    if gains := [each for each in notices if isinstance(each, _Gain)]:
-        yield _scoring(content, gains)
-    for kind in HEADLINE_EVENTS:
-        match alike := [each for each in notices if isinstance(each, kind)]:
-            case [GoalMarked(seat), _, *_]:
-                yield f"{who(seat)} meets {len(alike)} goals."
-            case [CubePlaced(seat), _, *_]:
-                places = (content.location[each.location].name for each in alike if type(each) is CubePlaced)
-                yield f"{who(seat)} places cubes at {listed(places)}."
-            case [DistrictSecured(), _, *_]:
-                yield from _securing(content, [each for each in alike if isinstance(each, DistrictSecured)])
-            case [CardBought(seat), _, *_]:
-                bought = (content.card[each.card].name for each in alike if type(each) is CardBought)
-                yield f"{who(seat)} buys {listed(bought)}."
-            case [ResourceDiceRolled(), *_]:
-                rolls = (each.faces for each in alike if type(each) is ResourceDiceRolled)
-                faces = {die: good for roll in rolls for die, good in roll.items()}
-                yield f"The dice show {listed(faces.values())}."
-            case [TransportBought(seat), *_]:
-                spent = sum(each.vp for each in alike if type(each) is TransportBought)
-                yield f"{who(seat)} spends {spent} VP on transport."
-            case [FinalScoreCounted(seat, score)]:
-                added = score.card_vp + score.tile_vp + score.money_vp
-                yield f"{who(seat)} adds {added} VP in the final count."
-            case _:
-                yield from (each.sentence(content) for each in alike)
+    def of(kind: type[_Kind]) -> list[_Kind]:
+        return [each for each in notices if isinstance(each, kind)]
+
+    def in_full(*kinds: type[Notice[Content]]) -> Iterator[str]:
+        return (each.sentence(content) for kind in kinds for each in of(kind))
+
+    rewards, healed = of(RewardTaken), of(CardRecovered)
+    if rewards or healed:
+        yield _scoring(content, rewards, healed)
+    for count in of(FinalScoreCounted):
+        added = count.score.card_vp + count.score.tile_vp + count.score.money_vp
+        yield f"{who(count.seat)} adds {added} VP in the final count."
+    secured = of(DistrictSecured)
+    yield from _securing(content, secured) if secured[1:] else in_full(DistrictSecured)
+    if fares := of(TransportBought):
+        yield f"{who(fares[0].seat)} spends {sum(each.vp for each in fares)} VP on transport."
+    yield from in_full(CardCompleted, DistrictScouted, TileTaken, TileProbed, UnseenTileProbed)
+    bought = of(CardBought)
+    names = listed(content.card[each.card].name for each in bought)
+    yield from [f"{who(bought[0].seat)} buys {names}."] if bought[1:] else in_full(CardBought)
+    yield from in_full(HandRefreshed)
+    goals = of(GoalMarked)
+    yield from [f"{who(goals[0].seat)} meets {len(goals)} goals."] if goals[1:] else in_full(GoalMarked)
+    cubes = of(CubePlaced)
+    places = listed(content.location[each.location].name for each in cubes)
+    yield from [f"{who(cubes[0].seat)} places cubes at {places}."] if cubes[1:] else in_full(CubePlaced)
+    if faces := {die: good for roll in of(ResourceDiceRolled) for die, good in roll.faces.items()}:
+        yield f"The dice show {listed(faces.values())}."
 
 
 def _securing(content: Content, secured: Sequence[DistrictSecured]) -> Iterator[str]:
@@ -70,11 +66,10 @@ def _securing(content: Content, secured: Sequence[DistrictSecured]) -> Iterator[
         yield f"{who(seat)} secures {listed(names)}."
 
 
-def _scoring(content: Content, gains: Sequence[_Gain]) -> str:
-    rewards = sorted((each for each in gains if isinstance(each, RewardTaken)), key=lambda it: -it.reward.vp)
-    healed = [each for each in gains if isinstance(each, CardRecovered)]
+def _scoring(content: Content, rewards: list[RewardTaken], healed: list[CardRecovered]) -> str:
+    rewards = sorted(rewards, key=lambda each: -each.reward.vp)
     causes = [(content.card.get(each.source) or content.tile[each.source]).name for each in rewards]
     # Last, or the names after it would seem to be healed too.
     causes += [f"healing {content.card[each.card].name}" for each in healed]
     vp = sum(each.reward.vp for each in rewards) + sum(each.vp for each in healed)
-    return f"{who(gains[0].seat)} scores {vp} VP for {listed(dict.fromkeys(causes))}."
+    return f"{who((rewards or healed)[0].seat)} scores {vp} VP for {listed(dict.fromkeys(causes))}."

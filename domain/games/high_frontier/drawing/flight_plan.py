@@ -115,7 +115,7 @@ class _FlightPlanner:
                 self._propose(goal, tanks, cheapest)
                 return
             # More fuel is never worse, so if full tanks fail, the loads between need no search.
-            if tanks == 0 and not self.planner(room).route(goal, "cheapest"):
+            if tanks == 0 < room and not self.planner(room).route(goal, "cheapest"):
                 break
         how = " without danger" if self.found.shun_dangers else ""
         notes.append(f"No load of fuel gets this stack there{how}. Try another thruster, or less mass.")

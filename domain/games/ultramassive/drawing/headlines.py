@@ -19,10 +19,6 @@ _OTHER_DEEDS = (StacksAnnihilated, OptionDrafted, AnomalyBought, CardPlayed)
 HEADLINE_EVENTS = (StackAbsorbed, *_OTHER_DEEDS)
 
 
-def is_headline(notice: Notice[Content]) -> bool:
-    return isinstance(notice, HEADLINE_EVENTS) or (isinstance(notice, AnomalyTriggered) and notice.mass > 0)
-
-
 def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str]:
     gains = [each for each in notices if isinstance(each, StackAbsorbed | AnomalyTriggered)]
     if mass := sum(each.mass for each in gains):

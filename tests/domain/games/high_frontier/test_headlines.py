@@ -1,5 +1,5 @@
 from domain.games.high_frontier.components.cards import Part
-from domain.games.high_frontier.drawing.recap import sum_up
+from domain.games.high_frontier.drawing.headlines import sum_up
 from domain.games.high_frontier.events.free_actions import CardDecommissioned
 from domain.games.high_frontier.events.site_actions import FactoryBuilt, TokensEarned
 from tests.domain.games.high_frontier.positions import CONTENT

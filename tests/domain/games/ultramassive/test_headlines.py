@@ -1,4 +1,3 @@
-from domain.games.ultramassive.drawing.headlines import is_headline, sum_up
 from domain.games.ultramassive.events.black_hole import AnomalyTriggered, CardPlayed, StackAbsorbed
 from domain.games.ultramassive.game import Ultramassive
 from domain.table import Table
@@ -11,8 +10,8 @@ def test_a_long_turn_begins_with_all_the_mass_that_it_gained():
         StackAbsorbed(1, "pink", "minor_antimatter", "black_hole", 0, 1),
         AnomalyTriggered(1, "dense-core", 3, ()),
     ]
-    content = Table.start(Ultramassive, players=2).game.content
-    assert list(sum_up(content, [*filter(is_headline, turn)])) == [
+    game = Table.start(Ultramassive, players=2).game
+    assert list(game.sum_up([*filter(game.is_headline, turn)])) == [
         "{seat:1} gains 11 mass (3 from anomalies).",
         "{seat:1} absorbs antimatter for 1 counter.",
         "{seat:1} plays Shortcut.",

@@ -26,6 +26,8 @@ class SummaryLine:
     has_more: bool
     """Whether the whole recap tells more of the seat."""
     is_earlier: bool
+    is_minor: bool
+    """It has no headline, so it is the first to be cut short."""
 
 
 class _Whose(NamedTuple):
@@ -39,6 +41,7 @@ class _Whose(NamedTuple):
 @dataclass
 class _Turn:
     wording: Wording
+    is_of_table: bool = False
     headlines: list[Notice[Any]] = field(default_factory=list)
     latest: list[str] = field(default_factory=list)
     """The other sentences of the last move that had any."""
@@ -70,14 +73,16 @@ def _turns(reading: Reading, recap: Recap, latest: Sequence[Move]) -> dict[_Whos
         headlines = {event.seq: (event, notice) for event, notice in pairs if game.is_headline(notice)}
         if of_table := [event.text for event, notice in pairs if _is_of_table(notice)]:
             stretch += 1
-            turn_of(line.seat, line).latest = of_table
+            turn = turn_of(line.seat, line)
+            turn.latest, turn.is_of_table = of_table, True
             stretch += 1
         elif rest := [event for event in in_short(reading, move) if event.seq not in headlines]:
             # One player's move may run on into the next player's turn.
             own = [event for event in rest if event.seat in (line.seat, None)]
-            turn = turn_of(line.seat, line)
-            turn.latest = [event.text for event in own or rest]
-            turn.moves_with_others += 1
+            for seat in [line.seat] if own else dict.fromkeys(event.seat for event in rest):
+                turn = turn_of(seat, line)
+                turn.latest = [event.text for event in own or rest if event.seat in (seat, None)]
+                turn.moves_with_others += 1
         for event, notice in headlines.values():
             turn_of(event.seat, line).headlines.append(notice)
     return turns
@@ -88,7 +93,7 @@ def _line(reading: Reading, whose: _Whose, turn: _Turn) -> SummaryLine:
     headlines = list(map(turn.wording.fill, told))
     text = joined(headlines or turn.latest, turn.wording.shown_names, is_in_order=not headlines)
     has_more = turn.moves_with_others > (0 if headlines else 1)
-    return SummaryLine(whose.seat, text, has_more, whose.is_earlier)
+    return SummaryLine(whose.seat, text, has_more, whose.is_earlier, not (headlines or turn.is_of_table))
 
 
 def _is_of_table(notice: object) -> bool:

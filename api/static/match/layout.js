@@ -109,14 +109,16 @@ function offerWholeRecap() {
   lines.classList.toggle("cut", overflows() && !isRecapWhole);
 }
 
-/** Earlier deeds give way to news. Then the longest summary is cut a line at a time, so that no player is left out. */
+/** Earlier deeds give way to news, and minor ones to headlines. The longest is cut a line at a time, so that no player is left out. */
 function shareLines(summaries, overflows) {
   for (const each of summaries) Object.assign(each, { hidden: false }).style.removeProperty("--lines");
   const hasNews = (seat) => summaries.some((each) => each.dataset.of === seat && !each.matches(".earlier"));
   if (overflows()) for (const each of summaries) each.hidden = each.matches(".earlier") && hasNews(each.dataset.of);
   const linesOf = (each) => Math.round(each.clientHeight / parseFloat(getComputedStyle(each).lineHeight));
-  for (let most = Math.max(...summaries.map(linesOf)); most > 1 && overflows(); most -= 1) {
-    for (const each of summaries) if (linesOf(each) >= most && overflows()) each.style.setProperty("--lines", most - 1);
+  for (const group of [summaries.filter((each) => each.matches(".minor")), summaries]) {
+    for (let most = Math.max(...group.map(linesOf)); most > 1 && overflows(); most -= 1) {
+      for (const each of group) if (linesOf(each) >= most && overflows()) each.style.setProperty("--lines", most - 1);
+    }
   }
 }
 

@@ -8,6 +8,7 @@ from api.pages.board_model import as_controls
 from domain.contract.action import Choice
 from domain.contract.event import PublicEvent
 from domain.contract.game import Game
+from domain.games.blackout_hong_kong.events.deploy import PlanRevealed
 from projections.render.sentences import joined
 from projections.render.wording import Wording
 from projections.views.history import latest_moves
@@ -101,7 +102,9 @@ def test_a_long_turn_is_summed_up_in_one_line_for_each_player(parts, monkeypatch
     assert [each.text for each in summary(reading, told, moves)] == [each.text for each in told.lines[1:]]
     match.do("resign", 2)
     reading, moves = match.reading(0), latest_moves(match.reading(0), 50)
-    assert summary(reading, recap(reading, moves), moves)[-1].text.startswith("Cy resigns")
+    *deeds, resignation = summary(reading, recap(reading, moves), moves)
+    assert resignation.text.startswith("Cy resigns")
+    assert ({each.is_minor for each in deeds}, resignation.is_minor) == ({True}, False)
     sentences = ["Bo plays Drift.", "Bo plays Tide.", "Bo gains 2.", "Bo will miss a turn.", "Bo sits out."]
     assert (
         joined(sentences, ["Bo"])
@@ -183,3 +186,21 @@ def test_joined_sentences_count_repeats_and_keep_a_colon():
     assert joined(["Bo takes 2 WT."] * 3 + ["Bo chooses: End turn."], ["Bo"]) == (
         "Bo takes 2 WT 3 times, then chooses: End turn."
     )
+
+
+def test_what_a_move_does_only_to_another_seat_is_summed_up_under_that_seat(parts, monkeypatch):
+    match = StoredMatch.start(parts, "blackout-hong-kong", players=3).roll()
+    game = type(match.loaded.match.game)
+    monkeypatch.setattr(game, "routine_events", tuple(set(game.event_types) - {PlanRevealed}))
+    while match.view().board.phase != "deploy":
+        match.play(1)
+    reading, moves = match.reading(), latest_moves(match.reading(), 50)
+    told = recap(reading, moves)
+    # The last seal turns over every plan. With the mover's as a headline, only the others' are left.
+    mover = told.lines[-1].seat
+    monkeypatch.setattr(
+        game, "is_headline", lambda _, each: type(each) is PlanRevealed and each.seat == mover
+    )
+    monkeypatch.setattr(game, "sum_up", Game.sum_up)
+    lines = [line for line in summary(reading, told, moves) if "turns over" in line.text]
+    assert {line.seat: line.text.split()[0] for line in lines} == {0: "Ada", 1: "Bo", 2: "Cy"}

@@ -71,8 +71,8 @@ class Move:
     """The events of one command. Viewers who see the same share one."""
 
     events: list[MatchEvent]
-    wording: Wording
-    """With the names of those who then held the seats."""
+    names: tuple[str, ...]
+    """Of those who then held the seats."""
     unreadable: frozenset[int] = frozenset()
     """The seqs of those that have no sentence, for want of their game."""
     notices: Sequence[Notice[Any]] = ()
@@ -211,7 +211,7 @@ def _move(reading: Reading, entry: Entry, commit: Commit, notices: Sequence[Noti
             )
             for seq, notice in enumerate(notices, commit.first)
         ],
-        wording,
+        wording.names,
         frozenset(seq for seq, event in enumerate(commit.events, commit.first) if type(event) is Unreadable),
         notices,
         commit.waits,

@@ -12,6 +12,7 @@ from domain.contract.refusal import RulesError
 from domain.match.engine_events import ActionTaken, ChanceResolved, EngineEvent
 from domain.match.match import Match, rules_guard
 from projections.render.sentences import joined
+from projections.render.wording import isolated
 from projections.views.history import MatchEvent, Move, once_a_move
 from projections.views.reading import Reading
 
@@ -87,7 +88,7 @@ def _parts(reading: Reading, move: Move) -> list[Move]:
     """Empty, if it is not cut."""
     starts = list(_turn_starts(reading, move))
     return [
-        Move(move.events[start:end], move.wording, move.unreadable, move.notices[start:end], move.waits)
+        Move(move.events[start:end], move.names, move.unreadable, move.notices[start:end], move.waits)
         for start, end in pairwise([0, *starts, len(move.events)] if starts else [])
     ]
 
@@ -178,7 +179,7 @@ def _line(reading: Reading, move: Move, seat: int | None) -> Line:
     has_numbered_dice = reading.loaded.match.installed.has_numbered_dice
     if has_numbered_dice and isinstance(first, ChanceResolved) and isinstance(first.asked, Dice):
         dice = [(face, first.asked.sides) for face in first.outcome[:_MOST_DICE]]
-    text = joined([event.text for event in effects], reading.wording.shown_names)
+    text = joined([event.text for event in effects], [*map(isolated, move.names)])
     return Line(
         version=move.version,
         seat=next((event.seat for event in (*move.events[:1], *effects) if event.seat is not None), None),

@@ -11,7 +11,6 @@ from domain.contract.refusal import RulesError
 from domain.match.engine_events import ActionTaken, ChanceResolved, EngineEvent, MatchFinished, MatchStarted
 from domain.match.match import rules_guard
 from projections.render.sentences import joined
-from projections.render.wording import Wording
 from projections.views.history import Move
 from projections.views.reading import Reading
 from projections.views.recap import Line, Recap, by_turn, in_short
@@ -35,12 +34,12 @@ class _Whose(NamedTuple):
     stretch: int
     """What happens to the table, such as an undo, parts two stretches of play."""
     seat: int | None
-    names: tuple[str, ...]
+    name: str | None
 
 
 @dataclass
 class _Turn:
-    wording: Wording
+    names: tuple[str, ...]
     is_of_table: bool = False
     headlines: list[Notice[Any]] = field(default_factory=list)
     latest: list[str] = field(default_factory=list)
@@ -52,7 +51,8 @@ def summary(reading: Reading, recap: Recap, latest: Sequence[Move]) -> list[Summ
     """A player with no headline gets their last move. A game that names no headlines has no summary."""
     if reading.loaded.match.installed.headline_events:
         with suppress(RulesError), rules_guard(reading.record.id):
-            return [_line(reading, whose, turn) for whose, turn in _turns(reading, recap, latest).items()]
+            lines = (_line(reading, *each) for each in _turns(reading, recap, latest).items())
+            return [line for line in lines if line.text]
     return []
 
 
@@ -61,17 +61,21 @@ def _turns(reading: Reading, recap: Recap, latest: Sequence[Move]) -> dict[_Whos
     # The viewer's own move may go on after a roll, as when a flight ends in a landing.
     earlier = list(takewhile(lambda line: not line.is_own, recap.lines))
     news = [*earlier, *dropwhile(lambda line: line.is_own, recap.lines[len(earlier) :])]
-    turns, stretch = dict[_Whose, _Turn](), 0
+    turns, stretch, names = dict[_Whose, _Turn](), 0, tuple[str, ...]()
 
     def turn_of(seat: int | None, line: Line) -> _Turn:
-        wording = moves[line.version].wording
-        return turns.setdefault(_Whose(line.is_earlier, stretch, seat, wording.names), _Turn(wording))
+        whose = _Whose(line.is_earlier, stretch, seat, None if seat is None else names[seat])
+        return turns.setdefault(whose, _Turn(names))
 
     for line in news:
         move = moves[line.version]
         pairs = list(zip(move.events, move.notices, strict=True))
         headlines = {event.seq: (event, notice) for event, notice in pairs if game.is_headline(notice)}
-        if of_table := [event.text for event, notice in pairs if _is_of_table(notice)]:
+        of_table = [event.text for event, notice in pairs if _is_of_table(notice)]
+        # A roll is told of whoever took the action before it, who may be a stand-in.
+        if of_table or move.events[0].by or not names:
+            names = move.names
+        if of_table:
             stretch += 1
             turn = turn_of(line.seat, line)
             turn.latest, turn.is_of_table = of_table, True
@@ -90,8 +94,9 @@ def _turns(reading: Reading, recap: Recap, latest: Sequence[Move]) -> dict[_Whos
 
 def _line(reading: Reading, whose: _Whose, turn: _Turn) -> SummaryLine:
     told = reading.loaded.match.game.sum_up(turn.headlines) if turn.headlines else ()
-    headlines = list(map(turn.wording.fill, told))
-    text = joined(headlines or turn.latest, turn.wording.shown_names, is_in_order=not headlines)
+    wording = reading.wording.with_names(turn.names)
+    headlines = list(map(wording.fill, told))
+    text = joined(headlines or turn.latest, wording.shown_names, is_in_order=not headlines)
     has_more = turn.moves_with_others > (0 if headlines else 1)
     return SummaryLine(whose.seat, text, has_more, whose.is_earlier, not (headlines or turn.is_of_table))
 

@@ -5,10 +5,15 @@ from collections import Counter
 import pytest
 
 from api.pages.board_model import as_controls
+from domain.codec import to_data
 from domain.contract.action import Choice
 from domain.contract.event import PublicEvent
 from domain.contract.game import Game
 from domain.games.blackout_hong_kong.events.deploy import PlanRevealed
+from domain.match import clocks, play
+from domain.match.record import Clock
+from events.log.writer import Command
+from events.store import keys
 from projections.render.sentences import joined
 from projections.render.wording import Wording
 from projections.views.history import latest_moves
@@ -204,3 +209,43 @@ def test_what_a_move_does_only_to_another_seat_is_summed_up_under_that_seat(part
     monkeypatch.setattr(game, "sum_up", Game.sum_up)
     lines = [line for line in summary(reading, told, moves) if "turns over" in line.text]
     assert {line.seat: line.text.split()[0] for line in lines} == {0: "Ada", 1: "Bo", 2: "Cy"}
+
+
+def summed_up(match, seat):
+    reading = match.reading(seat)
+    moves = latest_moves(reading, 50)
+    return summary(reading, recap(reading, moves), moves)
+
+
+def test_erased_text_leaves_a_summary_that_was_drawn_before(parts):
+    match = StoredMatch.start(parts, "black-hole-explorer").roll()
+    while True:
+        seat = max(match.record.waits.questions)
+        prompt = match.view(seat).prompt
+        if "name" in (action := to_data(prompt.actions[0].action)):
+            break
+        match.act(seat)
+        match.roll()
+    match.do("act", seat, prompt.id, action | {"name": "Rudeword"})
+    assert "Rudeword" in str(summed_up(match.roll(), 1 - seat))
+    parts.store.redis.delete(keys.TEXTS(match.people[seat]))
+    assert "(erased)" in str(summed_up(match, 1 - seat))
+
+
+def test_a_stand_ins_action_and_its_roll_are_summed_up_as_one_turn(parts):
+    match = StoredMatch.start(parts, "black-hole-explorer", clock=Clock(60, on_expiry="bot")).roll()
+    while True:
+        seat = next(iter(match.record.waits.questions))
+        action = to_data(match.view(seat).prompt.actions[0].action)
+        if action["type"] == "move":
+            break
+        match.play(1)
+    for decide in (
+        lambda now: clocks.run_out(now.match, [seat], 10**14),
+        lambda now: play.act(now.match, seat, now.record.prompt_id(seat), action, str, "standard"),
+    ):
+        parts.writer.execute(match.id, Command.of(""), decide)
+    lines = summed_up(match.roll(), 1 - seat)
+    [flight] = [line.text for line in lines if line.seat == seat and " flies " in line.text]
+    assert flight.startswith(f"{match.reading().wording.names[seat]}'s stand-in ")
+    assert all(line.text for line in lines)

@@ -6,15 +6,18 @@ import os
 from turnstream.launcher.who_plays import WhoPlays
 
 playing = WhoPlays()
+playing.note("alone")
 child = os.fork()
 mistakes = 0
 for _ in range(400_000):
     playing.note("alone")
     mistakes += playing.other_than("alone")
 if child:
-    os.wait()
+    mistakes += os.wait()[1]
     playing.note("another")
     print(mistakes, playing.other_than("alone"))
+else:
+    os._exit(bool(mistakes))
 """
 
 

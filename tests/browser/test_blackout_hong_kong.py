@@ -13,6 +13,7 @@ from projections.render.drawing import draw_board
 from tests.api.test_blackout_hong_kong import END_TURN, looking
 from tests.domain.games.blackout_hong_kong.positions import at, position
 from tests.support.browser import await_turn, fits_its_window, idle, screenshot
+from tests.support.http import until
 
 CONTENT = standard_content(BlackoutHongKong)
 OVERPRINTED = """() => {
@@ -168,3 +169,29 @@ def test_no_name_or_house_is_covered_on_a_full_map(browser, players):
         table.state.stacks[district] = TileStack()
         table.state.secured[district] = [DistrictMarker(seat, "house") for seat in range(players)]
     assert overprinted(browser, table) == []
+
+
+def test_a_card_does_not_take_over_the_movement_of_the_one_that_was_in_its_place(server, visitors):
+    [ada] = server.match(BlackoutHongKong.id, players=1, seats=["me", "bot:standard"])
+
+    def offered():
+        return [each["action"] for each in until(lambda: ada.view()["prompt"])["actions"]]
+
+    while offered()[0]["type"] != "plan_card":
+        ada.act(offered()[0])
+    page = visitors.at(ada)
+    idle(page)
+    page.evaluate("""() => {
+      const { animate } = Element.prototype;
+      Element.prototype.animate = function (frames) {
+        const movement = animate.call(this, frames, { duration: 600_000, id: this.dataset.moves });
+        return movement.pause(), movement;
+      };
+    }""")
+    for held in (6, 5):
+        ada.act(offered()[0])
+        expect(page.locator(".hand > .place")).to_have_count(held)
+        moving = page.evaluate(
+            "document.getAnimations().map((it) => [it.id, it.effect.target.dataset.moves])"
+        )
+        assert {began == now for began, now in moving if began} == {True}

@@ -123,7 +123,7 @@ matchElement.addEventListener("wanted", () => {
   waiting = [];
   showWaiting();
   connect();
-  slowTimer = setTimeout(() => showTrouble("Working on it…", "caution"), SLOW_MS);
+  if (!document.hidden) slowTimer = setTimeout(() => showTrouble("Working on it…", "caution"), SLOW_MS);
 });
 byId("frame-skip").addEventListener("click", skip);
 // A browser allows six connections to a host, so a tab in the background gives its own up.

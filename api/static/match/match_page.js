@@ -2,7 +2,7 @@
 import { showTimes } from "../site.js";
 import { arrange } from "./layout.js";
 import { morph } from "../morph.js";
-import { animateFrom, mark, noteScene } from "./motion.js";
+import { animateFrom, mark, noteScene, stopPieces } from "./motion.js";
 import { enablePanZoom } from "./panzoom.js";
 import { showSelected } from "./pointing.js";
 
@@ -58,6 +58,7 @@ export function show(html) {
   const hadFocus = matchElement.contains(document.activeElement);
   const [isNewPrompt, isNewSeat] = ["prompt", "seat"].map((name) => fresh.dataset[name] !== matchElement.dataset[name]);
   const before = noteScene();
+  stopPieces();
   if (isNewPrompt && ![...fresh.querySelectorAll("[data-stays]")].some((each) => each.dataset.selects === selected)) selected = null;
   if (isNewSeat) for (const field of matchElement.querySelectorAll("[data-text]")) field.value = "";
   fresh.ariaBusy = matchElement.ariaBusy;

@@ -11,6 +11,7 @@ const all = (selector) => [...match.querySelectorAll(selector)];
 export const wantsStillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 const notesByCount = new WeakMap();
+const movements = [];
 let captionTimer;
 let scoresAtOwnMove = new Map();
 
@@ -50,6 +51,11 @@ export function noteScene() {
   };
 }
 
+/** A new drawing may use a moving piece's element for another piece. */
+export function stopPieces() {
+  for (const movement of movements.splice(0)) movement.cancel();
+}
+
 function movePieces(before) {
   const now = spots();
   for (const piece of all("[data-moves]")) {
@@ -59,7 +65,7 @@ function movePieces(before) {
     // In SVG a length is in the units of the piece's parent, which may be scaled and turned.
     const toUnits = piece.ownerSVGElement ? piece.parentNode.getScreenCTM().inverse() : new DOMMatrix();
     const [start, end] = [from, to].map((point) => point.matrixTransform(toUnits));
-    piece.animate({ translate: [`${start.x - end.x}px ${start.y - end.y}px`, "0 0"] }, { duration: MOVE_MS, easing: "ease-in-out" });
+    movements.push(piece.animate({ translate: [`${start.x - end.x}px ${start.y - end.y}px`, "0 0"] }, { duration: MOVE_MS, easing: "ease-in-out" }));
   }
 }
 

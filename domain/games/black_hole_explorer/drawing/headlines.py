@@ -46,7 +46,7 @@ def _short(content: Content, notice: Notice[Content]) -> str:
                 f"{who(seat)} loses the ship{' and ' + counted(len(results), 'result') if results else ''}."
             )
         case mission.ProbeResolved(seat, succeeded=succeeded):
-            return f"{who(seat)} launches a probe{'' if succeeded else ', which falls silent'}."
+            return f"{who(seat)} launches a probe.{'' if succeeded else ' It falls silent.'}"
         case flight.ShipStalled(seat):
             return f"{who(seat)} loses the next turn."
         case flight.TurnMissed(seat):

@@ -127,7 +127,9 @@ def advice(content: Content, ship: Ship) -> str:
     if not ship.energy and not orbits.may_dock(ship):
         return "Out of energy! Your ship sinks one orbit every turn."
     if ship.probes and ship.energy < energy_for_a_result(content, ship):
-        return "Too little energy to launch and get home. Hope for a card, or fall in and build again."
+        return "Too little energy, and you cannot dock with a probe aboard. Hope for a card, or fall in."
+    if ship.probes and ship.results:
+        return "You cannot dock until every probe is launched, in the Danger Zone. Keep energy for the climb."
     if ship.probes and content.orbit(ship.orbit).zone is Zone.DANGER:
         return "Launch your probes. Deeper is surer, but keep energy for the climb home."
     if ship.probes:

@@ -96,6 +96,12 @@ def test_the_advice_sends_a_ship_for_a_result_only_if_it_can_bring_one_home(orbi
     assert (is_warned(enough - 1), is_warned(enough)) == (True, False)
 
 
+@pytest.mark.parametrize("energy", [2, 10])
+def test_a_ship_with_a_result_is_told_that_a_probe_keeps_it_from_docking(energy):
+    table = flying(orbit=5, energy=energy, results=1)
+    assert "cannot dock" in table.game.draw(table.scene(0))["advice"]
+
+
 def test_a_card_that_led_to_another_is_named():
     table = positions.drawing("perfect-burn")
     table.draw("gas-scoop")
@@ -148,4 +154,4 @@ def test_a_ship_that_docks_with_no_result_is_not_said_to_have_rolled_too_low():
 @pytest.mark.parametrize("results", [3, 4])
 def test_a_fourth_result_is_said_not_to_score(results):
     table = flying(results=results)
-    assert ("4 results, 3 score" in draw_parts(table.game, table.scene(0)).beside[0]) == (results == 4)
+    assert ("4 results (3 count)" in draw_parts(table.game, table.scene(0)).beside[0]) == (results == 4)

@@ -9,6 +9,7 @@ from domain.games.black_hole_explorer.events.flight import (
 from domain.games.black_hole_explorer.events.mission import ProbeResolved, ResultEarned
 from domain.games.black_hole_explorer.game import BlackHoleExplorer
 from domain.table import Table
+from projections.render.sentences import joined
 
 
 def test_a_long_turn_begins_with_its_result_and_adds_up_its_squares():
@@ -30,3 +31,11 @@ def test_a_long_turn_begins_with_its_result_and_adds_up_its_squares():
         "{seat:1} flies 11 squares.",
         "{seat:1} drops to orbit 8.",
     ]
+
+
+def test_a_failed_launch_is_not_run_together_with_a_good_one():
+    turns = [ProbeResolved(1, 8, (), succeeded=False), ProbeResolved(1, 8, (), succeeded=True)]
+    told = sum_up(Table.start(BlackHoleExplorer, players=2).game.content, turns)
+    assert (
+        joined(told, ["{seat:1}"]) == "{seat:1} launches a probe. It falls silent. {seat:1} launches a probe."
+    )

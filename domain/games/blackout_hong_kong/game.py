@@ -131,11 +131,6 @@ class BlackoutHongKong(Game[State, Content, Options, View]):
     def marked_by(self, notice: Notice[Content]) -> Iterable[str]:
         return keys_of(notice, super().marked_by(notice))
 
-    def is_headline(self, notice: Notice[Content]) -> bool:
-        return super().is_headline(notice) or (
-            isinstance(notice, rewards.RewardTaken) and notice.reward.vp > 0
-        )
-
     def sum_up(self, notices: Sequence[Notice[Content]]) -> Iterable[str]:
         return headlines.sum_up(self.content, notices)
 

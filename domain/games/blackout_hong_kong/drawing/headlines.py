@@ -1,10 +1,11 @@
 """A player's long turn in short. What scored comes first, since a small screen cuts off the end."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import TypeVar
 
 from domain.contract.event import Notice
-from domain.games.blackout_hong_kong.components import Content
+from domain.games.blackout_hong_kong.components import NOTHING, Content, Reward
 from domain.games.blackout_hong_kong.events.abilities import CardRecovered
 from domain.games.blackout_hong_kong.events.cubes import CubePlaced
 from domain.games.blackout_hong_kong.events.ending import FinalScoreCounted
@@ -13,16 +14,17 @@ from domain.games.blackout_hong_kong.events.objectives import CardCompleted, Goa
 from domain.games.blackout_hong_kong.events.payment import TransportBought
 from domain.games.blackout_hong_kong.events.plan import ResourceDiceRolled
 from domain.games.blackout_hong_kong.events.refresh import HandRefreshed
-from domain.games.blackout_hong_kong.events.rewards import RewardTaken
+from domain.games.blackout_hong_kong.events.rewards import ResourceDelivered, RewardTaken
 from domain.games.blackout_hong_kong.events.scout import DistrictScouted
 from domain.games.blackout_hong_kong.events.search_team import TileProbed, TileTaken, UnseenTileProbed
 from domain.games.blackout_hong_kong.events.secure_districts import DistrictSecured
+from domain.games.blackout_hong_kong.wording import reward_words
 from domain.pieces.words import listed, who
 
 HEADLINE_EVENTS = (
     *(CardRecovered, FinalScoreCounted, DistrictSecured, TransportBought, CardCompleted),
     *(DistrictScouted, TileTaken, TileProbed, UnseenTileProbed, CardBought, HandRefreshed),
-    *(GoalMarked, CubePlaced, ResourceDiceRolled),
+    *(GoalMarked, CubePlaced, RewardTaken, ResourceDelivered, ResourceDiceRolled),
 )
 _Kind = TypeVar("_Kind")
 
@@ -34,7 +36,7 @@ def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str
     def in_full(*kinds: type[Notice[Content]]) -> Iterator[str]:
         return (each.sentence(content) for kind in kinds for each in of(kind))
 
-    rewards, healed = of(RewardTaken), of(CardRecovered)
+    rewards, healed = [each for each in of(RewardTaken) if each.reward.vp], of(CardRecovered)
     if rewards or healed:
         yield _scoring(content, rewards, healed)
     for count in of(FinalScoreCounted):
@@ -54,8 +56,21 @@ def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str
     cubes = of(CubePlaced)
     places = listed(content.location[each.location].name for each in cubes)
     yield from [f"{who(cubes[0].seat)} places cubes at {places}."] if cubes[1:] else in_full(CubePlaced)
+    yield from _goods(of(RewardTaken), of(ResourceDelivered))
     if faces := {die: good for roll in of(ResourceDiceRolled) for die, good in roll.faces.items()}:
         yield f"The dice show {listed(faces.values())}."
+
+
+def _goods(taken: list[RewardTaken], delivered: list[ResourceDelivered]) -> Iterator[str]:
+    rewards = [each.reward for each in taken]
+    total = Reward(
+        money=sum(each.money for each in rewards),
+        gps=sum(each.gps for each in rewards),
+        transport=sum(each.transport for each in rewards),
+        resources=(*chain(*(each.resources for each in rewards)), *(each.resource for each in delivered)),
+    )
+    if total != NOTHING:
+        yield f"{who((taken or delivered)[0].seat)} gains {reward_words(total)}."
 
 
 def _securing(content: Content, secured: Sequence[DistrictSecured]) -> Iterator[str]:

@@ -4,7 +4,7 @@ from domain.games.blackout_hong_kong.events.abilities import CardRecovered
 from domain.games.blackout_hong_kong.events.cubes import CubePlaced
 from domain.games.blackout_hong_kong.events.objectives import GoalMarked
 from domain.games.blackout_hong_kong.events.plan import ResourceDiceRolled
-from domain.games.blackout_hong_kong.events.rewards import RewardTaken
+from domain.games.blackout_hong_kong.events.rewards import ResourceDelivered, RewardTaken
 from domain.games.blackout_hong_kong.events.secure_districts import DistrictSecured
 from tests.domain.games.blackout_hong_kong.positions import position
 
@@ -24,6 +24,15 @@ def test_a_long_turn_begins_with_what_scored_and_counts_its_small_steps():
         "{seat:1} meets 2 goals.",
         "{seat:1} places cubes at Po Lam and Kai Tak.",
     ]
+
+
+def test_the_goods_of_a_turn_are_added_up():
+    turn = [
+        RewardTaken(1, "scout", Reward(money=2, resources=("medipack", "books"))),
+        RewardTaken(1, "mechanic", Reward(money=3, cubes=("red",))),
+        ResourceDelivered(1, "medipack"),
+    ]
+    assert list(sum_up(position().game.content, turn)) == ["{seat:1} gains $5, 2 medipacks and 1 book."]
 
 
 def test_several_districts_are_told_with_their_points_first():

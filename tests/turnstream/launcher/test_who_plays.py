@@ -2,18 +2,28 @@ import subprocess
 import sys
 
 PROGRAM = """
+import mmap
 import os
 from turnstream.launcher.who_plays import WhoPlays
 
-playing = WhoPlays()
-playing.note("alone")
+fresh = [WhoPlays() for _ in range(20_000)]
+playing, reached = WhoPlays(), memoryview(mmap.mmap(-1, 8)).cast("I")
 child = os.fork()
+own = int(not child)
+# The first write to each changes its address, so the two processes make it in step.
+for number, each in enumerate(fresh, 1):
+    reached[own] = number
+    for _ in range(2000):
+        if reached[1 - own] >= number:
+            break
+    each.note("alone")
+    each.note("alone")
 mistakes = 0
-for _ in range(400_000):
+for _ in range(200_000):
     playing.note("alone")
     mistakes += playing.other_than("alone")
 if child:
-    mistakes += os.wait()[1]
+    mistakes += os.wait()[1] + sum(each.other_than("alone") for each in fresh)
     playing.note("another")
     print(mistakes, playing.other_than("alone"))
 else:

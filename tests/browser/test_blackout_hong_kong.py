@@ -188,10 +188,19 @@ def test_a_card_does_not_take_over_the_movement_of_the_one_that_was_in_its_place
         return movement.pause(), movement;
       };
     }""")
+
+    def moving():
+        pairs = page.evaluate("document.getAnimations().map((it) => [it.id, it.effect.target.dataset.moves])")
+        assert {began == now for began, now in pairs if began} == {True}
+        return {began for began, _ in pairs if began}
+
     for held in (6, 5):
         ada.act(offered()[0])
         expect(page.locator(".hand > .place")).to_have_count(held)
-        moving = page.evaluate(
-            "document.getAnimations().map((it) => [it.id, it.effect.target.dataset.moves])"
-        )
-        assert {began == now for began, now in moving if began} == {True}
+        under_way = moving()
+    # A pick draws the same position again.
+    page.evaluate("""() => new Promise((done) => {
+      document.addEventListener("drawn", done, { once: true });
+      document.getElementById("match").dispatchEvent(new Event("wanted"));
+    })""")
+    assert moving() == under_way

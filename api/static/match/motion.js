@@ -45,6 +45,7 @@ export function noteScene() {
     version: match.dataset.looking ?? match.dataset.version,
     ownMove: Number(match.dataset.ownMove ?? 0),
     wasLooking: Boolean(match.dataset.looking),
+    wasMoving: movements.some((movement) => movement.playState !== "finished"),
     spots: wantsStillness.matches ? new Map() : spots(),
     counts: new Map(all("[data-counts]").map((each) => [each.dataset.counts, numberIn(each)])),
     lines: new Set(all("#frame-recap li[id]").map((line) => line.id)),
@@ -136,9 +137,11 @@ export function hush() {
 export function animateFrom(before, isNewSeat) {
   if (isNewSeat) hush();
   showScoresSinceOwnMove(before, isNewSeat);
-  if (isNewSeat || before.version === (match.dataset.looking ?? match.dataset.version)) return false;
+  if (isNewSeat) return false;
+  const isNewPosition = before.version !== (match.dataset.looking ?? match.dataset.version);
+  if (!wantsStillness.matches && (isNewPosition || before.wasMoving)) movePieces(before.spots);
+  if (!isNewPosition) return false;
   const lines = all("#frame-recap li[id]").filter((line) => !before.lines.has(line.id));
-  if (!wantsStillness.matches) movePieces(before.spots);
   const isLater = Number(match.dataset.looking ?? match.dataset.version) > Number(before.version);
   if (isLater && match.dataset.status !== "finished") showGainsAndLosses(before.counts);
   if (lines.length) announce(lines);

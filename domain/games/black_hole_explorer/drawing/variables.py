@@ -116,20 +116,23 @@ def nobel_odds(results: int) -> str:
     return "a sure Nobel Prize" if lowest == 1 else f"a Nobel Prize on a roll of {lowest}+"
 
 
-def energy_for_a_result(content: Content, ship: Ship) -> int:
-    """The least that launches one probe and brings the ship home."""
+def energy_to_dock(content: Content, ship: Ship) -> int:
+    """The least that launches every probe and brings the ship home."""
     outer = next(number for number, orbit in enumerate(content.orbits, 1) if orbit.zone is Zone.DANGER)
-    return orbits.LAUNCH_COST + (max(ship.orbit, outer) - HOME_ORBIT) * orbits.CLIMB_COST
+    return ship.probes * orbits.LAUNCH_COST + (max(ship.orbit, outer) - HOME_ORBIT) * orbits.CLIMB_COST
 
 
 def advice(content: Content, ship: Ship) -> str:
     """What the ship's mission asks of it next."""
     if not ship.energy and not orbits.may_dock(ship):
         return "Out of energy! Your ship sinks one orbit every turn."
-    if ship.probes and ship.energy < energy_for_a_result(content, ship):
-        return "Too little energy, and you cannot dock with a probe aboard. Hope for a card, or fall in."
+    if ship.probes and ship.energy < energy_to_dock(content, ship):
+        return (
+            "Too little energy to launch every probe and climb, so you cannot dock. "
+            "Hope for a card, or fall in and build again."
+        )
     if ship.probes and ship.results:
-        return "You cannot dock until every probe is launched, in the Danger Zone. Keep energy for the climb."
+        return "You cannot dock with a probe aboard. Launch in the Danger Zone. Keep energy for the climb."
     if ship.probes and content.orbit(ship.orbit).zone is Zone.DANGER:
         return "Launch your probes. Deeper is surer, but keep energy for the climb home."
     if ship.probes:

@@ -87,10 +87,12 @@ def test_the_board_asks_before_a_launch_takes_the_last_energy():
     assert not controls(positions.after_a_quiet_move(orbit=6, energy=2))[LaunchProbe()].warning
 
 
-@pytest.mark.parametrize(("orbit", "enough"), [(2, 6), (6, 6), (8, 8)])
-def test_the_advice_sends_a_ship_for_a_result_only_if_it_can_bring_one_home(orbit, enough):
+@pytest.mark.parametrize(
+    ("orbit", "probes", "enough"), [(2, 1, 6), (6, 1, 6), (8, 1, 8), (6, 2, 7), (8, 3, 10)]
+)
+def test_the_advice_sends_a_ship_for_a_result_only_if_it_can_bring_one_home(orbit, probes, enough):
     def is_warned(energy):
-        table = flying(orbit=orbit, energy=energy)
+        table = flying(orbit=orbit, probes=probes, energy=energy)
         return table.game.draw(table.scene(0))["advice"].startswith("Too little energy")
 
     assert (is_warned(enough - 1), is_warned(enough)) == (True, False)
@@ -154,4 +156,4 @@ def test_a_ship_that_docks_with_no_result_is_not_said_to_have_rolled_too_low():
 @pytest.mark.parametrize("results", [3, 4])
 def test_a_fourth_result_is_said_not_to_score(results):
     table = flying(results=results)
-    assert ("4 results (3 count)" in draw_parts(table.game, table.scene(0)).beside[0]) == (results == 4)
+    assert ("4 results (only 3 score)" in draw_parts(table.game, table.scene(0)).beside[0]) == (results == 4)

@@ -7,11 +7,12 @@ from typing import TypeVar
 from domain.contract.event import Notice
 from domain.games.blackout_hong_kong.components import NOTHING, Content, Reward
 from domain.games.blackout_hong_kong.events.abilities import CardRecovered
+from domain.games.blackout_hong_kong.events.clean_up import PerishablesSold
 from domain.games.blackout_hong_kong.events.cubes import CubePlaced
 from domain.games.blackout_hong_kong.events.ending import FinalScoreCounted
 from domain.games.blackout_hong_kong.events.new_objectives import CardBought
 from domain.games.blackout_hong_kong.events.objectives import CardCompleted, GoalMarked
-from domain.games.blackout_hong_kong.events.payment import TransportBought
+from domain.games.blackout_hong_kong.events.payment import BatteriesBought, TransportBought
 from domain.games.blackout_hong_kong.events.plan import ResourceDiceRolled
 from domain.games.blackout_hong_kong.events.refresh import HandRefreshed
 from domain.games.blackout_hong_kong.events.rewards import ResourceDelivered, RewardTaken
@@ -24,7 +25,8 @@ from domain.pieces.words import listed, who
 HEADLINE_EVENTS = (
     *(CardRecovered, FinalScoreCounted, DistrictSecured, TransportBought, CardCompleted),
     *(DistrictScouted, TileTaken, TileProbed, UnseenTileProbed, CardBought, HandRefreshed),
-    *(GoalMarked, CubePlaced, RewardTaken, ResourceDelivered, ResourceDiceRolled),
+    *(GoalMarked, CubePlaced, RewardTaken, ResourceDelivered, PerishablesSold),
+    *(BatteriesBought, ResourceDiceRolled),
 )
 _Kind = TypeVar("_Kind")
 
@@ -39,9 +41,9 @@ def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str
     rewards, healed = [each for each in of(RewardTaken) if each.reward.vp], of(CardRecovered)
     if rewards or healed:
         yield _scoring(content, rewards, healed)
-    for count in of(FinalScoreCounted):
-        added = count.score.card_vp + count.score.tile_vp + count.score.money_vp
-        yield f"{who(count.seat)} adds {added} VP in the final count."
+    for final in of(FinalScoreCounted):
+        added = final.score.card_vp + final.score.tile_vp + final.score.money_vp
+        yield f"{who(final.seat)} adds {added} VP in the final count."
     secured = of(DistrictSecured)
     yield from _securing(content, secured) if secured[1:] else in_full(DistrictSecured)
     if fares := of(TransportBought):
@@ -56,13 +58,18 @@ def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> Iterator[str
     cubes = of(CubePlaced)
     places = listed(content.location[each.location].name for each in cubes)
     yield from [f"{who(cubes[0].seat)} places cubes at {places}."] if cubes[1:] else in_full(CubePlaced)
-    yield from _goods(of(RewardTaken), of(ResourceDelivered))
+    yield from _gains(of(RewardTaken), of(ResourceDelivered), of(PerishablesSold))
+    if batteries := of(BatteriesBought):
+        count, price = sum(each.count for each in batteries), sum(each.money for each in batteries)
+        yield BatteriesBought(batteries[0].seat, count, price).sentence(content)
     if faces := {die: good for roll in of(ResourceDiceRolled) for die, good in roll.faces.items()}:
         yield f"The dice show {listed(faces.values())}."
 
 
-def _goods(taken: list[RewardTaken], delivered: list[ResourceDelivered]) -> Iterator[str]:
-    rewards = [each.reward for each in taken]
+def _gains(
+    taken: list[RewardTaken], delivered: list[ResourceDelivered], sold: list[PerishablesSold]
+) -> Iterator[str]:
+    rewards = [each.reward for each in taken] + [Reward(money=each.money, gps=each.gps) for each in sold]
     total = Reward(
         money=sum(each.money for each in rewards),
         gps=sum(each.gps for each in rewards),
@@ -70,7 +77,7 @@ def _goods(taken: list[RewardTaken], delivered: list[ResourceDelivered]) -> Iter
         resources=(*chain(*(each.resources for each in rewards)), *(each.resource for each in delivered)),
     )
     if total != NOTHING:
-        yield f"{who((taken or delivered)[0].seat)} gains {reward_words(total)}."
+        yield f"{who((taken or delivered or sold)[0].seat)} gains {reward_words(total)}."
 
 
 def _securing(content: Content, secured: Sequence[DistrictSecured]) -> Iterator[str]:

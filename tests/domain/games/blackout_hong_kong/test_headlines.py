@@ -1,8 +1,10 @@
 from domain.games.blackout_hong_kong.components import Reward
 from domain.games.blackout_hong_kong.drawing.headlines import sum_up
 from domain.games.blackout_hong_kong.events.abilities import CardRecovered
+from domain.games.blackout_hong_kong.events.clean_up import PerishablesSold
 from domain.games.blackout_hong_kong.events.cubes import CubePlaced
 from domain.games.blackout_hong_kong.events.objectives import GoalMarked
+from domain.games.blackout_hong_kong.events.payment import BatteriesBought
 from domain.games.blackout_hong_kong.events.plan import ResourceDiceRolled
 from domain.games.blackout_hong_kong.events.rewards import ResourceDelivered, RewardTaken
 from domain.games.blackout_hong_kong.events.secure_districts import DistrictSecured
@@ -26,13 +28,19 @@ def test_a_long_turn_begins_with_what_scored_and_counts_its_small_steps():
     ]
 
 
-def test_the_goods_of_a_turn_are_added_up():
+def test_the_gains_of_a_turn_are_added_up():
     turn = [
         RewardTaken(1, "scout", Reward(money=2, resources=("medipack", "books"))),
         RewardTaken(1, "mechanic", Reward(money=3, cubes=("red",))),
+        BatteriesBought(1, 1, 5),
         ResourceDelivered(1, "medipack"),
+        PerishablesSold(1, food=1, water=0, money=2, gps=0),
+        BatteriesBought(1, 1, 5),
     ]
-    assert list(sum_up(position().game.content, turn)) == ["{seat:1} gains $5, 2 medipacks and 1 book."]
+    assert list(sum_up(position().game.content, turn)) == [
+        "{seat:1} gains $7, 2 medipacks and 1 book.",
+        "{seat:1} buys 2 batteries for $10.",
+    ]
 
 
 def test_several_districts_are_told_with_their_points_first():

@@ -72,7 +72,7 @@ class Move:
 
     events: list[MatchEvent]
     names: tuple[str, ...]
-    """Of those who then held the seats."""
+    """Of those who then held the seats. Not a `Wording`: a move is cached, and would keep erased text."""
     unreadable: frozenset[int] = frozenset()
     """The seqs of those that have no sentence, for want of their game."""
     notices: Sequence[Notice[Any]] = ()

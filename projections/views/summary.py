@@ -35,6 +35,7 @@ class _Whose(NamedTuple):
     """What happens to the table, such as an undo, parts two stretches of play."""
     seat: int | None
     name: str | None
+    """It parts a player from their stand-in."""
 
 
 @dataclass
@@ -63,7 +64,7 @@ def _turns(reading: Reading, recap: Recap, latest: Sequence[Move]) -> dict[_Whos
     news = [*earlier, *dropwhile(lambda line: line.is_own, recap.lines[len(earlier) :])]
     turns, stretch, names = dict[_Whose, _Turn](), 0, tuple[str, ...]()
 
-    def turn_of(seat: int | None, line: Line) -> _Turn:
+    def turn_of(seat: int | None, line: Line, names: tuple[str, ...]) -> _Turn:
         whose = _Whose(line.is_earlier, stretch, seat, None if seat is None else names[seat])
         return turns.setdefault(whose, _Turn(names))
 
@@ -77,18 +78,18 @@ def _turns(reading: Reading, recap: Recap, latest: Sequence[Move]) -> dict[_Whos
             names = move.names
         if of_table:
             stretch += 1
-            turn = turn_of(line.seat, line)
+            turn = turn_of(line.seat, line, names)
             turn.latest, turn.is_of_table = of_table, True
             stretch += 1
         elif rest := [event for event in in_short(reading, move) if event.seq not in headlines]:
             # One player's move may run on into the next player's turn.
             own = [event for event in rest if event.seat in (line.seat, None)]
             for seat in [line.seat] if own else dict.fromkeys(event.seat for event in rest):
-                turn = turn_of(seat, line)
+                turn = turn_of(seat, line, names)
                 turn.latest = [event.text for event in own or rest if event.seat in (seat, None)]
                 turn.moves_with_others += 1
         for event, notice in headlines.values():
-            turn_of(event.seat, line).headlines.append(notice)
+            turn_of(event.seat, line, names).headlines.append(notice)
     return turns
 
 

@@ -229,7 +229,9 @@ def test_erased_text_leaves_a_summary_that_was_drawn_before(parts):
     match.do("act", seat, prompt.id, action | {"name": "Rudeword"})
     assert "Rudeword" in str(summed_up(match.roll(), 1 - seat))
     parts.store.redis.delete(keys.TEXTS(match.people[seat]))
-    assert "(erased)" in str(summed_up(match, 1 - seat))
+    told = str(summed_up(match, 1 - seat))
+    assert "(erased)" in told
+    assert "Rudeword" not in told
 
 
 def test_a_stand_ins_action_and_its_roll_are_summed_up_as_one_turn(parts):
@@ -248,4 +250,12 @@ def test_a_stand_ins_action_and_its_roll_are_summed_up_as_one_turn(parts):
     lines = summed_up(match.roll(), 1 - seat)
     [flight] = [line.text for line in lines if line.seat == seat and " flies " in line.text]
     assert flight.startswith(f"{match.reading().wording.names[seat]}'s stand-in ")
-    assert all(line.text for line in lines)
+
+
+def test_a_seat_of_which_the_game_has_nothing_to_say_gets_no_line(parts, monkeypatch):
+    match = StoredMatch.start(parts, "black-hole-explorer").roll().play(6)
+    game = type(match.loaded.match.game)
+    monkeypatch.setattr(game, "is_headline", lambda *_: True)
+    assert summed_up(match, None)
+    monkeypatch.setattr(game, "sum_up", lambda *_: ())
+    assert summed_up(match, None) == []

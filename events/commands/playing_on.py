@@ -13,6 +13,8 @@ from events.log.rematches import playing_on_command
 from events.log.writer import Command
 
 _MOST_TRIED = 12
+_MOST_COMMITS = 3000
+"""Bots may play on for long after a person's last move."""
 _AS_GOOD_AS_WON = 0.9
 
 
@@ -35,13 +37,15 @@ class PlayingOn:
 
 
 def _last_real_choice(loader: Loader, end: Loaded) -> int:
-    """The last position that was still open, in which someone who did not win had more than one move."""
+    """The last position that was still open, in which a person who did not win had more than one move."""
     winners = end.record.result.winners if end.record.result else ()
     line = (step.commit for step in walk(end.history, end.record.version) if step.is_live)
-    asking = [commit for commit in islice(line, 20 * _MOST_TRIED) if commit.waits.on == "seats"]
-    losers = [commit for commit in asking if set(commit.waits.questions) - set(winners)]
+    asking = [commit for commit in islice(line, _MOST_COMMITS) if commit.waits.on == "seats"]
+    people = {number for number, seat in enumerate(end.record.seats) if seat.player}
+    of_people = [commit for commit in asking if people & set(commit.waits.questions)]
+    of_losers = [commit for commit in of_people if (people - set(winners)) & set(commit.waits.questions)]
     ranked = []
-    for commit in (losers or asking)[:_MOST_TRIED]:
+    for commit in (of_losers or of_people or asking)[:_MOST_TRIED]:
         with loader.at(end, commit.version).match.table(private=False) as table:
             has_choice = any(len(table.actions(seat)) > 1 for seat in commit.waits.questions)
             is_open = max(table.game.prospects(table.state)) < _AS_GOOD_AS_WON

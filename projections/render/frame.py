@@ -46,6 +46,7 @@ class Drawing:
     beside: dict[int, Markup] = field(default_factory=dict)
     round: tuple[int, int | None] | None = None
     scores: Scores | None = None
+    score_notes: dict[int, str] = field(default_factory=dict)
     art: dict[str, str] = field(default_factory=dict)
     """By file name."""
     offered: set[bytes] = field(default_factory=set)
@@ -124,6 +125,10 @@ class Frame:
     ) -> str:
         rows = {name: list(by_seat) for name, by_seat in (parts or {}).items()}
         _drawing.get().scores = Scores(list(totals), unit, one or unit, rows)
+        return ""
+
+    def score_note(self, seat: int, text: str) -> str:
+        _drawing.get().score_notes[seat] = text
         return ""
 
     def offers(self, choices: Sequence[Choice]) -> str:

@@ -18,6 +18,7 @@ from domain.games.black_hole_explorer.rules import building, orbits
 from domain.games.black_hole_explorer.rules.building import MOST_OF_A_PART
 from domain.games.black_hole_explorer.rules.dice import DIE_COST, FREE_DICE, MOST_EXTRA_DICE
 from domain.games.black_hole_explorer.rules.event_cards import energy_in
+from domain.games.black_hole_explorer.rules.home import SURE_RESULTS
 from domain.games.black_hole_explorer.rules.probes import probe_succeeds_up_to
 from domain.games.black_hole_explorer.state import HOME_ORBIT, Ship, State, StepName
 from domain.pieces.words import capitalised, counted, listed
@@ -35,7 +36,8 @@ def prompt(content: Content, state: State, seat: int) -> str:
     if state.step is StepName.CHOOSE_LAUNCH:
         return f"Launch a probe? From orbit {ship.orbit} it {probe_odds(content, ship.orbit)}."
     if orbits.may_dock(ship):
-        return "Home is in reach. Dock, or fly on?"
+        risk = " If you miss the prize, you are out." if len(ship.results) < SURE_RESULTS else ""
+        return f"Dock at home, or fly on?{risk}"
     if state.step is StepName.CHOOSE_DICE:
         return f"Roll to move. Extra dice cost energy, and you have {ship.energy}."
     left = state.turn.squares_left

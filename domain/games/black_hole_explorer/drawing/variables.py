@@ -122,8 +122,7 @@ def energy_to_dock(content: Content, ship: Ship) -> int:
     return ship.probes * orbits.LAUNCH_COST + (max(ship.orbit, outer) - HOME_ORBIT) * orbits.CLIMB_COST
 
 
-def advice(content: Content, ship: Ship) -> str:
-    """What the ship's mission asks of it next."""
+def trouble(content: Content, ship: Ship) -> str | None:
     if not ship.energy and not orbits.may_dock(ship):
         return "Out of energy! Your ship sinks one orbit every turn."
     if ship.probes and ship.energy < energy_to_dock(content, ship):
@@ -131,21 +130,36 @@ def advice(content: Content, ship: Ship) -> str:
             "Too little energy to launch every probe and climb, so you cannot dock. "
             "Hope for a card, or fall in and build again."
         )
+    if ship.results and ship.energy < orbits.energy_for_home(ship):
+        return "You have too little energy to climb home. Hope for a card, or fall in and build again."
+    if not ship.probes and not ship.results:
+        return "No probes and no results. Falling into the hole would get you a new ship."
+    return None
+
+
+def advice(content: Content, ship: Ship) -> str:
+    """What the mission asks next of a ship that is in no trouble."""
     if ship.probes and ship.results:
         return "You cannot dock with a probe aboard. Launch in the Danger Zone. Keep energy for the climb."
     if ship.probes and content.orbit(ship.orbit).zone is Zone.DANGER:
         return "Launch your probes. Deeper is surer, but keep energy for the climb home."
     if ship.probes:
         return "Head inwards: probes launch from the red Danger Zone."
-    if ship.results and ship.energy < orbits.energy_for_home(ship):
-        return "You have too little energy to climb home. Hope for a card, or fall in and build again."
-    if ship.results:
-        results = len(ship.results)
-        way = "You climb an orbit after each lap"
-        if ship.orbit == HOME_ORBIT:
-            way = "Dock at home" if orbits.may_dock(ship) else "Fly to the top of the map to dock"
-        return f"{way}: your {counted(results, 'result')} can win {nobel_odds(results)}."
-    return "No probes and no results. Falling into the hole would get you a new ship."
+    results, way = len(ship.results), "You climb an orbit after each lap"
+    if ship.orbit == HOME_ORBIT:
+        way = "Dock at home" if orbits.may_dock(ship) else "Fly to the top of the map to dock"
+    return f"{way}: your {counted(results, 'result')} can win {nobel_odds(results)}."
+
+
+def why_out(ship: Ship, turn: Turn) -> str:
+    """It follows the player's name, or "You"."""
+    if not (ship.results and turn.nobel):
+        return "docked with no result"
+    results, [die] = len(ship.results), turn.nobel.dice
+    needed = home.lowest_winning_die(results)
+    return (
+        f"docked with {counted(results, 'result')}, needed {needed} or more for the prize, and rolled {die}"
+    )
 
 
 def whereabouts(ship: Ship) -> str:
@@ -199,7 +213,8 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
         shown |= {
             "own": own,
             "controls": [control(content, own, choice.action) for choice in scene.choices],
-            "advice": advice(content, own),
+            "advice": trouble(content, own) or advice(content, own),
+            "is_in_trouble": bool(trouble(content, own)),
             "not_offered": list(not_offered(scene)),
             "squares_to_choice": orbits.squares_to_choice(content, own),
             "climb_home": orbits.energy_for_home(own),
@@ -214,6 +229,11 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
         "stars": geometry.STARS,
         "latest_turns": latest_turns(view),
         "turns_on_show": turns_on_show(scene),
+        "why_out": {
+            seat: why_out(ship, view.turns[seat])
+            for seat, ship in enumerate(view.ships)
+            if ship.status is ShipStatus.OUT
+        },
         "points": points,
         "sure_results": SURE_RESULTS,
         "scores": scoring.totals(points),

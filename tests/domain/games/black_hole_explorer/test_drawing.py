@@ -157,3 +157,25 @@ def test_a_ship_that_docks_with_no_result_is_not_said_to_have_rolled_too_low():
 def test_a_fourth_result_is_said_not_to_score(results):
     table = flying(results=results)
     assert ("4 results (only 3 score)" in draw_parts(table.game, table.scene(0)).beside[0]) == (results == 4)
+
+
+def test_a_ship_that_is_out_is_told_why_until_the_end():
+    table = at_the_zone(orbit=1, probes=0, results=1)
+    assert "If you miss the prize, you are out." in table.game.prompt(table.state, 0)
+    table.act(0, Dock())
+    table.roll(4)
+    pass_turn(table)
+    drawing, why = (
+        draw_parts(table.game, table.scene(0)),
+        "docked with 1 result, needed 5 or more for the prize, and rolled 4.",
+    )
+    assert f"You {why}" in drawing.board
+    assert drawing.score_notes == {0: why}
+
+
+def test_a_card_that_strands_a_ship_is_shown_with_the_warning():
+    table = positions.drawing("gamma-ray-blast", probes=0, results=1, energy=5)
+    table.roll(1)
+    board = draw_board(table.game, table.scene(0))
+    assert "You drew Gamma-ray Blast" in board
+    assert 'class="advice trouble"' in board

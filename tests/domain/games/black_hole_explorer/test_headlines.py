@@ -1,41 +1,79 @@
+import pytest
+
+from domain.games.black_hole_explorer.components import ShipPart, Zone
 from domain.games.black_hole_explorer.drawing.headlines import sum_up
-from domain.games.black_hole_explorer.events.flight import (
-    DiceTaken,
-    ShipDropped,
-    ShipMoved,
-    ShipStalled,
-    TurnMissed,
-)
-from domain.games.black_hole_explorer.events.mission import ProbeResolved, ResultEarned
+from domain.games.black_hole_explorer.events import flight, mission
 from domain.games.black_hole_explorer.game import BlackHoleExplorer
 from domain.table import Table
 from projections.render.sentences import joined
 
+FLIGHT = [flight.DiceTaken(1, 2, energy_spent=0, adrift=False), flight.ShipMoved(1, 7, 3, 6, "event_square")]
+LAUNCH = mission.ProbeLaunched(1, 8, 1)
+GOOD, SILENT = (mission.ProbeResolved(1, 8, (), succeeded) for succeeded in (True, False))
+RESULT = mission.ResultEarned(1, "slow-clocks")
+
+
+def card(name):
+    return flight.CardDrawn(1, Zone.DANGER, name, needs_roll=False)
+
+
+def told(*events):
+    sentences = sum_up(Table.start(BlackHoleExplorer, players=2).game.content, events)
+    return joined(sentences, ["{seat:1}"], is_in_order=False).replace("{seat:1}", "Bo")
+
 
 def test_a_long_turn_begins_with_its_result_and_adds_up_its_squares():
     turn = [
-        ShipStalled(1),
-        TurnMissed(1),
-        DiceTaken(1, count=4, energy_spent=2, adrift=False),
-        ShipMoved(1, 7, 0, 6, "change_orbit_zone"),
-        ShipDropped(1, 8, 0, "choice"),
-        ShipMoved(1, 8, 5, 5, "plain_square"),
-        ProbeResolved(1, 8, (), succeeded=True),
-        ResultEarned(1, "slow-clocks"),
+        flight.DiceTaken(1, count=4, energy_spent=2, adrift=False),
+        flight.ShipMoved(1, 7, 0, 6, "change_orbit_zone"),
+        flight.ShipDropped(1, 8, 0, "choice"),
+        flight.ShipMoved(1, 8, 5, 5, "plain_square"),
     ]
-    assert list(sum_up(Table.start(BlackHoleExplorer, players=2).game.content, turn)) == [
-        "{seat:1} launches a probe.",
-        "{seat:1} earns the result Slow Clocks.",
-        "{seat:1} has sat out a turn.",
-        "{seat:1} burns 2 energy on dice.",
-        "{seat:1} flies 11 squares.",
-        "{seat:1} drops to orbit 8.",
-    ]
+    assert (
+        told(*turn, LAUNCH, GOOD, RESULT)
+        == "Bo earns a result with a probe; is down in orbit 8, after 11 squares; burns 2 energy on dice."
+    )
 
 
 def test_a_failed_launch_is_not_run_together_with_a_good_one():
-    turns = [ProbeResolved(1, 8, (), succeeded=False), ProbeResolved(1, 8, (), succeeded=True)]
-    told = sum_up(Table.start(BlackHoleExplorer, players=2).game.content, turns)
-    assert (
-        joined(told, ["{seat:1}"]) == "{seat:1} launches a probe. It falls silent. {seat:1} launches a probe."
+    assert told(LAUNCH, SILENT, LAUNCH, GOOD, RESULT) == (
+        "Bo launches a probe that falls silent; earns a result with a probe."
     )
+
+
+@pytest.mark.parametrize(
+    ("events", "sentence"),
+    [
+        (
+            [card("blinded-sensors"), mission.ResultLost(1, "slow-clocks"), LAUNCH, GOOD, RESULT],
+            "Bo loses a result to Blinded Sensors; earns a result with a probe; flies 6 squares.",
+        ),
+        (
+            [card("scorching-corona"), flight.PartLost(1, ShipPart.PROBES), flight.EnergyChanged(1, -1)],
+            "Bo loses a probe and 1 energy to Scorching Corona; flies 6 squares.",
+        ),
+        (
+            [card("waiting-for-orders"), flight.ShipStalled(1)],
+            "Bo misses the next turn because of Waiting for Orders; flies 6 squares.",
+        ),
+        (
+            [card("waiting-for-orders"), flight.ShipStalled(1), flight.TurnMissed(1)],
+            "Bo has sat out a turn because of Waiting for Orders; flies 6 squares.",
+        ),
+        ([card("supply-drone")], "Bo flies 6 squares; draws Supply Drone."),
+        (
+            [
+                *(card("gamma-ray-blast"), flight.EnergyChanged(1, -3), flight.DriftStarted(1)),
+                *(mission.ShipFellIn(1, "no_energy"), mission.ShipLost(1, (1, 2), ("slow-clocks",))),
+            ],
+            "Bo falls into the hole with no energy, losing the ship and 1 result; "
+            "loses 3 energy to Gamma-ray Blast.",
+        ),
+        (
+            [mission.ShipDocked(1, 1), mission.NobelMissed(1, 1, (4,))],
+            "Bo is out, having docked with 1 result and won no prize.",
+        ),
+    ],
+)
+def test_what_matters_most_comes_first_with_its_own_cause(events, sentence):
+    assert told(*FLIGHT, *events) == sentence

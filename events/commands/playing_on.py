@@ -1,7 +1,9 @@
 """The one fork in which the players of a finished match play on from before its end."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from domain.contract.refusal import Forbidden
 from domain.match import secrecy
@@ -12,10 +14,17 @@ from events.log.loader import Loaded, Loader
 from events.log.rematches import playing_on_command
 from events.log.writer import Command
 
-_MOST_TRIED = 12
+_TRIED = (0, 1, 2, 3, 4, 6, 9, 13, 19, 28, 42, 63)
+"""How many questions back each candidate is. Each costs a load, so they thin out."""
 _MOST_COMMITS = 3000
 """Bots may play on for long after a person's last move."""
-_AS_GOOD_AS_WON = 0.9
+_SLIM_CHANCE = 0.1
+
+
+class _Question(NamedTuple):
+    version: int
+    seat: int
+    is_persons: bool
 
 
 @dataclass(frozen=True)
@@ -37,19 +46,30 @@ class PlayingOn:
 
 
 def _last_real_choice(loader: Loader, end: Loaded) -> int:
-    """The last position that was still open, in which a person who did not win had more than one move."""
+    """A late position in which a person who did not win had more than one move, and still a chance."""
     winners = end.record.result.winners if end.record.result else ()
-    line = (step.commit for step in walk(end.history, end.record.version) if step.is_live)
-    asking = [commit for commit in islice(line, _MOST_COMMITS) if commit.waits.on == "seats"]
-    people = {number for number, seat in enumerate(end.record.seats) if seat.player}
-    of_people = [commit for commit in asking if people & set(commit.waits.questions)]
-    of_losers = [commit for commit in of_people if (people - set(winners)) & set(commit.waits.questions)]
-    ranked = []
-    for commit in (of_losers or of_people or asking)[:_MOST_TRIED]:
-        with loader.at(end, commit.version).match.table(private=False) as table:
-            has_choice = any(len(table.actions(seat)) > 1 for seat in commit.waits.questions)
-            is_open = max(table.game.prospects(table.state)) < _AS_GOOD_AS_WON
-        ranked.append((has_choice, is_open, commit.version))
+    asked = list(_questions(end))
+    of_people = [each for each in asked if each.is_persons]
+    of_losers = [each for each in of_people if each.seat not in winners]
+    candidates, ranked = of_losers or of_people or asked, []
+    for version, seat, _ in (candidates[back] for back in _TRIED if back < len(candidates)):
+        with loader.at(end, version).match.table(private=False) as table:
+            has_choice = len(table.actions(seat)) > 1
+            is_open = _SLIM_CHANCE < table.game.prospects(table.state)[seat] < 1 - _SLIM_CHANCE
+        ranked.append((has_choice, is_open, version))
     if not ranked:
         raise Forbidden("The match ended before anyone had a move to make.")
     return max(ranked)[-1]
+
+
+def _questions(end: Loaded) -> Iterator[_Question]:
+    """Latest first. Whether it was a person's goes by its answer, since a bot may have stood in."""
+    line = (step.commit for step in walk(end.history, end.record.version) if step.is_live)
+    answer = None
+    for commit in islice(line, _MOST_COMMITS):
+        for seat in commit.waits.questions:
+            if answer is None:
+                yield _Question(commit.version, seat, bool(end.record.seats[seat].player))
+            elif answer.seat == seat:
+                yield _Question(commit.version, seat, not answer.bot)
+        answer = commit.action

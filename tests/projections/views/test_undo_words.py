@@ -69,9 +69,9 @@ def test_a_roll_of_dice_with_pictures_is_told_in_the_games_words(parts):
     before = match.roll().record.version
     match.act(next(iter(match.record.waits.questions)))
     seen = consequences(match.roll().reading(0), before).seen
-    assert {line.partition(" on ")[0].rpartition(": ")[0] for line in seen} == {
-        "Everyone has seen: The dice land"
-    }
+    beginnings = {line.partition(" on ")[0].rpartition(": ")[0] for line in seen}
+    # Dice that show the same good are rolled again.
+    assert {each.removesuffix(" again") for each in beginnings} == {"Everyone has seen: The dice land"}
 
 
 def test_with_free_undo_a_rivals_move_is_not_taken_back_unasked(parts):

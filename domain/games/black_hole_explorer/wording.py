@@ -35,6 +35,8 @@ def prompt(content: Content, state: State, seat: int) -> str:
         return f"Build {'a new' if state.round else 'your'} ship with ${ship.funding} million."
     if state.step is StepName.CHOOSE_LAUNCH:
         return f"Launch a probe? From orbit {ship.orbit} it {probe_odds(content, ship.orbit)}."
+    if orbits.may_dock(ship) and not ship.results:
+        return "Dock at home, or fly on? With no result, docking puts you out."
     if orbits.may_dock(ship):
         risk = " If you miss the prize, you are out." if len(ship.results) < SURE_RESULTS else ""
         return f"Dock at home, or fly on?{risk}"

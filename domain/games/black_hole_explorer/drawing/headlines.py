@@ -12,15 +12,16 @@ from domain.games.black_hole_explorer.events import flight, mission
 from domain.games.black_hole_explorer.events.base import SeatEvent
 from domain.pieces.words import counted, listed, who
 
-_NOT_A_CARDS_DOING = (flight.DiceTaken, flight.DriftStarted, flight.TurnMissed, mission.ProbeLaunched)
+_NOT_A_CARDS_DOING = (flight.ShipBuilt, flight.DiceTaken, flight.TurnMissed, mission.ProbeLaunched)
 HEADLINE_EVENTS = (
     *_NOT_A_CARDS_DOING,
-    *(flight.ShipBuilt, flight.MoveRolled, flight.ShipMoved, flight.OrbitKept, flight.ShipDropped),
+    *(flight.DriftStarted, flight.MoveRolled, flight.ShipMoved, flight.OrbitKept, flight.ShipDropped),
     *(flight.ShipClimbed, flight.CardDrawn, flight.HazardFaced, flight.EnergyChanged, flight.PartGained),
     *(flight.PartLost, flight.ShipStalled, flight.ShipBoosted, mission.ProbeResolved, mission.ResultEarned),
     *(mission.ResultLost, mission.ShipFellIn, mission.WormholeFound, mission.ShipLost, mission.ShipDocked),
-    *(mission.NobelMissed, mission.NobelWon),
+    *(mission.NobelMissed, mission.NobelWon, mission.ProbeHeld, flight.CarriedOntoEventSquare),
 )
+"""All that the summary stands for, with the small steps that it has no words for."""
 _FATE, _RESULTS, _CHANGES, _FLIGHT, _DETAILS = range(5)
 _Deeds = Iterator[tuple[int, str]]
 """Each has its rank, and what follows the player's name."""
@@ -41,12 +42,15 @@ class _Step(NamedTuple):
 def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> list[str]:
     events = [each for each in notices if isinstance(each, SeatEvent)]
     steps = _steps(content, events)
-    deeds = []
-    for step in steps:
-        told = [*_mission(content, step), *_card_effects(step)]
+    wrecks = [number for number, step in enumerate(steps) if step.has(mission.ShipLost)]
+    # Of a ship that was lost, only its end still matters.
+    lasting = steps[wrecks[-1] + 1 :] if wrecks else steps
+    deeds = [deed for step in steps for deed in _fate(step)]
+    for step in lasting:
+        told = [*_effects(content, step), *_gains_and_losses(step)]
         is_untold = step.card and not told and not step.has(flight.ShipStalled)
         deeds += [(_DETAILS, f"draws {step.card}")] if is_untold else told
-    deeds += [*_missed_turn(steps), *_flight(events)]
+    deeds += [*_launches(lasting), *_missed_turn(lasting), *_flight(events)]
     return [f"{who(events[0].seat)} {deed}." for _, deed in sorted(deeds, key=lambda each: each[0])]
 
 
@@ -61,23 +65,19 @@ def _steps(content: Content, events: list[SeatEvent]) -> list[_Step]:
     return steps
 
 
-def _mission(content: Content, step: _Step) -> _Deeds:
-    why_fallen = ""
+def _fate(step: _Step) -> _Deeds:
+    fall = "falls into the hole"
     for each in step.events:
         match each:
-            case flight.ShipBuilt():
-                yield _CHANGES, each.sentence(content).removeprefix(f"{who(each.seat)} ").removesuffix(".")
-            case mission.ResultEarned():
-                yield _RESULTS, f"earns a result{step.cause('from') or ' with a probe'}"
-            case mission.ResultLost():
-                yield _RESULTS, f"loses a result{step.cause('to')}"
-            case mission.ProbeResolved(succeeded=False):
-                yield _RESULTS, "launches a probe that falls silent"
-            case mission.ShipFellIn(cause=cause):
-                why_fallen = {"no_energy": " with no energy", "card": step.cause("after")}.get(cause, "")
+            case mission.ShipFellIn(cause="choice"):
+                fall = "dives into the hole"
+            case mission.ShipFellIn(cause="card"):
+                fall += step.cause("after")
+            case mission.ShipFellIn():
+                fall += " with no energy" + (step.cause("after") if step.has(flight.EnergyChanged) else "")
             case mission.ShipLost(results=results):
                 aboard = f" and {counted(len(results), 'result')}" if results else ""
-                yield _FATE, f"falls into the hole{why_fallen}, losing the ship{aboard}"
+                yield _FATE, f"{fall}, losing the ship{aboard}"
             case mission.WormholeFound():
                 yield _FATE, "wins, by coming home through a wormhole"
             case mission.NobelWon(results=count):
@@ -86,16 +86,22 @@ def _mission(content: Content, step: _Step) -> _Deeds:
                 yield _FATE, f"is out, having docked with {counted(count, 'result')} and won no prize"
 
 
-def _card_effects(step: _Step) -> _Deeds:
-    gains, losses = list[str](), list[str]()
+def _launches(steps: list[_Step]) -> _Deeds:
+    launches = [step for step in steps if step.has(mission.ProbeLaunched)]
+    earned = sum(step.has(mission.ResultEarned) for step in launches)
+    if earned:
+        yield _RESULTS, f"earns {earned} results with probes" if earned > 1 else "earns a result with a probe"
+    if wasted := len(launches) - earned:
+        yield _RESULTS, f"launches {f'{wasted} probes' if wasted > 1 else 'a probe'} for no result"
+
+
+def _effects(content: Content, step: _Step) -> _Deeds:
     for each in step.events:
         match each:
-            case flight.EnergyChanged(by=change):
-                (gains if change > 0 else losses).append(f"{abs(change)} energy")
-            case flight.PartGained(part=part):
-                gains.append(flight.ONE_PART[part])
-            case flight.PartLost(part=part):
-                losses.append(flight.ONE_PART[part])
+            case flight.ShipBuilt():
+                yield _CHANGES, each.sentence(content).removeprefix(f"{who(each.seat)} ").removesuffix(".")
+            case mission.ResultEarned() if step.card:
+                yield _RESULTS, f"earns a result{step.cause('from')}"
             case flight.ShipDropped(orbit=orbit, cause="card"):
                 yield _CHANGES, f"is dragged down to orbit {orbit}{step.cause('by')}"
             case flight.ShipClimbed(orbit=orbit, cause="card"):
@@ -104,8 +110,25 @@ def _card_effects(step: _Step) -> _Deeds:
                 yield _DETAILS, f"gets a boost{step.cause('from')}"
             case flight.HazardFaced(withstood=True):
                 yield _DETAILS, f"withstands {step.card or 'a hazard'}"
+
+
+def _gains_and_losses(step: _Step) -> _Deeds:
+    gains, losses = list[str](), list[str]()
+    for each in step.events:
+        match each:
+            case mission.ResultLost():
+                losses.append("a result")
+            case flight.EnergyChanged(by=change):
+                (gains if change > 0 else losses).append(f"{abs(change)} energy")
+            case flight.PartGained(part=part):
+                gains.append(flight.ONE_PART[part])
+            case flight.PartLost(part=part):
+                losses.append(flight.ONE_PART[part])
     if losses:
-        yield _CHANGES, f"loses {listed(losses)}{step.cause('to')}"
+        yield (
+            _RESULTS if step.has(mission.ResultLost) else _CHANGES,
+            f"loses {listed(losses)}{step.cause('to')}",
+        )
     if gains:
         yield _CHANGES, f"gains {listed(gains)}{step.cause('from')}"
 
@@ -124,7 +147,7 @@ def _missed_turn(steps: list[_Step]) -> _Deeds:
 
 
 def _flight(events: list[SeatEvent]) -> _Deeds:
-    """Only that of a ship that still flies."""
+    """How far the ship flew, and to which orbit. Nothing once it is lost or home."""
     squares, burned, orbit = 0, 0, None
     for each in events:
         match each:
@@ -139,11 +162,11 @@ def _flight(events: list[SeatEvent]) -> _Deeds:
             case flight.ShipDropped(cause="no_energy"):
                 orbit = f"sinks to orbit {each.orbit} for lack of energy"
             case flight.ShipDropped():
-                orbit = f"is down in orbit {each.orbit}"
+                orbit = f"drops to orbit {each.orbit}"
             case flight.ShipClimbed():
-                orbit = f"is up in orbit {each.orbit}"
+                orbit = f"climbs to orbit {each.orbit}"
     if orbit:
-        yield _FLIGHT, orbit + (f", after {counted(squares, 'square')}" if squares else "")
+        yield _FLIGHT, orbit + (f", flying {counted(squares, 'square')}" if squares else "")
     elif squares:
         yield _FLIGHT, f"flies {counted(squares, 'square')}"
     if burned:

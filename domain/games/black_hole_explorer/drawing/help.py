@@ -17,7 +17,7 @@ HELP = {
     "shielding": "Shielding: the more a ship has, the safer it is from radiation cards.",
     "hull": "Hull: the more a ship has, the safer it is from tide cards.",
     "energy": "A launch, a climb and an extra die each cost 1 energy. With none, a ship sinks every turn.",
-    "needed": "The energy that the climb to orbit 1 takes from here. Keep some more, as cards can take it.",
+    "needed": "The least energy that launches your probes and climbs to orbit 1. Cards can take some more.",
     "lap": "How far you fly before you next pause in the CHANGE ORBIT zone.",
     "left": "The squares that you still fly, once you have chosen your orbit.",
     "result": "Results win the Nobel Prize at home: one on a roll of 5 or 6, two on 3 or more, three always.",

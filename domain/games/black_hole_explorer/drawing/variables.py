@@ -78,14 +78,10 @@ def builder(content: Content, funding: int, picks: Mapping[str, str]) -> Builder
 
 def control(content: Content, ship: Ship, action: Action) -> Control:
     title, _, price = wording.label(content, ship, action).removesuffix(")").partition(" (")
-    note, warning, orbit = price or "free", None, None
+    note, warning, orbit = price or "free", energy_warning(content, ship, action), None
     match action:
-        case Move(extra) if extra * dice.DIE_COST == ship.energy:
-            warning = LAST_ENERGY
         case Climb():
             orbit = ship.orbit - 1
-            if ship.energy == orbits.CLIMB_COST and (orbit != HOME_ORBIT or ship.probes):
-                warning = LAST_ENERGY
         case Drop() if ship.orbit == content.innermost:
             note, warning = "two sixes win", "Unless you roll two sixes, this ship is lost. Dive in?"
         case Drop():
@@ -96,11 +92,37 @@ def control(content: Content, ship: Ship, action: Action) -> Control:
             note, warning = "no result to show", "With no result you will be out of the race. Dock anyway?"
         case LaunchProbe():
             note = f"{price}, {wording.probe_odds(content, ship.orbit)}"
-            if ship.energy == orbits.LAUNCH_COST:
-                warning = LAST_ENERGY
     return Control(
         action, action.type_name(), title, note, warning, orbit, action == next_step(content, ship)
     )
+
+
+def energy_warning(content: Content, ship: Ship, action: Action) -> str | None:
+    match action:
+        case Move(extra):
+            after = replace(ship, energy=ship.energy - extra * dice.DIE_COST)
+        case Climb():
+            after = replace(ship, energy=ship.energy - orbits.CLIMB_COST, orbit=ship.orbit - 1)
+        case Drop():
+            after = replace(ship, orbit=ship.orbit + 1)
+        case LaunchProbe():
+            after = replace(ship, energy=ship.energy - orbits.LAUNCH_COST, probes=ship.probes - 1)
+        case _:
+            return None
+    if (
+        ship.energy
+        and not after.energy
+        and (isinstance(action, Move) or not orbits.homeward_in_home_orbit(after))
+    ):
+        return LAST_ENERGY
+    needed = energy_to_dock(content, after)
+    if (
+        (ship.probes or ship.results)
+        and ship.energy >= energy_to_dock(content, ship)
+        and after.energy < needed
+    ):
+        return f"You would have {after.energy} energy, and need {needed} to get home. Go on anyway?"
+    return None
 
 
 def next_step(content: Content, ship: Ship) -> Action | None:
@@ -108,7 +130,7 @@ def next_step(content: Content, ship: Ship) -> Action | None:
         return None if content.orbit(ship.orbit).zone is Zone.DANGER else Drop()
     if orbits.bound_for_home(ship):
         return Dock() if orbits.may_dock(ship) else Climb()
-    return None
+    return None if ship.results or ship.orbit == content.innermost else Drop()
 
 
 def nobel_odds(results: int) -> str:
@@ -118,6 +140,8 @@ def nobel_odds(results: int) -> str:
 
 def energy_to_dock(content: Content, ship: Ship) -> int:
     """The least that launches every probe and brings the ship home."""
+    if not ship.probes:
+        return orbits.energy_for_home(ship)
     outer = next(number for number, orbit in enumerate(content.orbits, 1) if orbit.zone is Zone.DANGER)
     return ship.probes * orbits.LAUNCH_COST + (max(ship.orbit, outer) - HOME_ORBIT) * orbits.CLIMB_COST
 
@@ -133,7 +157,7 @@ def trouble(content: Content, ship: Ship) -> str | None:
     if ship.results and ship.energy < orbits.energy_for_home(ship):
         return "You have too little energy to climb home. Hope for a card, or fall in and build again."
     if not ship.probes and not ship.results:
-        return "No probes and no results. Falling into the hole would get you a new ship."
+        return "No probes and no results. Drop after each lap, and dive into the hole for a new ship."
     return None
 
 
@@ -152,14 +176,12 @@ def advice(content: Content, ship: Ship) -> str:
 
 
 def why_out(ship: Ship, turn: Turn) -> str:
-    """It follows the player's name, or "You"."""
+    """Such as "docked with no result", to follow the player's name or "You"."""
     if not (ship.results and turn.nobel):
         return "docked with no result"
     results, [die] = len(ship.results), turn.nobel.dice
-    needed = home.lowest_winning_die(results)
-    return (
-        f"docked with {counted(results, 'result')}, needed {needed} or more for the prize, and rolled {die}"
-    )
+    needed = f"a roll of {home.lowest_winning_die(results)} or more"
+    return f"docked with {counted(results, 'result')}, needed {needed} for the prize, and rolled {die}"
 
 
 def whereabouts(ship: Ship) -> str:
@@ -210,14 +232,15 @@ def variables(content: Content, scene: Scene[View]) -> dict[str, object]:
     if own and scene.actions(BuildShip):
         shown["builder"] = builder(content, own.funding, scene.picks)
     elif own and own.status is ShipStatus.FLYING and view.step is not StepName.OVER:
+        warning = trouble(content, own)
         shown |= {
             "own": own,
             "controls": [control(content, own, choice.action) for choice in scene.choices],
-            "advice": trouble(content, own) or advice(content, own),
-            "is_in_trouble": bool(trouble(content, own)),
+            "advice": warning or advice(content, own),
+            "is_in_trouble": bool(warning),
             "not_offered": list(not_offered(scene)),
             "squares_to_choice": orbits.squares_to_choice(content, own),
-            "climb_home": orbits.energy_for_home(own),
+            "needed": energy_to_dock(content, own),
         }
     points = scoring.points(view.ships, view.winner, view.round_limit - view.round)
     return shown | {

@@ -48,6 +48,19 @@ def test_the_board_asks_before_a_dive_and_before_the_last_energy_goes():
     assert [bool(control.warning) for control in controls(flying(energy=2)).values()] == [False, False, True]
 
 
+def test_the_board_asks_before_a_move_that_leaves_too_little_to_get_home():
+    table = flying(orbit=1, probes=1, energy=7)
+    assert table.game.draw(table.scene(0))["needed"] == 6
+    assert [control.warning for control in controls(table).values()] == [
+        None,
+        None,
+        "You would have 5 energy, and need 6 to get home. Go on anyway?",
+    ]
+    assert controls(at_the_zone(orbit=6, probes=1, energy=6))[Drop()].warning
+    assert not controls(at_the_zone(orbit=5, probes=1, energy=6))[Drop()].warning
+    assert not controls(flying(orbit=1, probes=1, energy=5))[Move(1)].warning
+
+
 def test_the_board_points_inwards_with_probes_and_home_with_results():
     assert controls(at_the_zone(orbit=3))[Drop()].on_course
     assert controls(at_the_zone(orbit=1, probes=0, results=1))[Dock()].on_course
@@ -167,10 +180,15 @@ def test_a_ship_that_is_out_is_told_why_until_the_end():
     pass_turn(table)
     drawing, why = (
         draw_parts(table.game, table.scene(0)),
-        "docked with 1 result, needed 5 or more for the prize, and rolled 4.",
+        "docked with 1 result, needed a roll of 5 or more for the prize, and rolled 4.",
     )
     assert f"You {why}" in drawing.board
     assert drawing.score_notes == {0: why}
+
+
+def test_docking_with_no_result_is_not_called_a_chance():
+    table = at_the_zone(orbit=1, probes=0, results=0)
+    assert table.game.prompt(table.state, 0).endswith("With no result, docking puts you out.")
 
 
 def test_a_card_that_strands_a_ship_is_shown_with_the_warning():

@@ -31,13 +31,13 @@ def test_a_long_turn_begins_with_its_result_and_adds_up_its_squares():
     ]
     assert (
         told(*turn, LAUNCH, GOOD, RESULT)
-        == "Bo earns a result with a probe; is down in orbit 8, after 11 squares; burns 2 energy on dice."
+        == "Bo earns a result with a probe; drops to orbit 8, flying 11 squares; burns 2 energy on dice."
     )
 
 
-def test_a_failed_launch_is_not_run_together_with_a_good_one():
-    assert told(LAUNCH, SILENT, LAUNCH, GOOD, RESULT) == (
-        "Bo launches a probe that falls silent; earns a result with a probe."
+def test_launches_are_counted_by_whether_they_gave_a_result():
+    assert told(LAUNCH, SILENT, *[LAUNCH, GOOD, RESULT] * 2, LAUNCH, GOOD) == (
+        "Bo earns 2 results with probes; launches 2 probes for no result."
     )
 
 
@@ -60,14 +60,24 @@ def test_a_failed_launch_is_not_run_together_with_a_good_one():
             [card("waiting-for-orders"), flight.ShipStalled(1), flight.TurnMissed(1)],
             "Bo has sat out a turn because of Waiting for Orders; flies 6 squares.",
         ),
+        (
+            [card("blinded-sensors"), mission.ResultLost(1, "slow-clocks"), flight.EnergyChanged(1, -1)],
+            "Bo loses a result and 1 energy to Blinded Sensors; flies 6 squares.",
+        ),
+        (
+            [
+                *(LAUNCH, GOOD, RESULT, card("waiting-for-orders"), flight.ShipStalled(1), *FLIGHT),
+                *(mission.ShipFellIn(1, "choice"), mission.ShipLost(1, (1, 2), ("slow-clocks",))),
+            ],
+            "Bo dives into the hole, losing the ship and 1 result.",
+        ),
         ([card("supply-drone")], "Bo flies 6 squares; draws Supply Drone."),
         (
             [
                 *(card("gamma-ray-blast"), flight.EnergyChanged(1, -3), flight.DriftStarted(1)),
                 *(mission.ShipFellIn(1, "no_energy"), mission.ShipLost(1, (1, 2), ("slow-clocks",))),
             ],
-            "Bo falls into the hole with no energy, losing the ship and 1 result; "
-            "loses 3 energy to Gamma-ray Blast.",
+            "Bo falls into the hole with no energy after Gamma-ray Blast, losing the ship and 1 result.",
         ),
         (
             [mission.ShipDocked(1, 1), mission.NobelMissed(1, 1, (4,))],

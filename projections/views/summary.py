@@ -8,14 +8,21 @@ from typing import Any, NamedTuple
 
 from domain.contract.event import Notice
 from domain.contract.refusal import RulesError
-from domain.match.engine_events import ActionTaken, ChanceResolved, EngineEvent, MatchFinished, MatchStarted
+from domain.match.engine_events import (
+    ActionTaken,
+    ChanceResolved,
+    EngineEvent,
+    MatchFinished,
+    MatchStarted,
+    SeatTaken,
+)
 from domain.match.match import rules_guard
 from projections.render.sentences import joined
 from projections.views.history import Move
 from projections.views.reading import Reading
 from projections.views.recap import Line, Recap, by_turn, in_short
 
-_PLAIN_PLAY = (ActionTaken, ChanceResolved, MatchStarted, MatchFinished)
+_PLAIN_PLAY = (ActionTaken, ChanceResolved, MatchStarted, MatchFinished, SeatTaken)
 
 
 @dataclass(frozen=True)

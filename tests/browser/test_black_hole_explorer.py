@@ -8,14 +8,16 @@ import pytest
 from playwright.sync_api import expect
 
 from domain.bots.heuristic import best_rated
+from domain.codec import to_data
 from domain.contract.action import Action
 from domain.contract.game import Ask, Result
 from domain.games.black_hole_explorer.actions import BuildShip
 from domain.games.black_hole_explorer.game import BlackHoleExplorer
-from domain.games.black_hole_explorer.state import State
+from domain.games.black_hole_explorer.state import ShipStatus, State
 from domain.match.fair_dice import outcome
 from domain.table import Table
 from tests.support.browser import await_turn, fits_its_window, idle, screenshot
+from tests.support.http import Seat, ok
 
 GUEST_ENTROPY = "guest"
 MOST_CLICKS = 75
@@ -124,3 +126,22 @@ def test_a_ship_is_built_and_flown_from_the_keyboard(server, visitors):
     expect(page.locator(".energy strong")).to_have_text("18")
     page.locator(".controls button", has_text="Roll 3 dice").press("Enter")
     expect(page.locator(".explorer .roll").get_by_role("img")).to_have_count(3)
+
+
+def test_an_ending_says_why_a_ship_was_out_and_playing_on_says_that_it_is_another_match(server, visitors):
+    def misses_the_prize(script):
+        return any(ship.status is ShipStatus.OUT for ship in script.end.ships) and script.end.ending
+
+    script = next(filter(misses_the_prize, map(foresee, range(FIRST_SEED, FIRST_SEED + 5000))))
+    ada, bo = server.person("Ada"), server.person("Bo")
+    match = server.seeded_match(ada, "black-hole-explorer", ["me", "open"], script.seed)
+    ok(bo.post(f"/matches/{match.id}/join", {"invite": match.invite, "entropy": GUEST_ENTROPY}))
+    seats = [Seat(ada, match.id, 0), Seat(bo, match.id, 1)]
+    for click in script.clicks:
+        seats[click.seat].act(to_data(click.action))
+    page = visitors.at(seats[0], width=390)
+    expect(page.locator(".frame-scores + p")).to_contain_text("needed a roll of")
+    page.get_by_role("button", name="Play on from before the end").click()
+    expect(page.locator("#forked")).to_have_text("This match plays on from another, which stays as it was.")
+    assert fits_its_window(page)
+    screenshot(page, "black-hole-explorer-playing-on")

@@ -217,6 +217,11 @@ def summed_up(match, seat):
     return summary(reading, recap(reading, moves), moves)
 
 
+def test_a_summary_does_not_end_with_who_took_a_seat(parts):
+    match = StoredMatch.start(parts, "black-hole-explorer").roll()
+    assert [line.text for line in summed_up(match, 0) if "takes a seat" in line.text] == []
+
+
 def test_erased_text_leaves_a_summary_that_was_drawn_before(parts):
     match = StoredMatch.start(parts, "black-hole-explorer").roll()
     while True:

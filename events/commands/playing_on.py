@@ -14,7 +14,7 @@ from events.log.loader import Loaded, Loader
 from events.log.rematches import playing_on_command
 from events.log.writer import Command
 
-_TRIED = (0, 1, 2, 3, 4, 6, 9, 13, 19, 28, 42, 63)
+_TRIED = (0, 1, 2, 3, 4, 6, 9, 13, 19, 28)
 """How many questions back each candidate is. Each costs a load, so they thin out."""
 _MOST_COMMITS = 3000
 """Bots may play on for long after a person's last move."""
@@ -40,13 +40,13 @@ class PlayingOn:
         if end.record.status != "finished" or end.record.imported or not end.record.seats_of(player):
             raise Forbidden("Only a player of a finished match can play on from before its end.")
         command, seats = Command(playing_on_command(match_id), player), [SAME_SEAT] * len(end.record.seats)
-        made = self.new_matches.fork(command, match_id, _last_real_choice(loader, end), seats, entropy)
+        made = self.new_matches.fork(command, match_id, _starting_point(loader, end), seats, entropy)
         self.subscriber.announce(match_id)
         return made
 
 
-def _last_real_choice(loader: Loader, end: Loaded) -> int:
-    """A late position in which a person who did not win had more than one move, and still a chance."""
+def _starting_point(loader: Loader, end: Loaded) -> int:
+    """A late choice of a person who did not win. One that still left them a chance is preferred."""
     winners = end.record.result.winners if end.record.result else ()
     asked = list(_questions(end))
     of_people = [each for each in asked if each.is_persons]
@@ -63,13 +63,13 @@ def _last_real_choice(loader: Loader, end: Loaded) -> int:
 
 
 def _questions(end: Loaded) -> Iterator[_Question]:
-    """Latest first. Whether it was a person's goes by its answer, since a bot may have stood in."""
+    """Latest first, each with the seat that answered it, or with all its seats if none did."""
     line = (step.commit for step in walk(end.history, end.record.version) if step.is_live)
     answer = None
     for commit in islice(line, _MOST_COMMITS):
-        for seat in commit.waits.questions:
-            if answer is None:
-                yield _Question(commit.version, seat, bool(end.record.seats[seat].player))
-            elif answer.seat == seat:
-                yield _Question(commit.version, seat, not answer.bot)
+        for seat in [answer.seat] if answer else commit.waits.questions:
+            if seat in commit.waits.questions:
+                # A bot may have stood in for a person, or have inherited a person's moves in a fork.
+                is_persons = end.record.seats[seat].player is not None and not (answer and answer.bot)
+                yield _Question(commit.version, seat, is_persons)
         answer = commit.action

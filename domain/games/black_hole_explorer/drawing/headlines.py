@@ -21,7 +21,7 @@ HEADLINE_EVENTS = (
     *(mission.ResultLost, mission.ShipFellIn, mission.WormholeFound, mission.ShipLost, mission.ShipDocked),
     *(mission.NobelMissed, mission.NobelWon, mission.ProbeHeld, flight.CarriedOntoEventSquare),
 )
-"""All that the summary stands for, with the small steps that it has no words for."""
+"""Some, such as `MoveRolled`, are never told. Unlisted, they would add "And more." to each summary."""
 _FATE, _RESULTS, _CHANGES, _FLIGHT, _DETAILS = range(5)
 _Deeds = Iterator[tuple[int, str]]
 """Each has its rank, and what follows the player's name."""
@@ -87,12 +87,15 @@ def _fate(step: _Step) -> _Deeds:
 
 
 def _launches(steps: list[_Step]) -> _Deeds:
-    launches = [step for step in steps if step.has(mission.ProbeLaunched)]
-    earned = sum(step.has(mission.ResultEarned) for step in launches)
-    if earned:
+    """The viewer's own launch is not among the events, and the last may still wait for its outcome."""
+    events = [each for step in steps if not step.card for each in step.events]
+    if earned := sum(isinstance(each, mission.ResultEarned) for each in events):
         yield _RESULTS, f"earns {earned} results with probes" if earned > 1 else "earns a result with a probe"
-    if wasted := len(launches) - earned:
-        yield _RESULTS, f"launches {f'{wasted} probes' if wasted > 1 else 'a probe'} for no result"
+    if silent := sum(isinstance(each, mission.ProbeResolved) and not each.succeeded for each in events):
+        probes = f"{silent} probes that fall" if silent > 1 else "a probe that falls"
+        yield _RESULTS, f"launches {probes} silent"
+    if sum(isinstance(each, mission.ProbeLaunched) for each in events) > earned + silent:
+        yield _RESULTS, "sends off a probe"
 
 
 def _effects(content: Content, step: _Step) -> _Deeds:

@@ -36,9 +36,15 @@ def test_a_long_turn_begins_with_its_result_and_adds_up_its_squares():
 
 
 def test_launches_are_counted_by_whether_they_gave_a_result():
-    assert told(LAUNCH, SILENT, *[LAUNCH, GOOD, RESULT] * 2, LAUNCH, GOOD) == (
-        "Bo earns 2 results with probes; launches 2 probes for no result."
+    assert told(LAUNCH, SILENT, *[LAUNCH, GOOD, RESULT] * 2, LAUNCH, SILENT) == (
+        "Bo earns 2 results with probes; launches 2 probes that fall silent."
     )
+
+
+def test_half_a_launch_is_told_as_far_as_it_goes():
+    assert told(GOOD, RESULT) == "Bo earns a result with a probe."
+    assert told(SILENT) == "Bo launches a probe that falls silent."
+    assert told(LAUNCH) == "Bo sends off a probe."
 
 
 @pytest.mark.parametrize(

@@ -15,11 +15,10 @@ from domain.orders import FORCED, FORCED_LABEL
 from events.people.chat import ChatLine
 from projections.views.consequences import consequences
 from projections.views.guide import guide
-from projections.views.history import latest_moves
 from projections.views.in_group import InGroup, in_group
 from projections.views.orders import orders_view, will_act, would_save_this_visit
 from projections.views.reading import Reading
-from projections.views.recap import recap
+from projections.views.recap import recap_with_moves
 from projections.views.summary import summary
 from projections.views.table_offers import table_offers
 from projections.views.undo_offers import Offer, is_harmless, offers, retracted_choice
@@ -98,12 +97,12 @@ def _chat(reading: Reading, said: int) -> tuple[ChatLine, ...]:
 def table_variables(unseated: Reading, wanted: Wanted, beside: Beside) -> dict[str, object]:
     screen = screen_for(unseated, wanted.seat, wanted.uncovered)
     reading = unseated.from_seat(screen.seat)
-    record, moves, undoing = reading.record, latest_moves(reading, MOVES_SHOWN), offers(reading)
+    record, undoing = reading.record, offers(reading)
     at = wanted.at if wanted.at and wanted.at < record.version else None
     said = guide(reading, dict(wanted.picks).get("guide", ""))
     now = board_model(reading, wanted.picks, is_drawn=at is None, guide=said)
     at_table = record.is_at_table(reading.player)
-    told = recap(reading, moves)
+    told, moves = recap_with_moves(reading, MOVES_SHOWN)
 
     def doubts(offer: Offer) -> object:
         if is_harmless(reading, offer):
@@ -127,7 +126,7 @@ def table_variables(unseated: Reading, wanted: Wanted, beside: Beside) -> dict[s
         "retracted": retracted_choice(reading, now.choices),
         "table": table_offers(reading),
         **_orders(reading, beside, is_offered=said is None),
-        "moves": moves,
+        "moves": moves[:MOVES_SHOWN],
         "recap": told,
         "summary": summary(reading, told, moves),
     }

@@ -13,12 +13,13 @@ from domain.match.engine_events import ActionTaken, ChanceResolved, EngineEvent
 from domain.match.match import Match, rules_guard
 from projections.render.sentences import joined
 from projections.render.wording import isolated
-from projections.views.history import MatchEvent, Move, once_a_move
+from projections.views.history import MatchEvent, Move, latest_moves, once_a_move
 from projections.views.reading import Reading
 
 _SEATING = {"MatchCreated", "SeatTaken", "SeatLeft"}
 _ACTIONS = {"ActionTaken", "ActionHidden"}
 _MOST_DICE = 8
+_MOST_MOVES = 200
 
 
 class Line(NamedTuple):
@@ -66,11 +67,25 @@ def recap(reading: Reading, latest: Sequence[Move]) -> Recap:
     at_once = [] if own is None else _in_the_same_phase(standing[start:])
     beside = (_line(reading, move, seat) for move in by_turn(reading, at_once))
     lines = [line._replace(is_earlier=True) for line in beside if line.seat != seat]
-    lines += [_line(reading, move, seat) for move in by_turn(reading, standing[:start])]
+    since = standing[:start]
+    # A first step with no news would be taken for the whole move.
+    if own and any(_is_own(move, seat) for move in since[:own]) and not _news(reading, since[own]):
+        since.pop()
+    lines += [_line(reading, move, seat) for move in by_turn(reading, since)]
     earlier = standing[start] if own is None and start < len(standing) else None
     title = "The last turn" if seat is None else "So far" if own is None else "Since your last move"
     own_move = None if own is None else standing[own].version
     return Recap(title, _told(lines), earlier.version if earlier else None, own_move)
+
+
+def recap_with_moves(reading: Reading, count: int) -> tuple[Recap, list[Move]]:
+    """With at least so many of the latest moves, and more if the seat's own is further back."""
+    moves = latest_moves(reading, count)
+    told = recap(reading, moves)
+    if reading.viewer.seat is not None and told.own_move is None and len(moves) == count:
+        moves = latest_moves(reading, _MOST_MOVES)
+        told = recap(reading, moves)
+    return told, moves
 
 
 def lines_of(reading: Reading, moves: Sequence[Move]) -> list[Line]:

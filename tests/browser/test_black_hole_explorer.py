@@ -142,6 +142,6 @@ def test_an_ending_says_why_a_ship_was_out_and_playing_on_says_that_it_is_anothe
     page = visitors.at(seats[0], width=390)
     expect(page.locator(".frame-scores + p")).to_contain_text("needed a roll of")
     page.get_by_role("button", name="Play on from before the end").click()
-    expect(page.locator("#forked")).to_have_text("This match plays on from another, which stays as it was.")
+    expect(page.locator("#forked")).to_have_text("This match plays on from another, and does not change it.")
     assert fits_its_window(page)
     screenshot(page, "black-hole-explorer-playing-on")

@@ -1,6 +1,7 @@
 """What the frame says of any game: the recap, the scores, names and number fields."""
 
 from collections import Counter
+from random import Random
 
 import pytest
 
@@ -18,7 +19,7 @@ from projections.render.sentences import joined
 from projections.render.wording import Wording
 from projections.views.history import latest_moves
 from projections.views.known_scores import known_scores
-from projections.views.recap import recap
+from projections.views.recap import recap, recap_with_moves
 from projections.views.summary import summary
 from tests.support.store import StoredMatch
 from tests.toys.gem_bids import Bid, BidMade, GemBids, Seal
@@ -31,6 +32,25 @@ def test_the_recap_starts_at_your_own_last_move_and_marks_what_it_is_about(parts
     move = latest_moves(match.reading(0), 1)[0].events[0].data["action"]
     assert move["to"] in told.lines[-1].marks
     assert [line.seat for line in recap(match.reading(), latest_moves(match.reading(), 50)).lines] == [2]
+
+
+def test_the_recap_reaches_back_to_your_own_move_beyond_the_history_on_show(parts):
+    match = StoredMatch.start(parts, "celestian", players=3).play(6)
+    told, _ = recap_with_moves(match.reading(0), 2)
+    assert (told.title, [line.seat for line in told.lines]) == ("Since your last move", [0, 1, 2])
+
+
+def test_a_move_of_several_steps_is_told_by_what_came_of_it(parts):
+    match, random = StoredMatch.start(parts, "blackout-hong-kong"), Random(1)
+    while True:
+        seat = min(match.roll().record.waits.questions)
+        kinds = [to_data(choice.action)["type"] for choice in match.view(seat).prompt.actions]
+        wanted = next((each for each in ("send_team", "join_team", "scout_district") if each in kinds), None)
+        match.act(seat, kinds.index(wanted) if wanted else random.randrange(len(kinds)))
+        if wanted == "send_team":
+            break
+    told, _ = recap_with_moves(match.roll().reading(seat), 50)
+    assert told.lines[0].text.split()[1] == "sends"
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ ROUTINE_EVENTS = (
     # The board shows these.
     *(StartingVolunteersDealt, EmergencyPlanDealt, RowFilled, RowsTrimmed, DiscardsReused, TilesTurnedUp),
     # Another event tells what came of each of these.
-    *(SlotFilled, PlanRevealed, CubeReclaimed, TilesLookedAt, TeamJoined, TeamSent, CleanUpChosen),
+    *(SlotFilled, PlanRevealed, CubeReclaimed, TilesLookedAt, TeamJoined, CleanUpChosen),
 )
 
 

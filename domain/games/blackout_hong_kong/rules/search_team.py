@@ -68,7 +68,7 @@ class Searching(Step):
         if not team and all(self.content.card[card].never_scouts for card in state.players[seat].hand):
             return "You have no card in hand that can join a search team, so you can only leave the tiles."
         start = "Add cards to the team, or choose" if team else "Pick cards for a search team, then"
-        return f"{start} a challenge. One of them, at random, goes to hospital."
+        return f"{start} a challenge. One card of the team, at random, goes to hospital."
 
     def actions(self, state: State, seat: int) -> Iterator[Action]:
         player, search = state.players[seat], current_search(state)

@@ -139,14 +139,12 @@ def _effect_text(effect: Effect) -> str:
         case card.ChangeEnergy(by):
             return f"{'gain' if by > 0 else 'lose'} {abs(by)} energy"
         case card.Gain(part) | card.Lose(part):
-            verb = "gain" if isinstance(effect, card.Gain) else "lose"
-            return f"{verb} {ONE_PART[part]}" + (
-                f" with its {energy_in(part)} energy" if energy_in(part) else ""
-            )
+            whole = ONE_PART[part] + (f" with its {energy_in(part)} energy" if energy_in(part) else "")
+            return f"gain {whole}" if isinstance(effect, card.Gain) else f"lose {whole} (if you have one)"
         case card.MissTurn():
             return "miss a turn"
         case card.LoseResult():
-            return "lose your newest result"
+            return "lose your newest result (if you have one)"
         case card.GainResult():
             return "take a Probe Result card"
         case card.Boost(squares):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from domain.contract.event import Notice
-from domain.games.black_hole_explorer.components import Content
+from domain.games.black_hole_explorer.components import Content, GainResult
 from domain.games.black_hole_explorer.events import flight, mission
 from domain.games.black_hole_explorer.events.base import SeatEvent
 from domain.pieces.words import counted, listed, who
@@ -48,8 +48,7 @@ def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> list[str]:
     deeds = [deed for step in steps for deed in _fate(step)]
     for step in lasting:
         told = [*_effects(content, step), *_gains_and_losses(step)]
-        is_untold = step.card and not told and not step.has(flight.ShipStalled)
-        deeds += [(_DETAILS, f"draws {step.card}")] if is_untold else told
+        deeds += told if told or step.has(flight.ShipStalled) else _idle_card(content, step)
     deeds += [*_launches(lasting), *_missed_turn(lasting), *_flight(events)]
     return [f"{who(events[0].seat)} {deed}." for _, deed in sorted(deeds, key=lambda each: each[0])]
 
@@ -84,6 +83,14 @@ def _fate(step: _Step) -> _Deeds:
                 yield _FATE, f"wins the Nobel Prize with {counted(count, 'result')}"
             case mission.NobelMissed(results=count):
                 yield _FATE, f"is out, having docked with {counted(count, 'result')} and won no prize"
+
+
+def _idle_card(content: Content, step: _Step) -> _Deeds:
+    """It has done nothing, perhaps because it waits for its roll or its result."""
+    if step.events and isinstance(drawn := step.events[0], flight.CardDrawn):
+        waits = drawn.needs_roll and not step.has(flight.HazardFaced)
+        waits |= GainResult() in content.event_cards[drawn.card].effects
+        yield _DETAILS, f"draws {step.card}" + ("" if waits else ", to no effect")
 
 
 def _launches(steps: list[_Step]) -> _Deeds:

@@ -13,8 +13,8 @@ GOOD, SILENT = (mission.ProbeResolved(1, 8, (), succeeded) for succeeded in (Tru
 RESULT = mission.ResultEarned(1, "slow-clocks")
 
 
-def card(name):
-    return flight.CardDrawn(1, Zone.DANGER, name, needs_roll=False)
+def card(name, needs_roll=False):
+    return flight.CardDrawn(1, Zone.DANGER, name, needs_roll)
 
 
 def told(*events):
@@ -77,7 +77,9 @@ def test_half_a_launch_is_told_as_far_as_it_goes():
             ],
             "Bo dives into the hole, losing the ship and 1 result.",
         ),
-        ([card("supply-drone")], "Bo flies 6 squares; draws Supply Drone."),
+        ([card("dust-cloud")], "Bo flies 6 squares; draws Dust Cloud, to no effect."),
+        ([card("lucky-snapshot")], "Bo flies 6 squares; draws Lucky Snapshot."),
+        ([card("tumbling-ship", needs_roll=True)], "Bo flies 6 squares; draws Tumbling Ship."),
         (
             [
                 *(card("gamma-ray-blast"), flight.EnergyChanged(1, -3), flight.DriftStarted(1)),

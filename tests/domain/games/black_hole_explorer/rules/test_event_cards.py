@@ -202,8 +202,11 @@ def test_bh34_a_card_brings_no_result_from_an_empty_deck():
     ("card", "text"),
     [
         ("drifting-wreck", "Gain a level of hull and gain 1 energy. A ship holds 3 of a part at most."),
-        ("flipped-bits", "Unless your shielding is 2 or more, lose your newest result."),
-        ("spaghettification", "Roll a die and add your hull. Under 4: lose an engine with its 6 energy."),
+        ("flipped-bits", "Unless your shielding is 2 or more, lose your newest result (if you have one)."),
+        (
+            "spaghettification",
+            "Roll a die and add your hull. Under 4: lose an engine with its 6 energy (if you have one).",
+        ),
     ],
 )
 def test_a_card_says_what_it_does(card, text):

@@ -35,8 +35,8 @@ class _Step(NamedTuple):
     def cause(self, preposition: str) -> str:
         return f" {preposition} {self.card}" if self.card else ""
 
-    def has(self, kind: type[SeatEvent]) -> bool:
-        return any(isinstance(each, kind) for each in self.events)
+    def has(self, *kinds: type[SeatEvent]) -> bool:
+        return any(isinstance(each, kinds) for each in self.events)
 
 
 def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> list[str]:
@@ -48,7 +48,9 @@ def sum_up(content: Content, notices: Sequence[Notice[Content]]) -> list[str]:
     deeds = [deed for step in steps for deed in _fate(step)]
     for step in lasting:
         told = [*_effects(content, step), *_gains_and_losses(step)]
-        deeds += told if told or step.has(flight.ShipStalled) else _idle_card(content, step)
+        deeds += (
+            told if told or step.has(flight.ShipStalled, mission.ShipFellIn) else _idle_card(content, step)
+        )
     deeds += [*_launches(lasting), *_missed_turn(lasting), *_flight(events)]
     return [f"{who(events[0].seat)} {deed}." for _, deed in sorted(deeds, key=lambda each: each[0])]
 
@@ -86,7 +88,7 @@ def _fate(step: _Step) -> _Deeds:
 
 
 def _idle_card(content: Content, step: _Step) -> _Deeds:
-    """It has done nothing, perhaps because it waits for its roll or its result."""
+    """The step's card, if it has one. It has done nothing, or still waits for its roll or its result."""
     if step.events and isinstance(drawn := step.events[0], flight.CardDrawn):
         waits = drawn.needs_roll and not step.has(flight.HazardFaced)
         waits |= GainResult() in content.event_cards[drawn.card].effects
@@ -94,15 +96,22 @@ def _idle_card(content: Content, step: _Step) -> _Deeds:
 
 
 def _launches(steps: list[_Step]) -> _Deeds:
-    """The viewer's own launch is not among the events, and the last may still wait for its outcome."""
-    events = [each for step in steps if not step.card for each in step.events]
-    if earned := sum(isinstance(each, mission.ResultEarned) for each in events):
+    """Counted by outcome, since the viewer's own `ProbeLaunched` is not among the events."""
+    earned = silent = 0
+    for step in steps:
+        if any(isinstance(each, mission.ProbeResolved) and not each.succeeded for each in step.events):
+            silent += 1
+        elif step.has(mission.ResultEarned) and not step.card:
+            earned += 1
+        elif step.has(mission.ProbeLaunched, mission.ProbeResolved):
+            yield _CHANGES, "sends off a probe"
+    if earned:
         yield _RESULTS, f"earns {earned} results with probes" if earned > 1 else "earns a result with a probe"
-    if silent := sum(isinstance(each, mission.ProbeResolved) and not each.succeeded for each in events):
-        probes = f"{silent} probes that fall" if silent > 1 else "a probe that falls"
-        yield _RESULTS, f"launches {probes} silent"
-    if sum(isinstance(each, mission.ProbeLaunched) for each in events) > earned + silent:
-        yield _RESULTS, "sends off a probe"
+    if silent:
+        yield (
+            _RESULTS,
+            f"launches {f'{silent} probes that fall' if silent > 1 else 'a probe that falls'} silent",
+        )
 
 
 def _effects(content: Content, step: _Step) -> _Deeds:

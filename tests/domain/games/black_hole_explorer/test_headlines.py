@@ -44,7 +44,8 @@ def test_launches_are_counted_by_whether_they_gave_a_result():
 def test_half_a_launch_is_told_as_far_as_it_goes():
     assert told(GOOD, RESULT) == "Bo earns a result with a probe."
     assert told(SILENT) == "Bo launches a probe that falls silent."
-    assert told(LAUNCH) == "Bo sends off a probe."
+    assert told(LAUNCH) == told(GOOD) == "Bo sends off a probe."
+    assert told(GOOD, RESULT, LAUNCH) == "Bo earns a result with a probe; sends off a probe."
 
 
 @pytest.mark.parametrize(
@@ -78,6 +79,10 @@ def test_half_a_launch_is_told_as_far_as_it_goes():
             "Bo dives into the hole, losing the ship and 1 result.",
         ),
         ([card("dust-cloud")], "Bo flies 6 squares; draws Dust Cloud, to no effect."),
+        (
+            [card("unstable-orbit"), mission.ShipFellIn(1, "card"), mission.WormholeFound(1, (6, 6))],
+            "Bo wins, by coming home through a wormhole.",
+        ),
         ([card("lucky-snapshot")], "Bo flies 6 squares; draws Lucky Snapshot."),
         ([card("tumbling-ship", needs_roll=True)], "Bo flies 6 squares; draws Tumbling Ship."),
         (

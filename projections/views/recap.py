@@ -20,6 +20,7 @@ _SEATING = {"MatchCreated", "SeatTaken", "SeatLeft"}
 _ACTIONS = {"ActionTaken", "ActionHidden"}
 _MOST_DICE = 8
 _MOST_MOVES = 200
+"""It bounds a page's cost for a seat that orders or a stand-in have long played."""
 
 
 class Line(NamedTuple):
@@ -61,17 +62,16 @@ def recap(reading: Reading, latest: Sequence[Move]) -> Recap:
     if seat is None:
         start = next((index for index, actor in acted if actor != acted[0][1]), len(standing))
         start = max((index + 1 for index, _ in acted if index < start), default=start)
+    elif own is None:
+        inherited = (index for index, actor in acted if actor == seat and standing[index].events[0].inherited)
+        start = next(inherited, len(standing) - 1) + 1
     else:
-        start = len(standing) if own is None else own + 1
+        start = own + 1
     # A seat that was busy with its own turn has not yet taken in those of the others.
     at_once = [] if own is None else _in_the_same_phase(standing[start:])
     beside = (_line(reading, move, seat) for move in by_turn(reading, at_once))
     lines = [line._replace(is_earlier=True) for line in beside if line.seat != seat]
-    since = standing[:start]
-    # A first step with no news would be taken for the whole move.
-    if own and any(_is_own(move, seat) for move in since[:own]) and not _news(reading, since[own]):
-        since.pop()
-    lines += [_line(reading, move, seat) for move in by_turn(reading, since)]
+    lines += _lines_since(reading, by_turn(reading, standing[:start]), seat)
     earlier = standing[start] if own is None and start < len(standing) else None
     title = "The last turn" if seat is None else "So far" if own is None else "Since your last move"
     own_move = None if own is None else standing[own].version
@@ -82,10 +82,21 @@ def recap_with_moves(reading: Reading, count: int) -> tuple[Recap, list[Move]]:
     """With at least so many of the latest moves, and more if the seat's own is further back."""
     moves = latest_moves(reading, count)
     told = recap(reading, moves)
-    if reading.viewer.seat is not None and told.own_move is None and len(moves) == count:
-        moves = latest_moves(reading, _MOST_MOVES)
-        told = recap(reading, moves)
+    is_cut_short = len(moves) == count and not moves[-1].events[0].inherited
+    if is_cut_short and reading.viewer.seat is not None and told.own_move is None:
+        more = latest_moves(reading, _MOST_MOVES)
+        if (longer := recap(reading, more)).own_move is not None:
+            return longer, more
     return told, moves
+
+
+def _lines_since(reading: Reading, moves: Sequence[Move], seat: int | None) -> Iterator[Line]:
+    """The seat's own steps up to the first with news have no text: one would be taken for the whole move."""
+    with_news = (index for index, move in enumerate(moves) if _is_own(move, seat) and _news(reading, move))
+    first_news = next(with_news, 0)
+    for index, move in enumerate(moves):
+        line = _line(reading, move, seat)
+        yield line._replace(text="") if index < first_news and _is_own(move, seat) else line
 
 
 def lines_of(reading: Reading, moves: Sequence[Move]) -> list[Line]:

@@ -145,3 +145,6 @@ def test_an_ending_says_why_a_ship_was_out_and_playing_on_says_that_it_is_anothe
     expect(page.locator("#forked")).to_have_text("This match plays on from another, and does not change it.")
     assert fits_its_window(page)
     screenshot(page, "black-hole-explorer-playing-on")
+    watcher = visitors.open(page.url.removeprefix(server.url), server.person("Cy"))
+    expect(watcher.locator("[data-part=board]")).to_be_visible()
+    expect(watcher.locator("#forked")).to_have_count(0)

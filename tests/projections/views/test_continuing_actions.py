@@ -36,8 +36,8 @@ def match(parts):
     return match
 
 
-def lines(match, seat):
-    return recap(match.reading(seat), latest_moves(match.reading(seat), 50)).lines
+def told(match, seat):
+    return recap(match.reading(seat), latest_moves(match.reading(seat), 50))
 
 
 def test_the_guides_route_is_the_planners():
@@ -54,7 +54,8 @@ def test_one_press_is_one_move(match, press):
     first = match.record.version
     play(match, *press[1:])
     assert offers(match.reading(0)).undo.version == before
-    assert lines(match, 0)[0].version == first
+    assert told(match, 0).own_move == first
+    assert "chooses" not in told(match, 0).lines[0].text
 
 
 def test_a_landing_in_a_later_turn_is_a_move_of_its_own(match):
@@ -67,5 +68,5 @@ def test_a_landing_in_a_later_turn_is_a_move_of_its_own(match):
 
 def test_a_rival_gets_the_marks_of_steps_that_have_no_line(match):
     play(match, FUEL, *FLIGHT)
-    marked = {key for line in lines(match, 1) for key in line.marks}
+    marked = {key for line in told(match, 1).lines for key in line.marks}
     assert marked >= {step.space for step in FLIGHT if isinstance(step, a.Enter)}

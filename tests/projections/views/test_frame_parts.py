@@ -40,9 +40,20 @@ def test_the_recap_reaches_back_to_your_own_move_beyond_the_history_on_show(part
     assert (told.title, [line.seat for line in told.lines]) == ("Since your last move", [0, 1, 2])
 
 
+def test_a_forks_recap_starts_at_the_last_move_that_your_seat_inherited(parts):
+    parent = StoredMatch.start(parts, "celestian", players=3).play(60)
+    ada = parent.people[0]
+    made = parts.commands.new_matches.fork(
+        Command.of(ada), parent.id, parent.record.version, ["me", "bot:easy", "bot:easy"]
+    )
+    told, moves = recap_with_moves(StoredMatch(parts, made.id, [ada]).reading(0), 50)
+    assert [line.seat for line in told.lines[:-1]] == [0, 1, 2]
+    assert (told.lines[-1].text, len(moves)) == ("Play goes on from here, in a new match.", 50)
+
+
 def test_a_move_of_several_steps_is_told_by_what_came_of_it(parts):
     match, random = StoredMatch.start(parts, "blackout-hong-kong"), Random(1)
-    while True:
+    for _ in range(500):
         seat = min(match.roll().record.waits.questions)
         kinds = [to_data(choice.action)["type"] for choice in match.view(seat).prompt.actions]
         wanted = next((each for each in ("send_team", "join_team", "scout_district") if each in kinds), None)

@@ -172,7 +172,8 @@ def advice(content: Content, ship: Ship) -> str:
     results, way = len(ship.results), "You climb an orbit after each lap"
     if ship.orbit == HOME_ORBIT:
         way = "Dock at home" if orbits.may_dock(ship) else "Fly to the top of the map to dock"
-    return f"{way}: your {counted(results, 'result')} can win {nobel_odds(results)}."
+    wins = "will win the Nobel Prize" if results >= SURE_RESULTS else f"can win {nobel_odds(results)}"
+    return f"{way}: your {counted(results, 'result')} {wins}."
 
 
 def why_out(ship: Ship, turn: Turn) -> str:

@@ -114,6 +114,8 @@ def test_dice_show_a_cost_is_announced_and_a_piece_glides_unless_motion_is_reduc
       new MutationObserver((changes) => changes.forEach(note)).observe(document.body, { childList: true });
     }""")
     page.get_by_role("button", name="Roll 3 dice").click()
+    # This ship has no energy to spare, so the third die is warned of.
+    page.get_by_role("button", name="Confirm").click()
     expect(page.locator("#frame-recap li", has_text="Ada rolls").first.get_by_role("img")).to_have_count(3)
     assert "\u22121" in page.evaluate("notes")
     assert bool(page.evaluate("glided")) == (motion != "reduce")

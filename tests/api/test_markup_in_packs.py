@@ -19,10 +19,10 @@ from events.log.writer import Command
 from projections.analytics.game_figures import own_figures
 from projections.render.charts import chart_of
 from projections.render.drawing import draw_board
+from tests.support.samples import OWN_GAMES
 from tests.support.store import another_process, roll_all
 from turnstream.simulation.play import Simulation, play
 
-GAMES = ["black-hole-explorer", "blackout-hong-kong", "celestian", "high-frontier", "ultramassive"]
 MARKUP = "\"'><zz zz="
 
 
@@ -63,7 +63,7 @@ class Page(HTMLParser):
         self.shows_it |= "<zz" in data.lower()
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", OWN_GAMES)
 def test_markup_stays_text_on_boards_and_pages(parts, tmp_path, game):
     parts = another_process(parts, content=(tmp_path,))
     custom, http = marked_pack(tmp_path, game), parts.app().test_client()

@@ -6,16 +6,15 @@ import pytest
 
 from events.log.writer import Command
 from projections.views.reading import Reading
+from tests.support.samples import OWN_GAMES
 from tests.support.store import StoredMatch
-
-GAMES = ["black-hole-explorer", "celestian", "blackout-hong-kong", "high-frontier", "ultramassive"]
 
 
 def readings():
     return sum(type(each) is Reading for each in gc.get_objects())
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", OWN_GAMES)
 def test_a_match_page_and_a_replay_are_freed_without_the_collector(parts, game):
     player, token = parts.commands.players.create("Ada")
     made = parts.commands.new_matches.create(Command.of(player.id), game, ["me", "bot:random"])
